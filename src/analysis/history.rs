@@ -1,0 +1,116 @@
+//! Successive runs side by side: outages, proof from commits, and each test's row.
+
+use foldhash::{HashMap, HashSet};
+
+use super::classify::{Finding, Method, Step, classify};
+use super::snapshot::Snapshot;
+use crate::model::text::count;
+use crate::model::{Code, Mark, Problem, TestId};
+use crate::runs::mostly_repeat;
+
+pub struct History {
+    /// Oldest first.
+    pub runs: Vec<Snapshot>,
+    pub outages: Vec<bool>,
+    pub method: Method,
+    /// For each run, the first run on the same commit.
+    commits: Vec<usize>,
+    known: usize,
+}
+
+impl History {
+    /// `known` is the number of ids.
+    pub fn new(runs: Vec<Snapshot>, known: usize, method: Method) -> Self {
+        let mut first_on = HashMap::default();
+        let commits = runs.iter().enumerate().map(|(index, run)| match &run.info.commit {
+            Some(commit) => *first_on.entry(commit).or_insert(index),
+            None => index,
+        });
+        Self {
+            commits: commits.collect(),
+            outages: if method.same_commit {
+                vec![false; runs.len()]
+            } else {
+                outages(&runs, known)
+            },
+            runs,
+            method,
+            known,
+        }
+    }
+
+    /// Every test that one of the runs holds, in no particular order.
+    pub fn tests(&self) -> Vec<TestId> {
+        let mut is_held = vec![false; self.known];
+        for (id, _) in self.runs.iter().flat_map(Snapshot::tests) {
+            is_held[id.index()] = true;
+        }
+        (0..self.known).filter(|index| is_held[*index]).map(TestId::at).collect()
+    }
+
+    pub fn marks(&self, id: TestId) -> Vec<Mark> {
+        self.runs.iter().map(|run| run.mark(id)).collect()
+    }
+
+    /// The executions among the marks of the first runs, outages aside, each with its run.
+    pub fn steps(&self, marks: &[Mark]) -> (Vec<Step>, Vec<usize>) {
+        let runs = || marks.iter().zip(&self.commits).enumerate();
+        let mut passed_on = HashSet::default();
+        if marks.contains(&Mark::Failed) {
+            passed_on.extend(runs().filter(|(_, (m, _))| m.is_pass()).map(|(_, (_, c))| *c));
+        }
+        let steps = runs().filter(|(run, _)| !self.outages[*run]);
+        let steps = steps.filter_map(|(run, (mark, commit))| match mark {
+            Mark::Passed => Some((Step::Passed, run)),
+            Mark::Retried => Some((Step::Retried, run)),
+            Mark::Failed if passed_on.contains(commit) => Some((Step::Disproved, run)),
+            Mark::Failed => Some((Step::Failed, run)),
+            Mark::Absent | Mark::Skipped => None,
+        });
+        steps.unzip()
+    }
+
+    pub fn classify(&self, marks: &[Mark]) -> Finding {
+        let (steps, _) = self.steps(marks);
+        let mut finding = classify(&steps, self.method);
+        let set_aside = marks.iter().filter(|mark| mark.is_execution()).count() - steps.len();
+        if set_aside > 0 {
+            finding.reason.pop();
+            finding.reason += &format!(", with {} set aside.", count(set_aside, "outage"));
+        }
+        finding
+    }
+}
+
+/// Warns if these runs look like the shards of one. `known` is the number of ids.
+pub fn unrelated(runs: &[Snapshot], known: usize) -> Option<Problem> {
+    let held = runs.iter().filter(|run| run.tests().next().is_some());
+    let tests = runs.iter().map(|run| run.tests().map(|(id, _)| id));
+    (held.count() > 1 && !mostly_repeat(tests, known)).then(|| {
+        let message = "the runs mostly hold different tests, so they are probably parts of one \
+                       run: put each run's reports in a directory of its own";
+        Problem::new(Code::UnrelatedRuns, message)
+    })
+}
+
+/// An outage is a run in which unusually many tests failed, and passed later. So the newest run
+/// is never one, and a mass regression is not hidden.
+fn outages(runs: &[Snapshot], known: usize) -> Vec<bool> {
+    let mut passes_later = vec![false; known];
+    let mut healing = vec![(0, 0.0); runs.len()];
+    for (run, healing) in runs.iter().zip(&mut healing).rev() {
+        let (mut healed, mut executed) = (0_u32, 0_u32);
+        for (id, mark) in run.tests() {
+            executed += u32::from(mark.is_execution());
+            healed += u32::from(mark == Mark::Failed && passes_later[id.index()]);
+            passes_later[id.index()] |= mark.is_pass();
+        }
+        *healing = (healed, f64::from(healed) / f64::from(executed.max(1)));
+    }
+    let mut shares: Vec<f64> = healing.iter().map(|(_, share)| *share).collect();
+    shares.sort_by(f64::total_cmp);
+    let middle = |index: usize| shares.get(index / 2).copied().unwrap_or(0.0);
+    let median = f64::midpoint(middle(runs.len().saturating_sub(1)), middle(runs.len()));
+    let is_outage = |(healed, share)| healed >= 5 && share >= 0.1 && share >= 3.0 * median;
+    healing.into_iter().map(is_outage).collect()
+}

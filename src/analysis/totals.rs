@@ -1,0 +1,90 @@
+//! What one run adds up to.
+
+use crate::model::text::{count, some_of};
+use crate::model::{Case, Code, Ids, Outcome, Problem, Report, Run};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Totals {
+    /// Includes `retried`.
+    pub passed: usize,
+    pub failed: usize,
+    pub errored: usize,
+    pub skipped: usize,
+    pub retried: usize,
+}
+
+impl Totals {
+    pub fn of(run: &Run) -> Self {
+        let mut totals = Self::default();
+        for case in run.cases() {
+            *match case.outcome {
+                Outcome::Passed => &mut totals.passed,
+                Outcome::Failed => &mut totals.failed,
+                Outcome::Errored => &mut totals.errored,
+                Outcome::Skipped => &mut totals.skipped,
+            } += 1;
+            totals.retried += usize::from(case.retried);
+        }
+        totals
+    }
+
+    pub fn red(self) -> usize {
+        self.failed + self.errored
+    }
+
+    pub fn executed(self) -> usize {
+        self.passed + self.red()
+    }
+}
+
+/// The problems that the reports brought, and those that only the whole run shows.
+pub fn run_problems(run: &Run, ids: &Ids) -> Vec<Problem> {
+    let mut problems = run.problems.clone();
+    let has_cases = run.cases().next().is_some();
+    for report in &run.reports {
+        problems.extend(report.problems.iter().map(|p| p.clone().in_report(&report.source)));
+        if has_cases && report.cases.is_empty() {
+            let problem = Problem::new(Code::EmptyReport, "the report holds no tests");
+            problems.push(problem.in_report(&report.source));
+        }
+    }
+    if !run.cases().any(|case| case.mark().is_execution()) {
+        let what = if has_cases { "every test was skipped" } else { "the run holds no tests" };
+        let message = format!("{what}: check the runner's filter and its log");
+        problems.push(Problem::new(Code::NoTests, message));
+    }
+    problems.extend(repeated_ids(run, ids));
+    problems
+}
+
+fn repeated_ids(run: &Run, ids: &Ids) -> Option<Problem> {
+    let mut is_red = vec![false; ids.len()];
+    for case in run.cases().filter(|case| case.outcome.is_red()) {
+        is_red[case.id.index()] = true;
+    }
+    let passed = run.cases().filter(|case| case.outcome == Outcome::Passed);
+    let both = passed.filter(|case| std::mem::take(&mut is_red[case.id.index()]));
+    let both: Vec<&str> = both.map(|case| ids.get(case.id)).collect();
+    (!both.is_empty()).then(|| {
+        let message = format!(
+            "{} both failed and passed, and each case counts ({}): \
+             if the repeats are retries in one report, give --repeats retries",
+            count(both.len(), "id"),
+            some_of(both.iter().copied(), both.len()),
+        );
+        Problem::new(Code::RepeatedId, message)
+    })
+}
+
+/// The `most` cases that took longest, longest first.
+pub fn slowest(run: &Run, most: usize) -> Vec<(&Report, &Case)> {
+    let mut slowest: Vec<(&Report, &Case)> = Vec::new();
+    for (report, case) in run.cases_by_report().filter(|(_, case)| case.seconds() > Some(0.0)) {
+        let place = slowest.partition_point(|(_, slower)| slower.seconds() >= case.seconds());
+        if place < most {
+            slowest.truncate(most - 1);
+            slowest.insert(place, (report, case));
+        }
+    }
+    slowest
+}

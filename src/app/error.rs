@@ -1,0 +1,31 @@
+//! Why a command could not answer. Each of these is exit code 2, or a tool's error result.
+
+use crate::model::text::elide;
+use crate::{config, input};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Input(#[from] input::Error),
+    #[error("{path}: {error}")]
+    Config { path: String, error: config::Error },
+    /// The request makes no sense, or none for these reports.
+    #[error("{cause}")]
+    Request { cause: String, advice: String },
+}
+
+impl Error {
+    pub(super) fn request(cause: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self::Request { cause: cause.into(), advice: advice.into() }
+    }
+
+    /// The cause, and on a line of its own the next step.
+    pub fn message(&self) -> String {
+        let advice = match self {
+            Self::Input(error) => error.advice(),
+            Self::Config { .. } => "Correct the file, or give --no-config to go without it.",
+            Self::Request { advice, .. } => advice,
+        };
+        format!("{}\n{advice}", elide(&self.to_string(), 6000))
+    }
+}

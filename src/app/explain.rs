@@ -1,0 +1,167 @@
+//! `explain`: one test, run by run.
+
+use foldhash::HashMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::view::{View, letters, tidy_seconds};
+use super::{Context, Error, FlakyRequest};
+use crate::analysis::{History, Snapshot, unrelated};
+use crate::model::text::{brief, clip, count, elide};
+use crate::model::{Case, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
+use crate::report::{
+    ExplainReport, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
+};
+use crate::runs::Part;
+
+const MOST_CANDIDATES: usize = 20;
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ExplainRequest {
+    /// A test's id, or a part of it that matches only one test.
+    pub test: String,
+    #[serde(flatten)]
+    pub runs: FlakyRequest,
+}
+
+/// A run's marks, and the few cases that may turn out to be the test.
+struct Kept(Snapshot, Run);
+
+impl Part for Kept {
+    fn info(&self) -> &RunInfo {
+        self.0.info()
+    }
+
+    fn info_mut(&mut self) -> &mut RunInfo {
+        self.0.info_mut()
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.0.absorb(other.0);
+        self.1.absorb(other.1);
+    }
+}
+
+pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainReport, Error> {
+    let loader = request.runs.loader(context);
+    let keep =
+        |run: Run| Kept(Snapshot::of(&run), candidates(run, &request.test, &loader.reader.ids()));
+    let mut past = request.runs.read(&loader, context, keep)?;
+    let ids = loader.reader.into_ids();
+    let (snapshots, runs): (Vec<_>, Vec<_>) =
+        past.runs.into_iter().map(|kept| (kept.0, kept.1)).unzip();
+    let history = History::new(snapshots, ids.len(), request.runs.method());
+    past.problems.extend(unrelated(&history.runs, ids.len()));
+    let id = choose(&request.test, &history, &ids)?;
+    let marks = history.marks(id);
+    let finding = history.classify(&marks);
+    let cases: Vec<_> = runs.iter().map(|run| worst_case(run, id)).collect();
+    let rows = cases.iter().zip(&history.runs).zip(&history.outages);
+    let rows =
+        rows.map(|((case, run), outage)| row(case.map(|(_, case)| case), &run.info, *outage));
+    Ok(ExplainReport {
+        schema_version: SCHEMA_VERSION,
+        id: ids.get(id).to_owned(),
+        classification: finding.class,
+        history: letters(&marks),
+        reason: finding.reason,
+        failures: failures(&cases, &history, &mut View::new(context, &ids)),
+        runs: rows.collect(),
+        problems: Problem::list(past.problems),
+    })
+}
+
+/// Keeps the cases of the id that equals `test`, and of the first that holds it. If a second
+/// holds it, the request is ambiguous and no case is needed.
+fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
+    let first = run.cases().map(|case| case.id).find(|id| ids.get(*id).contains(test));
+    run.reports.retain_mut(|report| {
+        report.cases.retain(|case| Some(case.id) == first || ids.get(case.id) == test);
+        report.scopes = report.cases.iter().map(|case| report.scope(case).clone()).collect();
+        report.cases.iter_mut().zip(0..).for_each(|(case, scope)| case.scope = scope);
+        report.cases.shrink_to_fit();
+        !report.cases.is_empty()
+    });
+    run.reports.shrink_to_fit();
+    run
+}
+
+fn choose(test: &str, history: &History, ids: &Ids) -> Result<TestId, Error> {
+    let mut matches = history.tests();
+    matches.retain(|id| ids.get(*id).contains(test));
+    matches.sort_unstable_by_key(|id| ids.get(*id));
+    let exact = matches.iter().find(|id| ids.get(**id) == test);
+    match (exact, &matches[..]) {
+        (Some(id), _) | (_, [id]) => Ok(*id),
+        (_, []) => Err(Error::request(
+            format!("no test in {} matches \"{}\"", count(history.runs.len(), "run"), brief(test)),
+            "Check the spelling and the letter case: `flaky --all` lists every id.",
+        )),
+        _ => {
+            let mut cause = format!("\"{}\" matches {} tests:", brief(test), matches.len());
+            for id in matches.iter().take(MOST_CANDIDATES) {
+                cause += &format!("\n  {}", elide(ids.get(*id), 240));
+            }
+            if matches.len() > MOST_CANDIDATES {
+                cause += &format!("\n  and {} more", matches.len() - MOST_CANDIDATES);
+            }
+            Err(Error::request(cause, "Give more of the id, or all of it."))
+        }
+    }
+}
+
+fn worst_case(run: &Run, id: TestId) -> Option<(&Report, &Case)> {
+    let cases = run.cases_by_report().filter(|(_, case)| case.id == id);
+    cases.min_by_key(|(_, case)| std::cmp::Reverse(case.mark()))
+}
+
+fn row(case: Option<&Case>, run: &RunInfo, outage: bool) -> ExplainedRun {
+    let fault = case.and_then(|case| case.deciding_faults().next());
+    ExplainedRun {
+        source: run.source.clone(),
+        outcome: match case.map(|case| (case.outcome, case.retried)) {
+            None => RunOutcome::Absent,
+            Some((Outcome::Passed, false)) => RunOutcome::Passed,
+            Some((Outcome::Passed, true)) => RunOutcome::Retried,
+            Some((Outcome::Skipped, _)) => RunOutcome::Skipped,
+            Some((Outcome::Errored, _)) => RunOutcome::Errored,
+            Some((Outcome::Failed, _)) => RunOutcome::Failed,
+        },
+        message: fault.map(|fault| fault.cause().to_owned()).filter(|cause| !cause.is_empty()),
+        time_seconds: case.and_then(Case::seconds).map(tidy_seconds),
+        timestamp: run.started.map(|time| time.to_string()),
+        commit: run.commit.clone(),
+        branch: run.branch.clone(),
+        outage,
+    }
+}
+
+fn failures(
+    cases: &[Option<(&Report, &Case)>],
+    history: &History,
+    view: &mut View,
+) -> Vec<ExplainedFailure> {
+    let mut failures: Vec<ExplainedFailure> = Vec::new();
+    let mut places = HashMap::default();
+    for (case, run) in cases.iter().zip(&history.runs).rev() {
+        let Some((report, case)) = case.filter(|(_, case)| case.mark() >= Mark::Retried) else {
+            continue;
+        };
+        let signature = case.deciding_faults().next().and_then(|fault| fault.signature);
+        let place = *places.entry(signature).or_insert_with(|| {
+            let test = view.test(report, case);
+            failures.push(ExplainedFailure {
+                message: clip(test.headline().unwrap_or("(no message)"), 500).into_owned(),
+                count: 0,
+                last_seen: run.info.source.clone(),
+                details: test.details,
+                file: test.file,
+                line: test.line,
+            });
+            failures.len() - 1
+        });
+        failures[place].count += 1;
+    }
+    failures
+}

@@ -1,0 +1,92 @@
+//! A verdict as the gate's report.
+
+use serde_json::Number;
+
+use super::Inquiry;
+use crate::app::view::{self, View};
+use crate::model::Level;
+use crate::policy::{self, Evidence, Failure, Status, Value, Verdict};
+use crate::report::{Check, Decision, GateReport, Problem, ReadAs, SCHEMA_VERSION, Test};
+
+impl Inquiry<'_> {
+    pub(super) fn answer(&self, evidence: &Evidence, verdict: Verdict) -> GateReport {
+        let (run, ids) = (evidence.run, evidence.ids);
+        let decision = if verdict.passes() { Decision::Pass } else { Decision::Fail };
+        let mut view = View::new(self.context, ids);
+        let (excused, unexcused): (Vec<_>, Vec<_>) =
+            verdict.failures.iter().partition(|failure| failure.excuse.is_some());
+        let mut show = |failure: &&Failure| test(failure, evidence, &mut view);
+        let mut failures: Vec<Test> = unexcused.iter().map(&mut show).collect();
+        let excused = excused.iter().map(show).collect();
+        let groups = view::groups(unexcused.iter().map(|failure| failure.case), &mut failures);
+        let problems = Problem::list(verdict.problems);
+        GateReport {
+            schema_version: SCHEMA_VERSION,
+            decision,
+            read_as: if evidence.is_latest { ReadAs::Runs } else { ReadAs::OneRun },
+            runs_analyzed: evidence.history.map_or(1, |history| history.runs.len()),
+            run: run.info.source.clone(),
+            reports: run.reports.len(),
+            config: self.plan.config.clone(),
+            totals: verdict.totals.into(),
+            time_seconds: run.seconds().map(view::tidy_seconds),
+            reasons: reasons(&verdict.checks, &problems),
+            checks: verdict.checks.into_iter().map(check).collect(),
+            failures,
+            groups,
+            excused,
+            retried: view.tests(run, |case| case.retried),
+            missing: verdict.missing.iter().map(|id| ids.get(*id).to_owned()).collect(),
+            problems,
+        }
+    }
+}
+
+fn test(failure: &Failure, evidence: &Evidence, view: &mut View) -> Test {
+    let mut test = view.test(failure.report, failure.case);
+    if let Some(history) = evidence.history {
+        let marks = history.marks(failure.case.id);
+        let finding = history.classify(&marks);
+        test.classification = Some(finding.class);
+        test.history = Some(view::letters(&marks));
+        test.reason = Some(finding.reason);
+    }
+    test.excuse = failure.excuse;
+    if !failure.reason.is_empty() {
+        test.reason = Some(failure.reason.clone());
+    }
+    test
+}
+
+/// What fails the gate comes first.
+fn reasons(checks: &[policy::Check], problems: &[Problem]) -> Vec<String> {
+    let with_status = |status, label: &'static str| {
+        let checks = checks.iter().filter(move |check| check.status == status);
+        checks.map(move |check| format!("{label}: {}", check.sentence))
+    };
+    let kinds =
+        problems.chunk_by(|a, b| a.code == b.code).filter(|kind| kind[0].level == Level::Deny);
+    let denials = kinds.map(|kind| match kind.len() - 1 {
+        0 => format!("FAIL: {}: {}", kind[0].code, kind[0].sentence()),
+        more => format!("FAIL: {}: {} (and {more} more)", kind[0].code, kind[0].sentence()),
+    });
+    let failed = with_status(Status::Fail, "FAIL").chain(denials);
+    failed
+        .chain(with_status(Status::Pass, "PASS"))
+        .chain(with_status(Status::NotApplied, "NOT APPLIED"))
+        .collect()
+}
+
+fn check(check: policy::Check) -> Check {
+    let number = |value| match value {
+        Value::Count(count) => Number::from(count),
+        Value::Rate(rate) => Number::from_f64(rate).unwrap_or(0.into()),
+    };
+    Check {
+        rule: check.rule,
+        status: check.status,
+        actual: check.actual.map(number),
+        limit: number(check.limit),
+        sentence: check.sentence,
+    }
+}

@@ -1,0 +1,174 @@
+//! Reading all that the gate needs, and deciding what its paths are.
+
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+
+use super::request::Plan;
+use crate::analysis::Snapshot;
+use crate::app::load::{self, Loader};
+use crate::app::{Context, Error};
+use crate::input::{self, Depth, Group};
+use crate::model::{CiRun, Code, Ids, Problem, Run};
+use crate::runs::{Order, differ_only_in_digits, is_evidence, mostly_repeat, remove_own};
+
+pub enum Reading {
+    OneRun(Box<Run>),
+    Runs {
+        /// Oldest first.
+        runs: Vec<Run>,
+        /// The problems of files that are no run, as they are no report.
+        strays: Vec<Problem>,
+        /// They might as well be the legs of a matrix.
+        is_guess: bool,
+    },
+}
+
+pub struct Gathered {
+    pub ids: Ids,
+    pub reruns: Vec<Run>,
+    /// Oldest first, without the judged run.
+    pub history: Option<Vec<Snapshot>>,
+    pub baseline: Option<Run>,
+    pub problems: Vec<Problem>,
+}
+
+/// What tells the judged run from others.
+struct Judged<'a> {
+    files: HashSet<PathBuf>,
+    ci_run: Option<&'a CiRun>,
+    content: u128,
+}
+
+pub fn gather(plan: &Plan, context: &Context) -> Result<(Reading, Gathered), Error> {
+    let mut loader = Loader::new(context, plan.settings.repeats, plan.settings.variant.as_deref());
+    let mut files = HashSet::default();
+    loader.reader.digests = !plan.history().is_empty() || !plan.baseline().is_empty();
+    let reading = read_paths(plan, &loader, context, &mut files)?;
+    loader.reader.digests = false;
+    let reruns = loader.reruns(&plan.request.rerun.0, &mut files)?;
+    let run = match &reading {
+        Reading::OneRun(run) => Some(&**run),
+        Reading::Runs { runs, .. } => runs.last(),
+    };
+    let judged = Judged {
+        files,
+        ci_run: run.and_then(|run| run.info.ci_run.as_ref()).or(context.build.ci_run.as_ref()),
+        content: run.map_or(0, Run::content),
+    };
+    let mut problems = Vec::new();
+    let baseline = read_baseline(plan, &loader, &judged, &mut problems)?;
+    let history = read_history(plan, &loader, context, judged, &mut problems)?;
+    Ok((reading, Gathered { ids: loader.reader.into_ids(), reruns, history, baseline, problems }))
+}
+
+fn read_paths(
+    plan: &Plan,
+    loader: &Loader,
+    context: &Context,
+    files: &mut HashSet<PathBuf>,
+) -> Result<Reading, Error> {
+    let (request, paths) = (plan.request, &plan.request.path.0);
+    let found = loader.find(paths, Depth::FolderOnly, plan.may_lack_reports())?;
+    files.extend(found.files().map(|file| file.real.clone()));
+    let is_one_run = request.one_run || !plan.history().is_empty();
+    let groups = if is_one_run || found.parts() <= 1 && !request.runs {
+        found.into_one_run(paths)
+    } else {
+        found.into_runs(&context.workspace)
+    };
+    let mut runs = loader.all(&groups)?;
+    let repeat = |runs: &[Run]| {
+        let known = loader.reader.ids().len();
+        mostly_repeat(runs.iter().map(|run| run.cases().map(|case| case.id)), known)
+    };
+    if is_one_run || runs.is_empty() || runs.len() == 1 && !request.runs {
+        return Ok(Reading::OneRun(Box::new(whole(runs, paths))));
+    }
+    // A directory without reports is a run that died. A file that is no report is no run.
+    let is_file = |run: &Run| context.workspace.dir.join(&run.info.source).is_file();
+    let strays = runs.extract_if(.., |run| run.reports.is_empty() && is_file(run));
+    let strays = strays.flat_map(|run| run.problems).collect();
+    load::sort(&mut runs, plan.settings.order)?;
+    if !request.runs && !repeat(&runs) {
+        load::sort(&mut runs, Some(Order::Path))?;
+        let mut run = whole(runs, paths);
+        run.problems.extend(strays);
+        return Ok(Reading::OneRun(Box::new(run)));
+    }
+    let tolerates_flakes = request.settings.max_flaky_rate.is_some_and(|rate| rate.get() > 0.0);
+    let is_certain = request.runs
+        || runs.iter().all(|run| run.info.recorded.is_some())
+        || tolerates_flakes
+            && differ_only_in_digits(runs.iter().map(|run| run.info.source.as_str()));
+    Ok(Reading::Runs { runs, strays, is_guess: !is_certain })
+}
+
+fn whole(runs: Vec<Run>, paths: &[PathBuf]) -> Run {
+    let is_named = runs.len() == 1;
+    let mut run = load::merge(runs);
+    if !is_named {
+        run.info.source = input::name_of(paths);
+    }
+    run
+}
+
+/// Reports make one run. Of recorded runs, the newest that may give evidence stands.
+fn read_baseline(
+    plan: &Plan,
+    loader: &Loader,
+    judged: &Judged,
+    problems: &mut Vec<Problem>,
+) -> Result<Option<Run>, Error> {
+    let paths = plan.baseline();
+    if paths.is_empty() {
+        return Ok(None);
+    }
+    let found = loader.find(paths, Depth::FolderOnly, false)?;
+    if let Some(file) = found.files().find(|file| judged.files.contains(&file.real)) {
+        let message = "the report is both judged and in --baseline, so it is compared with itself";
+        problems.push(Problem::new(Code::OwnBaseline, message).in_report(&file.name()));
+    }
+    let mut runs = loader.all(&found.into_one_run(paths))?;
+    let mut recorded: Vec<Run> = runs.extract_if(.., |run| run.info.recorded.is_some()).collect();
+    load::sort(&mut recorded, None)?;
+    remove_own(&mut recorded, judged.ci_run, judged.content);
+    runs.extend(
+        recorded.into_iter().rfind(|run| is_evidence(&run.info, plan.history_branch.as_deref())),
+    );
+    let baseline = load::merge(runs);
+    if !baseline.cases().any(|case| case.mark().is_execution()) {
+        return Err(Error::request(
+            format!("{}: no test was executed in the baseline", input::name_of(paths)),
+            "Give --baseline the reports of an earlier build whose tests ran.",
+        ));
+    }
+    Ok(Some(baseline))
+}
+
+fn read_history(
+    plan: &Plan,
+    loader: &Loader,
+    context: &Context,
+    mut judged: Judged,
+    problems: &mut Vec<Problem>,
+) -> Result<Option<Vec<Snapshot>>, Error> {
+    if plan.history().is_empty() {
+        return Ok(None);
+    }
+    let mut groups: Vec<Group> = Vec::new();
+    for path in plan.history().chunks(1) {
+        match loader.find(path, Depth::Any, true) {
+            Ok(found) => groups.extend(found.into_runs(&context.workspace)),
+            Err(Error::Input(error)) if error.is_damage() => {
+                problems.push(Problem::new(Code::UnreadableHistory, format!("left out: {error}")));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    load::leave_out(&mut groups, &mut judged.files);
+    let mut past = loader.past(&groups, plan.settings.order, false, |run| Snapshot::of(&run))?;
+    remove_own(&mut past.runs, judged.ci_run, judged.content);
+    problems.append(&mut past.problems);
+    Ok(Some(past.runs))
+}

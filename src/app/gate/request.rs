@@ -1,0 +1,165 @@
+//! The gate's request, and the plan that it makes with the config file.
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::app::load::named;
+use crate::app::{Context, Error};
+use crate::config::{self, AskedExcuse, Config, Paths, Settings, one_or_many};
+use crate::model::{Code, Level};
+use crate::policy::{Limits, Policy};
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct GateRequest {
+    /// A JUnit XML file, a directory of them, or a glob: one run, or successive runs of which
+    /// the latest is judged.
+    pub path: Paths,
+    /// The reports are all one run: shards or matrix legs.
+    pub one_run: bool,
+    /// The reports are successive runs.
+    pub runs: bool,
+    /// The test runner's own exit codes. Some failures leave no trace in a report.
+    #[serde(deserialize_with = "one_or_many")]
+    pub exit_code: Vec<i64>,
+    /// Reports from running the failures again on the same code. A pass there clears a failure.
+    pub rerun: Paths,
+    /// The judged run's own branch, whose earlier red runs lengthen a red streak.
+    pub branch: Option<String>,
+    /// The config file. Default: mcp-qa.toml in the working directory, if there is one.
+    pub config: Option<PathBuf>,
+    /// Use no config file, and so no quarantine.
+    pub no_config: bool,
+    #[serde(flatten)]
+    pub settings: Settings,
+}
+
+pub struct Plan<'a> {
+    pub request: &'a GateRequest,
+    /// The request's settings over the file's.
+    pub settings: Settings,
+    pub policy: Policy,
+    pub config: Option<String>,
+    pub history_branch: Option<String>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(request: &'a GateRequest, context: &Context) -> Result<Self, Error> {
+        let conflict = |flags: &str| {
+            Err(Error::request(format!("{flags} contradict each other"), "Leave one of them out."))
+        };
+        if request.config.is_some() && request.no_config {
+            return conflict("--config and --no-config");
+        }
+        let (name, config) = read_config(request, context)?.unzip();
+        let Config { settings, quarantine } = config.unwrap_or_default();
+        let settings = request.settings.clone().or(settings);
+        let codes = |list: &Option<Vec<Code>>| list.clone().unwrap_or_default();
+        let (allow, deny) = (codes(&settings.allow), codes(&settings.deny));
+        let excuses = settings.excuse.clone().unwrap_or_default();
+        let is_strict = excuses.contains(&AskedExcuse::None);
+        if request.runs && request.one_run {
+            return conflict("--runs and --one-run");
+        } else if request.runs && !paths(&settings.history).is_empty() {
+            return Err(Error::request(
+                "--history makes the paths one run, which contradicts --runs",
+                "Leave one of them out. If the history comes from the config file, give --no-config.",
+            ));
+        } else if let Some(code) = allow.iter().find(|code| deny.contains(code)) {
+            return conflict(&format!("--allow {code} and --deny {code}"));
+        } else if let Some(other) =
+            excuses.iter().find(|excuse| is_strict && **excuse != AskedExcuse::None)
+        {
+            return conflict(&format!("--excuse none and --excuse {other}"));
+        }
+        let allowed = allow.into_iter().map(|code| (code, Level::Warn));
+        let policy = Policy {
+            limits: Limits {
+                max_failures: settings.max_failures,
+                max_flaky_rate: settings.max_flaky_rate,
+                min_pass_rate: settings.min_pass_rate,
+                min_tests: settings.min_tests,
+                min_parts: settings.min_parts,
+                max_skipped: settings.max_skipped,
+                max_retried: settings.max_retried,
+                max_missing: settings.max_missing,
+            },
+            excuse_flaky: excuses.contains(&AskedExcuse::Flaky),
+            excuse_preexisting: excuses.contains(&AskedExcuse::Preexisting),
+            quarantine: if is_strict { Vec::new() } else { quarantine },
+            levels: allowed.chain(deny.into_iter().map(|code| (code, Level::Deny))).collect(),
+        };
+        let history_branch =
+            named(settings.history_branch.as_deref()).or(context.build.target.as_deref());
+        Ok(Self {
+            request,
+            policy,
+            config: name,
+            history_branch: history_branch.map(Into::into),
+            settings,
+        })
+    }
+
+    pub fn history(&self) -> &[PathBuf] {
+        paths(&self.settings.history)
+    }
+
+    pub fn baseline(&self) -> &[PathBuf] {
+        paths(&self.settings.baseline)
+    }
+
+    /// Whether the user has said that a build with nothing to test is fine, and that this is one.
+    pub fn may_lack_reports(&self) -> bool {
+        let codes = &self.request.exit_code;
+        self.policy.levels.contains(&(Code::NoTests, Level::Warn))
+            && !codes.is_empty()
+            && codes.iter().all(|code| *code == 0)
+    }
+
+    /// Refuses a rule or an excuse that lacks its input.
+    pub fn check_inputs(&self, has_earlier_runs: bool) -> Result<(), Error> {
+        let lacks = |asked: &str, input: &str, what: &str| {
+            Err(Error::request(
+                format!("{asked} needs {input}"),
+                format!("Give {input} with {what}."),
+            ))
+        };
+        let to_compare = "the reports to compare with, usually the target branch's";
+        if self.policy.excuse_flaky && !has_earlier_runs && self.history().is_empty() {
+            lacks("--excuse flaky", "--history", "earlier reports, or a folder that `record` wrote")
+        } else if self.policy.excuse_preexisting && self.baseline().is_empty() {
+            lacks("--excuse preexisting", "--baseline", to_compare)
+        } else if self.policy.limits.max_missing.is_some() && self.baseline().is_empty() {
+            lacks("--max-missing", "--baseline", to_compare)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn paths(paths: &Option<Paths>) -> &[PathBuf] {
+    paths.as_ref().map_or(&[], |paths| &paths.0)
+}
+
+fn read_config(
+    request: &GateRequest,
+    context: &Context,
+) -> Result<Option<(String, Config)>, Error> {
+    let usual = Path::new(config::FILE_NAME);
+    let path = match &request.config {
+        Some(path) => path,
+        None if !request.no_config
+            && context.workspace.dir.join(usual).symlink_metadata().is_ok() =>
+        {
+            usual
+        }
+        None => return Ok(None),
+    };
+    let (text, name) = (context.workspace.read_text(path)?, path.display().to_string());
+    match config::parse(&text, path) {
+        Ok(config) => Ok(Some((name, config))),
+        Err(error) => Err(Error::Config { path: name, error }),
+    }
+}

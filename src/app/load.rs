@@ -1,0 +1,186 @@
+//! The two ways to read paths: as one run, and as a history.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+
+use super::{Context, Error};
+use crate::input::{self, Depth, Found, Group, Reader, expand};
+use crate::model::text::some_of;
+use crate::model::{Code, Problem, Run};
+use crate::runs::{self, Order, Part};
+
+pub struct Loader<'a> {
+    context: &'a Context<'a>,
+    pub reader: Reader<'a>,
+    /// Only recordings of this variant are seen.
+    variant: Option<&'a str>,
+}
+
+/// The runs of a history that could be read.
+pub struct Past<T> {
+    /// Oldest first.
+    pub runs: Vec<T>,
+    pub order: Order,
+    pub problems: Vec<Problem>,
+    /// Why the first of the others could not.
+    pub first_error: Option<input::Error>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(
+        context: &'a Context,
+        repeats: Option<runs::Repeats>,
+        variant: Option<&'a str>,
+    ) -> Self {
+        Self { context, reader: Reader::new(context.watch, repeats), variant: named(variant) }
+    }
+
+    /// The files of `paths`. With `may_lack`, a path that matches nothing is no error.
+    pub fn find(&self, paths: &[PathBuf], depth: Depth, may_lack: bool) -> Result<Found, Error> {
+        if paths.is_empty() {
+            return Err(Error::request(
+                "no path was given",
+                "Name a report, a directory or a glob.",
+            ));
+        }
+        let mut found = Found::default();
+        for path in paths {
+            match expand(&self.context.workspace, path, depth, &mut found) {
+                Err(input::Error::NoMatch { .. }) if may_lack => {}
+                result => result?,
+            }
+        }
+        Ok(found.without_repeats())
+    }
+
+    /// Everything that `paths` name, as one run. Its files are added to `used`.
+    pub fn one_run(&self, paths: &[PathBuf], used: &mut HashSet<PathBuf>) -> Result<Run, Error> {
+        let found = self.find(paths, Depth::FolderOnly, false)?;
+        used.extend(found.files().map(|file| file.real.clone()));
+        Ok(merge(self.all(&found.into_one_run(paths))?))
+    }
+
+    /// A run for each path, in order. A file in `used` is left out: no pass may count twice.
+    pub fn reruns(
+        &self,
+        paths: &[PathBuf],
+        used: &mut HashSet<PathBuf>,
+    ) -> Result<Vec<Run>, Error> {
+        let rerun = |paths: &[PathBuf]| {
+            let mut groups = self.find(paths, Depth::FolderOnly, false)?.into_one_run(paths);
+            leave_out(&mut groups, used);
+            Ok(merge(self.all(&groups)?))
+        };
+        paths.chunks(1).map(rerun).collect()
+    }
+
+    /// Reads every group, all of which must be sound, and one of which must be a report.
+    pub fn all(&self, groups: &[Group]) -> Result<Vec<Run>, Error> {
+        let runs: Vec<Run> = self.reader.read(groups, Ok).into_iter().collect::<Result<_, _>>()?;
+        let runs = self.of_variant(runs, true)?;
+        match runs.first() {
+            Some(first) if runs.iter().all(|run| run.reports.is_empty()) => {
+                Err(no_report(first).into())
+            }
+            _ => Ok(runs),
+        }
+    }
+
+    /// Reads successive runs, and passes over the damaged ones with a warning.
+    pub fn past<T: Part + Send>(
+        &self,
+        groups: &[Group],
+        order: Option<Order>,
+        must_have_variant: bool,
+        keep: impl Fn(Run) -> T + Sync,
+    ) -> Result<Past<T>, Error> {
+        let (mut runs, mut problems, mut first_error) = (Vec::new(), Vec::new(), None);
+        let keep =
+            |run: Run| if run.reports.is_empty() { Err(no_report(&run)) } else { Ok(keep(run)) };
+        for (group, result) in groups.iter().zip(self.reader.read(groups, keep)) {
+            match result {
+                Ok(run) => runs.push(run),
+                Err(error) if error.is_damage() => {
+                    problems.push(unreadable(group, &error));
+                    first_error.get_or_insert(error);
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        let mut runs = self.of_variant(runs, must_have_variant)?;
+        let order = sort(&mut runs, order)?;
+        Ok(Past { runs, order, problems, first_error })
+    }
+
+    /// Joins the parts of recorded runs, and drops those of other variants.
+    fn of_variant<T: Part>(&self, runs: Vec<T>, must_have: bool) -> Result<Vec<T>, Error> {
+        let mut others = BTreeSet::new();
+        let ours = runs.into_iter().filter(|run| match &run.info().recorded {
+            Some(recorded) if recorded.variant.as_deref() != self.variant => {
+                others.insert(recorded.variant.clone().unwrap_or("(unnamed)".into()));
+                false
+            }
+            _ => true,
+        });
+        let runs = runs::join_parts(ours);
+        if must_have && runs.is_empty() && !others.is_empty() {
+            return Err(Error::request(
+                format!("no run was recorded as variant {}", self.variant.unwrap_or("(unnamed)")),
+                format!(
+                    "Give --variant: there are runs of {}.",
+                    some_of(others.iter().map(String::as_str), others.len())
+                ),
+            ));
+        }
+        Ok(runs)
+    }
+}
+
+/// Drops the files in `used`, and adds the rest to it.
+pub fn leave_out(groups: &mut Vec<Group>, used: &mut HashSet<PathBuf>) {
+    groups.retain_mut(|group| {
+        group.files.retain(|file| used.insert(file.real.clone()));
+        !group.files.is_empty()
+    });
+}
+
+pub fn merge(runs: Vec<Run>) -> Run {
+    let count = runs.len();
+    let mut runs = runs.into_iter();
+    let mut whole = runs.next().unwrap_or_default();
+    for run in runs {
+        whole.info.started = whole.info.started.into_iter().chain(run.info.started).min();
+        whole.absorb(run);
+    }
+    if count > 1 {
+        whole.info.source = some_of([whole.info.source.as_str()], count);
+    }
+    whole
+}
+
+pub fn sort<T: Part>(runs: &mut [T], order: Option<Order>) -> Result<Order, Error> {
+    runs::sort(runs, order).map_err(|source| {
+        Error::request(format!("{source}: the run has no timestamp"), "Give --order path instead.")
+    })
+}
+
+/// A name from a script may be an empty variable.
+pub fn named(name: Option<&str>) -> Option<&str> {
+    name.filter(|name| !name.is_empty())
+}
+
+fn no_report(run: &Run) -> input::Error {
+    let gravest = run.problems.iter().min_by_key(|problem| problem.level);
+    input::Error::NoReport {
+        path: gravest.and_then(|problem| problem.report.clone()).unwrap_or(run.info.source.clone()),
+        why: gravest.map_or("nothing was matched".into(), |problem| problem.message.clone()),
+    }
+}
+
+pub fn unreadable(group: &Group, error: &input::Error) -> Problem {
+    let message = error.to_string();
+    let cause = message.strip_prefix(&format!("{}: ", group.source)).unwrap_or(&message);
+    Problem::new(Code::UnreadableHistory, format!("left out: {cause}")).in_report(&group.source)
+}

@@ -1,0 +1,51 @@
+//! `parse`: what one run holds.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::load::Loader;
+use super::view::{self, View};
+use super::{Context, Error};
+use crate::analysis::{Totals, run_problems, slowest};
+use crate::config::Paths;
+use crate::model::Outcome;
+use crate::report::{ParseReport, Problem, SCHEMA_VERSION};
+use crate::runs::Repeats;
+
+const SLOWEST: usize = 10;
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ParseRequest {
+    /// A JUnit XML file, a directory of them, or a glob. All of it is read as one run.
+    pub path: Paths,
+    /// `retries` reads an id repeated in one report as attempts at one test (gotestsum).
+    pub repeats: Option<Repeats>,
+    /// See only recorded runs of this matrix leg. Default: the unnamed one.
+    pub variant: Option<String>,
+}
+
+pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseReport, Error> {
+    let loader = Loader::new(context, request.repeats, request.variant.as_deref());
+    let run = loader.one_run(&request.path.0, &mut Default::default())?;
+    let ids = loader.reader.into_ids();
+    let mut view = View::new(context, &ids);
+    let mut red = view.tests(&run, |case| case.outcome.is_red());
+    let groups = view::groups(run.cases().filter(|case| case.outcome.is_red()), &mut red);
+    let errors = red.extract_if(.., |test| test.outcome == Outcome::Errored).collect();
+    let slowest = slowest(&run, SLOWEST).into_iter();
+    Ok(ParseReport {
+        schema_version: SCHEMA_VERSION,
+        run: run.info.source.clone(),
+        reports: run.reports.len(),
+        totals: Totals::of(&run).into(),
+        time_seconds: run.seconds().map(view::tidy_seconds),
+        failures: red,
+        errors,
+        slowest: slowest.map(|(report, case)| view.bare_test(report, case)).collect(),
+        skipped: view.tests(&run, |case| case.outcome == Outcome::Skipped),
+        retried: view.tests(&run, |case| case.retried),
+        groups,
+        problems: Problem::list(run_problems(&run, &ids)),
+    })
+}

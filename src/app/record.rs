@@ -1,0 +1,161 @@
+//! `record`: adding one run to a history folder.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::load::{self, Loader, named};
+use super::{Context, Error};
+use crate::analysis::{Totals, run_problems};
+use crate::input::{self, Depth};
+use crate::model::{self, CiRun, Positive, Recorded, Run, RunInfo};
+use crate::report::{Problem, RecordReport, SCHEMA_VERSION};
+use crate::runs::{Part, Repeats, apply_rerun, join_parts};
+use crate::store;
+
+#[derive(Debug, Default)]
+pub struct RecordRequest {
+    pub paths: Vec<PathBuf>,
+    pub into: PathBuf,
+    pub rerun: Vec<PathBuf>,
+    pub repeats: Option<Repeats>,
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+    pub variant: Option<String>,
+    pub run_id: Option<String>,
+    pub attempt: Option<u32>,
+    pub keep: Option<Positive>,
+}
+
+pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordReport, Error> {
+    let variant = named(request.variant.as_deref());
+    let mut loader = Loader::new(context, request.repeats, variant);
+    loader.reader.digests = true;
+    let mut used = Default::default();
+    let mut run = loader.one_run(&request.paths, &mut used)?;
+    let content = run.content();
+    let mut key = Xxh3::new();
+    key.update(&content.to_le_bytes());
+    for rerun in loader.reruns(&request.rerun, &mut used)? {
+        key.update(&rerun.content().to_le_bytes());
+        apply_rerun(&mut run, rerun);
+    }
+    let ids = loader.reader.into_ids();
+    let mut info = identity(request, context)?;
+    let ci_run = info.ci_run.as_ref().map(|run| (&run.id, run.attempt));
+    key.update(serde_json::json!([info.commit, ci_run, variant]).to_string().as_bytes());
+    let key = key.digest128();
+    info.started = run.info.started;
+    info.recorded =
+        Some(Recorded { key, content, variant: variant.map(Into::into), at: context.now });
+    run.info = info;
+
+    let file = store::path(&request.into, key);
+    let target = context.build.target.as_deref();
+    let written = store::write(&context.workspace.dir.join(&file), &run, target, &ids);
+    let added = written.map_err(|error| failure(&request.into, error))?;
+    let mut problems = run_problems(&run, &ids);
+    let removed = match request.keep {
+        Some(keep) => prune(&request.into, keep.get(), context, &mut problems)?,
+        None => Vec::new(),
+    };
+    Ok(RecordReport {
+        schema_version: SCHEMA_VERSION,
+        file: file.display().to_string(),
+        added,
+        totals: Totals::of(&run).into(),
+        commit: run.info.commit,
+        branch: run.info.branch,
+        variant: variant.map(Into::into),
+        attempt: run.info.ci_run.as_ref().map(|run| run.attempt),
+        run_id: run.info.ci_run.map(|run| run.id),
+        removed,
+        problems: Problem::list(problems),
+    })
+}
+
+/// What the flags say of the run, and else the CI.
+fn identity(request: &RecordRequest, context: &Context) -> Result<RunInfo, Error> {
+    let given = |flag: &Option<String>| named(flag.as_deref()).map(str::to_owned);
+    let build = context.build.clone();
+    if request.commit.as_deref() == Some("HEAD") {
+        return Err(Error::request(
+            "--commit HEAD would make all runs look like tests of the same code",
+            "Give the commit's hash: --commit \"$(git rev-parse HEAD)\".",
+        ));
+    }
+    let mut ci_run = given(&request.run_id).map(|id| CiRun { id, attempt: 1 }).or(build.ci_run);
+    match (&mut ci_run, request.attempt) {
+        (Some(ci_run), Some(attempt)) => ci_run.attempt = attempt,
+        (None, Some(_)) => {
+            return Err(Error::request("--attempt belongs to a run", "Add --run-id."));
+        }
+        (_, None) => {}
+    }
+    Ok(RunInfo {
+        commit: given(&request.commit).or(build.commit),
+        branch: given(&request.branch).or(build.branch),
+        ci_run,
+        ..RunInfo::default()
+    })
+}
+
+/// A recorded run, and the files that hold its parts.
+struct Stored(RunInfo, Vec<String>);
+
+impl Part for Stored {
+    fn info(&self) -> &RunInfo {
+        &self.0
+    }
+
+    fn info_mut(&mut self) -> &mut RunInfo {
+        &mut self.0
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.1.extend(other.1);
+    }
+}
+
+/// Removes all but the newest `keep` runs of each variant. A file that cannot be read may be
+/// someone else's, or a newer release's, and stays.
+fn prune(
+    folder: &Path,
+    keep: usize,
+    context: &Context,
+    problems: &mut Vec<model::Problem>,
+) -> Result<Vec<String>, Error> {
+    let loader = Loader::new(context, None, None);
+    let mut groups =
+        loader.find(&[folder.to_owned()], Depth::Any, true)?.into_runs(&context.workspace);
+    groups.retain(|group| matches!(&group.files[..], [file] if file.is_recording() && file.given.parent() == Some(folder)));
+    let mut parts = Vec::new();
+    let stored = |run: Run| Ok(Stored(run.info.clone(), vec![run.info.source]));
+    for (group, result) in groups.iter().zip(loader.reader.read(&groups, stored)) {
+        match result {
+            Ok(part) => parts.push(part),
+            Err(error) => problems.push(load::unreadable(group, &error)),
+        }
+    }
+    let mut runs = join_parts(parts);
+    load::sort(&mut runs, None)?;
+    let mut seen: HashMap<Option<String>, usize> = HashMap::default();
+    let mut removed = Vec::new();
+    for Stored(info, files) in runs.into_iter().rev() {
+        let newer = seen.entry(info.recorded.and_then(|recorded| recorded.variant)).or_default();
+        *newer += 1;
+        if *newer > keep {
+            removed.extend(files);
+        }
+    }
+    for file in &removed {
+        store::remove(&context.workspace.dir.join(file))
+            .map_err(|error| failure(file.as_ref(), error))?;
+    }
+    Ok(removed)
+}
+
+fn failure(path: &Path, error: store::Error) -> input::Error {
+    input::Error::Recording { path: path.display().to_string(), error }
+}

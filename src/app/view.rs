@@ -1,0 +1,120 @@
+//! Cases as the reports show them.
+
+use foldhash::HashSet;
+
+use super::Context;
+use crate::analysis::group_by_cause;
+use crate::input::Locator;
+use crate::model::text::clip;
+use crate::model::{self, Case, Fault, Ids, Mark, Outcome};
+use crate::report::{Group, Test};
+
+/// However many failures a case holds.
+const LONGEST_DETAILS: usize = 64 << 10;
+
+pub struct View<'a> {
+    ids: &'a Ids,
+    locator: Locator<'a>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(context: &'a Context, ids: &'a Ids) -> Self {
+        Self { ids, locator: Locator::new(&context.workspace) }
+    }
+
+    pub fn test(&mut self, report: &model::Report, case: &Case) -> Test {
+        let fault = case.deciding_faults().next();
+        let part = |part: fn(&Fault) -> &str| fault.and_then(|fault| known(part(fault)));
+        let place = (case.outcome != Outcome::Skipped).then(|| self.locator.locate(report, case));
+        let (file, line) = place.flatten().unzip();
+        Test {
+            kind: part(|fault| &fault.kind),
+            message: part(|fault| &fault.message),
+            cause: part(|fault| &fault.gist),
+            details: known(&details(case)),
+            file,
+            line: line.flatten(),
+            ..self.bare_test(report, case)
+        }
+    }
+
+    /// A test without what it said.
+    pub fn bare_test(&self, report: &model::Report, case: &Case) -> Test {
+        let (id, scope) = (self.ids.get(case.id), report.scope(case));
+        Test {
+            id: id.to_owned(),
+            name: scope.name_in(id).to_owned(),
+            classname: known(scope.owner()),
+            outcome: case.outcome,
+            report: report.source.clone(),
+            time_seconds: case.seconds().map(tidy_seconds),
+            kind: None,
+            message: None,
+            cause: None,
+            details: None,
+            file: None,
+            line: None,
+            group: None,
+            classification: None,
+            history: None,
+            excuse: None,
+            reason: None,
+        }
+    }
+
+    pub fn tests(&mut self, run: &model::Run, is_wanted: impl Fn(&Case) -> bool) -> Vec<Test> {
+        let wanted = run.cases_by_report().filter(|(_, case)| is_wanted(case));
+        wanted.map(|(report, case)| self.test(report, case)).collect()
+    }
+}
+
+/// Groups `tests`, which show `cases`, by cause, and tells each its group.
+pub fn groups<'a>(cases: impl IntoIterator<Item = &'a Case>, tests: &mut [Test]) -> Vec<Group> {
+    let group = |(number, members): (usize, Vec<usize>)| {
+        members.iter().for_each(|member| tests[*member].group = Some(number));
+        let first = &tests[members[0]];
+        Group {
+            message: clip(first.headline().unwrap_or("(no message)"), 500).into_owned(),
+            count: members.len(),
+            example: first.id.clone(),
+        }
+    };
+    group_by_cause(cases).into_iter().enumerate().map(group).collect()
+}
+
+/// The text of every fault, those that decided the outcome first, and each text once.
+fn details(case: &Case) -> String {
+    let role = case.deciding_faults().next().map(|fault| fault.role);
+    let others = case.faults().iter().filter(|fault| Some(fault.role) != role);
+    let mut seen = HashSet::default();
+    let mut text = String::new();
+    for (number, fault) in case.deciding_faults().chain(others).enumerate() {
+        if text.len() > LONGEST_DETAILS {
+            text += &format!("\n\n[… {} more cut …]", case.faults().len() - number);
+            break;
+        }
+        if case.faults().len() == 1 || seen.insert((&fault.message, &fault.details)) {
+            // The first message has a field of its own.
+            let is_new = number > 0 && !fault.details.contains(&fault.message);
+            let parts = [if is_new { &fault.message } else { "" }, &fault.details];
+            for (part, gap) in parts.into_iter().filter(|part| !part.is_empty()).zip(["\n\n", "\n"])
+            {
+                text.extend([if text.is_empty() { "" } else { gap }, part]);
+            }
+        }
+    }
+    text
+}
+
+pub fn letters(marks: &[Mark]) -> String {
+    marks.iter().map(|mark| mark.letter()).collect()
+}
+
+/// Twelve digits, which drops the noise that a sum of decimal times gathers.
+pub fn tidy_seconds(seconds: f64) -> f64 {
+    format!("{seconds:.11e}").parse().unwrap_or(seconds)
+}
+
+fn known(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.to_owned())
+}

@@ -1,0 +1,97 @@
+//! Standard output and standard error. Failing to write to them never changes the exit code.
+
+use std::io::{self, BufWriter, Write};
+
+use anstream::AutoStream;
+use clap::ColorChoice;
+use owo_colors::{OwoColorize, Style};
+use serde::Serialize;
+
+use super::args::{Format, OutputArgs};
+use crate::render::markdown::Markdown;
+use crate::render::table::{Table, Terminal};
+use crate::render::{Extent, guard, json};
+
+/// Longer lines are hard to read, however wide the terminal.
+const WIDEST: u16 = 120;
+
+pub struct Console {
+    pub terminal: Terminal,
+    choice: anstream::ColorChoice,
+}
+
+impl Console {
+    pub fn new(color: ColorChoice) -> Self {
+        let choice = match color {
+            ColorChoice::Auto => anstream::ColorChoice::Auto,
+            ColorChoice::Always => anstream::ColorChoice::Always,
+            ColorChoice::Never => anstream::ColorChoice::Never,
+        };
+        let stdout = AutoStream::new(io::stdout(), choice);
+        let size = terminal_size::terminal_size_of(io::stdout());
+        let terminal = Terminal {
+            width: size.map_or(80, |(width, _)| width.0.min(WIDEST)),
+            color: stdout.current_choice() != anstream::ColorChoice::Never,
+        };
+        Self { terminal, choice }
+    }
+
+    pub fn report(
+        &self,
+        report: &(impl Serialize + Table + Markdown),
+        output: &OutputArgs,
+        all: bool,
+    ) {
+        let extent = Extent { limit: output.limit, all };
+        match if output.json { Format::Json } else { output.format } {
+            Format::Table => self.print(&report.table(self.terminal, extent)),
+            Format::Markdown => self.print(&report.markdown(extent)),
+            Format::Json => {
+                let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+                self.check(json::write(report, &mut out).and_then(|()| out.flush()));
+            }
+        }
+    }
+
+    pub fn print(&self, text: &str) {
+        let mut out = AutoStream::new(io::stdout().lock(), self.choice);
+        self.check(out.write_all(text.as_bytes()).and_then(|()| out.flush()));
+    }
+
+    pub fn error(&self, message: &str) {
+        self.say("error", Style::new().red(), message);
+    }
+
+    pub fn warn(&self, message: &str) {
+        self.say("warning", Style::new().yellow(), message);
+    }
+
+    fn say(&self, label: &str, style: Style, message: &str) {
+        let message = guard::visible(message).replace('\n', "\n  ");
+        let text = guard::defuse(&format!("{}: {message}\n", label.style(style.bold())));
+        let _ = AutoStream::new(io::stderr().lock(), self.choice).write_all(text.as_bytes());
+    }
+
+    /// A closed pipe means that the reader has seen enough.
+    fn check(&self, written: io::Result<()>) {
+        match written {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                self.warn(&format!("the output is incomplete: {error}"));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Prints help, or an error that may quote any argument.
+pub fn usage(error: &clap::Error) {
+    let plain = error.to_string();
+    let safe = guard::defuse(&guard::visible(&plain));
+    let has_escapes =
+        std::env::args_os().any(|argument| argument.as_encoded_bytes().contains(&0x1b));
+    let _ = if error.use_stderr() && (has_escapes || safe != plain) {
+        io::stderr().write_all(safe.as_bytes())
+    } else {
+        error.print()
+    };
+}

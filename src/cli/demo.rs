@@ -1,0 +1,56 @@
+//! `demo`: three commands, really run, on samples that are built into the binary.
+
+use std::fs;
+
+use super::Error;
+use super::console::Console;
+use crate::app::{self, Context, FlakyRequest, GateRequest, ParseRequest};
+use crate::config::Paths;
+use crate::input::Workspace;
+use crate::model::Build;
+use crate::render::Extent;
+use crate::render::table::Table;
+
+macro_rules! samples {
+    ($($path:literal),+) => { [$(($path, include_str!(concat!("../../testdata/", $path)))),+] };
+}
+
+const SAMPLES: [(&str, &str); 6] = samples![
+    "errors_and_skips.xml",
+    "runs/run_01.xml",
+    "runs/run_02.xml",
+    "runs/run_03.xml",
+    "runs/run_04.xml",
+    "runs/run_05.xml"
+];
+
+pub fn run(console: &Console) -> Result<(), Error> {
+    let folder = tempfile::tempdir()?;
+    fs::create_dir(folder.path().join("runs"))?;
+    for (path, text) in SAMPLES {
+        fs::write(folder.path().join(path), text)?;
+    }
+    let context = Context {
+        workspace: Workspace::at(folder.path().to_owned()),
+        now: jiff::Timestamp::now(),
+        build: Build::default(),
+        watch: &(),
+    };
+    let show = |command: &str, report: &dyn Table| {
+        console.print(&format!(
+            "$ mcp-qa {command}\n{}\n",
+            report.table(console.terminal, Extent::default())
+        ));
+    };
+    let (one, runs) = (SAMPLES[0].0, "runs/*.xml");
+    let paths = |path: &str| Paths(vec![path.into()]);
+
+    let parse = ParseRequest { path: paths(one), ..Default::default() };
+    show(&format!("parse {one}"), &app::parse(&parse, &context)?);
+    let flaky = FlakyRequest { path_glob: paths(runs), ..Default::default() };
+    show(&format!("flaky '{runs}'"), &app::flaky(&flaky, &context)?);
+    let gate = GateRequest { path: paths(runs), ..Default::default() };
+    show(&format!("gate '{runs}'"), &app::gate(&gate, &context)?);
+    console.print("That gate would exit with 1. Now try your own report: mcp-qa gate report.xml\n");
+    Ok(())
+}

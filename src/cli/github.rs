@@ -1,0 +1,46 @@
+//! Telling GitHub Actions the gate's result. Nothing here can change the verdict.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+
+use super::console::Console;
+use super::gate_args::{Ci, GateArgs};
+use crate::render::{Extent, github};
+use crate::report::GateReport;
+use crate::{app, host};
+
+/// GitHub drops the whole of a step's summary if it is larger.
+const LARGEST_SUMMARY: u64 = 1 << 20;
+
+pub fn publish(result: &Result<GateReport, app::Error>, args: &GateArgs, console: &Console) {
+    let is_on_github = host::variable("GITHUB_ACTIONS").as_deref() == Some("true");
+    if args.ci == Ci::None || args.ci == Ci::Auto && !is_on_github {
+        return;
+    }
+    let (annotations, outputs) = match result {
+        Ok(report) => (github::annotations(report), github::outputs(report)),
+        Err(error) => (github::error(&error.message()), "decision=error\n".to_owned()),
+    };
+    // On standard error, so that standard output stays pure.
+    let _ = io::stderr().write_all(annotations.as_bytes());
+    append("GITHUB_OUTPUT", console, |_| Ok(outputs));
+    if let Ok(report) = result {
+        append("GITHUB_STEP_SUMMARY", console, |taken| {
+            let room = LARGEST_SUMMARY.saturating_sub(taken + 1) as usize;
+            let summary =
+                github::summary(report, Extent { limit: args.output.limit, all: false }, room);
+            summary.ok_or_else(|| io::Error::other("it has no room left under the limit of 1 MiB"))
+        });
+    }
+}
+
+/// Adds to the file that `variable` names. `text` is told the file's size.
+fn append(variable: &str, console: &Console, text: impl FnOnce(u64) -> io::Result<String>) {
+    let Some(path) = host::variable(variable) else { return };
+    let written = text(fs::metadata(&path).map_or(0, |file| file.len())).and_then(|text| {
+        OpenOptions::new().create(true).append(true).open(&path)?.write_all(text.as_bytes())
+    });
+    if let Err(error) = written {
+        console.warn(&format!("could not add to {variable} ({path}): {error}"));
+    }
+}

@@ -1,0 +1,104 @@
+//! The command line: flags in, text and an exit code out.
+
+mod args;
+mod console;
+mod demo;
+mod gate_args;
+mod github;
+mod progress;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::args::{Cli, Command};
+use self::console::Console;
+use self::progress::Progress;
+use crate::report::Decision;
+use crate::{app, host};
+
+const GATE_FAILED: u8 = 1;
+const COULD_NOT_JUDGE: u8 = 2;
+
+/// What is left to do once the command line has had its turn.
+pub enum Next {
+    Exit(ExitCode),
+    Serve { root: Option<PathBuf> },
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("{}", .0.message())]
+    App(#[from] app::Error),
+    #[error("{0}\nCheck that the working directory and the temporary one exist.")]
+    Io(#[from] io::Error),
+}
+
+pub fn run() -> Next {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            console::usage(&error);
+            return Next::Exit(if error.use_stderr() { COULD_NOT_JUDGE } else { 0 }.into());
+        }
+    };
+    if let Command::Mcp { root } = cli.command {
+        return Next::Serve { root };
+    }
+    let console = Console::new(cli.color);
+    Next::Exit(match execute(&cli.command, &console) {
+        Ok(Decision::Pass) => ExitCode::SUCCESS,
+        Ok(Decision::Fail) => GATE_FAILED.into(),
+        Err(error) => {
+            console.error(&error.to_string());
+            COULD_NOT_JUDGE.into()
+        }
+    })
+}
+
+/// Reports an error from outside the command line.
+pub fn fail(message: &str) -> ExitCode {
+    Console::new(clap::ColorChoice::Auto).error(message);
+    COULD_NOT_JUDGE.into()
+}
+
+fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
+    let progress = Progress::new();
+    let context = &host::context(host::workspace()?, &progress);
+    match command {
+        Command::Parse(args) => {
+            let report = progress.after(app::parse(&args.request(), context))?;
+            console.report(&report, &args.output, false);
+        }
+        Command::Flaky(args) => {
+            let report = progress.after(app::flaky(&args.runs.request(), context))?;
+            console.report(&report, &args.output, args.all);
+        }
+        Command::Explain(args) => {
+            let report = progress.after(app::explain(&args.request(), context))?;
+            console.report(&report, &args.output, false);
+        }
+        Command::Record(args) => {
+            let report = progress.after(app::record(&args.request(), context))?;
+            console.report(&report, &args.output, false);
+        }
+        Command::Gate(args) => {
+            let result = progress.after(app::gate(&args.request(), context));
+            if let Ok(report) = &result {
+                console.report(report, &args.output, false);
+            }
+            github::publish(&result, args, console);
+            return Ok(result?.decision);
+        }
+        Command::Demo => demo::run(console)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "mcp-qa", &mut script);
+            console.print(&String::from_utf8_lossy(&script));
+        }
+        Command::Mcp { .. } => {}
+    }
+    Ok(Decision::Pass)
+}

@@ -1,0 +1,29 @@
+//! What the process knows of its surroundings: the directory, the clock and the CI's variables.
+
+mod ci;
+
+use std::io;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+use crate::app::Context;
+use crate::input::{Watch, Workspace};
+
+/// An environment variable that is set to something.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+pub fn workspace() -> io::Result<Workspace> {
+    let mut workspace = Workspace::at(std::env::current_dir()?);
+    let checkout = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"].into_iter().find_map(variable);
+    if let Some(checkout) = checkout.map(PathBuf::from).filter(|checkout| checkout.is_dir()) {
+        workspace.checkout = workspace.dir.join(checkout);
+    }
+    Ok(workspace)
+}
+
+pub fn context(workspace: Workspace, watch: &dyn Watch) -> Context<'_> {
+    Context { workspace, now: Timestamp::now(), build: ci::detect(&variable), watch }
+}

@@ -1,0 +1,53 @@
+//! Why the paths give no run. Each error names the file, the cause and the next step.
+
+use std::io;
+
+use crate::{junit, store};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{path}: {why} (working directory: {dir})")]
+    NoMatch { path: String, why: &'static str, dir: String },
+    #[error("{path}: not a valid glob: {why}")]
+    Pattern { path: String, why: &'static str },
+    #[error("{path}: {error}")]
+    Io { path: String, error: io::Error },
+    #[error("{path}: {error}")]
+    Report { path: String, error: junit::Error },
+    #[error("{path}: {error}")]
+    Recording { path: String, error: store::Error },
+    #[error("{path}: no JUnit report: {why}")]
+    NoReport { path: String, why: String },
+    #[error("{path}: standard input, pipes and devices cannot be read here")]
+    NotAFile { path: String },
+    #[error("{path}: outside the server's root, {root}")]
+    OutsideRoot { path: String, root: String },
+    #[error("the request was cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    pub fn advice(&self) -> &'static str {
+        match self {
+            Self::NoMatch { .. } => "Check the path, and that the tests ran and wrote a report.",
+            Self::Pattern { .. } => {
+                "Use *, ?, [...] or a whole component **, and [[] for a bracket."
+            }
+            Self::Io { .. } => "Check that it exists and can be read.",
+            Self::Report { error, .. } => error.advice(),
+            Self::Recording { error, .. } => error.advice(),
+            Self::NoReport { .. } => "Make the runner write JUnit XML, and name that file.",
+            Self::NotAFile { .. } => "Name a regular file, a directory or a glob.",
+            Self::OutsideRoot { .. } => "Name a path inside the root, with no link that leaves it.",
+            Self::Cancelled => "Send it again.",
+        }
+    }
+
+    /// Whether one run is damaged, which a history can do without.
+    pub fn is_damage(&self) -> bool {
+        matches!(
+            self,
+            Self::Io { .. } | Self::Report { .. } | Self::Recording { .. } | Self::NoReport { .. }
+        )
+    }
+}

@@ -1,0 +1,214 @@
+//! A PATH to the files that it stands for.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use glob::{MatchOptions, Pattern};
+use walkdir::WalkDir;
+
+use super::found::{File, Found, Match};
+use super::{Error, Workspace};
+use crate::runs::natural;
+use crate::store::is_recording;
+
+/// Which of the recordings in a directory it stands for, beside its reports at any depth.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    Any,
+    /// Only its own, and only if it has no reports. A build that wrote no report must not be
+    /// judged by a history folder that happens to lie below.
+    FolderOnly,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    File,
+    Directory,
+    /// A pipe or a device.
+    Stream,
+    /// A link to nothing. It fails when it is read.
+    Broken,
+}
+
+struct Entry {
+    file: File,
+    kind: Kind,
+}
+
+/// Adds what `given` matches to `found`. Fails if that is no file at all.
+pub fn expand(
+    workspace: &Workspace,
+    given: &Path,
+    depth: Depth,
+    found: &mut Found,
+) -> Result<(), Error> {
+    let (entries, why) = matches(workspace, given)?;
+    let mut matched = Vec::new();
+    for entry in entries {
+        let files = match entry.kind {
+            Kind::Directory => files_in(workspace, &entry.file.given, depth)?,
+            _ => vec![entry.file.clone()],
+        };
+        matched.push(Match {
+            entry: entry.file,
+            is_directory: entry.kind == Kind::Directory,
+            files,
+        });
+    }
+    if matched.iter().all(|matched| matched.files.is_empty()) {
+        return Err(workspace.no_match(given, why));
+    }
+    found.matches.extend(matched);
+    Ok(())
+}
+
+/// The files and directories that `given` names, and what to say if they hold no report.
+fn matches(workspace: &Workspace, given: &Path) -> Result<(Vec<Entry>, &'static str), Error> {
+    let path = workspace.dir.join(given);
+    let real = workspace.resolve(given)?;
+    let kind = match fs::metadata(&path) {
+        _ if given == Path::new("-") => Kind::Stream,
+        _ if given.as_os_str().is_empty() => return Ok((Vec::new(), "the path is empty")),
+        Ok(metadata) if metadata.is_dir() => Kind::Directory,
+        Ok(metadata) if metadata.is_file() => Kind::File,
+        Ok(_) => Kind::Stream,
+        Err(_) if has_wildcard(given) => return Ok((glob(workspace, given)?, "no report matches")),
+        Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
+            return Err(Error::Io { path: given.display().to_string(), error });
+        }
+        Err(_) => return Ok((Vec::new(), "no such file or directory")),
+    };
+    if kind == Kind::Stream && !workspace.streams {
+        return Err(Error::NotAFile { path: given.display().to_string() });
+    }
+    // A pipe's canonical path, where it has one, cannot be opened.
+    let real = if kind == Kind::Stream { path.clone() } else { real };
+    let file = File { given: given.to_owned(), is_link: path.is_symlink(), real, part: 0 };
+    Ok((vec![Entry { file, kind }], "the directory holds no *.xml file"))
+}
+
+fn has_wildcard(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().iter().any(|byte| b"*?[".contains(byte))
+}
+
+/// glob's own walk follows symlink loops, so only its patterns are used.
+fn glob(workspace: &Workspace, given: &Path) -> Result<Vec<Entry>, Error> {
+    let mut base = PathBuf::new();
+    let mut components = given.components().peekable();
+    while let Some(literal) = components.next_if(|next| {
+        !has_wildcard(next.as_ref()) || workspace.dir.join(&base).join(next).exists()
+    }) {
+        base.push(literal);
+    }
+    let parts: Vec<_> = components.map(|part| part.as_os_str().to_string_lossy()).collect();
+    let compile = |pattern: &str| {
+        Pattern::new(pattern)
+            .map_err(|error| Error::Pattern { path: given.display().to_string(), why: error.msg })
+    };
+    let whole = compile(&parts.join("/"))?;
+    let fixed = parts.iter().take_while(|part| *part != "**").map(|part| compile(part));
+    let fixed = fixed.collect::<Result<Vec<_>, _>>()?;
+    if !workspace.dir.join(&base).is_dir() {
+        return Ok(Vec::new());
+    }
+    let deepest = if fixed.len() == parts.len() { parts.len() } else { usize::MAX };
+    let may_lead_to_match = |relative: &Path| {
+        let mut pairs = fixed.iter().zip(relative);
+        pairs.all(|(pattern, name)| pattern.matches(&name.to_string_lossy()))
+    };
+    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+    // A pattern that ends in a separator matches only directories.
+    let wants_directory = given.to_string_lossy().ends_with(std::path::is_separator);
+    let is_match = |relative: &Path, kind| {
+        (kind == Kind::Directory || !wants_directory)
+            && whole.matches_with(&relative.to_string_lossy(), options)
+    };
+    walk(workspace, &base, deepest, may_lead_to_match, is_match)
+}
+
+fn files_in(workspace: &Workspace, directory: &Path, depth: Depth) -> Result<Vec<File>, Error> {
+    let is_xml = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("xml"));
+    let is_wanted = |relative: &Path, kind| {
+        let is_near = || depth == Depth::Any || relative.components().count() == 1;
+        kind != Kind::Directory && (is_xml(relative) || is_recording(relative) && is_near())
+    };
+    let entries = walk(workspace, directory, usize::MAX, |_| true, is_wanted)?;
+    let mut files: Vec<File> = entries.into_iter().map(|entry| entry.file).collect();
+    if depth == Depth::FolderOnly && !files.iter().all(File::is_recording) {
+        files.retain(|file| !file.is_recording());
+    }
+    Ok(files)
+}
+
+/// The wanted entries below `base`, in natural order. Links are followed, but not in circles.
+fn walk(
+    workspace: &Workspace,
+    base: &Path,
+    deepest: usize,
+    may_lead_on: impl Fn(&Path) -> bool,
+    is_wanted: impl Fn(&Path, Kind) -> bool,
+) -> Result<Vec<Entry>, Error> {
+    let mut entries = Vec::new();
+    let real_base = workspace.resolve(base)?;
+    let mut followed = foldhash::HashSet::default();
+    // Each link to a directory is a walk of its own, so that a real path is a simple join.
+    let mut walks = vec![(PathBuf::new(), real_base.clone())];
+    while let Some((start, real_start)) = walks.pop() {
+        let left = deepest - start.components().count();
+        let mut walker = WalkDir::new(&real_start).min_depth(1).max_depth(left).into_iter();
+        while let Some(entry) = walker.next() {
+            let entry = entry.map_err(|error| unreadable(base, error))?;
+            let relative = start.join(entry.relative_path());
+            let is_link = entry.path_is_symlink();
+            if !may_lead_on(&relative) {
+                if entry.file_type().is_dir() {
+                    walker.skip_current_dir();
+                }
+                continue;
+            }
+            let kind = kind_of(&entry);
+            let leads_on = is_link && kind == Kind::Directory && entry.depth() < left;
+            let wanted = is_wanted(&relative, kind);
+            if !wanted && !leads_on {
+                continue;
+            }
+            let given = base.join(&relative);
+            let real = if is_link { workspace.resolve(&given)? } else { entry.path().to_owned() };
+            if is_link && (entry.path().starts_with(&real) || real_base.starts_with(&real)) {
+                continue;
+            }
+            if kind == Kind::Stream {
+                return Err(Error::NotAFile { path: given.display().to_string() });
+            }
+            if leads_on && followed.insert(real.clone()) {
+                walks.push((relative, real.clone()));
+            }
+            if wanted {
+                let is_link = is_link || real_start != real_base;
+                entries.push(Entry { file: File { given, real, is_link, part: 0 }, kind });
+            }
+        }
+    }
+    entries.sort_by(|a, b| natural(a.file.name_bytes(), b.file.name_bytes()));
+    Ok(entries)
+}
+
+fn kind_of(entry: &walkdir::DirEntry) -> Kind {
+    let kind = |is_dir, is_file| match (is_dir, is_file) {
+        (true, _) => Kind::Directory,
+        (_, true) => Kind::File,
+        _ => Kind::Stream,
+    };
+    if entry.path_is_symlink() {
+        fs::metadata(entry.path()).map_or(Kind::Broken, |to| kind(to.is_dir(), to.is_file()))
+    } else {
+        kind(entry.file_type().is_dir(), entry.file_type().is_file())
+    }
+}
+
+fn unreadable(base: &Path, error: walkdir::Error) -> Error {
+    Error::Io {
+        path: error.path().unwrap_or(base).display().to_string(),
+        error: error.into_io_error().unwrap_or_else(|| std::io::ErrorKind::Other.into()),
+    }
+}

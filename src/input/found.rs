@@ -1,0 +1,160 @@
+//! The files that some paths matched, and the runs that they make up.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::Workspace;
+use crate::model::text::some_of;
+use crate::runs::first_difference;
+use crate::store;
+
+#[derive(Clone, Debug)]
+pub struct File {
+    /// As the user would write it.
+    pub given: PathBuf,
+    /// Canonical: the same for every name of the file.
+    pub real: PathBuf,
+    pub is_link: bool,
+    /// Which match it belongs to.
+    pub part: usize,
+}
+
+impl File {
+    pub fn is_recording(&self) -> bool {
+        store::is_recording(&self.given)
+    }
+
+    pub fn name(&self) -> String {
+        self.given.to_string_lossy().into_owned()
+    }
+
+    pub(super) fn name_bytes(&self) -> &[u8] {
+        self.given.as_os_str().as_encoded_bytes()
+    }
+}
+
+/// One file or directory that a path matched.
+#[derive(Debug)]
+pub(super) struct Match {
+    pub entry: File,
+    pub is_directory: bool,
+    pub files: Vec<File>,
+}
+
+#[derive(Debug, Default)]
+pub struct Found {
+    pub(super) matches: Vec<Match>,
+}
+
+/// The files of one run, or one recording.
+#[derive(Debug)]
+pub struct Group {
+    pub source: String,
+    pub files: Vec<File>,
+    /// Matched directories that hold no report.
+    pub vacant: Vec<String>,
+}
+
+/// What to call the run that all of `paths` make up.
+pub fn name_of(paths: &[PathBuf]) -> String {
+    let names: Vec<_> = paths.iter().take(3).map(|path| path.to_string_lossy()).collect();
+    some_of(names.iter().map(AsRef::as_ref), paths.len())
+}
+
+impl Found {
+    /// Keeps one name of each file: its own rather than a link's, else the first.
+    pub fn without_repeats(mut self) -> Self {
+        fn unique<'a>(files: impl Iterator<Item = &'a File> + Clone) -> std::vec::IntoIter<bool> {
+            let mut is_kept = vec![false; files.clone().count()];
+            let mut seen = HashSet::default();
+            for links in [false, true] {
+                for (kept, file) in is_kept.iter_mut().zip(files.clone()) {
+                    *kept |= file.is_link == links && seen.insert(file.real.as_os_str());
+                }
+            }
+            is_kept.into_iter()
+        }
+        let mut kept = unique(self.matches.iter().map(|matched| &matched.entry));
+        self.matches.retain(|_| kept.next() == Some(true));
+        let mut kept = unique(self.matches.iter().flat_map(|matched| &matched.files));
+        let mut parts = 0..;
+        self.matches.retain_mut(|matched| {
+            let (was_vacant, part) = (matched.files.is_empty(), parts.next().unwrap_or(0));
+            matched.files.retain(|_| kept.next() == Some(true));
+            matched.files.iter_mut().for_each(|file| file.part = part);
+            was_vacant || !matched.files.is_empty()
+        });
+        self
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.matches.iter().flat_map(|matched| &matched.files)
+    }
+
+    /// How many files and directories were matched.
+    pub fn parts(&self) -> usize {
+        self.matches.len()
+    }
+
+    /// All the reports as one group, named after the `paths`, and then each recording.
+    pub fn into_one_run(self, paths: &[PathBuf]) -> Vec<Group> {
+        let source = match &self.matches[..] {
+            [only] => only.entry.name(),
+            _ => name_of(paths),
+        };
+        self.into_groups(|_| ((), source.clone()))
+    }
+
+    /// The reports grouped by the first path component in which the matches differ, and then
+    /// each recording.
+    pub fn into_runs(self, workspace: &Workspace) -> Vec<Group> {
+        let absolute = |path: &Path| workspace.dir.join(path);
+        let with_reports = self.matches.iter().filter(|matched| {
+            matched.files.is_empty() || !matched.files.iter().all(File::is_recording)
+        });
+        let paths: Vec<_> = with_reports.map(|matched| absolute(&matched.entry.given)).collect();
+        let shared = first_difference(paths.iter().map(PathBuf::as_path));
+        self.into_groups(|file| {
+            let path = absolute(&file.given);
+            let below = path.components().count().saturating_sub(shared + 1);
+            let run = path.ancestors().nth(below).unwrap_or(&path);
+            let given = file.given.ancestors().nth(below).filter(|given| *given != Path::new(""));
+            (run.to_owned(), given.unwrap_or(run).to_string_lossy().into_owned())
+        })
+    }
+
+    /// `place` gives a file's run, and that run's name.
+    fn into_groups<K: Eq + std::hash::Hash>(
+        self,
+        place: impl Fn(&File) -> (K, String),
+    ) -> Vec<Group> {
+        let new = |source| Group { source, files: Vec::new(), vacant: Vec::new() };
+        let (mut groups, mut recordings) = (Vec::new(), Vec::new());
+        let mut places = HashMap::default();
+        let mut index_of = |file: &File, groups: &mut Vec<Group>| {
+            let (key, source) = place(file);
+            *places.entry(key).or_insert_with(|| {
+                groups.push(new(source));
+                groups.len() - 1
+            })
+        };
+        for matched in self.matches {
+            if matched.is_directory && matched.files.is_empty() {
+                let index = index_of(&matched.entry, &mut groups);
+                groups[index].vacant.push(matched.entry.name());
+            }
+            for file in matched.files {
+                if file.is_recording() {
+                    let group = new(file.name());
+                    recordings.push(Group { files: vec![file], ..group });
+                } else {
+                    let index = index_of(&file, &mut groups);
+                    groups[index].files.push(file);
+                }
+            }
+        }
+        groups.extend(recordings);
+        groups
+    }
+}

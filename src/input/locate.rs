@@ -1,0 +1,141 @@
+//! The file and line of a failure, relative to the checkout where the file is found there.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use walkdir::WalkDir;
+
+use super::Workspace;
+use crate::analysis::{Frame, Lookup, frames};
+use crate::model::{Case, Report};
+
+const JVM_LANGUAGES: [&str; 4] = ["java", "kotlin", "scala", "groovy"];
+/// How many entries of the checkout are looked at in search of JVM modules.
+const MOST_ENTRIES: usize = 5000;
+
+pub struct Locator<'a> {
+    workspace: &'a Workspace,
+    checkout: PathBuf,
+    /// By the report's folder and the frame's path.
+    files: HashMap<(PathBuf, String, Lookup), Option<Source>>,
+    source_roots: OnceCell<Vec<PathBuf>>,
+}
+
+#[derive(Clone)]
+struct Source {
+    path: String,
+    /// How many lines it has, if only the end of its path led to it.
+    lines: Option<usize>,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self {
+            workspace,
+            checkout: workspace.checkout.canonicalize().unwrap_or(workspace.checkout.clone()),
+            files: HashMap::default(),
+            source_roots: OnceCell::new(),
+        }
+    }
+
+    pub fn locate(&mut self, report: &Report, case: &Case) -> Option<(String, Option<u32>)> {
+        let notes = case.notes.as_ref()?;
+        let folder = Path::new(&report.source).parent().unwrap_or(Path::new(""));
+        let mut trace = Vec::new();
+        if let Some(fault) = case.deciding_faults().next() {
+            let text = if fault.details.is_empty() { &fault.message } else { &fault.details };
+            trace = frames(text, report.scope(case).owner());
+        }
+        if let Some(file) = &notes.file {
+            let path = file.replace('\\', "/").trim_start_matches("./").to_owned();
+            let named = Frame { path, line: notes.line.unwrap_or(1), lookup: Lookup::Path };
+            let file = self.find(&named, folder).unwrap_or(named.path);
+            let mut is_inside =
+                |frame: &&Frame| self.find(frame, folder).as_ref().unwrap_or(&frame.path) == &file;
+            let line = notes.line.or_else(|| Some(trace.iter().find(&mut is_inside)?.line));
+            return Some((file, line));
+        }
+        let found =
+            trace.iter().find_map(|frame| Some((self.find(frame, folder)?, Some(frame.line))));
+        // A whole path holds even if the file is not here. Part of one would mislead.
+        let written = || trace.iter().find(|frame| frame.lookup == Lookup::Path);
+        found.or_else(|| written().map(|frame| (frame.path.clone(), Some(frame.line))))
+    }
+
+    fn find(&mut self, frame: &Frame, folder: &Path) -> Option<String> {
+        let key = (folder.to_owned(), frame.path.clone(), frame.lookup);
+        if !self.files.contains_key(&key) {
+            self.files.insert(key.clone(), self.search(frame, folder));
+        }
+        let source = self.files.get(&key)?.clone()?;
+        source.lines.is_none_or(|lines| frame.line as usize <= lines).then_some(source.path)
+    }
+
+    fn search(&self, frame: &Frame, folder: &Path) -> Option<Source> {
+        let path = Path::new(&frame.path);
+        // In a repository of many projects, a report lies inside the one that it is about.
+        let folder = self.workspace.resolve(folder).unwrap_or_default();
+        let near = folder.ancestors().take_while(|base| base.starts_with(&self.checkout));
+        let bases: Vec<&Path> = near.chain([&*self.workspace.dir, &self.checkout]).collect();
+        let from_bases = |path: &Path| bases.iter().find_map(|base| self.inside(&base.join(path)));
+        let is_foreign = frame.path.starts_with('/') || frame.path.get(1..3) == Some(":/");
+        let exact = match frame.lookup {
+            Lookup::Package => self.in_source_roots(path, &folder).or_else(|| from_bases(path)),
+            Lookup::Path if !is_foreign || path.is_absolute() && self.exists(path) => {
+                from_bases(path)
+            }
+            Lookup::Path | Lookup::ImportPath => {
+                let ends = frame.path.match_indices('/').map(|(at, _)| &frame.path[at + 1..]);
+                let path = ends.take(32).find_map(|end| from_bases(Path::new(end)))?;
+                let text = self.workspace.read_text(&self.checkout.join(&path)).ok()?;
+                return Some(Source { path, lines: Some(text.lines().count()) });
+            }
+        };
+        exact.map(|path| Source { path, lines: None })
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        self.workspace.resolve(path).is_ok() && path.exists()
+    }
+
+    /// `path` from the checkout, if it is a file there.
+    fn inside(&self, path: &Path) -> Option<String> {
+        let real = path.is_file().then(|| path.canonicalize().ok())??;
+        Some(real.strip_prefix(&self.checkout).ok()?.to_str()?.replace('\\', "/"))
+    }
+
+    /// The one file of this package and name, or else the one in the report's own module.
+    fn in_source_roots(&self, path: &Path, folder: &Path) -> Option<String> {
+        let roots = self.source_roots.get_or_init(|| source_roots(&self.checkout));
+        let mut found: Vec<_> = roots.iter().filter(|root| root.join(path).is_file()).collect();
+        if found.len() > 1 {
+            found.retain(|root| {
+                root.ancestors().nth(3).is_some_and(|module| folder.starts_with(module))
+            });
+        }
+        let [root] = found[..] else { return None };
+        self.inside(&root.join(path))
+    }
+}
+
+/// The folders such as `api/src/test/java`, in modules up to three levels down.
+fn source_roots(checkout: &Path) -> Vec<PathBuf> {
+    let is_module = |entry: &walkdir::DirEntry| {
+        let is_built = ["target", "build", "node_modules", "src"]
+            .iter()
+            .any(|name| entry.file_name() == *name);
+        entry.depth() == 0 || entry.file_type().is_dir() && !entry.is_hidden() && !is_built
+    };
+    let modules =
+        WalkDir::new(checkout).max_depth(3).sort_by_file_name().into_iter().filter_entry(is_module);
+    let sets = modules
+        .flatten()
+        .take(MOST_ENTRIES)
+        .flat_map(|module| module.path().join("src").read_dir());
+    let roots = sets
+        .flatten()
+        .flatten()
+        .flat_map(|set| JVM_LANGUAGES.map(|language| set.path().join(language)));
+    roots.filter(|root| root.is_dir()).collect()
+}

@@ -1,0 +1,183 @@
+//! Files to runs, in parallel, with every id in one arena.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Error, File, Group};
+use crate::junit::{self, Document};
+use crate::model::{Code, Ids, Problem, Report, Run};
+use crate::runs::{Repeats, fold_retries};
+use crate::store;
+
+/// Follows the reading, and may stop it.
+pub trait Watch: Sync {
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    /// More bytes lie ahead. Counting them takes a system call for each file.
+    fn expect(&self, _bytes: &dyn Fn() -> u64) {}
+
+    fn advance(&self, _bytes: u64) {}
+}
+
+impl Watch for () {}
+
+pub struct Reader<'a> {
+    watch: &'a dyn Watch,
+    repeats: Repeats,
+    /// Whether to hash each report's bytes.
+    pub digests: bool,
+    ids: Mutex<Ids>,
+    /// A pool for each request, so that in a server a large one does not hold up the others.
+    pool: OnceLock<Option<rayon::ThreadPool>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(watch: &'a dyn Watch, repeats: Option<Repeats>) -> Self {
+        Self {
+            watch,
+            repeats: repeats.unwrap_or_default(),
+            digests: false,
+            ids: Mutex::default(),
+            pool: OnceLock::new(),
+        }
+    }
+
+    pub fn ids(&self) -> MutexGuard<'_, Ids> {
+        self.ids.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn into_ids(self) -> Ids {
+        self.ids.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Reads each group, in their order. Only what `keep` makes of a run stays in memory.
+    pub fn read<T: Send>(
+        &self,
+        groups: &[Group],
+        keep: impl Fn(Run) -> Result<T, Error> + Sync,
+    ) -> Vec<Result<T, Error>> {
+        let size = |file: &File| fs::metadata(&file.real).map_or(0, |file| file.len());
+        self.watch.expect(&|| groups.iter().flat_map(|group| &group.files).map(size).sum());
+        self.map(groups, |group| self.run(group).and_then(&keep))
+    }
+
+    fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
+        let start = || self.pool.get_or_init(|| rayon::ThreadPoolBuilder::new().build().ok());
+        match (items.len() > 1).then(start) {
+            Some(Some(pool)) => pool.install(|| items.par_iter().map(&work).collect()),
+            _ => items.iter().map(work).collect(),
+        }
+    }
+
+    fn run(&self, group: &Group) -> Result<Run, Error> {
+        let mut run = match &group.files[..] {
+            [file] if file.is_recording() => self.recording(file)?,
+            files => self.reports(files)?,
+        };
+        run.info.source.clone_from(&group.source);
+        let vacant = Problem::new(Code::EmptyReport, "the directory holds no *.xml file");
+        run.problems.extend(group.vacant.iter().map(|name| vacant.clone().in_report(name)));
+        Ok(run)
+    }
+
+    fn reports(&self, files: &[File]) -> Result<Run, Error> {
+        let mut run = Run::default();
+        for result in self.map(files, |file| self.report(file)) {
+            match result? {
+                Ok(report) => run.reports.push(report),
+                Err(problem) => run.problems.push(problem),
+            }
+        }
+        run.info.started = run.reports.iter().filter_map(|report| report.started).min();
+        Ok(run)
+    }
+
+    /// The report, or the problem with a file that is XML but no report.
+    fn report(&self, file: &File) -> Result<Result<Report, Problem>, Error> {
+        let source = file.name();
+        let (document, digest) = self.with_bytes(file, junit::read)?;
+        let skipped =
+            |code, message: String| Ok(Err(Problem::new(code, message).in_report(&source)));
+        let (mut report, ids) = match document {
+            Err(error) => return Err(Error::Report { path: source, error }),
+            Ok(Document::Report(read)) => *read,
+            Ok(Document::Unrelated) => {
+                return skipped(Code::NotAReport, "this XML holds no test results".into());
+            }
+            Ok(Document::Unsupported(format)) => {
+                let message = format!("its results are in {format}, which cannot be read");
+                return skipped(Code::UnsupportedFormat, message);
+            }
+        };
+        if self.repeats == Repeats::Retries {
+            fold_retries(&mut report);
+        }
+        self.adopt(std::slice::from_mut(&mut report), ids, file);
+        Ok(Ok(Report { source, digest, ..report }))
+    }
+
+    fn recording(&self, file: &File) -> Result<Run, Error> {
+        let (read, _) = self.with_bytes(file, store::read)?;
+        let (mut run, ids) = read.map_err(|error| Error::Recording { path: file.name(), error })?;
+        self.adopt(&mut run.reports, ids, file);
+        Ok(run)
+    }
+
+    fn adopt(&self, reports: &mut [Report], ids: Ids, file: &File) {
+        let numbers = self.ids().adopt(ids);
+        for report in reports {
+            report.part = file.part;
+            if let Some(numbers) = &numbers {
+                report.cases.iter_mut().for_each(|case| case.id = numbers[case.id.index()]);
+            }
+        }
+    }
+
+    /// What `parse` makes of the file, and the digest of the bytes that it read.
+    fn with_bytes<T>(
+        &self,
+        file: &File,
+        parse: fn(&mut dyn Read) -> T,
+    ) -> Result<(T, u128), Error> {
+        let inner: Box<dyn Read> = if file.given == Path::new("-") {
+            Box::new(io::stdin())
+        } else {
+            let opened = fs::File::open(&file.real);
+            Box::new(opened.map_err(|error| Error::Io { path: file.name(), error })?)
+        };
+        let hasher = self.digests.then(Box::<Xxh3>::default);
+        let mut bytes = Watched { inner, watch: self.watch, hasher };
+        let parsed = parse(&mut bytes);
+        if self.watch.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        Ok((parsed, bytes.hasher.map_or(0, |hasher| hasher.digest128())))
+    }
+}
+
+struct Watched<'a> {
+    inner: Box<dyn Read>,
+    watch: &'a dyn Watch,
+    hasher: Option<Box<Xxh3>>,
+}
+
+impl Read for Watched<'_> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        if self.watch.is_cancelled() {
+            return Err(io::Error::other("cancelled"));
+        }
+        let read = self.inner.read(into)?;
+        self.watch.advance(read as u64);
+        if let Some(hasher) = &mut self.hasher {
+            hasher.update(&into[..read]);
+        }
+        Ok(read)
+    }
+}

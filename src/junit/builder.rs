@@ -1,0 +1,337 @@
+//! Tags to cases and problems: what each element means where it stands.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::dialect::{self, Repeat};
+use super::error::Cause;
+use super::excerpt::Excerpt;
+use super::suite::Suite;
+use super::tag::{Element, Tag};
+use super::values;
+use crate::model::text::brief;
+use crate::model::{Case, Code, Ids, Notes, Outcome, Problem, Report, Role, Scope, fold_repeats};
+
+const DEEPEST: usize = 1000;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Repair {
+    Encoding,
+    Controls,
+    Escaping,
+    Output,
+}
+
+/// What to do with the text inside the innermost open element.
+pub enum Content<'a> {
+    Kept(&'a mut Excerpt),
+    Skipped,
+    /// Only elements belong here.
+    Structure,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Suite,
+    Case,
+    Fault,
+    /// Inside a fault, as `stackTrace` is.
+    FaultPart,
+    Output,
+    Other,
+}
+
+struct OpenCase {
+    /// Its place in the report.
+    index: usize,
+    notes: Notes,
+    /// The worst that its children say.
+    outcome: Option<Outcome>,
+    nameless: bool,
+    todo: bool,
+    flaked: bool,
+    reran: bool,
+}
+
+struct OpenFault {
+    role: Role,
+    kind: String,
+    message: String,
+    text: Excerpt,
+}
+
+#[derive(Default)]
+pub struct Builder {
+    report: Report,
+    ids: Ids,
+    open: Vec<Open>,
+    /// The innermost suite, and those around it.
+    suite: Suite,
+    outer_suites: Vec<Suite>,
+    cases: Vec<OpenCase>,
+    faults: Vec<OpenFault>,
+    /// The `classname` and `class` of the last scope, unless a suite has begun or ended since.
+    scope_key: Option<(String, String)>,
+    /// The first problem of each kind, and how many followed it.
+    problems: BTreeMap<Code, (Problem, usize)>,
+    repairs: BTreeSet<Repair>,
+    comment_counts_failures: bool,
+}
+
+impl Builder {
+    pub fn is_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    pub fn content(&mut self) -> Content<'_> {
+        match (self.open.last(), self.faults.last_mut()) {
+            (Some(Open::Fault | Open::FaultPart), Some(fault)) => Content::Kept(&mut fault.text),
+            (Some(Open::Output), _) => Content::Skipped,
+            _ => Content::Structure,
+        }
+    }
+
+    pub fn open(&mut self, tag: &Tag, is_empty: bool) -> Result<(), Cause> {
+        if self.open.len() >= DEEPEST {
+            return Err(Cause::TooDeep);
+        }
+        let parent = self.open.last().copied();
+        let in_fault = matches!(parent, Some(Open::Fault | Open::FaultPart));
+        let in_failure = in_fault && self.faults.last().is_some_and(|f| f.role == Role::Failure);
+        let opened = match tag.element()? {
+            Element::Case => self.open_case(tag, is_empty)?,
+            element @ (Element::Suite | Element::Suites) => Some(self.open_suite(tag, element)?),
+            Element::Output => Some(Open::Output),
+            _ if parent == Some(Open::Output) => Some(Open::Output),
+            element @ (Element::Failure | Element::Error) if !in_failure => {
+                Some(self.open_fault(tag, element)?)
+            }
+            _ if in_fault => Some(Open::FaultPart),
+            Element::Other => Some(Open::Other),
+            _ if self.cases.is_empty() => Some(Open::Output),
+            element => Some(self.open_fault(tag, element)?),
+        };
+        if tag.finish()? {
+            self.repaired(Repair::Escaping);
+        }
+        if let Some(opened) = opened {
+            self.open.push(opened);
+            if is_empty {
+                self.close();
+            }
+        }
+        Ok(())
+    }
+
+    pub fn close(&mut self) {
+        match self.open.pop() {
+            Some(Open::Suite) => self.close_suite(),
+            Some(Open::Case) => self.close_case(),
+            Some(Open::Fault) => self.close_fault(),
+            _ => {}
+        }
+    }
+
+    pub fn comment(&mut self, text: &str) {
+        self.comment_counts_failures |= self.is_open() && dialect::comment_counts_failures(text);
+    }
+
+    pub fn repaired(&mut self, repair: Repair) {
+        self.repairs.insert(repair);
+    }
+
+    pub fn other_format(&mut self, format: &str) {
+        let message = format!("the report is followed by results in {format}, which are not read");
+        self.problem(Problem::new(Code::UnsupportedFormat, message));
+    }
+
+    pub fn finish(mut self) -> (Report, Ids) {
+        if self.comment_counts_failures && !self.report.cases.iter().any(|c| c.outcome.is_red()) {
+            let message = "the closing comment counts a failure that no case shows: \
+                           look in the runner's log for a parent test that failed";
+            self.problem(Problem::new(Code::UnexplainedFailures, message));
+        }
+        if !self.repairs.is_empty() {
+            let repairs = self.repairs.iter().map(|repair| match repair {
+                Repair::Encoding => "bytes that are not in its encoding",
+                Repair::Controls => "control characters",
+                Repair::Escaping => "text that is not properly escaped",
+                Repair::Output => "other output around the XML",
+            });
+            let repairs = repairs.collect::<Vec<_>>().join(", ");
+            self.problem(Problem::new(Code::Repaired, format!("read in spite of {repairs}")));
+        }
+        for (mut problem, more) in self.problems.into_values() {
+            if more > 0 {
+                problem.message += &format!(" (and {more} more like it)");
+            }
+            self.report.problems.push(problem);
+        }
+        self.report.seconds = self.suite.seconds();
+        self.report.cases.shrink_to_fit();
+        (self.report, self.ids)
+    }
+
+    fn problem(&mut self, problem: Problem) {
+        let entry = self.problems.entry(problem.code);
+        entry.and_modify(|(_, more)| *more += 1).or_insert((problem, 0));
+    }
+
+    fn open_suite(&mut self, tag: &Tag, element: Element) -> Result<Open, Cause> {
+        let suite = self.suite.child(tag, element, self.report.cases.len())?;
+        self.report.started = self.report.started.into_iter().chain(suite.started).min();
+        self.outer_suites.push(std::mem::replace(&mut self.suite, suite));
+        self.scope_key = None;
+        Ok(Open::Suite)
+    }
+
+    fn close_suite(&mut self) {
+        let outer = self.outer_suites.pop().unwrap_or_default();
+        let suite = std::mem::replace(&mut self.suite, outer);
+        self.scope_key = None;
+        self.suite.add_seconds(suite.seconds());
+        self.suite.faults += suite.faults;
+        if let Some(problem) = suite.unexplained() {
+            // A header that only sums up its suites repeats their problem, and is not counted.
+            self.problems.entry(problem.code).or_insert((problem, 0));
+        }
+        if suite.unfinished {
+            let message = "the runner was interrupted in the middle of a test";
+            self.problem(Problem::new(Code::Interrupted, message));
+        }
+        if suite.has_repeats && suite.dialect.repeat == Repeat::SameTest {
+            let cases = self.report.cases.split_off(suite.first_case);
+            let were_retries = suite.counts_fewer_than(cases.len());
+            let settle = |case: &mut Case, _| {
+                case.retried |= were_retries && case.outcome == Outcome::Passed;
+            };
+            self.report.cases.extend(fold_repeats(cases, |_| true, settle));
+        }
+    }
+
+    /// `None` for a case that has passed and ended, as most have.
+    fn open_case(&mut self, tag: &Tag, is_empty: bool) -> Result<Option<Open>, Cause> {
+        let keys = ["name", "classname", "time", "class", "status", "result", "file", "line"];
+        let [name, classname, time, class, status, result, file, line] = tag.values(keys)?;
+        let name = tag.label(name);
+        let scope = self.scope(&tag.label(classname), &tag.label(class));
+        let known = self.ids.len();
+        let id = self.ids.intern(&self.report.scopes[scope], &name);
+        let seconds = time.and_then(values::seconds);
+        let outcome = values::outcome(status).max(values::outcome(result));
+        self.suite.has_repeats |= self.ids.len() == known;
+        self.suite.unfinished = false;
+        if self.cases.is_empty() {
+            self.suite.add_seconds(seconds);
+        }
+        self.report.cases.push(Case::new(id, scope, outcome, seconds));
+        if is_empty && outcome == Outcome::Passed && !name.is_empty() {
+            return Ok(None);
+        }
+        let line = line.and_then(|line| line.trim().parse::<u32>().ok());
+        let line = line.map(|line| line.saturating_add(self.suite.dialect.line_offset));
+        self.cases.push(OpenCase {
+            index: self.report.cases.len() - 1,
+            notes: Notes {
+                file: Some(tag.label(file).into_owned()).filter(|file| !file.is_empty()),
+                line: line.filter(|line| *line > 0),
+                ..Notes::default()
+            },
+            outcome: None,
+            nameless: name.is_empty(),
+            todo: false,
+            flaked: false,
+            reran: false,
+        });
+        Ok(Some(Open::Case))
+    }
+
+    /// The place of the scope that has these attributes.
+    #[inline]
+    fn scope(&mut self, classname: &str, class: &str) -> usize {
+        if self.scope_key.as_ref().is_none_or(|key| key.0 != classname || key.1 != class) {
+            self.scope_key = Some((classname.to_owned(), class.to_owned()));
+            let (dialect, classname) = self.suite.dialect.of_case(classname);
+            let last = self.report.scopes.last().filter(|last| *last.runner == *dialect.name);
+            self.report.scopes.push(Scope {
+                classname: classname.into(),
+                class: class.into(),
+                suites: self.suite.path.clone(),
+                project: self.suite.project.clone(),
+                runner: last.map_or_else(|| dialect.name.into(), |last| last.runner.clone()),
+                may_retry: dialect.repeat == Repeat::Unknown,
+            });
+        }
+        self.report.scopes.len() - 1
+    }
+
+    fn close_case(&mut self) {
+        let Some(mut open) = self.cases.pop() else { return };
+        let is_last = open.index + 1 == self.report.cases.len();
+        let case = &mut self.report.cases[open.index];
+        if open.outcome.is_none() && case.outcome.is_red() {
+            self.suite.faults += 1;
+        }
+        case.outcome =
+            if open.todo { Outcome::Skipped } else { open.outcome.unwrap_or(case.outcome) };
+        if case.outcome == Outcome::Passed && open.reran && !open.flaked {
+            // Runners write these attempts only for a test that never passed.
+            case.outcome = Outcome::Failed;
+            open.notes.faults.iter_mut().for_each(|fault| fault.role = Role::Failure);
+        }
+        case.retried = open.flaked && case.outcome == Outcome::Passed;
+        if case.retried || case.outcome != Outcome::Passed {
+            open.notes.faults.shrink_to_fit();
+            case.notes = Some(Box::new(open.notes));
+        } else if open.nameless && is_last && self.suite.dialect.nameless_is_unfinished {
+            self.report.cases.pop();
+            self.suite.unfinished = true;
+        }
+    }
+
+    fn open_fault(&mut self, tag: &Tag, element: Element) -> Result<Open, Cause> {
+        let [kind, message] = tag.values(["type", "message"])?;
+        let kind = brief(&tag.label(kind));
+        let (role, outcome) = match element {
+            Element::Failure => (Role::Failure, Some(Outcome::Failed)),
+            Element::Error => (Role::Failure, Some(Outcome::Errored)),
+            Element::Skipped => (Role::Skip, Some(Outcome::Skipped)),
+            _ => (Role::Attempt, None),
+        };
+        self.suite.faults += usize::from(role != Role::Skip);
+        if let Some(case) = self.cases.last_mut() {
+            case.outcome = case.outcome.max(outcome);
+            case.todo |= role == Role::Skip && dialect::is_expected_to_fail(&kind);
+            case.flaked |= element == Element::Flaky;
+            case.reran |= element == Element::Rerun;
+        }
+        self.faults.push(OpenFault {
+            role,
+            kind,
+            message: tag.message(message),
+            text: Excerpt::new(),
+        });
+        Ok(Open::Fault)
+    }
+
+    fn close_fault(&mut self) {
+        let Some(open) = self.faults.pop() else { return };
+        let (details, signs) = open.text.finish();
+        let Some(owner) = self.cases.last_mut() else {
+            let fault = dialect::fault(open.role, open.kind, open.message, details, "");
+            let message = match brief(fault.cause()).as_str() {
+                "" => format!("{} failed outside any test", self.suite.describe()),
+                cause => format!("{} failed outside any test: {cause}", self.suite.describe()),
+            };
+            return self.problem(Problem::new(Code::SuiteError, message));
+        };
+        let case = &self.report.cases[owner.index];
+        let id = self.ids.get(case.id);
+        let name = self.report.scope(case).name_in(id);
+        let fault = dialect::fault(open.role, open.kind, open.message, details, name);
+        let problem = self.suite.dialect.problem(&fault, signs);
+        owner.notes.faults.push(fault);
+        if let Some((code, what)) = problem {
+            self.problem(Problem::new(code, format!("{what} {}", brief(id))));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! A failure's text, of any length, in bounded memory.
+//!
+//! Both ends are kept: Java names the cause at the top, and Python at the bottom.
+
+use memchr::memmem;
+
+use super::dialect::CRASH_SIGNS;
+use crate::model::text::clean;
+
+const HEAD: usize = 12 << 10;
+const TAIL: usize = 4 << 10;
+/// How far the text may outgrow its limit before the middle is dropped.
+const SLACK: usize = 64 << 10;
+
+pub struct Excerpt {
+    bytes: Vec<u8>,
+    dropped: usize,
+    after_return: bool,
+    /// Which of [`CRASH_SIGNS`] were seen, in the dropped middle too.
+    signs: [bool; CRASH_SIGNS.len()],
+}
+
+impl Excerpt {
+    pub fn new() -> Self {
+        let mut bytes = Vec::with_capacity(1024);
+        // The first line starts as every other does, so that signs are found there too.
+        bytes.push(b'\n');
+        Self { bytes, dropped: 0, after_return: false, signs: Default::default() }
+    }
+
+    /// Adds text as the file has it, in which any line end is a newline.
+    pub fn push_raw(&mut self, mut text: &[u8]) {
+        while let [first, rest @ ..] = text {
+            if std::mem::take(&mut self.after_return) && *first == b'\n' {
+                text = rest;
+            }
+            let Some(at) = memchr::memchr(b'\r', text) else {
+                return self.push(text);
+            };
+            self.push(&text[..at]);
+            self.push(b"\n");
+            self.after_return = true;
+            text = &text[at + 1..];
+        }
+    }
+
+    pub fn push_char(&mut self, character: char) {
+        self.after_return = false;
+        self.push(character.encode_utf8(&mut [0; 4]).as_bytes());
+    }
+
+    /// The cleaned text, and the signs that it held.
+    pub fn finish(mut self) -> (String, [bool; CRASH_SIGNS.len()]) {
+        self.drop_middle();
+        let text = if self.dropped == 0 {
+            String::from_utf8(self.bytes).unwrap_or_default()
+        } else {
+            let (head, tail) = self.bytes.split_at(HEAD);
+            let whole = |part: &[u8]| part.utf8_chunks().map(|c| c.valid()).collect::<String>();
+            let (head, tail) = (whole(head), whole(tail));
+            format!("{head}\n[… {} bytes cut …]\n{tail}", self.dropped)
+        };
+        (clean(&text).trim().to_owned(), self.signs)
+    }
+
+    fn push(&mut self, text: &[u8]) {
+        self.bytes.extend_from_slice(text);
+        if self.bytes.len() > HEAD + TAIL + SLACK {
+            self.drop_middle();
+        }
+    }
+
+    fn drop_middle(&mut self) {
+        let unseen = &self.bytes[if self.dropped == 0 { 0 } else { HEAD }..];
+        for (seen, sign) in self.signs.iter_mut().zip(CRASH_SIGNS) {
+            *seen = *seen || memmem::find(unseen, sign.as_bytes()).is_some();
+        }
+        if let Some(middle) = self.bytes.len().checked_sub(HEAD + TAIL) {
+            self.bytes.drain(HEAD..HEAD + middle);
+            self.dropped += middle;
+        }
+    }
+}

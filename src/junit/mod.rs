@@ -1,0 +1,50 @@
+//! Bytes to cases and problems. Nothing outside this module knows about XML.
+//!
+//! The bytes pass through `decode` (to UTF-8), `source` (one buffer), `scan` (tags and text) and
+//! `builder` (cases), a chunk at a time. `outside` finds the roots, and `dialect` holds all that
+//! is particular to one runner.
+
+mod builder;
+mod decode;
+mod dialect;
+mod entities;
+mod error;
+mod excerpt;
+mod outside;
+mod scan;
+mod source;
+mod suite;
+mod tag;
+mod values;
+
+#[cfg(test)]
+mod tests;
+
+use std::io::Read;
+
+pub use error::Error;
+
+use crate::model::{Ids, Report};
+
+/// Large enough to make system calls rare, and small enough to stay in the CPU's cache.
+const CHUNK: usize = 64 << 10;
+
+#[derive(Debug)]
+pub enum Document {
+    /// A report, and the ids that its cases refer to.
+    Report(Box<(Report, Ids)>),
+    /// Test results in a format that is not JUnit, by name.
+    Unsupported(&'static str),
+    /// XML that holds no results.
+    Unrelated,
+}
+
+pub fn read(input: &mut dyn Read) -> Result<Document, Error> {
+    read_in_chunks(input, CHUNK)
+}
+
+fn read_in_chunks(input: &mut dyn Read, chunk: usize) -> Result<Document, Error> {
+    let decoder = decode::Decoder::new(input, chunk)?;
+    let mut scanner = scan::Scanner::new(source::Source::new(decoder));
+    outside::read_document(&mut scanner).map_err(|error| error.at(scanner.source().position()))
+}

@@ -1,0 +1,159 @@
+//! The inside of one root element, as tags and text.
+//!
+//! quick-xml reads and matches every tag. The text between tags is taken straight from the
+//! buffer, because quick-xml would hold each run of it in memory, and captured output is most of
+//! a large report.
+
+use std::io;
+
+use memchr::{memchr, memchr2};
+use quick_xml::Reader;
+use quick_xml::errors::{Error as XmlError, IllFormedError, SyntaxError};
+use quick_xml::events::Event;
+
+use super::builder::{Builder, Content, Repair};
+use super::entities;
+use super::error::Cause;
+use super::source::Source;
+use super::tag::{Tag, is_name_start};
+use crate::model::text::clip;
+
+const CUT_IN_ELEMENT: Cause = Cause::CutOff("inside an open element");
+
+pub struct Scanner<'a> {
+    reader: Reader<Source<'a>>,
+    tag: Vec<u8>,
+    declares_entities: bool,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(source: Source<'a>) -> Self {
+        Self { reader: Reader::from_reader(source), tag: Vec::new(), declares_entities: false }
+    }
+
+    pub fn source(&mut self) -> &mut Source<'a> {
+        self.reader.get_mut()
+    }
+
+    /// Reads the element that starts here, to its end.
+    pub fn root(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+        self.markup(builder)?;
+        while builder.is_open() {
+            match self.source().peek(2)? {
+                [b'<', next, ..] if is_name_start(*next) || *next == b'/' => {
+                    self.markup(builder)?
+                }
+                [b'<', b'!' | b'?', ..] => self.aside(builder)?,
+                [] | [b'<'] => return Err(CUT_IN_ELEMENT),
+                [b'<', ..] => self.stray_bracket(builder)?,
+                _ => self.text(builder)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads one tag, or a document type.
+    #[inline]
+    pub fn markup(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+        self.tag.clear();
+        self.reader.get_mut().begin_tag();
+        let event = self.reader.read_event_into(&mut self.tag);
+        if self.reader.get_mut().tag_is_too_large() {
+            return Err(Cause::TagTooLarge);
+        }
+        match event.map_err(explain)? {
+            Event::Start(start) => builder.open(&Tag::new(start), false)?,
+            Event::Empty(start) => builder.open(&Tag::new(start), true)?,
+            Event::End(_) => builder.close(),
+            Event::DocType(text) => self.declares_entities |= text.contains("<!ENTITY"),
+            _ => return Err(CUT_IN_ELEMENT),
+        }
+        Ok(())
+    }
+
+    /// Reads a CDATA section, a comment or a processing instruction.
+    pub fn aside(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+        const CDATA: &[u8] = b"<![CDATA[";
+        let source = self.reader.get_mut();
+        let ahead = source.peek(CDATA.len())?;
+        let (ended, place) = if ahead.starts_with(CDATA) {
+            source.advance(CDATA.len());
+            let ended = match builder.content() {
+                Content::Kept(excerpt) => source.through(b"]]>", |text| excerpt.push_raw(text)),
+                _ => source.through(b"]]>", |_| {}),
+            };
+            (ended?, "inside a CDATA section")
+        } else if ahead.starts_with(b"<!--") {
+            source.advance(4);
+            let mut start = Vec::new();
+            let ended = source.through(b"-->", |text| {
+                start.extend(text.iter().take(32 - start.len()));
+            })?;
+            builder.comment(&String::from_utf8_lossy(&start));
+            (ended, "inside a comment")
+        } else if ahead.starts_with(b"<?") {
+            // Its first `>` ends it: one that lacks the `?` must not swallow the cases after it.
+            (source.through(b">", |_| {})?, "inside a declaration")
+        } else if ahead.len() < CDATA.len() {
+            return Err(CUT_IN_ELEMENT);
+        } else {
+            return self.stray_bracket(builder);
+        };
+        if ended { Ok(()) } else { Err(Cause::CutOff(place)) }
+    }
+
+    fn text(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+        let source = self.reader.get_mut();
+        let markup = |text: &[u8]| memchr2(b'<', b'&', text);
+        let mut well_formed = true;
+        match builder.content() {
+            Content::Kept(excerpt) => {
+                while source.until(markup, |text| excerpt.push_raw(text))? == Some(b'&') {
+                    let resolved = entities::resolve(source.peek(entities::LONGEST)?);
+                    excerpt.push_char(resolved.character);
+                    source.advance(resolved.length);
+                    well_formed &= resolved.well_formed;
+                }
+            }
+            Content::Structure if self.declares_entities => {
+                if source.until(markup, |_| {})? == Some(b'&') {
+                    let why = "an entity from the DTD may stand for results, and is never expanded";
+                    return Err(Cause::Malformed(why.into()));
+                }
+            }
+            Content::Structure | Content::Skipped => {
+                source.until(|text| memchr(b'<', text), |_| {})?;
+            }
+        }
+        if !well_formed {
+            builder.repaired(Repair::Escaping);
+        }
+        Ok(())
+    }
+
+    /// A `<` that starts no tag is text where text belongs, and a damaged tag anywhere else.
+    fn stray_bracket(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+        match builder.content() {
+            Content::Kept(excerpt) => excerpt.push_char('<'),
+            Content::Skipped => {}
+            Content::Structure => return Err(Cause::Malformed("a `<` starts no tag".into())),
+        }
+        builder.repaired(Repair::Escaping);
+        self.source().advance(1);
+        Ok(())
+    }
+}
+
+#[cold]
+fn explain(error: XmlError) -> Cause {
+    match error {
+        XmlError::Io(error) => io::Error::new(error.kind(), error.to_string()).into(),
+        XmlError::Syntax(SyntaxError::UnclosedDoctype) => Cause::CutOff("inside the document type"),
+        XmlError::Syntax(_) => Cause::CutOff("inside a tag"),
+        XmlError::IllFormed(IllFormedError::MismatchedEndTag { expected, found }) => {
+            let (expected, found) = (clip(&expected, 40), clip(&found, 40));
+            Cause::Malformed(format!("mismatched tags: <{expected}> is closed by </{found}>"))
+        }
+        _ => Cause::Malformed("the XML is not well-formed".into()),
+    }
+}

@@ -1,0 +1,130 @@
+//! A suite that is being read: what its header declares, and what was found inside.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::dialect::{self, Dialect};
+use super::error::Cause;
+use super::tag::{Element, Tag};
+use super::values;
+use crate::model::text::{brief, count};
+use crate::model::{Code, Problem};
+
+/// Every case in a suite repeats these in its id, so their length must have a bound.
+const LONGEST_PATH: usize = 1 << 10;
+
+pub struct Suite {
+    pub dialect: &'static Dialect,
+    pub path: Arc<str>,
+    pub project: Arc<str>,
+    pub started: Option<Timestamp>,
+    in_labelled_root: bool,
+    declared_tests: Option<usize>,
+    declared_faults: usize,
+    declared_seconds: Option<f64>,
+    /// The failure, error and retry elements inside, at any depth.
+    pub faults: usize,
+    inner_seconds: Option<f64>,
+    /// Where its cases start in the report.
+    pub first_case: usize,
+    pub has_repeats: bool,
+    /// Its last case so far is an attempt that never ended.
+    pub unfinished: bool,
+}
+
+impl Default for Suite {
+    /// The file itself, which holds the roots.
+    fn default() -> Self {
+        Self {
+            dialect: &dialect::UNKNOWN,
+            path: Arc::default(),
+            project: Arc::default(),
+            started: None,
+            in_labelled_root: false,
+            declared_tests: None,
+            declared_faults: 0,
+            declared_seconds: None,
+            faults: 0,
+            inner_seconds: None,
+            first_case: 0,
+            has_repeats: false,
+            unfinished: false,
+        }
+    }
+}
+
+impl Suite {
+    pub fn child(&self, tag: &Tag, element: Element, first_case: usize) -> Result<Self, Cause> {
+        let keys = ["name", "id", "hostname", "tests", "failures", "errors", "time", "timestamp"];
+        let [name, id, hostname, tests, failures, errors, time, timestamp] = tag.values(keys)?;
+        let is_root = element == Element::Suites;
+        let in_labelled_root = self.in_labelled_root || is_root && id.is_some() && name.is_some();
+        let name = tag.label(name);
+        let dialect = self.dialect.of_suite(&name, self.in_labelled_root);
+        let declared = |raw| values::count(raw).unwrap_or(0);
+        Ok(Self {
+            dialect,
+            path: match (&*self.path, &*name) {
+                _ if is_root || name.is_empty() => self.path.clone(),
+                ("", name) => bounded(name),
+                (outer, name) => bounded(&format!("{outer} > {name}")),
+            },
+            project: match hostname {
+                Some(_) if dialect.hostname_is_project => bounded(&tag.label(hostname)),
+                _ => self.project.clone(),
+            },
+            started: timestamp.and_then(values::timestamp),
+            in_labelled_root,
+            declared_tests: values::count(tests),
+            declared_faults: declared(failures).saturating_add(declared(errors)),
+            declared_seconds: time.and_then(values::seconds),
+            first_case,
+            ..Self::default()
+        })
+    }
+
+    pub fn add_seconds(&mut self, seconds: Option<f64>) {
+        if let Some(seconds) = seconds {
+            *self.inner_seconds.get_or_insert(0.0) += seconds;
+        }
+    }
+
+    pub fn seconds(&self) -> Option<f64> {
+        self.declared_seconds.or(self.inner_seconds)
+    }
+
+    /// Whether some of its `cases` must be retries, since the header counts fewer tests.
+    pub fn counts_fewer_than(&self, cases: usize) -> bool {
+        self.declared_tests.is_some_and(|tests| tests < cases)
+    }
+
+    pub fn describe(&self) -> String {
+        match &*self.path {
+            "" => "the report".to_owned(),
+            path => format!("suite \"{}\"", brief(path)),
+        }
+    }
+
+    pub fn unexplained(&self) -> Option<Problem> {
+        (self.declared_faults > self.faults).then(|| {
+            let message = format!(
+                "{} declares {} but shows {}: look in the runner's log for a build or set-up error",
+                self.describe(),
+                count(self.declared_faults, "failure"),
+                self.faults,
+            );
+            Problem::new(Code::UnexplainedFailures, message)
+        })
+    }
+}
+
+/// A hash stands for what is cut, so that different names stay different.
+fn bounded(name: &str) -> Arc<str> {
+    if name.len() <= LONGEST_PATH {
+        return name.into();
+    }
+    let start = &name[..name.floor_char_boundary(LONGEST_PATH / 2)];
+    format!("{start}…{:016x}", xxh3_64(name.as_bytes())).into()
+}

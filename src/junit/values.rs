@@ -1,0 +1,101 @@
+//! The many spellings of times, dates, counts and statuses.
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::fmt::rfc2822;
+use jiff::tz::Offset;
+
+use crate::model::Outcome;
+
+/// No test takes a year: such a time is in another unit, or a clock's error.
+const LONGEST_TIME: f64 = 365.0 * 86_400.0;
+
+#[inline]
+pub fn seconds(raw: &str) -> Option<f64> {
+    let number = raw.parse().ok().or_else(|| localised(raw))?;
+    (0.0..=LONGEST_TIME).contains(&number).then_some(f64::abs(number))
+}
+
+/// Reads `0,250`, `2,045.5` and `2 045,5`: the last mark is the decimal one, unless it repeats.
+#[cold]
+fn localised(raw: &str) -> Option<f64> {
+    let raw = raw.trim().trim_end_matches('s');
+    let decimal = raw.rfind([',', '.']);
+    let decimal = decimal.filter(|&at| !raw[..at].contains(&raw[at..=at]));
+    let plain = raw.char_indices().filter_map(|(at, character)| match character {
+        _ if Some(at) == decimal => Some('.'),
+        ',' | '.' | '\'' => None,
+        _ => Some(character).filter(|c| !c.is_whitespace()),
+    });
+    plain.collect::<String>().parse().ok()
+}
+
+/// A time without an offset is taken as UTC. The epoch is a runner's way to say "unknown".
+pub fn timestamp(raw: &str) -> Option<Timestamp> {
+    let text = raw.trim().trim_end_matches(" UTC").replacen("T ", "T", 1);
+    let civil = || Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
+    let mail = || rfc2822::DateTimeParser::new().parse_timestamp(&text).ok();
+    let time: Timestamp = text.parse().ok().or_else(civil).or_else(mail)?;
+    (time.as_second() > 2 * 86_400).then_some(time)
+}
+
+/// A header's count. One too large to hold is still more than any report shows.
+pub fn count(raw: Option<&str>) -> Option<usize> {
+    let number: f64 = raw?.trim().replace(',', "").parse().ok()?;
+    (number >= 0.0).then_some(number as usize)
+}
+
+/// What a `status` or `result` attribute says.
+pub fn outcome(raw: Option<&str>) -> Outcome {
+    let Some(word) = raw.filter(|word| !matches!(*word, "run" | "completed")) else {
+        return Outcome::Passed;
+    };
+    match word.trim().to_ascii_lowercase().as_str() {
+        "failed" | "fail" | "failure" => Outcome::Failed,
+        "error" | "errored" | "broken" | "crashed" | "timeout" | "timedout" => Outcome::Errored,
+        "notrun" | "disabled" | "skipped" | "skip" | "suppressed" | "ignored" | "pending"
+        | "untested" => Outcome::Skipped,
+        _ => Outcome::Passed,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_in_every_spelling() {
+        for (raw, value) in [
+            ("0,250", 0.25),
+            ("2,045.5", 2045.5),
+            ("2.045,5", 2045.5),
+            ("2\u{a0}045,5", 2045.5),
+            ("1,234,567", 1_234_567.0),
+            ("1.7e-05", 0.000_017),
+            (" 3. ", 3.0),
+            ("0.5s", 0.5),
+            ("-0.000", 0.0),
+        ] {
+            assert_eq!(seconds(raw), Some(value), "{raw}");
+        }
+        for absurd in ["", "NaN", "inf", "-1", "1e300", "soon"] {
+            assert_eq!(seconds(absurd), None, "{absurd}");
+        }
+    }
+
+    #[test]
+    fn timestamps_in_every_spelling() {
+        let noon = "2026-03-02T12:00:00Z".parse().ok();
+        for raw in [
+            "2026-03-02T12:00:00",
+            "2026-03-02T07:00:00.000-05:00",
+            "2026-03-02 12:00:00Z",
+            "2026-03-02T 12:00:00",
+            "2026-03-02T12:00:00 UTC",
+            "Mon, 02 Mar 2026 12:00:00 GMT",
+        ] {
+            assert_eq!(timestamp(raw), noon, "{raw}");
+        }
+        assert_eq!(timestamp("1970-01-01T00:00:00"), None);
+    }
+}

@@ -1,0 +1,28 @@
+//! mcp-qa, a quality gate for CI. `docs/architecture.md` is the map of the modules.
+
+mod analysis;
+mod app;
+mod cli;
+mod config;
+mod host;
+mod input;
+mod junit;
+mod mcp;
+mod model;
+mod policy;
+mod render;
+mod report;
+mod runs;
+mod store;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match cli::run() {
+        cli::Next::Exit(code) => code,
+        cli::Next::Serve { root } => match mcp::serve(root.as_deref()) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(message) => cli::fail(&message),
+        },
+    }
+}

@@ -1,0 +1,137 @@
+//! Cutting a result to the room that an agent has for it. Counts are never touched.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::model::text::elide;
+use crate::render::guard::visible;
+
+/// Some clients move a result over 8 KB into a file. The rest is for `omitted` and `note`.
+const BUDGET: usize = 7400;
+/// Without a limit, every list gets its first entries before any gets many.
+const ROUNDS: [usize; 3] = [1, 3, 50];
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Paging {
+    /// The most entries of each list. Default: as many as fit in 8 KB. With 1, no text is cut.
+    pub limit: Option<usize>,
+    /// How many entries of each list to pass over. Default 0.
+    pub offset: usize,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize, JsonSchema)]
+pub struct Cut {
+    /// For each list that was shortened, how many entries follow those given.
+    omitted: Option<BTreeMap<String, usize>>,
+    /// How to get what was cut.
+    note: Option<String>,
+}
+
+/// `lists` are the names of those to page, the most useful first.
+pub fn cut(result: Value, lists: &[&str], paging: Paging) -> Value {
+    let Value::Object(mut result) = result else { return result };
+    let mut take = |name: &str| match result.get_mut(name) {
+        Some(Value::Array(entries)) => {
+            entries.split_off(0).into_iter().skip(paging.offset).collect()
+        }
+        _ => Vec::new(),
+    };
+    let mut pages: Vec<Vec<Value>> = lists.iter().map(|name| take(name)).collect();
+    let available: Vec<usize> = pages.iter().map(Vec::len).collect();
+    // No more than this many entries of any size can fit.
+    pages.iter_mut().for_each(|page| page.truncate(paging.limit.unwrap_or(BUDGET)));
+
+    // Invisible characters could hide instructions.
+    rewrite(&mut result, &mut pages, &|_, text| visible(text).into_owned());
+    let whole = size(&result) + pages.iter().flatten().map(size).sum::<usize>();
+    let shortened =
+        whole > BUDGET && paging.limit != Some(1) && rewrite(&mut result, &mut pages, &shorten);
+    if paging.limit.is_none() {
+        fit(&mut pages, BUDGET.saturating_sub(size(&result)));
+    }
+
+    let mut omitted = BTreeMap::new();
+    let mut next = None;
+    for ((name, page), available) in lists.iter().zip(pages).zip(available) {
+        if page.len() < available {
+            omitted.insert((*name).to_owned(), available - page.len());
+            next = next.or(Some((name, paging.offset + page.len())));
+        }
+        result.insert((*name).to_owned(), page.into());
+    }
+    let notes = [
+        next.map(|(name, offset)| format!("For more `{name}`, call again with offset={offset}; `offset` and `limit` apply to every list.")),
+        shortened.then(|| "Text with … is cut: for one entry in full, give its offset and limit=1.".to_owned()),
+    ];
+    let note = notes.into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
+    let omitted = Some(omitted).filter(|omitted| !omitted.is_empty());
+    if let Ok(Value::Object(cut)) = serde_json::to_value(Cut { omitted, note }) {
+        result.extend(cut);
+    }
+    result.into()
+}
+
+/// Shortens the lists until they take no more than `room`.
+fn fit(pages: &mut [Vec<Value>], mut room: usize) {
+    if pages.iter().flatten().map(size).sum::<usize>() <= room {
+        return;
+    }
+    let mut kept = vec![0; pages.len()];
+    for most in ROUNDS {
+        for (page, kept) in pages.iter().zip(&mut kept) {
+            while let Some(left) = page
+                .get(*kept)
+                .filter(|_| *kept < most)
+                .and_then(|entry| room.checked_sub(size(entry)))
+            {
+                (room, *kept) = (left, *kept + 1);
+            }
+        }
+    }
+    pages.iter_mut().zip(kept).for_each(|(page, kept)| page.truncate(kept));
+}
+
+/// Its length as JSON, with the comma after it.
+fn size(value: &impl Serialize) -> usize {
+    serde_json::to_vec(value).map_or(0, |json| json.len() + 1)
+}
+
+fn shorten(field: &str, text: &str) -> String {
+    match field {
+        "history" if text.len() > 100 => format!("…{}", &text[text.len() - 90..]),
+        "details" | "id" => elide(text, 500).into_owned(),
+        _ => elide(text, 300).into_owned(),
+    }
+}
+
+/// Gives `change` each text and its field's name. Returns whether it changed any.
+fn rewrite(
+    result: &mut Map<String, Value>,
+    pages: &mut [Vec<Value>],
+    change: &dyn Fn(&str, &str) -> String,
+) -> bool {
+    let mut pending: Vec<(&str, &mut Value)> =
+        result.iter_mut().map(|(name, value)| (&**name, value)).collect();
+    pending.extend(pages.iter_mut().flatten().map(|entry| ("", entry)));
+    let mut changed = false;
+    while let Some((name, value)) = pending.pop() {
+        match value {
+            Value::Array(items) => pending.extend(items.iter_mut().map(|item| (name, item))),
+            Value::Object(fields) => {
+                pending.extend(fields.iter_mut().map(|(name, value)| (&**name, value)))
+            }
+            Value::String(text) => {
+                let new = change(name, text);
+                changed |= new != *text;
+                *text = new;
+            }
+            _ => {}
+        }
+    }
+    changed
+}

@@ -1,0 +1,21 @@
+//! The words that every other module speaks: ids, cases, runs and problems.
+//!
+//! A run is many reports, a report is many cases, and a case is many attempts.
+
+mod case;
+mod ids;
+mod names;
+mod numbers;
+mod problem;
+mod run;
+mod signature;
+pub mod text;
+
+pub use case::{Case, Fault, Mark, Notes, Outcome, Role, fold_repeats};
+pub use ids::{Ids, Scope, TestId};
+pub use names::Named;
+pub(crate) use names::named;
+pub use numbers::{Positive, Rate};
+pub use problem::{Code, Level, Problem};
+pub use run::{Build, CiRun, Recorded, Report, Run, RunInfo};
+pub use signature::Signature;

@@ -1,0 +1,78 @@
+//! What is wrong with the evidence, rather than with one test.
+
+use super::named;
+
+named! {
+    Code {
+        NoTests = "no_tests",
+        SuiteError = "suite_error",
+        UnexplainedFailures = "unexplained_failures",
+        Interrupted = "interrupted",
+        NotRun = "not_run",
+        RunnerFailed = "runner_failed",
+        UnverifiedExit = "unverified_exit",
+        UnsupportedFormat = "unsupported_format",
+        EmptyReport = "empty_report",
+        NotAReport = "not_a_report",
+        Repaired = "repaired",
+        RepeatedId = "repeated_id",
+        UnreadableHistory = "unreadable_history",
+        UnrelatedRuns = "unrelated_runs",
+        NoHistory = "no_history",
+        OwnBaseline = "own_baseline",
+        QuarantineExpired = "quarantine_expired",
+        QuarantineUnused = "quarantine_unused",
+    }
+}
+
+named! {
+    Level {
+        Deny = "deny",
+        Warn = "warn",
+    }
+}
+
+impl Code {
+    pub fn default_level(self) -> Level {
+        match self {
+            Self::NoTests
+            | Self::SuiteError
+            | Self::UnexplainedFailures
+            | Self::Interrupted
+            | Self::NotRun
+            | Self::RunnerFailed
+            | Self::UnverifiedExit
+            | Self::UnsupportedFormat => Level::Deny,
+            Self::EmptyReport
+            | Self::NotAReport
+            | Self::Repaired
+            | Self::RepeatedId
+            | Self::UnreadableHistory
+            | Self::UnrelatedRuns
+            | Self::NoHistory
+            | Self::OwnBaseline
+            | Self::QuarantineExpired
+            | Self::QuarantineUnused => Level::Warn,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub code: Code,
+    pub level: Level,
+    pub message: String,
+    /// The file it was found in.
+    pub report: Option<String>,
+}
+
+impl Problem {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, level: code.default_level(), message: message.into(), report: None }
+    }
+
+    pub fn in_report(mut self, source: &str) -> Self {
+        self.report = Some(source.to_owned());
+        self
+    }
+}

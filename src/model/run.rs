@@ -1,0 +1,96 @@
+//! Reports, the runs that they make up, and where a run came from.
+
+use jiff::Timestamp;
+
+use super::{Case, Problem, Scope};
+
+/// The results in one file.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub source: String,
+    pub cases: Vec<Case>,
+    pub scopes: Vec<Scope>,
+    pub problems: Vec<Problem>,
+    pub seconds: Option<f64>,
+    pub started: Option<Timestamp>,
+    /// A hash of the file's bytes, where the command needs one.
+    pub digest: u128,
+    /// Which of the files and directories that the paths matched it came from.
+    pub part: usize,
+}
+
+impl Report {
+    pub fn scope(&self, case: &Case) -> &Scope {
+        &self.scopes[case.scope as usize]
+    }
+}
+
+/// One execution of a suite, in any number of reports.
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    pub info: RunInfo,
+    pub reports: Vec<Report>,
+    /// Problems that belong to none of the reports.
+    pub problems: Vec<Problem>,
+}
+
+impl Run {
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.reports.iter().flat_map(|report| &report.cases)
+    }
+
+    pub fn cases_by_report(&self) -> impl Iterator<Item = (&Report, &Case)> {
+        let reports = self.reports.iter();
+        reports.flat_map(|report| report.cases.iter().map(move |case| (report, case)))
+    }
+
+    pub fn seconds(&self) -> Option<f64> {
+        let known = self.reports.iter().filter_map(|report| report.seconds);
+        known.reduce(|sum, seconds| sum + seconds)
+    }
+
+    /// Identifies the reports' bytes, whatever their paths and order.
+    pub fn content(&self) -> u128 {
+        let digests = self.reports.iter().map(|report| report.digest);
+        digests.fold(0, u128::wrapping_add)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RunInfo {
+    /// The file or directory that stands for the run.
+    pub source: String,
+    pub started: Option<Timestamp>,
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+    pub ci_run: Option<CiRun>,
+    pub recorded: Option<Recorded>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CiRun {
+    pub id: String,
+    /// Counts from 1.
+    pub attempt: u32,
+}
+
+/// What is known only of a run that `record` wrote.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recorded {
+    /// Equal for two copies of one recording.
+    pub key: u128,
+    /// [`Run::content`] of the reports that it was made from.
+    pub content: u128,
+    pub variant: Option<String>,
+    pub at: Timestamp,
+}
+
+/// What a CI system, or the user, says about the build at hand.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Build {
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+    /// The branch that a pull request would be merged into.
+    pub target: Option<String>,
+    pub ci_run: Option<CiRun>,
+}

@@ -1,0 +1,34 @@
+//! What makes two failures the same failure: their words, without the numbers.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Recordings store this hash, so a change to how it is made needs a new format version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Signature(pub u64);
+
+impl Signature {
+    /// `None` for a message without words. A word that holds a digit is masked, since ports,
+    /// times and addresses differ between two failures of one cause.
+    pub fn of(message: &str) -> Option<Self> {
+        let mut masked = String::with_capacity(message.len() + 1);
+        for word in message.split_whitespace() {
+            let numeric = word.bytes().any(|byte| byte.is_ascii_digit());
+            masked.push_str(if numeric { "0" } else { word });
+            masked.push(' ');
+        }
+        (!masked.is_empty()).then(|| Self(xxh3_64(masked.as_bytes())))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_and_spacing_do_not_matter_but_words_do() {
+        let usual = Signature::of("no reply from port 4001");
+        assert_eq!(usual, Signature::of(" no reply\nfrom port 9 "));
+        assert_ne!(usual, Signature::of("no reply from host 4001"));
+        assert_eq!(Signature::of(" \n"), None);
+    }
+}

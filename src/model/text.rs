@@ -1,0 +1,109 @@
+//! Cleaning and shortening text, and the small change of sentences.
+
+use std::borrow::Cow;
+
+/// Removes colour codes, and control characters other than tab and newline.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    // 0xC2 leads the C1 controls. The fold has no branch, so it is vectorised.
+    let suspect = |b: u8| (b < b' ') & (b != b'\n') & (b != b'\t') | (b == 0x7f) | (b == 0xc2);
+    if !text.bytes().fold(false, |any, b| any | suspect(b) | (b == b'#')) {
+        return Cow::Borrowed(text);
+    }
+    let mut cleaned = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(next) = rest.chars().next() {
+        let sequence = escape_sequence(rest);
+        if sequence.is_none() && (!next.is_control() || matches!(next, '\n' | '\t')) {
+            cleaned.push(next);
+        }
+        rest = &rest[sequence.unwrap_or(next.len_utf8())..];
+    }
+    Cow::Owned(cleaned)
+}
+
+/// The length of the terminal sequence that starts `text`. One that never ends is none, so that
+/// a stray escape cannot swallow the message behind it.
+fn escape_sequence(text: &str) -> Option<usize> {
+    let end_of = |body: &str, inside: fn(&u8) -> bool| {
+        let length = body.bytes().take_while(inside).count();
+        let at = text.len() - body.len() + length;
+        Some((at, *text.as_bytes().get(at)?))
+    };
+    // pytest spells the escape character out, since XML cannot hold it.
+    if let Some(body) = text.strip_prefix("#x1B[") {
+        let (at, last) = end_of(body, |b| b.is_ascii_digit() || *b == b';')?;
+        return (last == b'm').then_some(at + 1);
+    }
+    let body = text.strip_prefix('\x1b')?;
+    if let Some(body) = body.strip_prefix('[') {
+        let (at, last) = end_of(body, |b| (0x20..0x40).contains(b))?;
+        return (0x40..0x7f).contains(&last).then_some(at + 1);
+    }
+    match end_of(body.strip_prefix(']')?, |b| *b >= b' ')? {
+        (at, 0x07) => Some(at + 1),
+        (at, _) => text[at..].starts_with("\x1b\\").then_some(at + 2),
+    }
+}
+
+/// The start of `text`, in at most `most` bytes and an ellipsis.
+pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(format!("{}…", text[..text.floor_char_boundary(most)].trim_end()))
+}
+
+/// Both ends of `text`. A test's name is at the end of its id, and so is a file's in its path.
+pub fn elide(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most {
+        return Cow::Borrowed(text);
+    }
+    let head = text.floor_char_boundary(most / 2);
+    let tail = text.ceil_char_boundary(text.len() - most / 2);
+    Cow::Owned(format!("{}…{}", &text[..head], &text[tail..]))
+}
+
+/// `text` on one line, short enough to be quoted in a sentence.
+pub fn brief(text: &str) -> String {
+    let start = clip(text, 200);
+    start.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// "1 test", "2 tests".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few of `total` names, and how many more there are.
+pub fn some_of<'a>(names: impl IntoIterator<Item = &'a str>, total: usize) -> String {
+    let shown: Vec<_> = names.into_iter().take(3).map(|n| elide(n, 160)).collect();
+    match total.saturating_sub(shown.len()) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cleaning_keeps_the_words() {
+        for (dirty, cleaned) in [
+            ("\x1b[1;31mred\x1b[0m\tx\n", "red\tx\n"),
+            ("#x1B[31mred#x1B[0m #x1B[z", "red #x1B[z"),
+            ("\x1b]8;;file:///a\x07link\x1b]8;;\x1b\\", "link"),
+            ("\x1b]never ends", "]never ends"),
+            ("a\0b\rc\u{9b}d\x7f µ", "abcd µ"),
+        ] {
+            assert_eq!(clean(dirty), cleaned);
+        }
+    }
+
+    #[test]
+    fn shortening_respects_characters() {
+        assert_eq!(clip("ééé", 3), "é…");
+        assert_eq!(elide("éééééé", 6), "é…é");
+        assert_eq!(some_of(["a", "b", "c", "d"], 9), "a, b, c and 6 more");
+    }
+}

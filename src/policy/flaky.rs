@@ -1,0 +1,64 @@
+//! Whether a test's history explains its failure. `docs/flakiness.md` gives the conditions.
+
+use super::excuse::Ruling;
+use crate::analysis::{
+    ALPHA, Class, History, Snapshot, Step, classify, ending_chance, without_breakages,
+};
+use crate::model::text::count;
+use crate::model::{Case, Mark, Signature};
+
+/// `history` ends with the judged run. `own_branch` can lengthen the streak, and no more.
+pub fn rule(case: &Case, history: &History, own_branch: &[Snapshot]) -> Ruling {
+    let marks = history.marks(case.id);
+    let earlier = &marks[..marks.len().saturating_sub(1)];
+    let streak = streak(case, history, own_branch);
+    let (mut before, runs) = history.steps(earlier);
+    before.truncate(before.iter().rposition(|step| !step.ended_red()).map_or(0, |last| last + 1));
+    let red = before.iter().filter(|step| step.ended_red()).count();
+    let past = count(before.len(), "earlier run");
+    if streak >= 3 {
+        return Err(format!(
+            "It is red {streak} times in a row, and a flake is excused twice at most."
+        ));
+    }
+    match classify(&before, history.method).class {
+        Class::Flaky => {}
+        Class::Stable => return Err(format!("It never flaked in {past}.")),
+        Class::Recovered => {
+            return Err("Its earlier failures were over, so this one is new.".into());
+        }
+        _ => return Err(format!("With {past} to go by, it is not known to be flaky.")),
+    }
+    if red * 2 > before.len() {
+        return Err(format!("It failed in {red} of {past}, which is too often for a flake."));
+    }
+    let ending = [&before[..], &vec![Step::Failed; streak]].concat();
+    if ending_chance(&ending) < ALPHA {
+        let what = if streak == 1 { "a red run" } else { "two reds in a row" };
+        return Err(format!("It flakes too rarely to explain {what}."));
+    }
+    let flakes = without_breakages(&before).map(|place| &history.runs[runs[place]]);
+    let known: Vec<Signature> = flakes.flat_map(|run| run.signatures(case.id)).collect();
+    let mut signatures = case.deciding_faults().filter_map(|fault| fault.signature);
+    if !known.is_empty() && !signatures.all(|signature| known.contains(&signature)) {
+        return Err("It is flaky, but has never failed with this message.".into());
+    }
+    let flaked = before.iter().filter(|step| **step != Step::Passed).count();
+    Ok(format!("It is a known flake, which failed or was retried in {flaked} of {past}."))
+}
+
+/// The reds in a row that this failure ends, failed reruns and outages included.
+fn streak(case: &Case, history: &History, own_branch: &[Snapshot]) -> usize {
+    let Some((judged, earlier)) = history.runs.split_last() else { return 1 };
+    let reds = |runs: &mut dyn DoubleEndedIterator<Item = &Snapshot>| {
+        let executions = runs.rev().map(|run| run.mark(case.id)).filter(|mark| mark.is_execution());
+        executions.take_while(|mark| *mark == Mark::Failed).count()
+    };
+    // Where all branches give evidence, another branch's pass must not end this one's streak.
+    let branch = judged.info.branch.as_ref();
+    let on_branch = reds(
+        &mut earlier.iter().filter(|run| branch.is_some() && run.info.branch.as_ref() == branch),
+    );
+    let anywhere = reds(&mut earlier.iter()) + reds(&mut own_branch.iter());
+    1 + on_branch.max(anywhere) + case.notes.as_ref().map_or(0, |notes| notes.failed_reruns)
+}

@@ -1,0 +1,40 @@
+//! Which failures people are shown, so that many with one cause read as one.
+
+use super::Extent;
+use crate::report::Test;
+
+/// Fewer failures than this say more one by one than as a group.
+const SMALLEST_GROUP: usize = 3;
+/// How many of a group's tests are named, unless the user gives a limit.
+const EXAMPLES: usize = 5;
+
+/// One failure, or several with one cause.
+pub struct Block<'a> {
+    /// Never empty.
+    pub shown: Vec<&'a Test>,
+    pub total: usize,
+}
+
+/// The largest causes first, and how many failures are in none of the blocks.
+pub fn blocks<'a>(
+    failures: impl IntoIterator<Item = &'a Test>,
+    extent: Extent,
+) -> (Vec<Block<'a>>, usize) {
+    let mut failures: Vec<&Test> = failures.into_iter().collect();
+    failures.sort_by_key(|test| test.group);
+    let groups = failures.chunk_by(|a, b| a.group == b.group).flat_map(|group| {
+        let is_one_cause = group.len() >= SMALLEST_GROUP && group[0].headline().is_some();
+        group.chunks(if is_one_cause { group.len() } else { 1 })
+    });
+    let groups: Vec<_> = groups.take(extent.rows()).collect();
+    // Every cause is shown before any gets a second example.
+    let mut spare = extent.rows() - groups.len();
+    let blocks = groups.iter().map(|group| {
+        let more = (group.len().min(extent.limit.unwrap_or(EXAMPLES)) - 1).min(spare);
+        spare -= more;
+        Block { shown: group[..=more].to_vec(), total: group.len() }
+    });
+    let blocks: Vec<_> = blocks.collect();
+    let hidden = failures.len() - blocks.iter().map(|block| block.total).sum::<usize>();
+    (blocks, hidden)
+}

@@ -1,0 +1,201 @@
+//! The wording that all formats for people share. None of it is escaped yet.
+
+use crate::analysis::Class;
+use crate::model::Level;
+use crate::model::text::count;
+use crate::policy::Status;
+use crate::report::{
+    ExplainedRun, FlakyReport, FlakyTest, GateReport, ParseReport, ReadAs, RecordReport, Test,
+    Totals,
+};
+
+/// How many of the newest runs a strip shows.
+const STRIP: usize = 20;
+
+pub const LEGEND: &str = ". passed   R passed on retry   F failed   s skipped   - absent";
+
+/// "5 tests: 4 passed, 1 failed in 1.2s". Zeros are left out.
+pub fn totals(totals: Totals, seconds: Option<f64>) -> String {
+    let passed = match totals.retried {
+        0 => "passed".to_owned(),
+        retried => format!("passed ({retried} on retry)"),
+    };
+    let counts = [
+        (totals.passed, &*passed),
+        (totals.failed, "failed"),
+        (totals.errored, "errored"),
+        (totals.skipped, "skipped"),
+    ];
+    let time = seconds.map(|seconds| format!(" in {}", duration(seconds))).unwrap_or_default();
+    format!("{}{}{time}", count(totals.tests, "test"), breakdown(&counts))
+}
+
+fn breakdown(counts: &[(usize, &str)]) -> String {
+    let parts: Vec<_> =
+        counts.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")).collect();
+    if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) }
+}
+
+pub fn duration(seconds: f64) -> String {
+    let whole = seconds.round() as u64;
+    match seconds {
+        ..0.9995 => format!("{:.0}ms", seconds * 1000.0),
+        ..59.95 => format!("{seconds:.1}s"),
+        ..3599.5 => format!("{}m {:02}s", whole / 60, whole % 60),
+        _ => format!("{}h {:02}m", whole / 3600, whole / 60 % 60),
+    }
+}
+
+/// The newest runs of a history, in marks that make the failures stand out without colour.
+pub fn strip(history: &str) -> String {
+    let recent = &history[history.len().saturating_sub(STRIP)..];
+    recent.replace('P', ".").replace('S', "s")
+}
+
+pub fn place(test: &Test) -> Option<String> {
+    file_and_line(test.file.as_deref(), test.line)
+}
+
+pub fn file_and_line(file: Option<&str>, line: Option<u32>) -> Option<String> {
+    Some(format!("{}{}", file?, line.map(|line| format!(":{line}")).unwrap_or_default()))
+}
+
+pub fn class(class: Class) -> String {
+    class.to_string().replace('_', " ")
+}
+
+pub fn one_cause(total: usize) -> String {
+    format!("{total} tests with one cause")
+}
+
+pub fn more(hidden: usize) -> String {
+    format!("… and {hidden} more (--limit shows more)")
+}
+
+fn one_run(run: &str, reports: usize) -> String {
+    match reports {
+        1 => format!("Read {run} as one run"),
+        _ => format!("Read {run} as one run of {}", count(reports, "report")),
+    }
+}
+
+pub fn parse_source(report: &ParseReport) -> String {
+    format!("{}.", one_run(&report.run, report.reports))
+}
+
+/// How the gate read its paths, and with what else.
+pub fn gate_source(report: &GateReport) -> String {
+    let mut text = match (report.read_as, report.runs_analyzed) {
+        (ReadAs::Runs, runs) => {
+            format!("Read {} and judged the latest, {}", count(runs, "successive run"), report.run)
+        }
+        (ReadAs::OneRun, 0 | 1) => one_run(&report.run, report.reports),
+        (ReadAs::OneRun, runs) => format!(
+            "{}, with {} as history",
+            one_run(&report.run, report.reports),
+            count(runs - 1, "earlier run")
+        ),
+    };
+    if let Some(config) = &report.config {
+        text += &format!(", using {config}");
+    }
+    text + "."
+}
+
+/// The names of all that fails the gate, or else what it let through.
+pub fn gate_grounds(report: &GateReport) -> String {
+    let rules = report.checks.iter().filter(|check| check.status == Status::Fail);
+    let denials = report.problems.iter().filter(|problem| problem.level == Level::Deny);
+    let mut grounds: Vec<_> = rules
+        .map(|check| check.rule.to_string())
+        .chain(denials.map(|p| p.code.to_string()))
+        .collect();
+    grounds.dedup();
+    if grounds.is_empty() {
+        grounds.push("every rule holds".into());
+        let passed_with = [(report.excused.len(), "excused"), (report.failures.len(), "tolerated")];
+        let passed_with = passed_with.into_iter().filter(|(n, _)| *n > 0);
+        grounds.extend(passed_with.map(|(n, how)| format!("{} {how}", count(n, "failure"))));
+    }
+    grounds.join(", ")
+}
+
+pub fn flaky_source(report: &FlakyReport) -> String {
+    let mut text = match &report.runs[..] {
+        [first, .., last] => format!(
+            "Read {} runs in order of {}, from {} to {}.",
+            report.runs_analyzed, report.order, first.source, last.source
+        ),
+        [only] => format!("Read 1 run, {}.", only.source),
+        [] => String::new(),
+    };
+    match report.runs.iter().filter(|run| run.outage).count() {
+        0 => {}
+        outages => text += &format!(" Set {} aside.", count(outages, "outage")),
+    }
+    text
+}
+
+pub fn flaky_totals(report: &FlakyReport) -> String {
+    let summary = &report.summary;
+    let counts = [
+        (summary.regressed, "regressed"),
+        (summary.broken, "broken"),
+        (summary.new_failure, "newly failing"),
+        (summary.flaky, "flaky"),
+        (summary.recovered, "recovered"),
+        (summary.insufficient_data, "with too few runs"),
+        (summary.stable, "stable"),
+    ];
+    format!("{}{}", count(report.tests.len(), "test"), breakdown(&counts))
+}
+
+/// The tests worth a row: those that never failed are left to the count.
+pub fn notable(report: &FlakyReport, all: bool) -> Vec<&FlakyTest> {
+    let is_quiet = |test: &FlakyTest| match test.classification {
+        Class::InsufficientData => test.failure_count == 0,
+        class => class == Class::Stable,
+    };
+    report.tests.iter().filter(|test| all || !is_quiet(test)).collect()
+}
+
+/// A recording's name is a hash, so its time says more.
+pub fn run_label(run: &ExplainedRun) -> String {
+    let when = run.timestamp.as_deref().filter(|_| run.source.ends_with(".gz"));
+    let mut parts = vec![
+        when.and_then(|when| when.get(..16))
+            .map_or(run.source.clone(), |when| when.replace('T', " ")),
+    ];
+    parts.extend(run.commit.as_ref().map(|commit| commit.chars().take(8).collect()));
+    parts.extend(run.branch.clone());
+    parts.join(" ")
+}
+
+pub fn run_outcome(run: &ExplainedRun) -> String {
+    format!("{}{}", run.outcome, if run.outage { " (outage)" } else { "" })
+}
+
+pub fn recorded(report: &RecordReport) -> Vec<String> {
+    let run =
+        report.run_id.as_ref().map(|id| format!("{id}, attempt {}", report.attempt.unwrap_or(1)));
+    let facts = [
+        ("commit", &report.commit),
+        ("branch", &report.branch),
+        ("variant", &report.variant),
+        ("run", &run),
+    ];
+    let facts: Vec<_> = facts
+        .iter()
+        .filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?)))
+        .collect();
+    let mut lines = vec![
+        format!("{} {}", if report.added { "Recorded" } else { "Already recorded:" }, report.file),
+        totals(report.totals, None),
+    ];
+    lines.extend((!facts.is_empty()).then(|| format!("From {}", facts.join(", "))));
+    lines.extend(
+        (!report.removed.is_empty())
+            .then(|| format!("Removed {}", count(report.removed.len(), "older recording"))),
+    );
+    lines
+}

@@ -1,0 +1,60 @@
+//! The answer of `explain`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Problem;
+use crate::analysis::Class;
+use crate::model::named;
+
+named! {
+    RunOutcome {
+        Passed = "passed",
+        Retried = "retried",
+        Failed = "failed",
+        Errored = "errored",
+        Skipped = "skipped",
+        Absent = "absent",
+    }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ExplainReport {
+    pub schema_version: u32,
+    pub id: String,
+    pub classification: Class,
+    /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
+    pub history: String,
+    pub reason: String,
+    /// Each different way in which it failed, most recent first.
+    pub failures: Vec<ExplainedFailure>,
+    /// Oldest first.
+    pub runs: Vec<ExplainedRun>,
+    pub problems: Vec<Problem>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ExplainedFailure {
+    pub message: String,
+    /// In how many runs.
+    pub count: usize,
+    /// The source of the newest of them, from which the other fields come.
+    pub last_seen: String,
+    pub details: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ExplainedRun {
+    pub source: String,
+    pub outcome: RunOutcome,
+    pub message: Option<String>,
+    pub time_seconds: Option<f64>,
+    pub timestamp: Option<String>,
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+    pub outage: bool,
+}

@@ -1,0 +1,71 @@
+//! The answer of `flaky`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Problem;
+use crate::analysis::Class;
+use crate::runs::Order;
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct FlakyReport {
+    pub schema_version: u32,
+    pub runs_analyzed: usize,
+    pub order: Order,
+    /// Oldest first.
+    pub runs: Vec<FlakyRun>,
+    pub summary: Summary,
+    /// Worst first.
+    pub tests: Vec<FlakyTest>,
+    pub problems: Vec<Problem>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct FlakyRun {
+    pub source: String,
+    /// So many tests failed and later passed that the run was set aside.
+    pub outage: bool,
+    pub timestamp: Option<String>,
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+}
+
+/// How many tests have each class.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Summary {
+    pub stable: usize,
+    pub flaky: usize,
+    pub broken: usize,
+    pub insufficient_data: usize,
+    pub new_failure: usize,
+    pub regressed: usize,
+    pub recovered: usize,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct FlakyTest {
+    pub id: String,
+    pub classification: Class,
+    /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
+    pub history: String,
+    pub runs_executed: usize,
+    pub failure_count: usize,
+    pub failure_rate: f64,
+    pub reason: String,
+}
+
+impl Summary {
+    pub fn of(tests: &[FlakyTest]) -> Self {
+        let count = |class| tests.iter().filter(|test| test.classification == class).count();
+        Self {
+            stable: count(Class::Stable),
+            flaky: count(Class::Flaky),
+            broken: count(Class::Broken),
+            insufficient_data: count(Class::InsufficientData),
+            new_failure: count(Class::NewFailure),
+            regressed: count(Class::Regressed),
+            recovered: count(Class::Recovered),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The answer of `gate`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Number;
+
+use super::{Group, Problem, Test, Totals};
+use crate::model::named;
+use crate::policy::{Rule, Status};
+
+named! {
+    Decision {
+        Pass = "pass",
+        Fail = "fail",
+    }
+}
+
+named! {
+    ReadAs {
+        OneRun = "one_run",
+        Runs = "runs",
+    }
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct GateReport {
+    pub schema_version: u32,
+    pub decision: Decision,
+    pub read_as: ReadAs,
+    /// Includes the judged run.
+    pub runs_analyzed: usize,
+    /// The path that stands for the judged run.
+    pub run: String,
+    /// How many reports it is made of.
+    pub reports: usize,
+    /// The config file that was used.
+    pub config: Option<String>,
+    pub totals: Totals,
+    pub time_seconds: Option<f64>,
+    /// A sentence for each rule, and for each kind of problem that fails the gate.
+    pub reasons: Vec<String>,
+    pub checks: Vec<Check>,
+    /// Failed and errored tests that are not excused.
+    pub failures: Vec<Test>,
+    /// The causes of `failures`, largest first.
+    pub groups: Vec<Group>,
+    pub excused: Vec<Test>,
+    /// Tests that passed only on retry.
+    pub retried: Vec<Test>,
+    /// Ids executed in the baseline and absent now.
+    pub missing: Vec<String>,
+    pub problems: Vec<Problem>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Check {
+    pub rule: Rule,
+    pub status: Status,
+    pub actual: Option<Number>,
+    pub limit: Number,
+    /// For people, who see it beside the status. JSON has it in `reasons`.
+    #[serde(skip)]
+    pub sentence: String,
+}

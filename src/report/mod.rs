@@ -1,0 +1,20 @@
+//! The answers, as JSON promises them to the CLI and the MCP server alike.
+//!
+//! Fields may be added here, but never removed or changed in meaning. Lists are always present,
+//! and what is unknown is left out. Doc comments become the tools' output schemas.
+
+mod explain;
+mod flaky;
+mod gate;
+mod parse;
+mod record;
+mod shared;
+
+pub use explain::{ExplainReport, ExplainedFailure, ExplainedRun, RunOutcome};
+pub use flaky::{FlakyReport, FlakyRun, FlakyTest, Summary};
+pub use gate::{Check, Decision, GateReport, ReadAs};
+pub use parse::ParseReport;
+pub use record::RecordReport;
+pub use shared::{Group, Problem, Test, Totals};
+
+pub const SCHEMA_VERSION: u32 = 1;

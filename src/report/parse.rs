@@ -1,0 +1,26 @@
+//! The answer of `parse`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Group, Problem, Test, Totals};
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ParseReport {
+    pub schema_version: u32,
+    /// The path that stands for the run.
+    pub run: String,
+    /// How many reports it is made of.
+    pub reports: usize,
+    pub totals: Totals,
+    pub time_seconds: Option<f64>,
+    pub failures: Vec<Test>,
+    pub errors: Vec<Test>,
+    pub skipped: Vec<Test>,
+    pub retried: Vec<Test>,
+    pub slowest: Vec<Test>,
+    /// Largest first.
+    pub groups: Vec<Group>,
+    pub problems: Vec<Problem>,
+}

@@ -1,0 +1,23 @@
+//! The answer of `record`.
+
+use serde::Serialize;
+
+use super::{Problem, Totals};
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize)]
+pub struct RecordReport {
+    pub schema_version: u32,
+    pub file: String,
+    /// False if the folder already held this recording.
+    pub added: bool,
+    pub totals: Totals,
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+    pub variant: Option<String>,
+    pub run_id: Option<String>,
+    pub attempt: Option<u32>,
+    /// The files that `--keep` removed.
+    pub removed: Vec<String>,
+    pub problems: Vec<Problem>,
+}

@@ -1,0 +1,110 @@
+//! The parts that several answers share.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::analysis::{self, Class};
+use crate::model::{self, Code, Level, Outcome};
+use crate::policy::Excuse;
+
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+pub struct Totals {
+    /// passed + failed + errored + skipped.
+    pub tests: usize,
+    pub passed: usize,
+    pub failed: usize,
+    pub errored: usize,
+    pub skipped: usize,
+    /// Passed only on retry; part of `passed`.
+    pub retried: usize,
+}
+
+impl From<analysis::Totals> for Totals {
+    fn from(totals: analysis::Totals) -> Self {
+        Self {
+            tests: totals.executed() + totals.skipped,
+            passed: totals.passed,
+            failed: totals.failed,
+            errored: totals.errored,
+            skipped: totals.skipped,
+            retried: totals.retried,
+        }
+    }
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Test {
+    pub id: String,
+    pub name: String,
+    pub classname: Option<String>,
+    pub outcome: Outcome,
+    /// The file that reported it.
+    pub report: String,
+    pub time_seconds: Option<f64>,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub message: Option<String>,
+    /// What went wrong, where `message` does not say.
+    pub cause: Option<String>,
+    /// The text of all its failures.
+    pub details: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    /// Its place in `groups`, from 0.
+    pub group: Option<usize>,
+    pub classification: Option<Class>,
+    /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
+    pub history: Option<String>,
+    pub excuse: Option<Excuse>,
+    /// Why it is excused or not, or else why it has its class.
+    pub reason: Option<String>,
+}
+
+impl Test {
+    /// The most telling text that is short.
+    pub fn headline(&self) -> Option<&str> {
+        self.cause.as_deref().or(self.message.as_deref())
+    }
+}
+
+/// Failures and errors that share a likely cause.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Group {
+    pub message: String,
+    pub count: usize,
+    /// The id of the first of them.
+    pub example: String,
+}
+
+/// Something wrong with the evidence. At level `deny` it fails a gate.
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Problem {
+    pub code: Code,
+    pub level: Level,
+    pub message: String,
+    pub report: Option<String>,
+}
+
+impl Problem {
+    /// The gravest first.
+    pub fn list(mut problems: Vec<model::Problem>) -> Vec<Self> {
+        problems.sort_by_key(|problem| (problem.level, problem.code));
+        let convert = |problem: model::Problem| Self {
+            code: problem.code,
+            level: problem.level,
+            message: problem.message,
+            report: problem.report,
+        };
+        problems.into_iter().map(convert).collect()
+    }
+
+    /// The message, after the file that it is about.
+    pub fn sentence(&self) -> String {
+        match &self.report {
+            Some(report) => format!("{}: {}", model::text::elide(report, 160), self.message),
+            None => self.message.clone(),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Reports to runs: which files belong together, in what order, and what repeats and reruns mean.
+
+mod group;
+mod order;
+mod overlap;
+mod repeats;
+mod rerun;
+mod select;
+
+pub use group::{differ_only_in_digits, first_difference};
+pub use order::{Order, natural, sort};
+pub use overlap::mostly_repeat;
+pub use repeats::{Repeats, fold_retries};
+pub use rerun::apply_rerun;
+pub use select::{is_evidence, join_parts, keep_newest, remove_own};
+
+use crate::model::{Run, RunInfo};
+
+/// A run, or what a command keeps of one.
+pub trait Part {
+    fn info(&self) -> &RunInfo;
+
+    fn info_mut(&mut self) -> &mut RunInfo;
+
+    /// Takes in the results of another part of the same run.
+    fn absorb(&mut self, other: Self);
+}
+
+impl Part for Run {
+    fn info(&self) -> &RunInfo {
+        &self.info
+    }
+
+    fn info_mut(&mut self) -> &mut RunInfo {
+        &mut self.info
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.reports.extend(other.reports);
+        self.problems.extend(other.problems);
+    }
+}

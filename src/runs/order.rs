@@ -1,0 +1,88 @@
+//! The order of successive runs. File times play no part: copies and caches do not keep them.
+
+use std::cmp::Ordering;
+use std::path::Path;
+
+use super::Part;
+use crate::model::{RunInfo, named};
+
+named! {
+    Order {
+        Time = "time",
+        Path = "path",
+    }
+}
+
+/// Sorts oldest first, and says by what. Fails with the source of a run that has no timestamp,
+/// if time was asked for.
+pub fn sort<T: Part>(runs: &mut [T], asked: Option<Order>) -> Result<Order, String> {
+    let undated = runs.iter().find(|run| run.info().started.is_none());
+    let order = match (asked, undated) {
+        (Some(Order::Time), Some(run)) => return Err(run.info().source.clone()),
+        (Some(Order::Path), _) | (None, Some(_)) => Order::Path,
+        (_, None) => Order::Time,
+    };
+    runs.sort_by(|a, b| {
+        let (a, b) = (a.info(), b.info());
+        let recorded = |run: &RunInfo| run.recorded.as_ref().map(|r| (run.started, r.at, r.key));
+        let by_time =
+            if order == Order::Time { a.started.cmp(&b.started) } else { Ordering::Equal };
+        by_time
+            .then_with(|| natural(place(a).as_bytes(), place(b).as_bytes()))
+            .then_with(|| recorded(a).cmp(&recorded(b)))
+    });
+    Ok(order)
+}
+
+/// A recording's name is a hash, so its folder places it, and then its time.
+fn place(run: &RunInfo) -> &str {
+    match run.recorded {
+        Some(_) => Path::new(&run.source).parent().and_then(Path::to_str).unwrap_or(""),
+        None => &run.source,
+    }
+}
+
+/// Compares text with its numbers in numeric order: `run-2` before `run-10`.
+pub fn natural(a: &[u8], b: &[u8]) -> Ordering {
+    fn pieces(text: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        text.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| {
+            if !piece[0].is_ascii_digit() {
+                return (piece[0], 0, piece);
+            }
+            let digits = &piece[piece.iter().take_while(|digit| **digit == b'0').count()..];
+            (b'0', digits.len(), digits)
+        })
+    }
+    // Paths share long starts, which are quicker to pass over as bytes.
+    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let start = a[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).unwrap_or(0);
+    pieces(&a[start..]).cmp(pieces(&b[start..])).then_with(|| a.cmp(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Run;
+
+    fn sorted(runs: &[(&str, Option<i64>)], asked: Option<Order>) -> Result<String, String> {
+        let run = |&(source, second): &(&str, Option<i64>)| {
+            let mut run = Run::default();
+            run.info.source = source.into();
+            run.info.started = second.map(|s| jiff::Timestamp::from_second(s).unwrap());
+            run
+        };
+        let mut runs: Vec<_> = runs.iter().map(run).collect();
+        sort(&mut runs, asked)?;
+        Ok(runs.into_iter().map(|run| run.info.source + " ").collect())
+    }
+
+    #[test]
+    fn time_decides_only_when_every_run_has_one() {
+        let dated = [("r10", Some(1)), ("r2", Some(5)), ("r9", Some(1))];
+        assert_eq!(sorted(&dated, None).unwrap(), "r9 r10 r2 ");
+        assert_eq!(sorted(&dated, Some(Order::Path)).unwrap(), "r2 r9 r10 ");
+        let mixed = [("r110", Some(1)), ("r012", None), ("r19", Some(9))];
+        assert_eq!(sorted(&mixed, None).unwrap(), "r012 r19 r110 ");
+        assert_eq!(sorted(&mixed, Some(Order::Time)).unwrap_err(), "r012");
+    }
+}

@@ -1,0 +1,111 @@
+//! The history folder: one immutable, gzipped JSON file for each recording.
+//!
+//! A file's name is a hash of what it records, so folders merge by copying, parallel writers need
+//! no lock, and the same recording is only ever there once. `docs/history.md` gives the format.
+
+mod v1;
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use serde::Deserialize;
+
+use crate::model::{Ids, Run};
+
+const FORMAT: &str = "mcp-qa-run";
+const SUFFIX: &str = ".mcp-qa.json.gz";
+/// Bounds what a small file can unpack to. It is the JSON of some twenty million tests.
+const LARGEST: u64 = 1 << 30;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Io(#[from] io::Error),
+    #[error("the recording is damaged")]
+    Damaged,
+    #[error("the recording has format version {0}, from a newer mcp-qa")]
+    Newer(u64),
+    #[error("the recording is larger than 1 GiB unpacked, which is the limit")]
+    TooLarge,
+}
+
+impl Error {
+    pub fn advice(&self) -> &'static str {
+        match self {
+            Self::Io(_) => "Check the folder's permissions and the free space on its disk.",
+            Self::Damaged => "Delete the file.",
+            Self::Newer(_) => "Upgrade mcp-qa to read it.",
+            Self::TooLarge => "Record the run in several parts, under one --run-id.",
+        }
+    }
+}
+
+pub fn is_recording(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().ends_with(SUFFIX.as_bytes())
+}
+
+pub fn read(input: &mut dyn Read) -> Result<(Run, Ids), Error> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: String,
+        version: u64,
+    }
+
+    let mut json = Vec::new();
+    let unpacked = GzDecoder::new(input).take(LARGEST + 1).read_to_end(&mut json);
+    if unpacked.map_err(|_| Error::Damaged)? as u64 > LARGEST {
+        return Err(Error::TooLarge);
+    }
+    let json = str::from_utf8(&json).map_err(|_| Error::Damaged)?;
+    v1::decode(json).ok_or_else(|| match serde_json::from_str(json) {
+        Ok(Header { format, version }) if format == FORMAT && version > v1::VERSION => {
+            Error::Newer(version)
+        }
+        _ => Error::Damaged,
+    })
+}
+
+/// Where the recording with this key lies in `folder`.
+pub fn path(folder: &Path, key: u128) -> PathBuf {
+    folder.join(format!("{key:032x}{SUFFIX}"))
+}
+
+/// Writes `run`, which must have its recording's details. False if it was already there.
+///
+/// The file gets its name only once it is whole and on the disk.
+pub fn write(path: &Path, run: &Run, target: Option<&str>, ids: &Ids) -> Result<bool, Error> {
+    match fs::File::open(path).map(|mut file| read(&mut file)) {
+        Ok(Ok(_)) => return Ok(false),
+        Ok(Err(newer @ Error::Newer(_))) => return Err(newer),
+        _ => {}
+    }
+    let json = v1::encode(run, target, ids).ok_or(Error::Damaged)?;
+    if json.len() as u64 > LARGEST {
+        return Err(Error::TooLarge);
+    }
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut partial = tempfile::Builder::new();
+    partial.prefix(".partial-");
+    // A temporary file is private, but a cache may be saved by another user.
+    #[cfg(unix)]
+    partial.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut packer = GzEncoder::new(partial.tempfile_in(folder)?, Compression::default());
+    packer.write_all(&json)?;
+    let file = packer.finish()?;
+    file.as_file().sync_all()?;
+    file.persist(path).map_err(|failure| failure.error)?;
+    Ok(true)
+}
+
+/// Removes a recording. Another writer may have been first.
+pub fn remove(path: &Path) -> Result<(), Error> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
+        _ => Ok(()),
+    }
+}

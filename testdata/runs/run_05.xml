@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites>
+  <testsuite name="shop" tests="5" failures="1" errors="0" skipped="0" time="1.455" timestamp="2026-03-05T09:00:00Z">
+    <testcase classname="tests.test_auth" name="test_login" time="0.125"/>
+    <testcase classname="tests.test_cart" name="test_add_item" time="0.045"/>
+    <testcase classname="tests.test_cart" name="test_two_coupons" time="0.065">
+      <failure type="AssertionError" message="total is 90.00, expected 81.00">&gt;       assert cart.total == Decimal("81.00")
+E       AssertionError: total is 90.00, expected 81.00
+
+tests/test_cart.py:27: AssertionError</failure>
+    </testcase>
+    <testcase classname="tests.test_checkout" name="test_card_payment" time="0.885"/>
+    <testcase classname="tests.test_checkout" name="test_ship_abroad" time="0.335"/>
+  </testsuite>
+</testsuites>
