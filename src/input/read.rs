@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
     }
 
     fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
-        let start = || self.pool.get_or_init(|| rayon::ThreadPoolBuilder::new().build().ok());
+        let start = || self.pool.get_or_init(new_pool);
         match (items.len() > 1).then(start) {
             Some(Some(pool)) => pool.install(|| items.par_iter().map(&work).collect()),
             _ => items.iter().map(work).collect(),
@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
         for report in reports {
             report.part = file.part;
             if let Some(numbers) = &numbers {
-                report.cases.iter_mut().for_each(|case| case.id = numbers[case.id.index()]);
+                report.renumber(numbers);
             }
         }
     }
@@ -144,9 +144,9 @@ impl<'a> Reader<'a> {
     fn with_bytes<T>(
         &self,
         file: &File,
-        parse: fn(&mut dyn Read) -> T,
+        parse: fn(&mut (dyn Read + Send)) -> T,
     ) -> Result<(T, u128), Error> {
-        let inner: Box<dyn Read> = if file.given == Path::new("-") {
+        let inner: Box<dyn Read + Send> = if file.given == Path::new("-") {
             Box::new(io::stdin())
         } else {
             let opened = fs::File::open(&file.real);
@@ -162,8 +162,15 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn new_pool() -> Option<rayon::ThreadPool> {
+    // glibc would hand each file's memory back to the system, and fault it in again for the next.
+    // Once it has seen a block this large freed, it keeps that much.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
+    rayon::ThreadPoolBuilder::new().build().ok()
+}
+
 struct Watched<'a> {
-    inner: Box<dyn Read>,
+    inner: Box<dyn Read + Send>,
     watch: &'a dyn Watch,
     hasher: Option<Box<Xxh3>>,
 }

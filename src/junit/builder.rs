@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::dialect::{self, Repeat};
 use super::error::Cause;
 use super::excerpt::Excerpt;
-use super::suite::Suite;
+use super::suite::{Fold, Suite, fold_suites};
 use super::tag::{Element, Tag};
 use super::values;
 use crate::model::text::brief;
-use crate::model::{Case, Code, Ids, Notes, Outcome, Problem, Report, Role, Scope, fold_repeats};
+use crate::model::{Case, Code, Ids, Notes, Outcome, Problem, Report, Role, Scope};
 
 const DEEPEST: usize = 1000;
 
@@ -73,6 +73,7 @@ pub struct Builder {
     scope_key: Option<(String, String)>,
     /// The first problem of each kind, and how many followed it.
     problems: BTreeMap<Code, (Problem, usize)>,
+    folds: Vec<Fold>,
     repairs: BTreeSet<Repair>,
     comment_counts_failures: bool,
 }
@@ -166,6 +167,10 @@ impl Builder {
             }
             self.report.problems.push(problem);
         }
+        if let Some(numbers) = self.ids.unify() {
+            self.report.renumber(&numbers);
+            self.report.cases = fold_suites(self.report.cases, &self.folds);
+        }
         self.report.seconds = self.suite.seconds();
         self.report.cases.shrink_to_fit();
         (self.report, self.ids)
@@ -198,13 +203,9 @@ impl Builder {
             let message = "the runner was interrupted in the middle of a test";
             self.problem(Problem::new(Code::Interrupted, message));
         }
-        if suite.has_repeats && suite.dialect.repeat == Repeat::SameTest {
-            let cases = self.report.cases.split_off(suite.first_case);
-            let were_retries = suite.counts_fewer_than(cases.len());
-            let settle = |case: &mut Case, _| {
-                case.retried |= were_retries && case.outcome == Outcome::Passed;
-            };
-            self.report.cases.extend(fold_repeats(cases, |_| true, settle));
+        let is_innermost = self.folds.last().is_none_or(|last| last.cases.end <= suite.first_case);
+        if suite.dialect.repeat == Repeat::SameTest && is_innermost {
+            self.folds.push(suite.fold(self.report.cases.len()));
         }
     }
 
@@ -213,12 +214,10 @@ impl Builder {
         let keys = ["name", "classname", "time", "class", "status", "result", "file", "line"];
         let [name, classname, time, class, status, result, file, line] = tag.values(keys)?;
         let name = tag.label(name);
-        let scope = self.scope(&tag.label(classname), &tag.label(class));
-        let known = self.ids.len();
-        let id = self.ids.intern(&self.report.scopes[scope], &name);
+        let scope = self.scope(tag, classname.unwrap_or(""), class.unwrap_or(""));
+        let id = self.ids.push(&self.report.scopes[scope], &name);
         let seconds = time.and_then(values::seconds);
         let outcome = values::outcome(status).max(values::outcome(result));
-        self.suite.has_repeats |= self.ids.len() == known;
         self.suite.unfinished = false;
         if self.cases.is_empty() {
             self.suite.add_seconds(seconds);
@@ -245,12 +244,19 @@ impl Builder {
         Ok(Some(Open::Case))
     }
 
-    /// The place of the scope that has these attributes.
+    /// The place of the scope that has these raw attributes.
     #[inline]
-    fn scope(&mut self, classname: &str, class: &str) -> usize {
-        if self.scope_key.as_ref().is_none_or(|key| key.0 != classname || key.1 != class) {
+    fn scope(&mut self, tag: &Tag, classname: &str, class: &str) -> usize {
+        // Handing memcmp an empty string's dangling pointer is very slow on some processors.
+        let same = |a: &str, b: &str| a.len() == b.len() && (a.is_empty() || a == b);
+        if !self
+            .scope_key
+            .as_ref()
+            .is_some_and(|key| same(&key.0, classname) && same(&key.1, class))
+        {
             self.scope_key = Some((classname.to_owned(), class.to_owned()));
-            let (dialect, classname) = self.suite.dialect.of_case(classname);
+            let (classname, class) = (tag.label(Some(classname)), tag.label(Some(class)));
+            let (dialect, classname) = self.suite.dialect.of_case(&classname);
             let last = self.report.scopes.last().filter(|last| *last.runner == *dialect.name);
             self.report.scopes.push(Scope {
                 classname: classname.into(),

@@ -24,8 +24,9 @@ enum Scheme {
 pub struct Decoder<'a> {
     head: Cursor<Vec<u8>>,
     /// `None` once it has ended.
-    rest: Option<&'a mut dyn Read>,
-    chunk: usize,
+    rest: Option<&'a mut (dyn Read + Send)>,
+    /// How many bytes are read at a time.
+    pub chunk: usize,
     scheme: Scheme,
     /// The start of a character that the last chunk ended in.
     carry: Vec<u8>,
@@ -35,7 +36,7 @@ pub struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(input: &'a mut dyn Read, chunk: usize) -> io::Result<Self> {
+    pub fn new(input: &'a mut (dyn Read + Send), chunk: usize) -> io::Result<Self> {
         let mut head = vec![0; HEAD];
         let mut length = 0;
         while length < HEAD {
@@ -63,6 +64,7 @@ impl<'a> Decoder<'a> {
     /// Writes more text into `buffer` from `at`, growing it as needed. Returns the text's end,
     /// which is `at` only when the input has ended.
     pub fn fill(&mut self, buffer: &mut Vec<u8>, at: usize) -> io::Result<usize> {
+        grow(buffer, at);
         while !self.finished {
             let start = at + self.carry.len();
             grow(buffer, start + self.chunk);

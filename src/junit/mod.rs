@@ -1,7 +1,7 @@
 //! Bytes to cases and problems. Nothing outside this module knows about XML.
 //!
-//! The bytes pass through `decode` (to UTF-8), `source` (one buffer), `scan` (tags and text) and
-//! `builder` (cases), a chunk at a time. `outside` finds the roots, and `dialect` holds all that
+//! The bytes pass through `decode` (to UTF-8), `feed` (chunks), `source` (look-ahead), `scan`
+//! (tags and text) and `builder` (cases). `outside` finds the roots, and `dialect` holds all that
 //! is particular to one runner.
 
 mod builder;
@@ -10,6 +10,7 @@ mod dialect;
 mod entities;
 mod error;
 mod excerpt;
+mod feed;
 mod outside;
 mod scan;
 mod source;
@@ -39,12 +40,16 @@ pub enum Document {
     Unrelated,
 }
 
-pub fn read(input: &mut dyn Read) -> Result<Document, Error> {
+pub fn read(input: &mut (dyn Read + Send)) -> Result<Document, Error> {
     read_in_chunks(input, CHUNK)
 }
 
-fn read_in_chunks(input: &mut dyn Read, chunk: usize) -> Result<Document, Error> {
+fn read_in_chunks(input: &mut (dyn Read + Send), chunk: usize) -> Result<Document, Error> {
     let decoder = decode::Decoder::new(input, chunk)?;
-    let mut scanner = scan::Scanner::new(source::Source::new(decoder));
-    outside::read_document(&mut scanner).map_err(|error| error.at(scanner.source().position()))
+    std::thread::scope(|scope| {
+        let mut feed = feed::Feed::new(decoder, scope);
+        let mut next = |spare| feed.next(spare);
+        let mut scanner = scan::Scanner::new(source::Source::new(&mut next));
+        outside::read_document(&mut scanner).map_err(|error| error.at(scanner.source().position()))
+    })
 }

@@ -1,21 +1,22 @@
-//! The one buffer of decoded text, with look-ahead and a position.
+//! Decoded text as one stream, with look-ahead and a position.
 
 use std::io::{self, BufRead, Read};
 
 use memchr::memmem;
 
-use super::decode::Decoder;
 use super::error::Position;
+use super::feed::{Chunk, MARGIN};
+use crate::model::text::any_byte;
 
 pub const LARGEST_TAG: usize = 64 << 20;
 
 pub struct Source<'a> {
-    decoder: Decoder<'a>,
-    buffer: Vec<u8>,
-    /// `buffer[start..end]` is yet to be read.
+    next: &'a mut dyn FnMut(Vec<u8>) -> io::Result<Chunk>,
+    chunk: Chunk,
+    /// Of the chunk's buffer, `first..start` has been read.
+    first: usize,
     start: usize,
-    end: usize,
-    /// The position of `buffer[0]`, and how many bytes came before it.
+    /// The position at `first`, and how many bytes came before it.
     origin: Position,
     passed: u64,
     /// Where the last tag began. quick-xml holds a whole tag in memory, so it is stopped here.
@@ -24,12 +25,12 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(decoder: Decoder<'a>) -> Self {
+    pub fn new(next: &'a mut dyn FnMut(Vec<u8>) -> io::Result<Chunk>) -> Self {
         Self {
-            decoder,
-            buffer: Vec::new(),
+            next,
+            chunk: Chunk::default(),
+            first: 0,
             start: 0,
-            end: 0,
             origin: Position { line: 1, column: 1 },
             passed: 0,
             tag_start: 0,
@@ -37,11 +38,11 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The text ahead: at least `least` bytes, unless the input ends first.
+    /// The text ahead: at least `least` bytes, up to [`MARGIN`], unless the input ends first.
     #[inline]
     pub fn peek(&mut self, least: usize) -> io::Result<&[u8]> {
-        while self.end - self.start < least && self.refill()? {}
-        Ok(&self.buffer[self.start..self.end])
+        while self.chunk.end - self.start < least && self.refill()? {}
+        Ok(&self.chunk.buffer[self.start..self.chunk.end])
     }
 
     #[inline]
@@ -79,7 +80,7 @@ impl<'a> Source<'a> {
                 return Ok(true);
             }
             let Some(safe) = ahead.len().checked_sub(closer.len()) else {
-                self.start = self.end;
+                self.start = self.chunk.end;
                 return Ok(false);
             };
             seen(&ahead[..=safe]);
@@ -88,7 +89,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn position(&self) -> Position {
-        let read = &self.buffer[..self.start];
+        let read = &self.chunk.buffer[self.first..self.start];
         match memchr::memrchr(b'\n', read) {
             Some(last) => Position {
                 line: self.origin.line + memchr::memchr_iter(b'\n', read).count() as u64,
@@ -107,7 +108,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn bad_encoding(&self) -> bool {
-        self.decoder.repaired
+        self.chunk.repaired
     }
 
     pub fn has_controls(&self) -> bool {
@@ -115,26 +116,30 @@ impl<'a> Source<'a> {
     }
 
     fn offset(&self) -> u64 {
-        self.passed + self.start as u64
+        self.passed + (self.start - self.first) as u64
     }
 
     #[cold]
     fn refill(&mut self) -> io::Result<bool> {
         self.origin = self.position();
         self.passed = self.offset();
-        self.buffer.copy_within(self.start..self.end, 0);
-        let kept = self.end - self.start;
-        (self.start, self.end) = (0, kept);
-        self.end = self.decoder.fill(&mut self.buffer, kept)?;
-        self.has_controls = self.has_controls || any_control(&self.buffer[kept..self.end]);
-        Ok(self.end > kept)
+        let mut left = [0; MARGIN];
+        let left = &mut left[..self.chunk.end - self.start];
+        left.copy_from_slice(&self.chunk.buffer[self.start..self.chunk.end]);
+        let spare = std::mem::take(&mut self.chunk).buffer;
+        (self.first, self.start) = (0, 0);
+        self.chunk = (self.next)(spare)?;
+        (self.first, self.start) = (MARGIN - left.len(), MARGIN - left.len());
+        self.chunk.buffer[self.start..MARGIN].copy_from_slice(left);
+        let text = &self.chunk.buffer[MARGIN..self.chunk.end];
+        self.has_controls = self.has_controls || any_control(text);
+        Ok(!text.is_empty())
     }
 }
 
-/// Every byte of a file passes through here, so it is written without a branch, to be vectorised.
 fn any_control(text: &[u8]) -> bool {
-    let control = |b: u8| (b < b' ') & (b != b'\n') & (b != b'\r') & (b != b'\t');
-    text.iter().fold(false, |any, &b| any | control(b))
+    // `| 4` makes a return of a tab, which saves a comparison.
+    any_byte(text, |b| (b < b' ') & (b != b'\n') & (b | 4 != b'\r'))
 }
 
 impl Read for Source<'_> {
@@ -148,7 +153,7 @@ impl Read for Source<'_> {
 impl BufRead for Source<'_> {
     #[inline]
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.start == self.end && self.tag_is_too_large() {
+        if self.start == self.chunk.end && self.tag_is_too_large() {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         self.peek(1)

@@ -1,5 +1,6 @@
 //! A suite that is being read: what its header declares, and what was found inside.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -10,7 +11,7 @@ use super::error::Cause;
 use super::tag::{Element, Tag};
 use super::values;
 use crate::model::text::{brief, count};
-use crate::model::{Code, Problem};
+use crate::model::{Case, Code, Outcome, Problem, fold_repeats};
 
 /// Every case in a suite repeats these in its id, so their length must have a bound.
 const LONGEST_PATH: usize = 1 << 10;
@@ -29,7 +30,6 @@ pub struct Suite {
     inner_seconds: Option<f64>,
     /// Where its cases start in the report.
     pub first_case: usize,
-    pub has_repeats: bool,
     /// Its last case so far is an attempt that never ended.
     pub unfinished: bool,
 }
@@ -49,7 +49,6 @@ impl Default for Suite {
             faults: 0,
             inner_seconds: None,
             first_case: 0,
-            has_repeats: false,
             unfinished: false,
         }
     }
@@ -95,9 +94,10 @@ impl Suite {
         self.declared_seconds.or(self.inner_seconds)
     }
 
-    /// Whether some of its `cases` must be retries, since the header counts fewer tests.
-    pub fn counts_fewer_than(&self, cases: usize) -> bool {
-        self.declared_tests.is_some_and(|tests| tests < cases)
+    /// For a suite whose cases end before `end`.
+    pub fn fold(&self, end: usize) -> Fold {
+        let cases = self.first_case..end;
+        Fold { were_retries: self.declared_tests.is_some_and(|tests| tests < cases.len()), cases }
     }
 
     pub fn describe(&self) -> String {
@@ -118,6 +118,29 @@ impl Suite {
             Problem::new(Code::UnexplainedFailures, message)
         })
     }
+}
+
+/// The cases of a suite in which a repeated id is the same test.
+pub struct Fold {
+    pub cases: Range<usize>,
+    /// Its header counts fewer tests than it has cases, so the repeats were failed attempts.
+    were_retries: bool,
+}
+
+/// `folds` are in order, and do not overlap.
+pub fn fold_suites(cases: Vec<Case>, folds: &[Fold]) -> Vec<Case> {
+    let (mut rest, mut taken) = (cases.into_iter(), 0);
+    let mut folded = Vec::new();
+    for fold in folds {
+        folded.extend(rest.by_ref().take(fold.cases.start - taken));
+        let settle = |case: &mut Case, _| {
+            case.retried |= fold.were_retries && case.outcome == Outcome::Passed;
+        };
+        folded.extend(fold_repeats(rest.by_ref().take(fold.cases.len()), |_| true, settle));
+        taken = fold.cases.end;
+    }
+    folded.extend(rest);
+    folded
 }
 
 /// A hash stands for what is cut, so that different names stay different.

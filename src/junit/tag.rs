@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::cell::Cell;
 
 use quick_xml::events::BytesStart;
+use quick_xml::events::attributes::Attributes;
 
 use super::entities::unescape;
 use super::error::Cause;
-use crate::model::text::{clean, clip};
+use crate::model::text::{any_byte, clean, clip, may_need_cleaning};
 
 const LONGEST_MESSAGE: usize = 4 << 10;
 
@@ -48,19 +49,12 @@ impl Element {
 
 pub struct Tag<'a> {
     start: BytesStart<'a>,
-    /// No value needs unescaping or cleaning, as is true of most tags.
-    plain: bool,
     repaired: Cell<bool>,
 }
 
 impl<'a> Tag<'a> {
     pub fn new(start: BytesStart<'a>) -> Self {
-        let special = |b: u8| (b < b' ') | (b == b'&') | (b == b'<') | (b == b'#') | (b > b'~');
-        Self {
-            plain: !start.bytes().fold(false, |any, b| any | special(b)),
-            start,
-            repaired: Cell::new(false),
-        }
+        Self { start, repaired: Cell::new(false) }
     }
 
     /// Letter case and namespace prefixes are ignored: a `<Failure>` must not pass unseen.
@@ -82,16 +76,25 @@ impl<'a> Tag<'a> {
     #[inline(always)]
     pub fn values<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<&str>; N], Cause> {
         let mut values = [None; N];
-        // quick-xml's own search for duplicates allocates. Ours covers the attributes we use.
-        for attribute in self.start.attributes().with_checks(false) {
+        // quick-xml's own search for duplicates allocates. This covers the attributes we use.
+        let mut set = |place: usize, value| match values[place].replace(value) {
+            Some(was) if was != value => Err(self.damaged("one attribute has two values")),
+            _ => Ok(()),
+        };
+        let mut rest = self.start.attributes_raw();
+        while let Some((place, value, after)) = usual_attribute(rest, &keys) {
+            set(place, value)?;
+            rest = after;
+        }
+        if matches!(rest, "" | " ") {
+            return Ok(values);
+        }
+        for attribute in Attributes::new(rest, 0).with_checks(false) {
             let attribute = attribute.map_err(|_| self.damaged("its quotes do not pair up"))?;
             let key = attribute.key.into_inner();
-            let place = keys.iter().position(|wanted| *wanted == key);
-            let place = place.or_else(|| keys.iter().position(|k| k.eq_ignore_ascii_case(key)));
-            if let (Some(place), Cow::Borrowed(value)) = (place, attribute.value)
-                && values[place].replace(value).is_some_and(|was| was != value)
-            {
-                return Err(self.damaged("one attribute has two values"));
+            let place = keys.iter().position(|wanted| wanted.eq_ignore_ascii_case(key));
+            if let (Some(place), Cow::Borrowed(value)) = (place, attribute.value) {
+                set(place, value)?;
             }
         }
         Ok(values)
@@ -99,8 +102,9 @@ impl<'a> Tag<'a> {
 
     /// Checks a tag that holds a `<`: after a stray quote, it may have swallowed its neighbours.
     /// Returns whether anything in the tag had to be repaired.
+    #[inline]
     pub fn finish(&self) -> Result<bool, Cause> {
-        if self.plain || !self.start.contains('<') {
+        if memchr::memchr(b'<', self.start.as_bytes()).is_none() {
             return Ok(self.repaired.get());
         }
         for attribute in self.start.attributes() {
@@ -116,7 +120,7 @@ impl<'a> Tag<'a> {
     #[inline]
     pub fn label<'v>(&self, raw: Option<&'v str>) -> Cow<'v, str> {
         match raw {
-            Some(raw) if !self.plain => Cow::Owned(self.text(raw, ' ')),
+            Some(raw) if !is_plain(raw) => Cow::Owned(self.text(raw, ' ')),
             _ => Cow::Borrowed(raw.unwrap_or("").trim_ascii()),
         }
     }
@@ -134,7 +138,7 @@ impl<'a> Tag<'a> {
         let (value, well_formed) = unescape(raw, line_end);
         self.repaired.set(self.repaired.get() || !well_formed);
         let cleaned = clean(&value);
-        match cleaned.trim() {
+        match cleaned.trim_ascii() {
             trimmed if trimmed.len() == value.len() => value,
             trimmed => trimmed.to_owned(),
         }
@@ -145,6 +149,30 @@ impl<'a> Tag<'a> {
         let name = clip(self.start.name().into_inner(), 40);
         Cause::Malformed(format!("a <{name}> tag is damaged: {why}"))
     }
+}
+
+/// Reads ` key="value"` for one of the `keys`: its place, the value, and the text after it.
+///
+/// quick-xml reads every other spelling. It goes byte by byte, which for a report of many short
+/// cases was a third of all the work.
+#[inline(always)]
+fn usual_attribute<'t>(text: &'t str, keys: &[&str]) -> Option<(usize, &'t str, &'t str)> {
+    let text = text.strip_prefix(' ')?;
+    let bytes = text.as_bytes();
+    let is_next = |key: &&str| {
+        matches!(bytes.get(key.len()..), Some([b'=', b'"', ..]))
+            && bytes.first() == key.as_bytes().first()
+            && bytes.starts_with(key.as_bytes())
+    };
+    let place = keys.iter().position(is_next)?;
+    let rest = &text[keys[place].len() + 2..];
+    let end = memchr::memchr(b'"', rest.as_bytes())?;
+    Some((place, &rest[..end], &rest[end + 1..]))
+}
+
+/// Whether a value needs no unescaping or cleaning, as is true of most.
+fn is_plain(text: &str) -> bool {
+    !any_byte(text.as_bytes(), |b| may_need_cleaning(b) | (b < b' ') | (b == b'&'))
 }
 
 pub fn is_name_start(byte: u8) -> bool {

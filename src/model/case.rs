@@ -167,11 +167,11 @@ impl Case {
 /// Folds each id's `eligible` cases into the first of them. `settle` then sees every case that
 /// had repeats, and whether one of them passed.
 pub fn fold_repeats(
-    cases: Vec<Case>,
+    cases: impl IntoIterator<Item = Case>,
     eligible: impl Fn(&Case) -> bool,
     settle: impl Fn(&mut Case, bool),
 ) -> Vec<Case> {
-    let mut folded: Vec<Case> = Vec::with_capacity(cases.len());
+    let mut folded: Vec<Case> = Vec::new();
     let mut places: HashMap<TestId, u32> = HashMap::default();
     let mut repeated: HashMap<usize, bool> = HashMap::default();
     for case in cases {

@@ -4,7 +4,6 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 /// A place in [`Ids`]. Files are read in parallel, so the numbers differ from one invocation to
 /// the next: never let them order anything that is shown.
@@ -62,14 +61,22 @@ impl Scope {
     }
 }
 
+/// Spellings by number. They are only appended, and looked up later in one tight loop: in a
+/// table of a million, a look-up on its own waits for memory longer than a case takes to parse.
 #[derive(Debug, Default)]
 pub struct Ids {
     text: String,
     ends: Vec<usize>,
-    /// Each entry carries its hash, so that growing the table never touches the text.
+    /// Holds the ids up to `indexed`, each with its hash, so that growing never touches the text.
     table: HashTable<(u32, TestId)>,
+    indexed: usize,
+    /// The numbers that went out of use, as an earlier one has the same spelling.
+    repeats: foldhash::HashSet<TestId>,
     hasher: foldhash::fast::RandomState,
 }
+
+/// Each id's new number, or `None` if all keep their own.
+pub type Renumbering = Option<Vec<TestId>>;
 
 impl Ids {
     pub fn len(&self) -> usize {
@@ -80,57 +87,78 @@ impl Ids {
         slice(&self.text, &self.ends, id)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (TestId, &str)> {
-        (0..self.len()).map(TestId::at).map(|id| (id, self.get(id)))
-    }
-
-    pub fn intern(&mut self, scope: &Scope, name: &str) -> TestId {
-        let start = self.text.len();
+    /// Gives a new number, even to a known spelling, until [`Self::unify`] or [`Self::adopt`].
+    pub fn push(&mut self, scope: &Scope, name: &str) -> TestId {
         scope.spell(name, &mut self.text);
-        self.intern_tail(start)
+        self.ends.push(self.text.len());
+        TestId::at(self.len() - 1)
     }
 
-    /// Takes in another arena's ids. Returns their new numbers, or `None` if they keep their own.
-    pub fn adopt(&mut self, other: Self) -> Option<Vec<TestId>> {
+    /// Gives equal spellings the number of the first of them.
+    pub fn unify(&mut self) -> Renumbering {
+        let new = (self.indexed..self.len()).map(TestId::at);
+        let hashes: Vec<u32> = new.clone().map(|id| self.hash(self.get(id))).collect();
+        self.table.reserve(hashes.len(), |(hash, _)| widen(*hash));
+        let mut numbers: Renumbering = None;
+        for (id, hash) in new.zip(hashes) {
+            if let Some(first) = self.index(id, hash) {
+                self.repeats.insert(id);
+                numbers.get_or_insert_with(|| (0..self.len()).map(TestId::at).collect())
+                    [id.index()] = first;
+            }
+        }
+        self.indexed = self.len();
+        numbers
+    }
+
+    /// Takes in another arena's ids, and unifies them with these.
+    pub fn adopt(&mut self, other: Self) -> Renumbering {
         if self.ends.is_empty() {
             *self = other;
-            return None;
+            return self.unify();
         }
         // Runs list their tests in much the same order, so the next id is usually the one.
         let mut next = TestId(0);
-        let renumber = |(_, text)| {
-            let id = if next.index() < self.len() && self.get(next) == text {
-                next
-            } else {
-                let start = self.text.len();
-                self.text.push_str(text);
-                self.intern_tail(start)
-            };
+        let renumber = |index| {
+            let text = other.get(TestId::at(index));
+            let is_next = next.index() < self.len() && self.get(next) == text;
+            let is_next = is_next && !self.repeats.contains(&next);
+            let id = if is_next { next } else { self.intern(text) };
             next = TestId(id.0 + 1);
             id
         };
-        Some(other.iter().map(renumber).collect())
+        Some((0..other.len()).map(renumber).collect())
     }
 
-    fn intern_tail(&mut self, start: usize) -> TestId {
-        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let (text, ends) = (&self.text, &self.ends);
-        let tail = &text[start..];
-        let hash = self.hasher.hash_one(tail.as_bytes()) as u32;
-        let same = |&(h, id): &(u32, TestId)| h == hash && slice(text, ends, id) == tail;
-        match self.table.entry(widen(hash), same, |&(h, _)| widen(h)) {
-            Entry::Occupied(known) => {
-                self.text.truncate(start);
-                known.get().1
-            }
-            Entry::Vacant(free) => {
-                let id = TestId::at(self.ends.len());
-                free.insert((hash, id));
-                self.ends.push(self.text.len());
-                id
-            }
+    fn intern(&mut self, text: &str) -> TestId {
+        let id = self.push(&Scope::default(), text);
+        let first = self.index(id, self.hash(text));
+        if first.is_some() {
+            self.text.truncate(self.text.len() - text.len());
+            self.ends.pop();
         }
+        self.indexed = self.len();
+        first.unwrap_or(id)
     }
+
+    /// Enters `id` in the table, unless an earlier id has its spelling.
+    #[inline]
+    fn index(&mut self, id: TestId, hash: u32) -> Option<TestId> {
+        let spelling = |id| slice(&self.text, &self.ends, id);
+        let same = |&(h, other): &(u32, TestId)| h == hash && spelling(other) == spelling(id);
+        let first =
+            self.table.entry(widen(hash), same, |(h, _)| widen(*h)).or_insert((hash, id)).get().1;
+        (first != id).then_some(first)
+    }
+
+    fn hash(&self, text: &str) -> u32 {
+        self.hasher.hash_one(text.as_bytes()) as u32
+    }
+}
+
+/// The table uses both ends of a hash.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 fn slice<'a>(text: &'a str, ends: &[usize], id: TestId) -> &'a str {
@@ -151,7 +179,7 @@ mod tests {
             ..Scope::default()
         };
         let mut ids = Ids::default();
-        let id = ids.intern(&scope, "c::d [e]");
+        let id = ids.push(&scope, "c::d [e]");
         assert_eq!(ids.get(id), "a::B::c::d [e] [webkit]");
         assert_eq!(scope.name_in(ids.get(id)), "c::d [e]");
     }
@@ -161,14 +189,13 @@ mod tests {
         let arena = |names: &[&str]| {
             let mut ids = Ids::default();
             for name in names {
-                ids.intern(&Scope::default(), name);
+                ids.push(&Scope::default(), name);
             }
             ids
         };
         let mut all = Ids::default();
-        assert_eq!(all.adopt(arena(&["a", "b", "a"])), None);
-        let numbers = all.adopt(arena(&["b", "c", "a"])).unwrap();
-        assert_eq!(numbers, [1, 2, 0].map(TestId::at));
-        assert_eq!(all.len(), 3);
+        let mut adopt = |names| all.adopt(arena(names)).unwrap();
+        assert_eq!(adopt(&["a", "b", "a"]), [0, 1, 0].map(TestId::at));
+        assert_eq!(adopt(&["b", "a", "c", "a", "c"]), [1, 0, 3, 0, 3].map(TestId::at));
     }
 }

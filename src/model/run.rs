@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Case, Problem, Scope};
+use super::{Case, Problem, Scope, TestId};
 
 /// The results in one file.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// `numbers` holds the new number of each id.
+    pub fn renumber(&mut self, numbers: &[TestId]) {
+        self.cases.iter_mut().for_each(|case| case.id = numbers[case.id.index()]);
+    }
+
     pub fn scope(&self, case: &Case) -> &Scope {
         &self.scopes[case.scope as usize]
     }

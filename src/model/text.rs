@@ -2,11 +2,32 @@
 
 use std::borrow::Cow;
 
+/// Whether any byte is `special`, which should have no branch in it.
+///
+/// This looks at every byte of a report, mostly in short pieces. Whole blocks compile to vector
+/// instructions, and the last one overlaps so that no slow tail is left.
+#[inline(always)]
+pub fn any_byte(bytes: &[u8], special: impl Fn(u8) -> bool) -> bool {
+    let any = |block: &[u8]| block.iter().fold(0, |any, b| any | u8::from(special(*b))) != 0;
+    if let Some(last) = bytes.last_chunk::<32>() {
+        bytes.as_chunks::<32>().0.iter().any(|block| any(block)) || any(last)
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk::<16>(), bytes.last_chunk::<16>())
+    {
+        any([*first, *last].as_flattened())
+    } else {
+        any(bytes)
+    }
+}
+
+/// Whether a byte can start something that [`clean`] removes. 0xC2 leads the C1 controls.
+#[inline(always)]
+pub fn may_need_cleaning(b: u8) -> bool {
+    (b < b' ') & (b != b'\n') & (b != b'\t') | (b == 0x7f) | (b == 0xc2) | (b == b'#')
+}
+
 /// Removes colour codes, and control characters other than tab and newline.
 pub fn clean(text: &str) -> Cow<'_, str> {
-    // 0xC2 leads the C1 controls. The fold has no branch, so it is vectorised.
-    let suspect = |b: u8| (b < b' ') & (b != b'\n') & (b != b'\t') | (b == 0x7f) | (b == 0xc2);
-    if !text.bytes().fold(false, |any, b| any | suspect(b) | (b == b'#')) {
+    if !any_byte(text.as_bytes(), may_need_cleaning) {
         return Cow::Borrowed(text);
     }
     let mut cleaned = String::with_capacity(text.len());

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, PrettyFormatter};
 
 use super::guard::is_unseen;
+use crate::model::text::any_byte;
 
 pub fn write(report: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
     let formatter = Guarded(PrettyFormatter::new());
@@ -29,7 +30,7 @@ impl Formatter for Guarded {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        if !text.bytes().fold(false, |any, byte| any | (byte == b'#') | (byte > b'~')) {
+        if !any_byte(text.as_bytes(), |byte| (byte == b'#') | (byte > b'~')) {
             return out.write_all(text.as_bytes());
         }
         let mut start = 0;

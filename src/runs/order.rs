@@ -54,7 +54,9 @@ pub fn natural(a: &[u8], b: &[u8]) -> Ordering {
         })
     }
     // Paths share long starts, which are quicker to pass over as bytes.
-    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let blocks = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
+    let shared = 8 * blocks.take_while(|(a, b)| a == b).count();
+    let shared = shared + a[shared..].iter().zip(&b[shared..]).take_while(|(a, b)| a == b).count();
     let start = a[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).unwrap_or(0);
     pieces(&a[start..]).cmp(pieces(&b[start..])).then_with(|| a.cmp(b))
 }

@@ -48,7 +48,7 @@ pub fn is_recording(path: &Path) -> bool {
     path.as_os_str().as_encoded_bytes().ends_with(SUFFIX.as_bytes())
 }
 
-pub fn read(input: &mut dyn Read) -> Result<(Run, Ids), Error> {
+pub fn read(input: &mut (dyn Read + Send)) -> Result<(Run, Ids), Error> {
     #[derive(Deserialize)]
     struct Header {
         format: String,

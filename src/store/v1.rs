@@ -220,7 +220,7 @@ impl<'a> Group<'a> {
         let columns = self.names.iter().zip(self.outcomes.chars()).zip(self.seconds);
         for ((name, letter), seconds) in columns {
             let (_, outcome, retried) = LETTERS.into_iter().find(|known| known.0 == letter)?;
-            let id = ids.intern(&scope, &name.0);
+            let id = ids.push(&scope, &name.0);
             let mut case = Case::new(id, report.scopes.len(), outcome, seconds);
             case.retried = retried;
             report.cases.push(case);

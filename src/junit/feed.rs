@@ -1,0 +1,73 @@
+//! Chunks of decoded text. A large file is read ahead on a thread of its own, since fetching its
+//! bytes takes as long as parsing them.
+
+use std::io;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, Scope};
+
+use super::decode::Decoder;
+
+/// The room ahead of a chunk's text, for what is left of the chunk before it.
+pub const MARGIN: usize = 128;
+/// After this many chunks, a file is large.
+const LARGE: usize = 64;
+/// Waking a thread is slow, so they pass each other chunks that are this many times as long.
+const LONGER: usize = 4;
+const IN_FLIGHT: usize = 8;
+
+#[derive(Default)]
+pub struct Chunk {
+    /// The text is `buffer[MARGIN..end]`, and is empty only when the input has ended.
+    pub buffer: Vec<u8>,
+    pub end: usize,
+    /// So far, some bytes were not what they claimed to be.
+    pub repaired: bool,
+}
+
+pub struct Feed<'s, 'e> {
+    scope: &'s Scope<'s, 'e>,
+    /// `None` once the thread has it.
+    decoder: Option<Decoder<'e>>,
+    served: usize,
+    ahead: Option<(Sender<Vec<u8>>, Receiver<io::Result<Chunk>>)>,
+}
+
+impl<'s, 'e> Feed<'s, 'e> {
+    pub fn new(decoder: Decoder<'e>, scope: &'s Scope<'s, 'e>) -> Self {
+        Self { scope, decoder: Some(decoder), served: 0, ahead: None }
+    }
+
+    /// Trades a buffer that is no longer needed for the next chunk.
+    pub fn next(&mut self, spare: Vec<u8>) -> io::Result<Chunk> {
+        self.served += 1;
+        if let Some(decoder) = self.decoder.take_if(|_| self.served > LARGE) {
+            self.read_ahead(decoder)?;
+        }
+        match (&mut self.decoder, &self.ahead) {
+            (Some(decoder), _) => fill(decoder, spare),
+            (None, Some((spares, chunks))) => {
+                let _ = spares.send(spare);
+                chunks.recv().map_err(io::Error::other)?
+            }
+            (None, None) => Err(io::ErrorKind::Other.into()),
+        }
+    }
+
+    /// The thread ends when this feed is dropped.
+    fn read_ahead(&mut self, mut decoder: Decoder<'e>) -> io::Result<()> {
+        let (spares, returned) = mpsc::channel();
+        let (filled, chunks) = mpsc::channel();
+        decoder.chunk *= LONGER;
+        thread::Builder::new().spawn_scoped(self.scope, move || {
+            let mut buffers = std::iter::repeat_n(Vec::new(), IN_FLIGHT).chain(returned);
+            buffers.try_for_each(|buffer| filled.send(fill(&mut decoder, buffer)).ok())
+        })?;
+        self.ahead = Some((spares, chunks));
+        Ok(())
+    }
+}
+
+fn fill(decoder: &mut Decoder, mut buffer: Vec<u8>) -> io::Result<Chunk> {
+    let end = decoder.fill(&mut buffer, MARGIN)?;
+    Ok(Chunk { buffer, end, repaired: decoder.repaired })
+}
