@@ -184,12 +184,12 @@ fn walk(
                 walks.push((relative, real.clone()));
             }
             if wanted {
-                let is_link = is_link || real_start != real_base;
+                let is_link = is_link || !start.as_os_str().is_empty();
                 entries.push(Entry { file: File { given, real, is_link, part: 0 }, kind });
             }
         }
     }
-    entries.sort_by(|a, b| natural(a.file.name_bytes(), b.file.name_bytes()));
+    entries.sort_unstable_by(|a, b| natural(a.file.name_bytes(), b.file.name_bytes()));
     Ok(entries)
 }
 

@@ -115,19 +115,29 @@ impl Found {
         });
         let paths: Vec<_> = with_reports.map(|matched| absolute(&matched.entry.given)).collect();
         let shared = first_difference(paths.iter().map(PathBuf::as_path));
+        let mut last: Option<(PathBuf, String)> = None;
         self.into_groups(|file| {
-            let path = absolute(&file.given);
-            let below = path.components().count().saturating_sub(shared + 1);
-            let run = path.ancestors().nth(below).unwrap_or(&path);
-            let given = file.given.ancestors().nth(below).filter(|given| *given != Path::new(""));
-            (run.to_owned(), given.unwrap_or(run).to_string_lossy().into_owned())
+            // Files come folder by folder, so most belong to the run before them.
+            let is_inside = |(_, source): &(PathBuf, String)| {
+                let below = file.name_bytes().strip_prefix(source.as_bytes());
+                below.is_some_and(|below| below.starts_with(b"/"))
+            };
+            let run = last.take().filter(is_inside).unwrap_or_else(|| {
+                let path = absolute(&file.given);
+                let below = path.components().count().saturating_sub(shared + 1);
+                let run = path.ancestors().nth(below).unwrap_or(&path);
+                let given = file.given.ancestors().nth(below).filter(|to| *to != Path::new(""));
+                (run.components().collect(), given.unwrap_or(run).to_string_lossy().into_owned())
+            });
+            last = Some(run.clone());
+            (run.0.into_os_string(), run.1)
         })
     }
 
     /// `place` gives a file's run, and that run's name.
     fn into_groups<K: Eq + std::hash::Hash>(
         self,
-        place: impl Fn(&File) -> (K, String),
+        mut place: impl FnMut(&File) -> (K, String),
     ) -> Vec<Group> {
         let new = |source| Group { source, files: Vec::new(), vacant: Vec::new() };
         let (mut groups, mut recordings) = (Vec::new(), Vec::new());

@@ -1,6 +1,6 @@
 //! The inside of one root element, as tags and text.
 //!
-//! quick-xml reads and matches every tag. The text between tags is taken straight from the
+//! quick-xml parses and matches the tags. The text between tags is taken straight from the
 //! buffer, because quick-xml would hold each run of it in memory, and captured output is most of
 //! a large report.
 
@@ -9,7 +9,8 @@ use std::io;
 use memchr::{memchr, memchr2};
 use quick_xml::Reader;
 use quick_xml::errors::{Error as XmlError, IllFormedError, SyntaxError};
-use quick_xml::events::Event;
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::parser::{ElementParser, Parser};
 
 use super::builder::{Builder, Content, Repair};
 use super::entities;
@@ -40,9 +41,8 @@ impl<'a> Scanner<'a> {
         self.markup(builder)?;
         while builder.is_open() {
             match self.source().peek(2)? {
-                [b'<', next, ..] if is_name_start(*next) || *next == b'/' => {
-                    self.markup(builder)?
-                }
+                [b'<', b'/', ..] => self.markup(builder)?,
+                [b'<', next, ..] if is_name_start(*next) => self.start_tag(builder)?,
                 [b'<', b'!' | b'?', ..] => self.aside(builder)?,
                 [] | [b'<'] => return Err(CUT_IN_ELEMENT),
                 [b'<', ..] => self.stray_bracket(builder)?,
@@ -52,8 +52,29 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Reads one tag, or a document type.
+    /// Most tags close themselves, so no end tag needs to match them. One that lies whole in the
+    /// buffer is parsed there, and not copied.
     #[inline]
+    fn start_tag(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+        let source = self.reader.get_mut();
+        let ahead = source.peek(1)?;
+        let whole = ElementParser::default().feed(ahead).map(|end| &ahead[..=end]);
+        let Some([b'<', inside @ .., b'/', b'>']) = whole else { return self.markup(builder) };
+        // Surefire lists dozens of properties in each report, and nobody reads them.
+        let opened = if inside.starts_with(b"property ") && memchr(b'<', inside).is_none() {
+            Ok(())
+        } else {
+            let text = str::from_utf8(inside).map_err(io::Error::other)?;
+            let name = inside.iter().position(|b| matches!(b, b' ' | b'\t' | b'\r' | b'\n'));
+            builder
+                .open(&Tag::new(BytesStart::from_content(text, name.unwrap_or(text.len()))), true)
+        };
+        let length = inside.len() + "</>".len();
+        source.advance(length);
+        opened
+    }
+
+    /// Reads one tag, or a document type.
     pub fn markup(&mut self, builder: &mut Builder) -> Result<(), Cause> {
         self.tag.clear();
         self.reader.get_mut().begin_tag();
