@@ -1,0 +1,100 @@
+//! What is particular to one runner, and that it stays with that runner.
+
+use super::{Read, read, suite};
+
+fn pytest(tests: usize, cases: &str) -> Read {
+    read(format!("<testsuite name='pytest' tests='{tests}'>{cases}</testsuite>"))
+}
+
+const PASS: &str = "<testcase classname='m' name='t'/>";
+const ERROR: &str = "<testcase classname='m' name='t'><error/></testcase>";
+
+#[test]
+fn repeats_are_separate_tests_by_default() {
+    assert_eq!(read(suite(&[ERROR, PASS].concat())).cases(), ["F m::t", "P m::t"]);
+}
+
+#[test]
+fn pytest_repeats_fold_to_the_worst() {
+    assert_eq!(pytest(2, &[PASS, ERROR, PASS].concat()).cases(), ["F m::t"]);
+    assert_eq!(pytest(2, &PASS.repeat(2)).cases(), ["P m::t"]);
+}
+
+#[test]
+fn a_folded_pytest_pass_was_retried_if_the_header_counts_fewer() {
+    let other = "<testcase classname='m' name='u'/>";
+    assert_eq!(pytest(2, &[PASS, PASS, other].concat()).cases(), ["R m::t", "P m::u"]);
+}
+
+#[test]
+fn a_nameless_pytest_case_is_no_test_and_at_the_end_an_interruption() {
+    let nameless = "<testcase time='0.1'/>";
+    let early = pytest(1, &[nameless, PASS].concat());
+    assert_eq!(early.cases(), ["P m::t"]);
+    assert!(early.is_green());
+    assert_eq!(pytest(1, &[PASS, nameless].concat()).codes(), ["interrupted"]);
+}
+
+#[test]
+fn a_pytest_collection_error_is_an_interruption() {
+    let case = "<testcase name='m'><error message='collection failure'/></testcase>";
+    assert_eq!(pytest(1, case).codes(), ["interrupted"]);
+}
+
+#[test]
+fn node_has_a_constant_classname_and_lets_a_todo_fail() {
+    let read = read(
+        "<testsuites><testsuite name='cart'><testcase classname='test' name='t'>
+         <skipped type='todo'/><failure/></testcase></testsuite></testsuites>",
+    );
+    assert_eq!(read.cases(), ["S cart::t"]);
+}
+
+#[test]
+fn nodes_closing_comment_shows_a_failed_parent() {
+    let with = |count| read(format!("<testsuites>{PASS}<!-- fail {count} --></testsuites>"));
+    assert_eq!(with(1).codes(), ["unexplained_failures"]);
+    assert!(with(0).is_green());
+}
+
+#[test]
+fn only_playwrights_hostname_is_part_of_an_id() {
+    let under = |root: &str| {
+        let suite = format!("<testsuite name='a.spec.ts' hostname='webkit'>{PASS}</testsuite>");
+        read(format!("<testsuites {root}>{suite}</testsuites>")).cases()
+    };
+    assert_eq!(under("id='' name=''"), ["P m::t [webkit]"]);
+    assert_eq!(under("name='vitest tests'"), ["P m::t"]);
+    assert_eq!(under(""), ["P m::t"]);
+}
+
+#[test]
+fn ctest_hides_a_missing_executable_in_a_skip() {
+    let skip = |why| read(format!("<testcase name='t'><skipped message='{why}'/></testcase>"));
+    assert_eq!(skip("Unable to find executable").codes(), ["not_run"]);
+    assert_eq!(skip("SKIP_RETURN_CODE=77").codes(), [""; 0]);
+}
+
+#[test]
+fn a_go_panic_is_an_interruption_even_in_text_that_is_cut() {
+    let failure = |text: &str| {
+        read(format!("<testcase name='T'><failure message='Failed'>{text}</failure></testcase>"))
+    };
+    let log = "log line\n".repeat(20_000);
+    let crash = format!("{log}panic: nil map\n\ngoroutine 7 [running]:\n{log}");
+    assert_eq!(failure(&crash).codes(), ["interrupted"]);
+    assert_eq!(failure("a_test.go:9: want panic: none").codes(), [""; 0]);
+}
+
+#[test]
+fn a_constant_message_gives_way_to_the_body() {
+    let fault = |body: &str| {
+        let text = format!("=== RUN   T\n{body}--- FAIL: T (0.00s)");
+        let xml = format!("<testcase name='T'><failure message='Failed'>{text}</failure></testcase>");
+        read(xml).first_fault().clone()
+    };
+    let (timeout, wrong) = (fault("a_test.go:9: timed out\n"), fault("a_test.go:9: wrong sum\n"));
+    assert_eq!(timeout.cause(), "a_test.go:9: timed out");
+    assert_ne!(timeout.signature, wrong.signature);
+    assert!(fault("").silent && !wrong.silent);
+}
