@@ -90,7 +90,8 @@ fn a_go_panic_is_an_interruption_even_in_text_that_is_cut() {
 fn a_constant_message_gives_way_to_the_body() {
     let fault = |body: &str| {
         let text = format!("=== RUN   T\n{body}--- FAIL: T (0.00s)");
-        let xml = format!("<testcase name='T'><failure message='Failed'>{text}</failure></testcase>");
+        let xml =
+            format!("<testcase name='T'><failure message='Failed'>{text}</failure></testcase>");
         read(xml).first_fault().clone()
     };
     let (timeout, wrong) = (fault("a_test.go:9: timed out\n"), fault("a_test.go:9: wrong sum\n"));

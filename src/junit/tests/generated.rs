@@ -35,9 +35,13 @@ fn text(pieces: &'static [&'static str]) -> impl Strategy<Value = String> {
 }
 
 fn tests() -> impl Strategy<Value = Vec<Test>> {
-    const NAME: &[&str] = &["b", " ", "é", "試", "🎉", "&", "<", ">", "\"", "'", "/>", "::", "&amp;"];
-    const BODY: &[&str] = &["b", "\n", "\t", "é", "🎉", "&", "]", "]]>", "<failure/>", "</testcase>"];
-    let child = select(&[None, None, Some("failure"), Some("error"), Some("skipped"), Some("flakyError")][..]);
+    const NAME: &[&str] =
+        &["b", " ", "é", "試", "🎉", "&", "<", ">", "\"", "'", "/>", "::", "&amp;"];
+    const BODY: &[&str] =
+        &["b", "\n", "\t", "é", "🎉", "&", "]", "]]>", "<failure/>", "</testcase>"];
+    let child = select(
+        &[None, None, Some("failure"), Some("error"), Some("skipped"), Some("flakyError")][..],
+    );
     let test = (text(NAME), text(NAME), child, text(BODY), text(BODY), text(BODY));
     let test = test.prop_map(|(classname, name, child, message, details, output)| Test {
         classname,
@@ -51,8 +55,10 @@ fn tests() -> impl Strategy<Value = Vec<Test>> {
 }
 
 fn styles() -> impl Strategy<Value = Style> {
-    const ENCODINGS: &[&str] = &["UTF-8", "BOM", "UTF-16LE", "UTF-16BE", "UTF-32", "ISO-8859-1", "EUC-JP"];
-    let layout = (select(&["\n", "\r\n", "\r"][..]), select(&['"', '\''][..]), select(&[" ", "\n\t"][..]));
+    const ENCODINGS: &[&str] =
+        &["UTF-8", "BOM", "UTF-16LE", "UTF-16BE", "UTF-32", "ISO-8859-1", "EUC-JP"];
+    let layout =
+        (select(&["\n", "\r\n", "\r"][..]), select(&['"', '\''][..]), select(&[" ", "\n\t"][..]));
     (layout, any::<[bool; 2]>(), select(ENCODINGS)).prop_map(
         |((line_end, quote, between_attributes), [cdata, self_closing], encoding)| Style {
             line_end,
@@ -119,7 +125,9 @@ impl Style {
             "UTF-16LE" => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             "UTF-16BE" => xml.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             "UTF-32" => marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
-            label => encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(&xml).0.into(),
+            label => {
+                encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(&xml).0.into()
+            }
         }
     }
 }

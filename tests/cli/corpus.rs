@@ -1,0 +1,87 @@
+//! Reports that real runners wrote, against what really happened. See `testdata/README.md`.
+
+use serde_json::Value;
+
+use crate::support::{Project, each};
+
+fn expectations(file: &str) -> Vec<Value> {
+    serde_json::from_str(&Project::samples().read(file)).unwrap()
+}
+
+fn check_folder(folder: &str) {
+    let samples = Project::samples();
+    for expected in expectations(&format!("{folder}/expected.json")) {
+        let path = format!("{folder}/{}", expected["file"].as_str().unwrap());
+        let output = samples.command(&format!("gate {path} --json")).output().unwrap();
+        let code = Value::from(output.status.code());
+        assert!(expected["gate"].as_array().unwrap().contains(&code), "{path} gave {code}");
+        let answer: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+        for field in ["totals", "time_seconds"] {
+            assert!(
+                expected[field].is_null() || expected[field] == answer[field],
+                "{path}: {answer}"
+            );
+        }
+        if let Some(problem) = expected["problem"].as_str() {
+            assert!(each(&answer["problems"], "code").contains(&problem), "{path}: {answer}");
+        }
+    }
+}
+
+#[test]
+fn runners_reports_are_counted_and_judged_rightly() {
+    check_folder("runners");
+}
+
+#[test]
+fn reports_that_broke_other_readers_are_too() {
+    check_folder("reported");
+}
+
+#[test]
+fn no_run_that_failed_passes_once_its_exit_code_is_given() {
+    for expected in expectations("runners/expected.json") {
+        let (file, code) = (expected["file"].as_str().unwrap(), &expected["runner_exit_code"]);
+        if code != 0 {
+            let lenient = "--repeats retries --max-failures 99";
+            Project::samples()
+                .run(&format!("gate runners/{file} {lenient} --exit-code {code}"))
+                .failure();
+        }
+    }
+}
+
+#[test]
+fn repeats_fold_only_on_request_and_only_where_they_can_be_retries() {
+    let samples = Project::samples();
+    let go = "runners/gotestsum/rerun-flaky-only.xml";
+    assert_eq!(samples.gate(go), "fail max_failures repeated_id");
+    assert_eq!(samples.gate(&format!("{go} --repeats retries")), "pass");
+    for runner in ["jest", "mocha", "node20", "vitest"] {
+        samples.run(&format!("gate runners/{runner}/same-title.xml --repeats retries")).code(1);
+    }
+}
+
+#[test]
+fn real_histories_read_as_they_were_scripted() {
+    for suite in ["histories/pytest", "histories/sharded"] {
+        let answer = Project::samples().json(&format!("flaky {suite}"));
+        let rows = |tests: &Value| {
+            let rows = each(tests, "id").into_iter().zip(each(tests, "history"));
+            rows.map(|(id, history)| format!("{id} {history}"))
+                .collect::<std::collections::BTreeSet<_>>()
+        };
+        assert_eq!(rows(&answer["tests"]), rows(&expectations(&format!("{suite}.json")).into()));
+    }
+}
+
+#[test]
+fn each_runners_failure_has_its_place() {
+    let runners = "googletest gotestsum jest mocha nextest node20 phpunit playwright pytest vitest";
+    let places = runners.split(' ').map(|runner| {
+        let answer = Project::samples().json(&format!("parse runners/{runner}/plain.xml"));
+        let test = &answer["failures"][0];
+        format!("{runner}: {} at {}:{}\n", test["id"], test["file"], test["line"])
+    });
+    insta::assert_snapshot!(places.collect::<String>());
+}

@@ -1,0 +1,15 @@
+//! The binary, as its users meet it. One test crate, since each one takes long to link.
+
+#![cfg(test)]
+
+mod bad_input;
+mod ci;
+mod config;
+mod corpus;
+mod evidence;
+mod mcp;
+mod output;
+mod paths;
+mod record;
+mod rules;
+mod support;

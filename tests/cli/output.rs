@@ -1,0 +1,99 @@
+//! What people and programs see.
+
+use std::process::Stdio;
+
+use predicates::prelude::PredicateBooleanExt;
+use predicates::str::contains;
+
+use crate::support::{Project, each};
+
+const COMMANDS: [(&str, &str); 6] = [
+    ("parse", "parse errors_and_skips.xml"),
+    ("flaky", "flaky histories/pytest"),
+    ("explain", "explain card runs"),
+    ("gate_green", "gate green.xml"),
+    ("gate_runs", "gate runs/*.xml"),
+    ("gate_history", "gate failures.xml --history runs --excuse flaky"),
+];
+
+#[test]
+fn every_command_in_every_format() {
+    for (name, command) in COMMANDS {
+        for format in ["table", "markdown", "json"] {
+            let shown = Project::samples().stdout(&format!("{command} --format {format}"));
+            assert!(format != "table" || shown.lines().all(|line| line.chars().count() <= 80));
+            insta::assert_snapshot!(format!("{name}_{format}"), shown);
+        }
+    }
+}
+
+#[test]
+fn the_demo_runs_anywhere_and_is_what_the_commands_print() {
+    let demo = Project::new().stdout("demo");
+    for command in ["parse errors_and_skips.xml", "flaky runs/*.xml", "gate runs/*.xml"] {
+        assert!(demo.contains(&Project::samples().stdout(command)), "{command}");
+    }
+}
+
+#[test]
+fn a_long_name_keeps_its_end() {
+    let project = Project::new();
+    let name = format!("{}[the-end]", "test_something_".repeat(12));
+    project.write("r.xml", format!("<testcase name='{name}'><failure/></testcase>"));
+    let table = project.stdout("parse r.xml");
+    assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
+    assert!(table.split_whitespace().collect::<String>().contains("[the-end]"), "{table}");
+}
+
+#[test]
+fn many_failures_of_one_cause_read_as_one_and_json_is_never_cut() {
+    let project = Project::new();
+    project.report("r.xml", &format!("X{}", "E".repeat(1000)));
+    insta::assert_snapshot!(project.stdout("gate r.xml"));
+    let answer = project.json("gate r.xml --limit 1");
+    assert_eq!(each(&answer["groups"], "message"), ["no database", "wrong sum"]);
+    assert_eq!(each(&answer["failures"], "id").len(), 1001);
+}
+
+#[test]
+fn stable_tests_are_only_counted_unless_all_are_asked_for() {
+    Project::samples().run("flaky runs").stdout(contains("test_login").not());
+    Project::samples().run("flaky runs --all").stdout(contains("test_login"));
+}
+
+#[test]
+fn colour_is_for_terminals_unless_forced() {
+    let mut samples = Project::samples();
+    samples.run("gate green.xml").stdout(contains("\x1b[").not());
+    samples.run("gate green.xml --color always").stdout(contains("\x1b["));
+    samples
+        .set("CLICOLOR_FORCE=1 NO_COLOR=1")
+        .run("gate green.xml")
+        .stdout(contains("\x1b[").not());
+}
+
+#[test]
+fn a_closed_pipe_does_not_change_the_verdict() {
+    for (report, code) in [("green.xml", 0), ("failures.xml", 1)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut gate = Project::samples().command(&format!("gate {report}"));
+        let output = gate.stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr.len()), (Some(code), 0));
+    }
+}
+
+#[test]
+fn parallel_reading_gives_the_same_bytes() {
+    let answer =
+        |threads: &str| Project::samples().set(threads).stdout("flaky histories/sharded --json");
+    assert_eq!(answer("RAYON_NUM_THREADS=1"), answer("RAYON_NUM_THREADS=8"));
+}
+
+#[test]
+fn help_has_examples_and_completions_know_the_flags() {
+    for command in ["", "parse", "flaky", "gate", "explain", "record", "mcp"] {
+        Project::samples().run(&format!("{command} --help")).success().stdout(contains("Example"));
+    }
+    Project::samples().run("completions bash").success().stdout(contains("--max-flaky-rate"));
+}

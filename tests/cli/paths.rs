@@ -1,0 +1,90 @@
+//! What the paths are: shards, matrix legs or successive runs, and in which order.
+
+use assert_cmd::Command;
+
+use crate::support::{Project, each, report};
+
+#[test]
+fn reports_of_different_tests_are_one_run_in_which_every_failure_counts() {
+    let project = Project::new();
+    project.runs("FP---- --PP-- ----PP");
+    assert_eq!(project.json("gate runs/*.xml")["read_as"], "one_run");
+    assert_eq!(project.gate("runs/*.xml"), "fail max_failures");
+    assert_eq!(each(&project.json("flaky runs")["problems"], "code"), ["unrelated_runs"]);
+}
+
+#[test]
+fn a_guess_never_decides_a_build() {
+    let project = Project::new();
+    project.report("legs/linux.xml", "PF").report("legs/windows.xml", "PP");
+    project.refuses("gate legs/*.xml", "--one-run");
+    project.refuses("gate legs/*.xml --max-flaky-rate 0.5", "--runs");
+    assert_eq!(project.gate("legs/*.xml --one-run"), "fail max_failures repeated_id");
+    assert_eq!(project.gate("legs"), "fail max_failures repeated_id");
+    assert_eq!(project.gate("legs/*.xml --runs"), "pass");
+}
+
+#[test]
+fn numbered_paths_and_a_flaky_rate_are_no_guess() {
+    let project = Project::new();
+    project.runs("PP PF PP PP");
+    assert_eq!(project.gate("runs/*.xml --max-flaky-rate 0.5"), "pass");
+    project.write("mcp-qa.toml", "[gate]\nmax_flaky_rate = 0.5");
+    project.refuses("gate runs/*.xml", "--one-run");
+}
+
+#[test]
+fn a_shard_that_wrote_nothing_is_noticed() {
+    let project = Project::new();
+    project.report("s/1/r.xml", "P-").report("s/2/r.xml", "-P").write("s/3/log.txt", "killed");
+    assert_eq!(project.gate("s/* --one-run --min-parts 3"), "fail min_parts empty_report");
+}
+
+#[test]
+fn runs_are_grouped_by_the_first_component_that_differs() {
+    let project = Project::new();
+    project.report("r/9/a/x.xml", "P-").report("r/9/y.XML", "-F").report("r/10/a/x.xml", "FP");
+    for path in ["r", "r/*", "r/*/**/*.[xX]*"] {
+        let answer = project.json(&format!("flaky {path}"));
+        assert_eq!(each(&answer["tests"], "history"), ["PF", "FP"], "{path}");
+    }
+}
+
+#[test]
+fn runs_are_ordered_by_time_only_if_all_have_one() {
+    let project = Project::new();
+    project.write("r/1.xml", report("F", "timestamp='2026-03-02T09:00:00-05:00'"));
+    project.write("r/2.xml", report("P", "timestamp='2026-03-02T10:00:00Z'"));
+    let history =
+        |flags: &str| project.json(&format!("flaky r {flags}"))["tests"][0]["history"].clone();
+    assert_eq!([history(""), history("--order path"), history("--last 1")], ["PF", "FP", "F"]);
+    project.report("r/3.xml", "S");
+    assert_eq!(history(""), "FPS");
+    project.refuses("flaky r --order time", "no timestamp");
+}
+
+#[test]
+fn a_file_is_read_once_and_its_name_is_never_a_glob() {
+    let project = Project::new();
+    project.report("r/[a].xml", "F").report("r/a.xml", "-P");
+    assert_eq!(project.json("parse r/[a].xml")["totals"]["failed"], 1);
+    assert_eq!(project.json("parse r ./r/a.xml r/*.xml")["totals"]["tests"], 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symlink_loop_is_skipped() {
+    let project = Project::new();
+    project.report("r/deep/a.xml", "P");
+    std::os::unix::fs::symlink("..", project.path("r/deep/up")).unwrap();
+    for path in ["r", "r/**/*.xml"] {
+        assert_eq!(project.json(&format!("parse {path}"))["totals"]["tests"], 1);
+    }
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    let mut gate = Command::from_std(Project::new().command("gate -"));
+    gate.write_stdin(report("PF", "")).assert().code(1);
+    gate.write_stdin(report("PP", "")).assert().code(0);
+}

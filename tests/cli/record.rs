@@ -1,0 +1,166 @@
+//! The history folder.
+
+use std::io::{Read, Write};
+
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use predicates::str::contains;
+use serde_json::Value;
+
+use crate::support::{Project, each, report};
+
+/// Records a run that started on this day of March.
+fn record(project: &Project, day: usize, letters: &str, flags: &str) -> Value {
+    project.write("r.xml", report(letters, &format!("timestamp='2026-03-{day:02}T09:00:00Z'")));
+    project.json(&format!("record r.xml --into h {flags}"))
+}
+
+fn histories(project: &Project, flags: &str) -> String {
+    let answer = project.json(&format!("flaky h {flags}"));
+    let mut rows: Vec<_> =
+        each(&answer["tests"], "id").into_iter().zip(each(&answer["tests"], "history")).collect();
+    rows.sort_unstable();
+    rows.into_iter().map(|row| row.1).collect::<Vec<_>>().join(" ")
+}
+
+fn files(project: &Project) -> usize {
+    project.path("h").read_dir().unwrap().count()
+}
+
+/// The folder was written by format version 1, and must never be written again.
+#[test]
+fn version_1_opens_whole() {
+    let samples = Project::samples();
+    let opened = ["flaky", "explain test_card_payment", "parse --variant rich"].map(|command| {
+        samples.stdout(&format!("{command} recorded/v1 --json")).replace("\\\\", "/")
+    });
+    insta::assert_snapshot!(opened.concat());
+}
+
+/// Signatures and content hashes are stored, so today's must equal those of version 1.
+#[test]
+fn version_1_still_recognises_its_reports_and_their_failures() {
+    let flags = "--history recorded/v1 --excuse flaky";
+    assert_eq!(
+        Project::samples().json(&format!("gate runs/run_05.xml {flags}"))["runs_analyzed"],
+        5
+    );
+    let answer = Project::samples().json(&format!("gate failures.xml {flags}"));
+    assert_eq!(each(&answer["excused"], "name"), ["test_card_payment"]);
+}
+
+#[test]
+fn a_recording_reads_like_its_report_and_holds_no_captured_output() {
+    let project = Project::new();
+    let xml = report("PRFES", "").replacen("</", "<system-out>hunter2</system-out></", 3);
+    let recorded = project.write("r.xml", xml).json("record r.xml --into h");
+    let (from_xml, from_folder) = (project.json("parse r.xml"), project.json("parse h"));
+    for field in ["totals", "failures", "errors", "retried", "groups"] {
+        assert_eq!(from_xml[field], from_folder[field], "{field}");
+    }
+    let file = std::fs::File::open(project.path(recorded["file"].as_str().unwrap())).unwrap();
+    let mut json = String::new();
+    GzDecoder::new(file).read_to_string(&mut json).unwrap();
+    assert!(json.contains("\"outcomes\":\"PRFES\"") && !json.contains("hunter2"));
+}
+
+#[test]
+fn a_problem_survives_recording() {
+    let project = Project::new();
+    project.write("r.xml", report("P", "errors='1'")).run("record r.xml --into h").success();
+    assert_eq!(project.gate("h"), "fail unexplained_failures");
+}
+
+#[test]
+fn the_same_recording_is_added_once() {
+    let project = Project::new();
+    let flags = ["--commit a", "--commit a", "--commit b", "--commit b --run-id 7"];
+    assert_eq!(
+        flags.map(|flags| record(&project, 1, "P", flags)["added"].clone()),
+        [true, false, true, true]
+    );
+    assert_eq!(files(&project), 3);
+}
+
+#[test]
+fn parallel_shards_of_one_build_are_one_run() {
+    let mut project = Project::new();
+    project.set("GITLAB_CI=true CI_PIPELINE_ID=7").runs("P-- -F- --P");
+    let start =
+        |shard| project.command(&format!("record runs/{shard}.xml --into h --keep 1 --json"));
+    let writers =
+        [1, 2, 3].map(|shard| start(shard).stdout(std::process::Stdio::null()).spawn().unwrap());
+    assert!(writers.into_iter().all(|mut writer| writer.wait().unwrap().success()));
+    assert_eq!(histories(&project, ""), "P F P");
+}
+
+#[test]
+fn keep_removes_only_our_oldest_runs_of_each_variant() {
+    let project = Project::new();
+    project.write("h/notes.txt", "mine").write("h/bad.mcp-qa.json.gz", "not ours");
+    record(&project, 1, "S", "--variant mac");
+    record(&project, 4, "P", "");
+    record(&project, 2, "F", "");
+    assert_eq!(record(&project, 3, "R", "--keep 2")["removed"].as_array().unwrap().len(), 1);
+    assert_eq!([histories(&project, ""), histories(&project, "--variant mac")], ["RP", "S"]);
+    assert_eq!(files(&project), 5);
+    project.refuses("flaky h --variant linux", "no run was recorded as variant linux");
+}
+
+#[test]
+fn a_newer_format_is_named_and_left_alone() {
+    let project = Project::new();
+    let mut packer = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(br#"{"format": "mcp-qa-run", "version": 2}"#).unwrap();
+    project.write("h/next.mcp-qa.json.gz", packer.finish().unwrap());
+    project.refuses("flaky h", "format version 2");
+    record(&project, 1, "P", "--keep 1");
+    project.run("flaky h --json").success().stdout(contains("next.mcp-qa.json.gz"));
+    assert_eq!(files(&project), 2);
+}
+
+#[test]
+fn a_failed_recording_leaves_nothing() {
+    let project = Project::new();
+    project.write("cut.xml", "<testsuite>").refuses("record cut.xml --into h", "cut off");
+    assert!(!project.path("h").exists());
+    project.report("r.xml", "P").refuses("record r.xml --into cut.xml", "cut.xml");
+    assert_eq!(project.read("cut.xml"), "<testsuite>");
+}
+
+#[test]
+fn one_commit_that_goes_both_ways_is_proof() {
+    let class = |last_commit: &str| {
+        let project = Project::new();
+        for (day, (letters, commit)) in
+            (1..).zip([("P", "a"), ("P", "b"), ("P", "c"), ("F", last_commit)])
+        {
+            record(&project, day, letters, &format!("--commit {commit}"));
+        }
+        project.json("flaky h")["tests"][0]["classification"].clone()
+    };
+    assert_eq!([class("c"), class("d")], ["flaky", "new_failure"]);
+}
+
+#[test]
+fn a_rerun_is_recorded_as_a_retry() {
+    let project = Project::new();
+    record(project.report("again.xml", "P"), 1, "F", "--rerun again.xml");
+    assert_eq!(histories(&project, ""), "R");
+}
+
+#[test]
+fn a_branch_cannot_make_its_own_excuse_but_can_lose_one() {
+    let verdict = |main: &str, topic: &str| {
+        let mut project = Project::new();
+        let runs = main.chars().map(|l| (l, "main")).chain(topic.chars().map(|l| (l, "topic")));
+        for (day, (letter, branch)) in (1..).zip(runs) {
+            record(&project, day, &letter.to_string(), &format!("--branch {branch}"));
+        }
+        project.set("GITHUB_ACTIONS=true GITHUB_BASE_REF=main GITHUB_HEAD_REF=topic");
+        project.report("now.xml", "F").gate("now.xml --history h --excuse flaky")
+    };
+    assert_eq!(verdict("PPPP", "FPFP"), "fail max_failures");
+    assert_eq!(verdict("PFPPFP", "F"), "pass");
+    assert_eq!(verdict("PFPPFP", "FF"), "fail max_failures");
+}

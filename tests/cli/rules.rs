@@ -1,0 +1,72 @@
+//! Each threshold and problem: when it fails the gate, and that it is silent otherwise.
+
+use crate::support::Project;
+
+#[test]
+fn a_value_equal_to_its_limit_passes() {
+    let project = Project::new();
+    project.report("now.xml", "PPRFS-").report("base.xml", "PPPPPP");
+    for (rule, equal, beyond) in [
+        ("max-failures", "1", "0"),
+        ("min-pass-rate", "0.75", "0.7501"),
+        ("min-tests", "4 --max-failures 1", "5 --max-failures 1"),
+        ("min-parts", "1 --max-failures 1", "2 --max-failures 1"),
+        ("max-skipped", "1 --max-failures 1", "0 --max-failures 1"),
+        ("max-retried", "1 --max-failures 1", "0 --max-failures 1"),
+        ("max-missing", "1 --max-failures 1", "0 --max-failures 1"),
+    ] {
+        let gate = |limit| project.gate(&format!("now.xml --baseline base.xml --{rule} {limit}"));
+        assert_eq!(gate(equal), "pass", "{rule}");
+        assert_eq!(gate(beyond), format!("fail {}", rule.replace('-', "_")));
+    }
+}
+
+#[test]
+fn the_sample_runs_fail_for_two_reasons() {
+    let samples = Project::samples();
+    assert_eq!(samples.gate("runs/*.xml"), "fail max_failures max_flaky_rate");
+    assert_eq!(samples.gate("runs/*.xml --max-failures 1 --max-flaky-rate 0.2"), "pass");
+}
+
+#[test]
+fn a_flaky_rate_is_not_applied_to_one_run() {
+    let answer = Project::samples().json("gate green.xml --max-flaky-rate 0");
+    assert_eq!(answer["checks"][1]["status"], "not_applied");
+}
+
+#[test]
+fn a_run_in_which_nothing_ran_fails() {
+    let project = Project::new();
+    assert_eq!(project.report("skips.xml", "SS").gate("skips.xml"), "fail no_tests");
+    assert_eq!(Project::samples().gate("empty_suite.xml --max-failures 9"), "fail no_tests");
+    assert_eq!(Project::samples().json("parse empty_suite.xml")["totals"]["tests"], 0);
+}
+
+#[test]
+fn the_runners_exit_code_is_evidence() {
+    for (arguments, wanted) in [
+        ("green.xml --exit-code 0", "pass"),
+        ("green.xml --exit-code 0 --exit-code 3", "fail runner_failed"),
+        ("failures.xml --exit-code 1 --max-failures 2", "fail unverified_exit"),
+        ("failures.xml --exit-code 1 --max-failures 2 --min-tests 4", "pass"),
+        ("failures.xml --exit-code 137 --max-failures 2 --min-tests 4", "fail interrupted"),
+        ("failures.xml --exit-code -9 --max-failures 2 --min-tests 4", "fail interrupted"),
+    ] {
+        assert_eq!(Project::samples().gate(arguments), wanted, "{arguments}");
+    }
+}
+
+#[test]
+fn files_beside_good_reports_are_problems_whose_level_can_be_changed() {
+    for (xml, code, by_default) in [
+        ("<testsuite/>", "empty_report", "pass"),
+        ("<coverage/>", "not_a_report", "pass"),
+        ("<TestRun/>", "unsupported_format", "fail"),
+    ] {
+        let project = Project::new();
+        project.report("r/good.xml", "P").write("r/other.xml", xml);
+        assert_eq!(project.gate("r"), format!("{by_default} {code}"));
+        assert_eq!(project.gate(&format!("r --allow {code}")), format!("pass {code}"));
+        assert_eq!(project.gate(&format!("r --deny {code}")), format!("fail {code}"));
+    }
+}
