@@ -73,10 +73,11 @@ fn frame(line: &str, owner: &str) -> Option<Frame> {
         return place(rest.rsplit("', ").next()?);
     }
     if let Some(rest) = line.strip_prefix("at ").or_else(|| line.strip_prefix("❯ ")) {
-        return match rest.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
-            Some((function, inside)) if !function.ends_with(' ') => jvm(function, inside),
-            Some(_) => place(rest.split_once(" (")?.1.strip_suffix(')')?),
-            None => place(rest.rsplit(' ').next()?),
+        let Some(call) = rest.strip_suffix(')') else { return place(rest.rsplit(' ').next()?) };
+        // JavaScript puts a space before the place, whose path may hold brackets of its own.
+        return match call.split_once(" (") {
+            Some((_, inside)) => place(inside),
+            None => call.rsplit_once('(').and_then(|(method, inside)| jvm(method, inside)),
         };
     }
     if line.contains(" › ") {

@@ -68,7 +68,16 @@ impl Console {
 
     fn say(&self, label: &str, style: Style, message: &str) {
         let message = guard::visible(message).replace('\n', "\n  ");
-        let text = guard::defuse(&format!("{}: {message}\n", label.style(style.bold())));
+        let mut text = format!("{}: {message}\n", label.style(style.bold()));
+        // In a log, a message stays on one line, where a search finds it.
+        if let Some((width, _)) = terminal_size::terminal_size_of(io::stderr()) {
+            let options = textwrap::Options::new(width.0.into())
+                .subsequent_indent("  ")
+                .word_splitter(textwrap::WordSplitter::NoHyphenation)
+                .break_words(false);
+            text = text.lines().map(|line| textwrap::fill(line, &options) + "\n").collect();
+        }
+        let text = guard::defuse(&text);
         let _ = AutoStream::new(io::stderr().lock(), self.choice).write_all(text.as_bytes());
     }
 

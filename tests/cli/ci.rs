@@ -83,6 +83,16 @@ fn a_place_is_made_relative_where_the_file_is_found() {
 }
 
 #[test]
+fn a_go_file_is_found_by_the_end_of_its_package() {
+    let project = Project::new();
+    project.write("r.xml", Project::samples().read("runners/gotestsum/plain.xml"));
+    let file = || project.json("parse r.xml")["failures"][0].get("file").cloned();
+    assert_eq!(file(), None);
+    project.write("a/a_test.go", "\n".repeat(99));
+    assert_eq!(file(), Some("a/a_test.go".into()));
+}
+
+#[test]
 fn report_text_stays_text_in_every_format() {
     let text = "x\n::add-mask::a\r::error::b ##[group]c ##vso[task.complete]d <img src=e> \
                 [f](//g) \u{9b}2J \u{202e}h ``` | i";

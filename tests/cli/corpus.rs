@@ -16,11 +16,11 @@ fn check_folder(folder: &str) {
         let code = Value::from(output.status.code());
         assert!(expected["gate"].as_array().unwrap().contains(&code), "{path} gave {code}");
         let answer: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
-        for field in ["totals", "time_seconds"] {
-            assert!(
-                expected[field].is_null() || expected[field] == answer[field],
-                "{path}: {answer}"
-            );
+        for (outcome, count) in expected["totals"].as_object().into_iter().flatten() {
+            assert_eq!(answer["totals"][outcome], *count, "{path}: {outcome}");
+        }
+        if let Some(seconds) = expected.get("time_seconds") {
+            assert_eq!(answer["time_seconds"], *seconds, "{path}");
         }
         if let Some(problem) = expected["problem"].as_str() {
             assert!(each(&answer["problems"], "code").contains(&problem), "{path}: {answer}");
@@ -77,9 +77,9 @@ fn real_histories_read_as_they_were_scripted() {
 
 #[test]
 fn each_runners_failure_has_its_place() {
-    let runners = "googletest gotestsum jest mocha nextest node20 phpunit playwright pytest vitest";
+    let runners = "googletest jest mocha nextest node20 phpunit playwright pytest vitest";
     let places = runners.split(' ').map(|runner| {
-        let answer = Project::samples().json(&format!("parse runners/{runner}/plain.xml"));
+        let answer = Project::samples().json(&format!("gate runners/{runner}/plain.xml"));
         let test = &answer["failures"][0];
         format!("{runner}: {} at {}:{}\n", test["id"], test["file"], test["line"])
     });

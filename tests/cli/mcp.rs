@@ -88,7 +88,7 @@ async fn a_root_confines_every_path_and_streams_are_refused() {
     let unconfined = Agent::start(&project, "mcp").await;
     for stream in ["-", "/dev/null"] {
         let error = unconfined.call("parse_junit", json!({"path": stream})).await.unwrap_err();
-        assert!(error.contains("regular file"), "{error}");
+        assert!(error.contains("pipes and devices cannot be read"), "{error}");
     }
 }
 

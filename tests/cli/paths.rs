@@ -84,7 +84,7 @@ fn a_symlink_loop_is_skipped() {
 
 #[test]
 fn a_dash_is_standard_input() {
-    let mut gate = Command::from_std(Project::new().command("gate -"));
+    let mut gate = Command::from_std(Project::samples().command("gate -"));
     gate.write_stdin(report("PF", "")).assert().code(1);
     gate.write_stdin(report("PP", "")).assert().code(0);
 }

@@ -31,9 +31,8 @@ fn files(project: &Project) -> usize {
 #[test]
 fn version_1_opens_whole() {
     let samples = Project::samples();
-    let opened = ["flaky", "explain test_card_payment", "parse --variant rich"].map(|command| {
-        samples.stdout(&format!("{command} recorded/v1 --json")).replace("\\\\", "/")
-    });
+    let opened = ["flaky", "explain test_card_payment", "parse --variant rich"]
+        .map(|command| samples.stdout(&format!("{command} recorded/v1 --json")));
     insta::assert_snapshot!(opened.concat());
 }
 

@@ -57,7 +57,7 @@ fn each_refusal_names_its_cause() {
         (format!("{sound}<testsu"), "cut off inside a tag"),
         (format!("{sound}<failure/></testcase>"), "part of a report lies outside its root"),
         (suite("<testcase name='a' name='b'/>"), "one attribute has two values"),
-        (suite("<testcase name=\"a><failure message=\"/>"), "quotes do not pair up"),
+        (suite("<testcase name='a'b'><failure message='c'd'/>"), "quotes do not pair up"),
         (suite("<testcase>< failure/></testcase>"), "a `<` starts no tag"),
     ] {
         let message = refusal(&xml);
