@@ -2,6 +2,8 @@
 
 #![cfg(test)]
 
+#[cfg(unix)]
+mod action;
 mod bad_input;
 mod ci;
 mod config;

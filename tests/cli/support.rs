@@ -67,7 +67,11 @@ impl Project {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_mcp-qa"));
+        self.program(env!("CARGO_BIN_EXE_mcp-qa"), arguments)
+    }
+
+    pub fn program(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
         for (name, _) in std::env::vars_os() {
             if SURROUNDINGS.split(' ').any(|start| name.to_string_lossy().starts_with(start)) {
                 command.env_remove(name);
