@@ -61,7 +61,6 @@ runs:
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/step.sh" keys
       env:
-        INPUT_PATH: ${{ inputs.path }}
         INPUT_VARIANT: ${{ inputs.variant }}
 
     - name: Restore the binary

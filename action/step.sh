@@ -35,7 +35,7 @@ keys() {
     find Cargo.toml Cargo.lock src -type f | LC_ALL=C sort | xargs cat | digest
   )
   # A hash, since a key may hold no comma, and no job's key may be the start of another's.
-  history=$(printf '%s\n' "$GITHUB_JOB" "${INPUT_VARIANT:-}" "$INPUT_PATH" | digest)
+  history=$(printf '%s\n' "$GITHUB_JOB" "${INPUT_VARIANT:-}" | digest)
   {
     echo "binary=mcp-qa-binary-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$source"
     echo "history=mcp-qa-history-$RUNNER_OS-$history"

@@ -1,0 +1,156 @@
+//! Whole-process time and memory, beside the peers that are installed.
+//! `docs/performance.md` gives the method and the current figures.
+
+mod workloads;
+
+use std::error::Error;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{Command, Output};
+use std::time::Instant;
+
+use clap::Parser;
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use self::workloads::Workload;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_mcp-qa");
+const GNU_TIME: [&str; 3] = ["/usr/bin/time", "-f", "%M"];
+const ROUNDS: usize = 5;
+
+/// Each peer's Python module, and an expression for the failures in the file `path`.
+const PEERS: [(&str, &str); 3] = [
+    (
+        "xml.etree.ElementTree",
+        "sum(case.find('failure') is not None for case in peer.parse(path).iter('testcase'))",
+    ),
+    (
+        "junitparser",
+        "sum(bool(case.result) for suite in peer.JUnitXml.fromfile(path) for case in suite)",
+    ),
+    (
+        "test_results_parser",
+        "sum(case.outcome == peer.Outcome.Failure for case in peer.parse_junit_xml(open(path, 'rb').read()).testruns)",
+    ),
+];
+
+#[derive(Parser)]
+struct Options {
+    /// The workloads to run [default: all]
+    #[arg(value_parser = workloads::ALL.map(|workload| workload.name))]
+    names: Vec<String>,
+    /// Multiply the tests in each run
+    #[arg(long, default_value = "1")]
+    scale: usize,
+    /// Leave the peers out
+    #[arg(long)]
+    alone: bool,
+    /// Cargo passes it.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+struct Entrant {
+    name: &'static str,
+    words: Vec<String>,
+    /// Seconds and KiB of each round.
+    rounds: Vec<(f64, Option<f64>)>,
+}
+
+impl Entrant {
+    fn new(name: &'static str, words: &[&str]) -> Self {
+        Self { name, words: words.iter().map(|word| (*word).into()).collect(), rounds: Vec::new() }
+    }
+
+    /// Runs it once. A result counts only if it finds every failure.
+    fn race(&mut self, folder: &Path, failures: u64, can_weigh: bool) -> Result<()> {
+        let prefix = GNU_TIME.into_iter().filter(|_| can_weigh);
+        let words: Vec<&str> = prefix.chain(self.words.iter().map(String::as_str)).collect();
+        let start = Instant::now();
+        let output = run(&words, folder)?;
+        let seconds = start.elapsed().as_secs_f64();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        if failures_in(&output.stdout) != Some(failures) {
+            return Err(format!("{} did not find {failures} failures: {stderr}", self.name).into());
+        }
+        self.rounds.push((seconds, stderr.lines().last().and_then(|kib| kib.parse().ok())));
+        Ok(())
+    }
+
+    fn median(&mut self) -> (f64, Option<f64>) {
+        self.rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.rounds[self.rounds.len() / 2]
+    }
+}
+
+fn run(words: &[&str], folder: &Path) -> io::Result<Output> {
+    Command::new(words[0])
+        .args(&words[1..])
+        .current_dir(folder)
+        .env_remove("GITHUB_ACTIONS")
+        .output()
+}
+
+/// From a peer's number, or from the JSON of `gate` or `flaky`.
+fn failures_in(stdout: &[u8]) -> Option<u64> {
+    let answer: Value = serde_json::from_slice(stdout).ok()?;
+    let by_test = || answer["tests"].as_array()?.iter().map(|t| t["failure_count"].as_u64()).sum();
+    answer.as_u64().or(answer["totals"]["failed"].as_u64()).or_else(by_test)
+}
+
+fn megabytes(folder: &Path) -> f64 {
+    let files = WalkDir::new(folder).into_iter().flatten().filter(|e| e.file_type().is_file());
+    files.flat_map(|file| file.metadata()).map(|file| file.len() as f64 / 1e6).sum()
+}
+
+fn measure(workload: &Workload, options: &Options, out: &mut impl Write) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let folder = scratch.path();
+    let works = |words: &[&str]| run(words, folder).is_ok_and(|output| output.status.success());
+    let failures = workload.write(&folder.join("xml"), options.scale)?;
+    write!(out, "\n{}: {:.1} MB", workload.name, megabytes(&folder.join("xml")))?;
+    let mut entrants = vec![Entrant::new("mcp-qa", &[BINARY, workload.command, "xml", "--json"])];
+    if workload.name == "history" {
+        for entry in folder.join("xml").read_dir()? {
+            run(
+                &[BINARY, "record", &entry?.path().to_string_lossy(), "--into", "recorded"],
+                folder,
+            )?;
+        }
+        write!(out, ", recorded in {:.1} MB", megabytes(&folder.join("recorded")))?;
+        entrants.push(Entrant::new("mcp-qa, recorded", &[BINARY, "flaky", "recorded", "--json"]));
+    }
+    writeln!(out)?;
+    for (module, failures) in PEERS {
+        let import = format!("import glob, {module} as peer");
+        if !options.alone && works(&["python3", "-c", &import]) {
+            let script =
+                format!("{import}; print(sum({failures} for path in glob.glob('xml/*/*')))");
+            entrants.push(Entrant::new(module, &["python3", "-c", &script]));
+        }
+    }
+    let can_weigh = works(&[&GNU_TIME[..], &[BINARY, "--version"]].concat());
+    for _ in 0..ROUNDS {
+        entrants.iter_mut().try_for_each(|entrant| entrant.race(folder, failures, can_weigh))?;
+    }
+    let (ours, _) = entrants[0].median();
+    for entrant in &mut entrants {
+        let (seconds, kib) = entrant.median();
+        let memory = kib.map_or("?".into(), |kib| format!("{:.0}", kib / 1024.0));
+        let (name, ratio) = (entrant.name, seconds / ours);
+        writeln!(out, "  {name:22} {seconds:7.3} s {memory:>6} MiB {ratio:6.1}×")?;
+    }
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let options = Options::parse();
+    let is_wanted = |name| options.names.is_empty() || options.names.iter().any(|n| n == name);
+    for workload in workloads::ALL.iter().filter(|workload| is_wanted(workload.name)) {
+        measure(workload, &options, &mut io::stdout())?;
+    }
+    Ok(())
+}
