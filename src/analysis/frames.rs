@@ -68,6 +68,8 @@ fn frame(line: &str, owner: &str) -> Option<Frame> {
         let (path, rest) = rest.split_once("\", line ")?;
         return place(&format!("{path}:{}", rest.split(',').next()?));
     }
+    // Every other kind of frame has one, and most lines are source code that has none.
+    memchr::memchr(b':', line.as_bytes())?;
     if line.starts_with("thread '") {
         let (_, rest) = line.split_once(" panicked at ")?;
         return place(rest.rsplit("', ").next()?);

@@ -29,7 +29,13 @@ pub struct Feed<'s, 'e> {
     /// `None` once the thread has it.
     decoder: Option<Decoder<'e>>,
     served: usize,
-    ahead: Option<(Sender<Vec<u8>>, Receiver<io::Result<Chunk>>)>,
+    ahead: Option<Ahead>,
+}
+
+/// The way to and from the thread.
+struct Ahead {
+    spares: Sender<Vec<u8>>,
+    chunks: Receiver<io::Result<Chunk>>,
 }
 
 impl<'s, 'e> Feed<'s, 'e> {
@@ -45,7 +51,7 @@ impl<'s, 'e> Feed<'s, 'e> {
         }
         match (&mut self.decoder, &self.ahead) {
             (Some(decoder), _) => fill(decoder, spare),
-            (None, Some((spares, chunks))) => {
+            (None, Some(Ahead { spares, chunks })) => {
                 let _ = spares.send(spare);
                 chunks.recv().map_err(io::Error::other)?
             }
@@ -62,7 +68,7 @@ impl<'s, 'e> Feed<'s, 'e> {
             let mut buffers = std::iter::repeat_n(Vec::new(), IN_FLIGHT).chain(returned);
             buffers.try_for_each(|buffer| filled.send(fill(&mut decoder, buffer)).ok())
         })?;
-        self.ahead = Some((spares, chunks));
+        self.ahead = Some(Ahead { spares, chunks });
         Ok(())
     }
 }
