@@ -76,3 +76,17 @@ impl Problem {
         self
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Named;
+
+    #[test]
+    fn every_code_is_in_the_docs_with_its_level() {
+        for name in Code::names() {
+            let row = format!("| `{name}` | {} |", Code::from_name(name).unwrap().default_level());
+            assert!(include_str!("../../docs/reports.md").contains(&row), "{row}");
+        }
+    }
+}

@@ -8,6 +8,7 @@ mod bad_input;
 mod ci;
 mod config;
 mod corpus;
+mod docs;
 mod evidence;
 mod mcp;
 mod output;
