@@ -50,8 +50,8 @@ fn escape_sequence(text: &str) -> Option<usize> {
         let at = text.len() - body.len() + length;
         Some((at, *text.as_bytes().get(at)?))
     };
-    // pytest spells the escape character out, since XML cannot hold it.
-    if let Some(body) = text.strip_prefix("#x1B[") {
+    // pytest and Surefire spell the escape character out, since XML cannot hold it.
+    if let Some(body) = ["#x1B[", "&#27;[", "&amp#27;["].iter().find_map(|s| text.strip_prefix(s)) {
         let (at, last) = end_of(body, |b| b.is_ascii_digit() || *b == b';')?;
         return (last == b'm').then_some(at + 1);
     }
@@ -114,6 +114,7 @@ mod tests {
             ("\x1b[1;31mred\x1b[0m\tx\n", "red\tx\n"),
             ("#x1B[31mred#x1B[0m #x1B[z", "red #x1B[z"),
             ("\x1b]8;;file:///a\x07link\x1b]8;;\x1b\\", "link"),
+            ("&#27;[31mred&amp#27;[0m &#27;", "red &#27;"),
             ("\x1b]never ends", "]never ends"),
             ("a\0b\rc\u{9b}d\x7f µ", "abcd µ"),
         ] {
