@@ -66,9 +66,11 @@ fn repeated_ids(run: &Run, ids: &Ids) -> Option<Problem> {
     let both = passed.filter(|case| std::mem::take(&mut is_red[case.id.index()]));
     let both: Vec<&str> = both.map(|case| ids.get(case.id)).collect();
     (!both.is_empty()).then(|| {
+        let or_runs = "; if the reports are successive runs, give `gate` --runs";
+        let or_runs = if run.reports.len() > 1 { or_runs } else { "" };
         let message = format!(
             "{} both failed and passed, and each case counts ({}): \
-             if the repeats are retries in one report, give --repeats retries",
+             if the repeats are retries in one report, give --repeats retries{or_runs}",
             count(both.len(), "id"),
             some_of(both.iter().copied(), both.len()),
         );

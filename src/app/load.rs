@@ -80,8 +80,10 @@ impl<'a> Loader<'a> {
     pub fn all(&self, groups: &[Group]) -> Result<Vec<Run>, Error> {
         let runs: Vec<Run> = self.reader.read(groups, Ok).into_iter().collect::<Result<_, _>>()?;
         let runs = self.of_variant(runs, true)?;
-        match runs.first() {
-            Some(first) if runs.iter().all(|run| run.reports.is_empty()) => {
+        // A history folder beside them must not stand in for reports that were never written.
+        let unrecorded = || runs.iter().filter(|run| run.info.recorded.is_none());
+        match unrecorded().next() {
+            Some(first) if unrecorded().all(|run| run.reports.is_empty()) => {
                 Err(no_report(first).into())
             }
             _ => Ok(runs),

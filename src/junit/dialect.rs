@@ -126,10 +126,15 @@ pub fn fault(role: Role, kind: String, message: String, details: String, test: &
         Some(first) if message.is_empty() => clip(first.trim_end(), 1 << 10).into_owned(),
         _ => message,
     };
+    let signature = match if words.is_empty() { &message } else { &words } {
+        // A bare number, such as an index, would match any other.
+        text if !text.contains(char::is_alphabetic) => Signature::of(&format!("{kind} {text}")),
+        text => Signature::of(text),
+    };
     Fault {
         role,
         kind,
-        signature: Signature::of(if words.is_empty() { &message } else { &words }),
+        signature,
         gist: if words == message { String::new() } else { clip(&words, 500).into_owned() },
         message,
         details,

@@ -152,7 +152,8 @@ fn foreign(source: &mut Source) -> Result<Document, Cause> {
     while source.until(|text| memchr(b'<', text), |_| {})?.is_some() {
         let ahead = source.peek(LOOK_AHEAD)?;
         let name = name_at(&ahead[..ahead.len().min(LOOK_AHEAD)]);
-        let cases = [&b"testcase"[..], b"test-case", b"failedSince"];
+        // The last two are in Jenkins's own results, and in CTest's.
+        let cases = [&b"testcase"[..], b"test-case", b"failedSince", b"TestList"];
         if cases.iter().any(|case| name.eq_ignore_ascii_case(case)) {
             return Ok(Document::Unsupported(
                 "an unknown format (the root is not <testsuites> or <testsuite>, in lower case)",

@@ -11,13 +11,24 @@ impl Signature {
     /// times and addresses differ between two failures of one cause.
     pub fn of(message: &str) -> Option<Self> {
         let mut masked = String::with_capacity(message.len() + 1);
-        for word in message.split_whitespace() {
+        for word in message.split_whitespace().flat_map(unspaced_words) {
             let numeric = word.bytes().any(|byte| byte.is_ascii_digit());
             masked.push_str(if numeric { "0" } else { word });
             masked.push(' ');
         }
         (!masked.is_empty()).then(|| Self(xxh3_64(masked.as_bytes())))
     }
+}
+
+/// Chinese and Japanese put no space around a number, so each of their characters is a word.
+fn unspaced_words(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let first = rest.chars().next()?;
+        let end = rest.find(|character| character >= '\u{2e80}').unwrap_or(rest.len());
+        let word;
+        (word, rest) = rest.split_at(end.max(first.len_utf8()));
+        Some(word)
+    })
 }
 
 #[cfg(test)]
@@ -30,5 +41,7 @@ mod tests {
         assert_eq!(usual, Signature::of(" no reply\nfrom port 9 "));
         assert_ne!(usual, Signature::of("no reply from host 4001"));
         assert_eq!(Signature::of(" \n"), None);
+        assert_eq!(Signature::of("连接超时30秒"), Signature::of("连接超时5秒"));
+        assert_ne!(Signature::of("连接超时30秒"), Signature::of("金额应为100"));
     }
 }

@@ -1,22 +1,50 @@
 //! What the test runner's own exit code says. Some failures leave no trace in any report.
 
 use super::{Evidence, Policy};
-use crate::model::{Code, Problem, TestId};
+use crate::analysis::{History, Snapshot};
+use crate::model::text::count;
+use crate::model::{Code, Mark, Problem, Report, Run, TestId};
+
+/// The judged run as its runners left it, before any rerun.
+#[derive(Clone, Copy)]
+pub struct FirstTry {
+    reports: usize,
+    red_reports: usize,
+}
+
+impl FirstTry {
+    pub fn of(run: &Run) -> Self {
+        let is_red = |report: &&Report| report.cases.iter().any(|case| case.outcome.is_red());
+        Self { reports: run.reports.len(), red_reports: run.reports.iter().filter(is_red).count() }
+    }
+}
 
 pub fn problems(evidence: &Evidence) -> Vec<Problem> {
     let mut problems = Vec::new();
-    let is_signal = |code: &&i64| **code < 0 || (129..=159).contains(*code);
+    // A crash on Windows is a negative number, which some shells show unsigned.
+    let is_signal = |code: &&i64| matches!(**code, ..0 | 129..=159 | 0x8000_0000..);
     if let Some(code) = evidence.exit_codes.iter().find(is_signal) {
-        let message = format!("the runner was killed by a signal (exit code {code})");
+        let message = format!("the runner was killed by a signal or crashed (exit code {code})");
         problems.push(Problem::new(Code::Interrupted, message));
     }
-    if let Some(code) = failure(evidence).filter(|_| !evidence.was_red) {
-        let message = format!(
-            "the runner exited with {code}, but no test failed: \
-             look in its log for a load error, a hook or a coverage threshold"
-        );
-        problems.push(Problem::new(Code::RunnerFailed, message));
-    }
+    let failed = evidence.exit_codes.iter().filter(|code| **code != 0).count();
+    let FirstTry { red_reports, reports } = evidence.first_try;
+    let finding = match failure(evidence) {
+        Some(code) if red_reports == 0 => {
+            format!("the runner exited with {code}, but no test failed")
+        }
+        // One shard's failure must not stand for another's exit code.
+        _ if red_reports < reports && failed > red_reports + evidence.red_reruns => {
+            format!(
+                "{} failed, but tests failed in only {}",
+                count(failed, "runner"),
+                count(red_reports, "report")
+            )
+        }
+        _ => return problems,
+    };
+    let advice = "look in the log for a load error, a hook or a coverage threshold";
+    problems.push(Problem::new(Code::RunnerFailed, format!("{finding}: {advice}")));
     problems
 }
 
@@ -33,9 +61,8 @@ pub fn unverified(
     let by_comparison = match (evidence.baseline, evidence.history) {
         (Some(_), _) => missing.is_empty(),
         (None, Some(history)) => {
-            let newest = history.runs.iter().rev().skip(1).take(3);
-            let tests = newest.flat_map(|run| run.tests()).filter(|(_, mark)| mark.is_execution());
-            let mut tests = tests.peekable();
+            let tests = witnesses(history).flat_map(Snapshot::tests);
+            let mut tests = tests.filter(|(_, mark)| mark.is_execution()).peekable();
             tests.peek().is_some() && tests.all(|(id, _)| is_present[id.index()])
         }
         (None, None) => false,
@@ -47,6 +74,17 @@ pub fn unverified(
         );
         Problem::new(Code::UnverifiedExit, message)
     })
+}
+
+/// The earlier runs that show which tests there are. A red one may have stopped early itself, so
+/// the newest green one joins the newest three, and another try at the same commit is none.
+fn witnesses(history: &History) -> impl Iterator<Item = &Snapshot> {
+    let is_green = |run: &&Snapshot| run.tests().all(|(_, mark)| mark != Mark::Failed);
+    let mut newest_first = history.runs.iter().rev();
+    let commit = newest_first.next().and_then(|judged| judged.info.commit.as_ref());
+    let earlier = newest_first
+        .filter(move |run| commit.is_none() || run.info.commit.as_ref() != commit || is_green(run));
+    earlier.clone().take(3).chain(earlier.filter(is_green).take(1))
 }
 
 fn failure(evidence: &Evidence) -> Option<i64> {

@@ -27,7 +27,7 @@ pub fn rule(case: &Case, history: &History, own_branch: &[Snapshot]) -> Ruling {
         Class::Recovered => {
             return Err("Its earlier failures were over, so this one is new.".into());
         }
-        _ => return Err(format!("With {past} to go by, it is not known to be flaky.")),
+        _ => return Err("Its history before this red streak does not show it to be flaky.".into()),
     }
     if red * 2 > before.len() {
         return Err(format!("It failed in {red} of {past}, which is too often for a flake."));

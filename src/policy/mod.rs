@@ -12,6 +12,7 @@ mod tests;
 use jiff::civil::Date;
 
 pub use excuse::{Excuse, Failure};
+pub use exit::FirstTry;
 pub use quarantine::Quarantine;
 pub use rules::{Check, Limits, Rule, Status, Value};
 
@@ -34,8 +35,9 @@ pub struct Evidence<'a> {
     pub ids: &'a Ids,
     /// The judged run, after its reruns.
     pub run: &'a Run,
-    /// A test failed or errored before the reruns.
-    pub was_red: bool,
+    pub first_try: FirstTry,
+    /// How many reruns hold a failure, and so may have an exit code of their own.
+    pub red_reruns: usize,
     /// How many of the matched files and directories hold a test.
     pub parts: usize,
     /// The judged run is the latest of several.

@@ -74,6 +74,7 @@ pub fn more(hidden: usize) -> String {
 
 fn one_run(run: &str, reports: usize) -> String {
     match reports {
+        0 => format!("Found no report at {run}"),
         1 => format!("Read {run} as one run"),
         _ => format!("Read {run} as one run of {}", count(reports, "report")),
     }

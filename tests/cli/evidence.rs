@@ -89,3 +89,10 @@ fn a_baseline_tells_old_failures_from_new_and_notices_what_vanished() {
     assert_eq!(answer["missing"], serde_json::json!(["m::t3"]));
     assert_eq!(project.gate("now.xml --baseline now.xml"), "fail max_failures own_baseline");
 }
+
+#[test]
+fn a_baseline_that_also_matches_the_judged_report_leaves_it_out() {
+    let project = Project::new();
+    project.report("base.xml", "P").report("now.xml", "F");
+    assert_eq!(project.gate("now.xml --baseline *.xml --excuse preexisting"), "fail max_failures");
+}

@@ -163,3 +163,31 @@ fn a_branch_cannot_make_its_own_excuse_but_can_lose_one() {
     assert_eq!(verdict("PFPPFP", "F"), "pass");
     assert_eq!(verdict("PFPPFP", "FF"), "fail max_failures");
 }
+
+#[test]
+fn an_earlier_attempt_neither_excuses_a_build_nor_vouches_for_it() {
+    let mut project = Project::new();
+    record(&project, 1, "PP", "--variant warm");
+    project.set("GITHUB_ACTIONS=true GITHUB_SHA=abc GITHUB_RUN_ID=7 GITHUB_RUN_ATTEMPT=1");
+    record(&project, 2, "F-", "--variant warm");
+    record(&project, 2, "F-", "--variant cold");
+    project.set("GITHUB_RUN_ATTEMPT=2").report("now.xml", "F-");
+    assert_eq!(
+        project.gate("now.xml --variant warm --baseline h --excuse preexisting"),
+        "fail max_failures"
+    );
+    assert_eq!(
+        project.gate("now.xml --variant cold --history h --max-failures 1 --exit-code 1"),
+        "fail unverified_exit"
+    );
+}
+
+#[test]
+fn recordings_stand_in_for_no_build_and_may_be_legs() {
+    let project = Project::new();
+    record(&project, 1, "F", "");
+    record(&project, 2, "P", "");
+    project.refuses("gate h", "--one-run");
+    assert_eq!(project.gate("h --runs"), "pass");
+    project.write("reports/log.txt", "killed").refuses("gate [hr]*/ --runs", "no JUnit report");
+}

@@ -50,6 +50,7 @@ fn the_runners_exit_code_is_evidence() {
         ("failures.xml --exit-code 1 --max-failures 2", "fail unverified_exit"),
         ("failures.xml --exit-code 1 --max-failures 2 --min-tests 4", "pass"),
         ("failures.xml --exit-code 137 --max-failures 2 --min-tests 4", "fail interrupted"),
+        ("failures.xml --exit-code 3221225477 --max-failures 2 --min-tests 4", "fail interrupted"),
         ("failures.xml --exit-code -9 --max-failures 2 --min-tests 4", "fail interrupted"),
     ] {
         assert_eq!(Project::samples().gate(arguments), wanted, "{arguments}");
@@ -69,4 +70,19 @@ fn files_beside_good_reports_are_problems_whose_level_can_be_changed() {
         assert_eq!(project.gate(&format!("r --allow {code}")), format!("pass {code}"));
         assert_eq!(project.gate(&format!("r --deny {code}")), format!("fail {code}"));
     }
+}
+
+#[test]
+fn one_shards_failure_does_not_explain_anothers_exit_code() {
+    let project = Project::new();
+    let gate = |shards: &str, flags: &str| {
+        project
+            .runs(shards)
+            .gate(&format!("runs --max-failures 2 --min-tests 2 --exit-code 1 {flags}"))
+    };
+    assert_eq!(gate("F- -P", "--exit-code 0"), "pass");
+    assert_eq!(gate("F- -P", "--exit-code 1"), "fail runner_failed");
+    assert_eq!(gate("F- -F", "--exit-code 1"), "pass");
+    project.report("again.xml", "F");
+    assert_eq!(gate("F- -P", "--exit-code 1 --rerun again.xml"), "pass");
 }

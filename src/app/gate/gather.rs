@@ -97,10 +97,10 @@ fn read_paths(
         return Ok(Reading::OneRun(Box::new(run)));
     }
     let tolerates_flakes = request.settings.max_flaky_rate.is_some_and(|rate| rate.get() > 0.0);
-    let is_certain = request.runs
-        || runs.iter().all(|run| run.info.recorded.is_some())
-        || tolerates_flakes
-            && differ_only_in_digits(runs.iter().map(|run| run.info.source.as_str()));
+    let is_series = runs.iter().all(|run| run.info.recorded.is_some())
+        || differ_only_in_digits(runs.iter().map(|run| run.info.source.as_str()));
+    let are_builds = runs.iter().all(|run| run.info.ci_run.is_some());
+    let is_certain = request.runs || are_builds || tolerates_flakes && is_series;
     Ok(Reading::Runs { runs, strays, is_guess: !is_certain })
 }
 
@@ -124,15 +124,22 @@ fn read_baseline(
     if paths.is_empty() {
         return Ok(None);
     }
-    let found = loader.find(paths, Depth::FolderOnly, false)?;
-    if let Some(file) = found.files().find(|file| judged.files.contains(&file.real)) {
-        let message = "the report is both judged and in --baseline, so it is compared with itself";
-        problems.push(Problem::new(Code::OwnBaseline, message).in_report(&file.name()));
+    let mut groups = loader.find(paths, Depth::FolderOnly, false)?.into_one_run(paths);
+    if groups.iter().flat_map(|group| &group.files).all(|file| judged.files.contains(&file.real)) {
+        let message =
+            "--baseline holds only the judged reports, so they are compared with themselves";
+        problems.push(Problem::new(Code::OwnBaseline, message));
+    } else {
+        load::leave_out(&mut groups, &mut judged.files.clone());
     }
-    let mut runs = loader.all(&found.into_one_run(paths))?;
+    let mut runs = loader.all(&groups)?;
     let mut recorded: Vec<Run> = runs.extract_if(.., |run| run.info.recorded.is_some()).collect();
     load::sort(&mut recorded, None)?;
     remove_own(&mut recorded, judged.ci_run, judged.content);
+    // Nor is an earlier attempt at this build, or trying again would excuse every failure.
+    recorded.retain(|run| {
+        run.info.ci_run.as_ref().zip(judged.ci_run).is_none_or(|(a, b)| a.id != b.id)
+    });
     runs.extend(
         recorded.into_iter().rfind(|run| is_evidence(&run.info, plan.history_branch.as_deref())),
     );

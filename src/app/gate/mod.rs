@@ -15,7 +15,7 @@ use super::{Context, Error};
 use crate::analysis::{History, Method, Snapshot, unrelated};
 use crate::model::text::count;
 use crate::model::{Code, Ids, Problem, Run};
-use crate::policy::{Evidence, Verdict, judge};
+use crate::policy::{Evidence, FirstTry, Verdict, judge};
 use crate::report::GateReport;
 use crate::runs::{apply_rerun, is_evidence, keep_newest};
 
@@ -83,7 +83,8 @@ impl Inquiry<'_> {
         conclude: impl FnOnce(&Evidence, Verdict) -> T,
     ) -> T {
         let (plan, gathered) = (self.plan, self.gathered);
-        let was_red = run.cases().any(|case| case.outcome.is_red());
+        let first_try = FirstTry::of(&run);
+        let is_red = |rerun: &&Run| rerun.cases().any(|case| case.outcome.is_red());
         let mut parts: Vec<_> =
             run.reports.iter().filter(|r| !r.cases.is_empty()).map(|r| r.part).collect();
         parts.sort_unstable();
@@ -114,7 +115,8 @@ impl Inquiry<'_> {
         let evidence = Evidence {
             ids: self.ids(),
             run: &run,
-            was_red,
+            first_try,
+            red_reruns: gathered.reruns.iter().filter(is_red).count(),
             parts: parts.len(),
             is_latest,
             exit_codes: &plan.request.exit_code,

@@ -99,3 +99,13 @@ fn a_constant_message_gives_way_to_the_body() {
     assert_ne!(timeout.signature, wrong.signature);
     assert!(fault("").silent && !wrong.silent);
 }
+
+#[test]
+fn a_message_without_words_leaves_the_signature_to_the_type() {
+    let signature = |kind: &str, message: &str| {
+        let xml = format!("<testcase><error type='{kind}' message='{message}'/></testcase>");
+        read(xml).first_fault().signature
+    };
+    assert_eq!(signature("OutOfBounds", "3"), signature("OutOfBounds", "5"));
+    assert_ne!(signature("OutOfBounds", "3"), signature("KeyError", "3"));
+}

@@ -20,6 +20,7 @@ fn other_roots_are_not_junit_whatever_they_hold() {
     assert_eq!(refusal("<coverage><class name='a'/></coverage>"), "unrelated");
     assert_eq!(refusal("<test-run/>"), "unsupported: NUnit");
     assert_eq!(refusal("<testng-results/>"), "unsupported: TestNG");
+    assert!(refusal("<Site><Testing><TestList/></Testing></Site>").starts_with("unsupported"));
     let wrapped = format!("<results>{}</results>", suite("<testcase name='t'/>"));
     assert!(refusal(wrapped).starts_with("unsupported: an unknown format"));
     assert_eq!(read(suite("<testcase name='t'/>") + "<TestRun/>").codes()[0], "unsupported_format");
