@@ -19,6 +19,9 @@ use crate::policy::{Evidence, FirstTry, Verdict, judge};
 use crate::report::GateReport;
 use crate::runs::{apply_rerun, is_evidence, keep_newest};
 
+/// Freeing a run of more cases takes long enough that the answer should not wait for it.
+const LARGE_RUN: usize = 50_000;
+
 pub fn gate(request: &GateRequest, context: &Context) -> Result<GateReport, Error> {
     let plan = Plan::new(request, context)?;
     let (reading, gathered) = gather::gather(&plan, context)?;
@@ -126,7 +129,12 @@ impl Inquiry<'_> {
             problems: &problems,
             today: Offset::UTC.to_datetime(self.context.now).date(),
         };
-        conclude(&evidence, judge(&plan.policy, &evidence))
+        let conclusion = conclude(&evidence, judge(&plan.policy, &evidence));
+        if run.reports.iter().map(|report| report.cases.len()).sum::<usize>() > LARGE_RUN {
+            // If no thread starts, the run is freed here.
+            let _ = std::thread::Builder::new().spawn(|| drop(run));
+        }
+        conclusion
     }
 
     /// The runs that give evidence and then the judged one, and the other runs of its branch.
