@@ -13,7 +13,7 @@ pub const MARGIN: usize = 128;
 const LARGE: usize = 64;
 /// Waking a thread is slow, so they pass each other chunks that are this many times as long.
 const LONGER: usize = 4;
-const IN_FLIGHT: usize = 8;
+const IN_FLIGHT: usize = 4;
 
 #[derive(Default)]
 pub struct Chunk {
