@@ -67,7 +67,9 @@ impl History {
             Mark::Failed => Some((Step::Failed, run)),
             Mark::Absent | Mark::Skipped => None,
         });
-        steps.unzip()
+        let mut unzipped = (Vec::with_capacity(marks.len()), Vec::with_capacity(marks.len()));
+        unzipped.extend(steps);
+        unzipped
     }
 
     pub fn classify(&self, marks: &[Mark]) -> Finding {

@@ -156,9 +156,15 @@ fn walk(
     while let Some((start, real_start)) = walks.pop() {
         let left = deepest - start.components().count();
         let mut walker = WalkDir::new(&real_start).min_depth(1).max_depth(left).into_iter();
+        let mut folders = vec![start.clone()];
         while let Some(entry) = walker.next() {
             let entry = entry.map_err(|error| unreadable(base, error))?;
-            let relative = start.join(entry.relative_path());
+            // Taking each path apart again would cost as much as listing it.
+            folders.truncate(entry.depth());
+            let relative = joined(folders.last().unwrap_or(&start), entry.file_name().as_ref());
+            if entry.file_type().is_dir() {
+                folders.push(relative.clone());
+            }
             let is_link = entry.path_is_symlink();
             if !may_lead_on(&relative) {
                 if entry.file_type().is_dir() {
@@ -172,7 +178,7 @@ fn walk(
             if !wanted && !leads_on {
                 continue;
             }
-            let given = base.join(&relative);
+            let given = joined(base, &relative);
             let real = if is_link { workspace.resolve(&given)? } else { entry.path().to_owned() };
             if is_link && (entry.path().starts_with(&real) || real_base.starts_with(&real)) {
                 continue;
@@ -191,6 +197,13 @@ fn walk(
     }
     entries.sort_unstable_by(|a, b| natural(a.file.name_bytes(), b.file.name_bytes()));
     Ok(entries)
+}
+
+/// `Path::join`, in one allocation.
+fn joined(start: &Path, end: &Path) -> PathBuf {
+    let mut path = PathBuf::with_capacity(start.as_os_str().len() + 1 + end.as_os_str().len());
+    path.extend([start, end]);
+    path
 }
 
 fn kind_of(entry: &walkdir::DirEntry) -> Kind {

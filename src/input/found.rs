@@ -26,7 +26,7 @@ impl File {
     }
 
     pub fn name(&self) -> String {
-        self.given.to_string_lossy().into_owned()
+        self.given.to_str().map_or_else(|| self.given.display().to_string(), str::to_owned)
     }
 
     pub(super) fn name_bytes(&self) -> &[u8] {

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
@@ -146,7 +145,7 @@ impl<'a> Reader<'a> {
         file: &File,
         parse: fn(&mut (dyn Read + Send)) -> T,
     ) -> Result<(T, u128), Error> {
-        let inner: Box<dyn Read + Send> = if file.given == Path::new("-") {
+        let inner: Box<dyn Read + Send> = if file.given.as_os_str() == "-" {
             Box::new(io::stdin())
         } else {
             let opened = fs::File::open(&file.real);
@@ -165,7 +164,7 @@ impl<'a> Reader<'a> {
 fn new_pool() -> Option<rayon::ThreadPool> {
     // glibc would hand each file's memory back to the system, and fault it in again for the next.
     // Once it has seen a block this large freed, it keeps that much.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     rayon::ThreadPoolBuilder::new().build().ok()
 }
 

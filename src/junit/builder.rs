@@ -12,6 +12,8 @@ use crate::model::text::brief;
 use crate::model::{Case, Code, Ids, Notes, Outcome, Problem, Report, Role, Scope};
 
 const DEEPEST: usize = 1000;
+/// Room for this many cases at the start spares most reports all growing.
+const SMALL_REPORT: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Repair {
@@ -79,6 +81,11 @@ pub struct Builder {
 }
 
 impl Builder {
+    pub fn new() -> Self {
+        let report = Report { cases: Vec::with_capacity(SMALL_REPORT), ..Report::default() };
+        Self { report, ids: Ids::with_capacity(SMALL_REPORT), ..Self::default() }
+    }
+
     pub fn is_open(&self) -> bool {
         !self.open.is_empty()
     }

@@ -10,6 +10,8 @@ use memchr::memmem;
 
 /// How much of the file's start decides its encoding.
 const HEAD: usize = 16 << 10;
+/// The room ahead of a chunk's text, for what is left of the chunk before it.
+pub const MARGIN: usize = 128;
 
 enum Scheme {
     /// UTF-8, in which a byte that is not UTF-8 is read as Latin-1. This also reads Latin-1,
@@ -22,6 +24,7 @@ enum Scheme {
 }
 
 pub struct Decoder<'a> {
+    /// After a margin, so that it can serve as a chunk.
     head: Cursor<Vec<u8>>,
     /// `None` once it has ended.
     rest: Option<&'a mut (dyn Read + Send)>,
@@ -37,23 +40,22 @@ pub struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub fn new(input: &'a mut (dyn Read + Send), chunk: usize) -> io::Result<Self> {
-        let mut head = vec![0; HEAD];
-        let mut length = 0;
-        while length < HEAD {
-            match read_some(input, &mut head[length..])? {
-                0 => break,
-                more => length += more,
+        let mut head = vec![0; MARGIN + HEAD];
+        let mut end = MARGIN;
+        while end < head.len() {
+            match read_some(input, &mut head[end..])? {
+                0 => head.truncate(end),
+                more => end += more,
             }
         }
-        head.truncate(length);
-        let (scheme, bom) = sniff(&head);
+        let (scheme, bom) = sniff(&head[MARGIN..]);
+        head.drain(MARGIN..MARGIN + bom);
         let mut head = Cursor::new(head);
-        head.set_position(bom as u64);
-        let is_all = length < HEAD;
+        head.set_position(MARGIN as u64);
         Ok(Self {
             head,
-            rest: (!is_all).then_some(input),
-            chunk: if is_all { chunk.min(length + 1) } else { chunk },
+            rest: (end == MARGIN + HEAD).then_some(input),
+            chunk,
             scheme,
             carry: Vec::new(),
             finished: false,
@@ -61,23 +63,29 @@ impl<'a> Decoder<'a> {
         })
     }
 
-    /// Writes more text into `buffer` from `at`, growing it as needed. Returns the text's end,
-    /// which is `at` only when the input has ended.
-    pub fn fill(&mut self, buffer: &mut Vec<u8>, at: usize) -> io::Result<usize> {
-        grow(buffer, at);
+    /// Writes more text into `buffer` after the margin, growing it as needed. Returns the text's
+    /// end, which is the margin's only when the input has ended.
+    pub fn fill(&mut self, buffer: &mut Vec<u8>) -> io::Result<usize> {
+        let is_untouched = !self.finished && self.head.position() == MARGIN as u64;
+        if is_untouched && self.rest.is_none() && self.head.get_ref().len() <= self.chunk {
+            *buffer = std::mem::take(self.head.get_mut());
+            self.finished = true;
+            return Ok(self.convert(buffer, buffer.len()));
+        }
+        grow(buffer, MARGIN);
         while !self.finished {
-            let start = at + self.carry.len();
+            let start = MARGIN + self.carry.len();
             grow(buffer, start + self.chunk);
-            buffer[at..start].copy_from_slice(&self.carry);
+            buffer[MARGIN..start].copy_from_slice(&self.carry);
             self.carry.clear();
             let read = self.read(&mut buffer[start..start + self.chunk])?;
             self.finished = read == 0;
-            let end = self.convert(buffer, at, start + read);
-            if end > at {
+            let end = self.convert(buffer, start + read);
+            if end > MARGIN {
                 return Ok(end);
             }
         }
-        Ok(at)
+        Ok(MARGIN)
     }
 
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
@@ -87,9 +95,9 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    /// Replaces `buffer[at..end]` by its UTF-8, and returns the new end.
-    fn convert(&mut self, buffer: &mut Vec<u8>, at: usize, end: usize) -> usize {
-        let mut raw = &buffer[at..end];
+    /// Replaces the bytes from the margin to `end` by their UTF-8, and returns the new end.
+    fn convert(&mut self, buffer: &mut Vec<u8>, end: usize) -> usize {
+        let mut raw = &buffer[MARGIN..end];
         let mut text = String::new();
         match &mut self.scheme {
             Scheme::Utf8 { latin1_declared } => {
@@ -99,7 +107,7 @@ impl<'a> Decoder<'a> {
                     raw = whole;
                 }
                 if Encoding::utf8_valid_up_to(raw) == raw.len() {
-                    return at + raw.len();
+                    return MARGIN + raw.len();
                 }
                 self.repaired |= !*latin1_declared;
                 for piece in raw.utf8_chunks() {
@@ -119,9 +127,9 @@ impl<'a> Decoder<'a> {
                 self.repaired |= replaced;
             }
         }
-        grow(buffer, at + text.len());
-        buffer[at..at + text.len()].copy_from_slice(text.as_bytes());
-        at + text.len()
+        buffer.truncate(MARGIN);
+        buffer.extend(text.as_bytes());
+        buffer.len()
     }
 }
 
@@ -176,7 +184,8 @@ fn sniff(head: &[u8]) -> (Scheme, usize) {
 }
 
 fn declared(head: &[u8]) -> Option<&'static Encoding> {
-    let declaration = &head[memmem::find(head, b"<?xml")?..];
+    let declaration =
+        head.strip_prefix(b"<?xml").or_else(|| head.get(memmem::find(head, b"<?xml")?..))?;
     let declaration = &declaration[..memchr::memchr(b'>', declaration)?];
     let attribute = &declaration[memmem::find(declaration, b"encoding")?..];
     Encoding::for_label(attribute.split(|b| matches!(b, b'"' | b'\'')).nth(1)?)

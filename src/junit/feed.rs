@@ -7,8 +7,6 @@ use std::thread::{self, Scope};
 
 use super::decode::Decoder;
 
-/// The room ahead of a chunk's text, for what is left of the chunk before it.
-pub const MARGIN: usize = 128;
 /// After this many chunks, a file is large.
 const LARGE: usize = 64;
 /// Waking a thread is slow, so they pass each other chunks that are this many times as long.
@@ -74,6 +72,6 @@ impl<'s, 'e> Feed<'s, 'e> {
 }
 
 fn fill(decoder: &mut Decoder, mut buffer: Vec<u8>) -> io::Result<Chunk> {
-    let end = decoder.fill(&mut buffer, MARGIN)?;
+    let end = decoder.fill(&mut buffer)?;
     Ok(Chunk { buffer, end, repaired: decoder.repaired })
 }

@@ -25,7 +25,7 @@ struct Seen {
 }
 
 pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
-    let mut builder = Builder::default();
+    let mut builder = Builder::new();
     let mut seen = Seen::default();
     while skip_text(scanner.source(), &mut seen, &mut builder)? {
         seen.anything = true;

@@ -143,7 +143,9 @@ impl<'a> Scanner<'a> {
                 }
             }
             Content::Structure | Content::Skipped => {
-                source.until(|text| memchr(b'<', text), |_| {})?;
+                // Most is a tag's indentation, which ends before a search would have begun.
+                let near = |text: &[u8]| text.iter().take(8).position(|byte| *byte == b'<');
+                source.until(|text| near(text).or_else(|| memchr(b'<', text)), |_| {})?;
             }
         }
         if !well_formed {

@@ -4,8 +4,9 @@ use std::io::{self, BufRead, Read};
 
 use memchr::memmem;
 
+use super::decode::MARGIN;
 use super::error::Position;
-use super::feed::{Chunk, MARGIN};
+use super::feed::Chunk;
 use crate::model::text::any_byte;
 
 pub const LARGEST_TAG: usize = 64 << 20;

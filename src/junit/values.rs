@@ -41,7 +41,8 @@ pub fn timestamp(raw: &str) -> Option<Timestamp> {
 
 /// A header's count. One too large to hold is still more than any report shows.
 pub fn count(raw: Option<&str>) -> Option<usize> {
-    let number: f64 = raw?.trim().replace(',', "").parse().ok()?;
+    let raw = raw?;
+    let number: f64 = raw.parse().or_else(|_| raw.trim().replace(',', "").parse()).ok()?;
     (number >= 0.0).then_some(number as usize)
 }
 

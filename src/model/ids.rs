@@ -79,6 +79,11 @@ pub struct Ids {
 pub type Renumbering = Option<Vec<TestId>>;
 
 impl Ids {
+    pub fn with_capacity(ids: usize) -> Self {
+        let (text, ends) = (String::with_capacity(ids * 64), Vec::with_capacity(ids));
+        Self { text, ends, ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.ends.len()
     }
