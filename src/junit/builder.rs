@@ -153,7 +153,7 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> (Report, Ids) {
-        if self.comment_counts_failures && !self.report.cases.iter().any(|c| c.outcome.is_red()) {
+        if self.comment_counts_failures && !self.report.is_red() {
             let message = "the closing comment counts a failure that no case shows: \
                            look in the runner's log for a parent test that failed";
             self.problem(Problem::new(Code::UnexplainedFailures, message));

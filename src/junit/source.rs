@@ -140,7 +140,7 @@ impl<'a> Source<'a> {
 
 fn any_control(text: &[u8]) -> bool {
     // Most blocks hold nothing below a space but newlines. Turning a newline into the greatest
-    // byte lets a plain minimum show that, in a third of the time.
+    // byte lets a plain minimum show that, with fewer instructions.
     let lowest =
         |block: &[u8]| block.iter().fold(u8::MAX, |low, b| low.min((b ^ b'\n').wrapping_sub(1)));
     let is_control = |b| (b < b' ') & (b != b'\n') & (b != b'\t') & (b != b'\r');

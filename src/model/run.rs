@@ -25,6 +25,10 @@ impl Report {
         self.cases.iter_mut().for_each(|case| case.id = numbers[case.id.index()]);
     }
 
+    pub fn is_red(&self) -> bool {
+        self.cases.iter().any(|case| case.outcome.is_red())
+    }
+
     pub fn scope(&self, case: &Case) -> &Scope {
         &self.scopes[case.scope as usize]
     }

@@ -3,21 +3,7 @@
 use super::{Evidence, Policy};
 use crate::analysis::{History, Snapshot};
 use crate::model::text::count;
-use crate::model::{Code, Mark, Problem, Report, Run, TestId};
-
-/// The judged run as its runners left it, before any rerun.
-#[derive(Clone, Copy)]
-pub struct FirstTry {
-    reports: usize,
-    red_reports: usize,
-}
-
-impl FirstTry {
-    pub fn of(run: &Run) -> Self {
-        let is_red = |report: &&Report| report.cases.iter().any(|case| case.outcome.is_red());
-        Self { reports: run.reports.len(), red_reports: run.reports.iter().filter(is_red).count() }
-    }
-}
+use crate::model::{Code, Mark, Problem, TestId};
 
 pub fn problems(evidence: &Evidence) -> Vec<Problem> {
     let mut problems = Vec::new();
@@ -28,13 +14,13 @@ pub fn problems(evidence: &Evidence) -> Vec<Problem> {
         problems.push(Problem::new(Code::Interrupted, message));
     }
     let failed = evidence.exit_codes.iter().filter(|code| **code != 0).count();
-    let FirstTry { red_reports, reports } = evidence.first_try;
+    let red_reports = evidence.red_reports;
     let finding = match failure(evidence) {
         Some(code) if red_reports == 0 => {
             format!("the runner exited with {code}, but no test failed")
         }
         // One shard's failure must not stand for another's exit code.
-        _ if red_reports < reports && failed > red_reports + evidence.red_reruns => {
+        _ if failed > red_reports + evidence.red_reruns => {
             format!(
                 "{} failed, but tests failed in only {}",
                 count(failed, "runner"),

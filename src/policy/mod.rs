@@ -12,7 +12,6 @@ mod tests;
 use jiff::civil::Date;
 
 pub use excuse::{Excuse, Failure};
-pub use exit::FirstTry;
 pub use quarantine::Quarantine;
 pub use rules::{Check, Limits, Rule, Status, Value};
 
@@ -35,7 +34,8 @@ pub struct Evidence<'a> {
     pub ids: &'a Ids,
     /// The judged run, after its reruns.
     pub run: &'a Run,
-    pub first_try: FirstTry,
+    /// How many of its reports held a failure before the reruns.
+    pub red_reports: usize,
     /// How many reruns hold a failure, and so may have an exit code of their own.
     pub red_reruns: usize,
     /// How many of the matched files and directories hold a test.

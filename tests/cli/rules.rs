@@ -83,6 +83,8 @@ fn one_shards_failure_does_not_explain_anothers_exit_code() {
     assert_eq!(gate("F- -P", "--exit-code 0"), "pass");
     assert_eq!(gate("F- -P", "--exit-code 1"), "fail runner_failed");
     assert_eq!(gate("F- -F", "--exit-code 1"), "pass");
+    let a_third_wrote_nothing = "--exit-code 1 --exit-code 2";
+    assert_eq!(gate("F- -F", a_third_wrote_nothing), "fail runner_failed");
     project.report("again.xml", "F");
     assert_eq!(gate("F- -P", "--exit-code 1 --rerun again.xml"), "pass");
 }

@@ -136,7 +136,7 @@ fn read_baseline(
     let mut recorded: Vec<Run> = runs.extract_if(.., |run| run.info.recorded.is_some()).collect();
     load::sort(&mut recorded, None)?;
     remove_own(&mut recorded, judged.ci_run, judged.content);
-    // Nor is an earlier attempt at this build, or trying again would excuse every failure.
+    // With an earlier attempt at this build as its baseline, trying again would excuse anything.
     recorded.retain(|run| {
         run.info.ci_run.as_ref().zip(judged.ci_run).is_none_or(|(a, b)| a.id != b.id)
     });

@@ -14,8 +14,8 @@ use super::load::{self, named};
 use super::{Context, Error};
 use crate::analysis::{History, Method, Snapshot, unrelated};
 use crate::model::text::count;
-use crate::model::{Code, Ids, Problem, Run};
-use crate::policy::{Evidence, FirstTry, Verdict, judge};
+use crate::model::{Code, Ids, Problem, Report, Run};
+use crate::policy::{Evidence, Verdict, judge};
 use crate::report::GateReport;
 use crate::runs::{apply_rerun, is_evidence, keep_newest};
 
@@ -86,8 +86,8 @@ impl Inquiry<'_> {
         conclude: impl FnOnce(&Evidence, Verdict) -> T,
     ) -> T {
         let (plan, gathered) = (self.plan, self.gathered);
-        let first_try = FirstTry::of(&run);
-        let is_red = |rerun: &&Run| rerun.cases().any(|case| case.outcome.is_red());
+        let red_reports = run.reports.iter().filter(|report| report.is_red()).count();
+        let is_red = |rerun: &&Run| rerun.reports.iter().any(Report::is_red);
         let mut parts: Vec<_> =
             run.reports.iter().filter(|r| !r.cases.is_empty()).map(|r| r.part).collect();
         parts.sort_unstable();
@@ -118,7 +118,7 @@ impl Inquiry<'_> {
         let evidence = Evidence {
             ids: self.ids(),
             run: &run,
-            first_try,
+            red_reports,
             red_reruns: gathered.reruns.iter().filter(is_red).count(),
             parts: parts.len(),
             is_latest,
