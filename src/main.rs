@@ -14,6 +14,7 @@ mod render;
 mod report;
 mod runs;
 mod store;
+mod text;
 
 use std::process::ExitCode;
 

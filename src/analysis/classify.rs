@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use crate::model::text::count;
 use crate::model::{Positive, named};
+use crate::text::count;
 
 /// What happens by chance less often than this is taken to be a change.
 pub const ALPHA: f64 = 0.02;

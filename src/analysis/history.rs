@@ -4,9 +4,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::classify::{Finding, Method, Step, classify};
 use super::snapshot::Snapshot;
-use crate::model::text::count;
 use crate::model::{Code, Mark, Problem, TestId};
 use crate::runs::mostly_repeat;
+use crate::text::count;
 
 pub struct History {
     /// Oldest first.

@@ -1,7 +1,7 @@
 //! What one run adds up to.
 
-use crate::model::text::{count, some_of};
 use crate::model::{Case, Code, Ids, Outcome, Problem, Report, Run};
+use crate::text::{count, some_of};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Totals {

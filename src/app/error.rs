@@ -1,6 +1,6 @@
 //! Why a command could not answer. Each of these is exit code 2, or a tool's error result.
 
-use crate::model::text::elide;
+use crate::text::elide;
 use crate::{config, input};
 
 #[derive(Debug, thiserror::Error)]

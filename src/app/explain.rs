@@ -7,12 +7,12 @@ use serde::Deserialize;
 use super::view::{View, letters, tidy_seconds};
 use super::{Context, Error, FlakyRequest};
 use crate::analysis::{History, Snapshot, unrelated};
-use crate::model::text::{brief, clip, count, elide};
 use crate::model::{Case, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
 use crate::report::{
     ExplainReport, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };
 use crate::runs::Part;
+use crate::text::{brief, clip, count, elide};
 
 const MOST_CANDIDATES: usize = 20;
 

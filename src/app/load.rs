@@ -7,9 +7,9 @@ use foldhash::HashSet;
 
 use super::{Context, Error};
 use crate::input::{self, Depth, Found, Group, Reader, expand};
-use crate::model::text::some_of;
 use crate::model::{Code, Problem, Run};
 use crate::runs::{self, Order, Part};
+use crate::text::some_of;
 
 pub struct Loader<'a> {
     context: &'a Context<'a>,

@@ -5,9 +5,9 @@ use foldhash::HashSet;
 use super::Context;
 use crate::analysis::group_by_cause;
 use crate::input::Locator;
-use crate::model::text::clip;
 use crate::model::{self, Case, Fault, Ids, Mark, Outcome};
 use crate::report::{Group, Test};
+use crate::text::clip;
 
 /// However many failures a case holds.
 const LONGEST_DETAILS: usize = 64 << 10;

@@ -10,8 +10,8 @@ use serde::{Deserialize, Deserializer};
 
 pub use settings::{AskedExcuse, Paths, Settings, one_or_many};
 
-use crate::model::text::clip;
 use crate::policy::Quarantine;
+use crate::text::clip;
 
 pub const FILE_NAME: &str = "mcp-qa.toml";
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::Workspace;
-use crate::model::text::some_of;
 use crate::runs::first_difference;
 use crate::store;
+use crate::text::some_of;
 
 #[derive(Clone, Debug)]
 pub struct File {

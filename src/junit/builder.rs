@@ -8,8 +8,8 @@ use super::excerpt::Excerpt;
 use super::suite::{Fold, Suite, fold_suites};
 use super::tag::{Element, Tag};
 use super::values;
-use crate::model::text::brief;
 use crate::model::{Case, Code, Ids, Notes, Outcome, Problem, Report, Role, Scope};
+use crate::text::brief;
 
 const DEEPEST: usize = 1000;
 /// Room for this many cases at the start spares most reports all growing.

@@ -1,7 +1,7 @@
 //! All that is particular to one runner. To teach the reader another, add to this file.
 
-use crate::model::text::clip;
 use crate::model::{Code, Fault, Role, Signature};
+use crate::text::clip;
 
 /// What a second case with the same id means.
 #[derive(Clone, Copy, Debug, PartialEq)]

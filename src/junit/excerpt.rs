@@ -5,7 +5,7 @@
 use memchr::memmem;
 
 use super::dialect::CRASH_SIGNS;
-use crate::model::text::clean;
+use crate::text::clean;
 
 const HEAD: usize = 12 << 10;
 const TAIL: usize = 4 << 10;

@@ -17,7 +17,7 @@ use super::entities;
 use super::error::Cause;
 use super::source::Source;
 use super::tag::{Tag, is_name_start};
-use crate::model::text::clip;
+use crate::text::clip;
 
 const CUT_IN_ELEMENT: Cause = Cause::CutOff("inside an open element");
 

@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::decode::MARGIN;
 use super::error::Position;
 use super::feed::Chunk;
-use crate::model::text::any_byte;
+use crate::text::any_byte;
 
 pub const LARGEST_TAG: usize = 64 << 20;
 

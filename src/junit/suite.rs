@@ -10,8 +10,8 @@ use super::dialect::{self, Dialect};
 use super::error::Cause;
 use super::tag::{Element, Tag};
 use super::values;
-use crate::model::text::{brief, count};
 use crate::model::{Case, Code, Outcome, Problem, fold_repeats};
+use crate::text::{brief, count};
 
 /// Every case in a suite repeats these in its id, so their length must have a bound.
 const LONGEST_PATH: usize = 1 << 10;

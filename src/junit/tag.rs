@@ -8,7 +8,7 @@ use quick_xml::events::attributes::Attributes;
 
 use super::entities::unescape;
 use super::error::Cause;
-use crate::model::text::{any_byte, clean, clip, may_need_cleaning};
+use crate::text::{any_byte, clean, clip, may_need_cleaning};
 
 const LONGEST_MESSAGE: usize = 4 << 10;
 

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::model::text::elide;
 use crate::render::guard::visible;
+use crate::text::elide;
 
 /// Some clients move a result over 8 KB into a file. The rest is for `omitted` and `note`.
 const BUDGET: usize = 7400;

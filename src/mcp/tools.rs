@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::page::{self, Paging};
 use super::schema;
 use crate::app::{self, Context};
-use crate::model::text::clip;
+use crate::text::clip;
 
 type Run = dyn Fn(JsonObject, &Context) -> Result<Value, String> + Send + Sync;
 

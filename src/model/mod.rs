@@ -9,7 +9,6 @@ mod numbers;
 mod problem;
 mod run;
 mod signature;
-pub mod text;
 
 pub use case::{Case, Fault, Mark, Notes, Outcome, Role, fold_repeats};
 pub use ids::{Ids, Scope, TestId};

@@ -2,8 +2,8 @@
 
 use super::{Evidence, Policy};
 use crate::analysis::{History, Snapshot};
-use crate::model::text::count;
 use crate::model::{Code, Mark, Problem, TestId};
+use crate::text::count;
 
 pub fn problems(evidence: &Evidence) -> Vec<Problem> {
     let mut problems = Vec::new();

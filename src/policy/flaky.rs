@@ -4,8 +4,8 @@ use super::excuse::Ruling;
 use crate::analysis::{
     ALPHA, Class, History, Snapshot, Step, classify, ending_chance, without_breakages,
 };
-use crate::model::text::count;
 use crate::model::{Case, Mark, Signature};
+use crate::text::count;
 
 /// `history` ends with the judged run. `own_branch` can lengthen the streak, and no more.
 pub fn rule(case: &Case, history: &History, own_branch: &[Snapshot]) -> Ruling {

@@ -4,8 +4,8 @@ use jiff::civil::Date;
 
 use super::Evidence;
 use super::excuse::Ruling;
-use crate::model::text::brief;
 use crate::model::{Code, Problem};
+use crate::text::brief;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quarantine {

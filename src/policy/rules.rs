@@ -2,8 +2,8 @@
 
 use super::{Evidence, Policy, Verdict};
 use crate::analysis::Class;
-use crate::model::text::{count, elide, some_of};
 use crate::model::{Rate, named};
+use crate::text::{count, elide, some_of};
 
 named! {
     Rule {

@@ -5,9 +5,9 @@ use super::guard::{defuse_brackets, one_line, visible};
 use super::markdown::Markdown;
 use super::{Extent, phrases};
 use crate::model::Level;
-use crate::model::text::{clip, elide};
 use crate::policy::{Rule, Status};
 use crate::report::{GateReport, Test};
+use crate::text::{clip, elide};
 
 /// GitHub shows this many errors of a step, and as many warnings.
 const MOST: usize = 10;

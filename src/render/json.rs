@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::ser::{Formatter, PrettyFormatter};
 
 use super::guard::is_unseen;
-use crate::model::text::any_byte;
+use crate::text::any_byte;
 
 pub fn write(report: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
     let formatter = Guarded(PrettyFormatter::new());

@@ -2,12 +2,12 @@
 
 use crate::analysis::Class;
 use crate::model::Level;
-use crate::model::text::count;
 use crate::policy::Status;
 use crate::report::{
     ExplainedRun, FlakyReport, FlakyTest, GateReport, ParseReport, ReadAs, RecordReport, Test,
     Totals,
 };
+use crate::text::count;
 
 /// How many of the newest runs a strip shows.
 const STRIP: usize = 20;

@@ -103,7 +103,7 @@ impl Problem {
     /// The message, after the file that it is about.
     pub fn sentence(&self) -> String {
         match &self.report {
-            Some(report) => format!("{}: {}", model::text::elide(report, 160), self.message),
+            Some(report) => format!("{}: {}", crate::text::elide(report, 160), self.message),
             None => self.message.clone(),
         }
     }

@@ -7,10 +7,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
-use crate::model::text::clip;
 use crate::model::{
     self, Case, CiRun, Code, Ids, Level, Named, Outcome, Role, Run, RunInfo, Scope, Signature,
 };
+use crate::text::clip;
 
 pub const VERSION: u64 = 1;
 const LONGEST_MESSAGE: usize = 300;

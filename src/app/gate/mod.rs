@@ -13,11 +13,11 @@ use self::request::Plan;
 use super::load::{self, named};
 use super::{Context, Error};
 use crate::analysis::{History, Method, Snapshot, unrelated};
-use crate::model::text::count;
 use crate::model::{Code, Ids, Problem, Report, Run};
 use crate::policy::{Evidence, Verdict, judge};
 use crate::report::GateReport;
 use crate::runs::{apply_rerun, is_evidence, keep_newest};
+use crate::text::count;
 
 /// Freeing a run of more cases takes long enough that the answer should not wait for it.
 const LARGE_RUN: usize = 50_000;

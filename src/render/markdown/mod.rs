@@ -6,11 +6,11 @@ use self::page::{Page, code, prose};
 use super::blocks::{Block, blocks};
 use super::{Extent, phrases};
 use crate::model::Level;
-use crate::model::text::{brief, count};
 use crate::policy::Status;
 use crate::report::{
     Decision, ExplainReport, FlakyReport, GateReport, ParseReport, Problem, RecordReport, Test,
 };
+use crate::text::{brief, count};
 
 const LONGEST_MESSAGE: usize = 600;
 const LONGEST_DETAILS: usize = 20 << 10;

@@ -2,9 +2,9 @@
 //!
 //! Backslashes would not do: GitHub still makes links of addresses, mentions and issue numbers.
 
-use crate::model::text::{clip, elide};
 use crate::render::guard::{defuse, one_line, visible};
 use crate::render::{Extent, phrases};
+use crate::text::{clip, elide};
 
 const LONGEST_LINE: usize = 2000;
 

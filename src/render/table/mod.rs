@@ -8,11 +8,11 @@ pub use page::Terminal;
 use self::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use super::{Extent, phrases};
 use crate::model::Level;
-use crate::model::text::{brief, count};
 use crate::policy::Status;
 use crate::report::{
     Decision, ExplainReport, FlakyReport, GateReport, ParseReport, RecordReport, RunOutcome,
 };
+use crate::text::{brief, count};
 
 const SLOWEST: usize = 5;
 

@@ -5,9 +5,9 @@ use owo_colors::{OwoColorize, Style};
 use textwrap::core::{Word, break_words, display_width};
 use textwrap::wrap_algorithms::wrap_first_fit;
 
-use crate::model::text::{clip, elide};
 use crate::render::guard::{defuse, one_line, visible};
 use crate::render::{Extent, phrases};
+use crate::text::{clip, elide};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();

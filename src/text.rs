@@ -1,4 +1,4 @@
-//! Cleaning and shortening text, and the small change of sentences.
+//! Cleaning and shortening text, and wording counts and lists of names.
 
 use std::borrow::Cow;
 
