@@ -1,6 +1,7 @@
 //! mcp-qa, a quality gate for CI. `docs/architecture.md` is the map of the modules.
 
 mod analysis;
+mod answer;
 mod app;
 mod cli;
 mod config;
@@ -11,7 +12,6 @@ mod mcp;
 mod model;
 mod policy;
 mod render;
-mod report;
 mod runs;
 mod store;
 mod text;

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use super::view::{View, letters, tidy_seconds};
 use super::{Context, Error, FlakyRequest};
 use crate::analysis::{History, Snapshot, unrelated};
-use crate::model::{Case, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
-use crate::report::{
-    ExplainReport, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
+use crate::answer::{
+    ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };
+use crate::model::{Case, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
 use crate::runs::Part;
 use crate::text::{brief, clip, count, elide};
 
@@ -43,7 +43,7 @@ impl Part for Kept {
     }
 }
 
-pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainReport, Error> {
+pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAnswer, Error> {
     let loader = request.runs.loader(context);
     let keep =
         |run: Run| Kept(Snapshot::of(&run), candidates(run, &request.test, &loader.reader.ids()));
@@ -60,7 +60,7 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainRep
     let rows = cases.iter().zip(&history.runs).zip(&history.outages);
     let rows =
         rows.map(|((case, run), outage)| row(case.map(|(_, case)| case), &run.info, *outage));
-    Ok(ExplainReport {
+    Ok(ExplainAnswer {
         schema_version: SCHEMA_VERSION,
         id: ids.get(id).to_owned(),
         classification: finding.class,

@@ -7,10 +7,10 @@ use super::load::{Loader, Past, named};
 use super::view::letters;
 use super::{Context, Error};
 use crate::analysis::{History, Method, Snapshot, unrelated};
+use crate::answer::{FlakyAnswer, FlakyRun, FlakyTest, Problem, SCHEMA_VERSION, Summary};
 use crate::config::Paths;
 use crate::input::Depth;
 use crate::model::{Ids, Mark, Positive, Run, TestId};
-use crate::report::{FlakyReport, FlakyRun, FlakyTest, Problem, SCHEMA_VERSION, Summary};
 use crate::runs::{Order, Part, Repeats, is_evidence, keep_newest};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -68,7 +68,7 @@ impl FlakyRequest {
     }
 }
 
-pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyReport, Error> {
+pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyAnswer, Error> {
     let loader = request.loader(context);
     let mut past = request.read(&loader, context, |run| Snapshot::of(&run))?;
     let ids = loader.reader.into_ids();
@@ -86,7 +86,7 @@ pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyReport, E
         commit: run.info.commit.clone(),
         branch: run.info.branch.clone(),
     });
-    Ok(FlakyReport {
+    Ok(FlakyAnswer {
         schema_version: SCHEMA_VERSION,
         runs_analyzed: history.runs.len(),
         order: past.order,

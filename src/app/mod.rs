@@ -1,4 +1,4 @@
-//! One function for each command: a request and a context in, a report out.
+//! One function for each command: a request and a context in, an answer out.
 //!
 //! The CLI and the MCP server build the same requests, and everything is validated here or by the
 //! requests' types, so the two cannot drift apart.

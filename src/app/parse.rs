@@ -7,9 +7,9 @@ use super::load::Loader;
 use super::view::{self, View};
 use super::{Context, Error};
 use crate::analysis::{Totals, run_problems, slowest};
+use crate::answer::{ParseAnswer, Problem, SCHEMA_VERSION};
 use crate::config::Paths;
 use crate::model::Outcome;
-use crate::report::{ParseReport, Problem, SCHEMA_VERSION};
 use crate::runs::Repeats;
 
 const SLOWEST: usize = 10;
@@ -25,7 +25,7 @@ pub struct ParseRequest {
     pub variant: Option<String>,
 }
 
-pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseReport, Error> {
+pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, Error> {
     let loader = Loader::new(context, request.repeats, request.variant.as_deref());
     let run = loader.one_run(&request.path.0, &mut Default::default())?;
     let ids = loader.reader.into_ids();
@@ -34,7 +34,7 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseReport, E
     let groups = view::groups(run.cases().filter(|case| case.outcome.is_red()), &mut red);
     let errors = red.extract_if(.., |test| test.outcome == Outcome::Errored).collect();
     let slowest = slowest(&run, SLOWEST).into_iter();
-    Ok(ParseReport {
+    Ok(ParseAnswer {
         schema_version: SCHEMA_VERSION,
         run: run.info.source.clone(),
         reports: run.reports.len(),

@@ -8,9 +8,9 @@ use xxhash_rust::xxh3::Xxh3;
 use super::load::{self, Loader, named};
 use super::{Context, Error};
 use crate::analysis::{Totals, run_problems};
+use crate::answer::{Problem, RecordAnswer, SCHEMA_VERSION};
 use crate::input::{self, Depth};
 use crate::model::{self, CiRun, Positive, Recorded, Run, RunInfo};
-use crate::report::{Problem, RecordReport, SCHEMA_VERSION};
 use crate::runs::{Part, Repeats, apply_rerun, join_parts};
 use crate::store;
 
@@ -28,7 +28,7 @@ pub struct RecordRequest {
     pub keep: Option<Positive>,
 }
 
-pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordReport, Error> {
+pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer, Error> {
     let variant = named(request.variant.as_deref());
     let mut loader = Loader::new(context, request.repeats, variant);
     loader.reader.digests = true;
@@ -60,7 +60,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordReport
         Some(keep) => prune(&request.into, keep.get(), context, &mut problems)?,
         None => Vec::new(),
     };
-    Ok(RecordReport {
+    Ok(RecordAnswer {
         schema_version: SCHEMA_VERSION,
         file: file.display().to_string(),
         added,

@@ -1,12 +1,12 @@
-//! Cases as the reports show them.
+//! Cases as the answers show them.
 
 use foldhash::HashSet;
 
 use super::Context;
 use crate::analysis::group_by_cause;
+use crate::answer::{Group, Test};
 use crate::input::Locator;
 use crate::model::{self, Case, Fault, Ids, Mark, Outcome};
-use crate::report::{Group, Test};
 use crate::text::clip;
 
 /// However many failures a case holds.

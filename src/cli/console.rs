@@ -36,19 +36,19 @@ impl Console {
         Self { terminal, choice }
     }
 
-    pub fn report(
+    pub fn answer(
         &self,
-        report: &(impl Serialize + Table + Markdown),
+        answer: &(impl Serialize + Table + Markdown),
         output: &OutputArgs,
         all: bool,
     ) {
         let extent = Extent { limit: output.limit, all };
         match if output.json { Format::Json } else { output.format } {
-            Format::Table => self.print(&report.table(self.terminal, extent)),
-            Format::Markdown => self.print(&report.markdown(extent)),
+            Format::Table => self.print(&answer.table(self.terminal, extent)),
+            Format::Markdown => self.print(&answer.markdown(extent)),
             Format::Json => {
                 let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-                self.check(json::write(report, &mut out).and_then(|()| out.flush()));
+                self.check(json::write(answer, &mut out).and_then(|()| out.flush()));
             }
         }
     }

@@ -36,10 +36,10 @@ pub fn run(console: &Console) -> Result<(), Error> {
         build: Build::default(),
         watch: &(),
     };
-    let show = |command: &str, report: &dyn Table| {
+    let show = |command: &str, answer: &dyn Table| {
         console.print(&format!(
             "$ mcp-qa {command}\n{}\n",
-            report.table(console.terminal, Extent::default())
+            answer.table(console.terminal, Extent::default())
         ));
     };
     let (one, runs) = (SAMPLES[0].0, "runs/*.xml");

@@ -5,30 +5,30 @@ use std::io::{self, Write};
 
 use super::console::Console;
 use super::gate_args::{Ci, GateArgs};
+use crate::answer::GateAnswer;
 use crate::render::{Extent, github};
-use crate::report::GateReport;
 use crate::{app, host};
 
 /// GitHub drops the whole of a step's summary if it is larger.
 const LARGEST_SUMMARY: u64 = 1 << 20;
 
-pub fn publish(result: &Result<GateReport, app::Error>, args: &GateArgs, console: &Console) {
+pub fn publish(result: &Result<GateAnswer, app::Error>, args: &GateArgs, console: &Console) {
     let is_on_github = host::variable("GITHUB_ACTIONS").as_deref() == Some("true");
     if args.ci == Ci::None || args.ci == Ci::Auto && !is_on_github {
         return;
     }
     let (annotations, outputs) = match result {
-        Ok(report) => (github::annotations(report), github::outputs(report)),
+        Ok(answer) => (github::annotations(answer), github::outputs(answer)),
         Err(error) => (github::error(&error.message()), "decision=error\n".to_owned()),
     };
     // On standard error, so that standard output stays pure.
     let _ = io::stderr().write_all(annotations.as_bytes());
     append("GITHUB_OUTPUT", console, |_| Ok(outputs));
-    if let Ok(report) = result {
+    if let Ok(answer) = result {
         append("GITHUB_STEP_SUMMARY", console, |taken| {
             let room = LARGEST_SUMMARY.saturating_sub(taken + 1) as usize;
             let summary =
-                github::summary(report, Extent { limit: args.output.limit, all: false }, room);
+                github::summary(answer, Extent { limit: args.output.limit, all: false }, room);
             summary.ok_or_else(|| io::Error::other("it has no room left under the limit of 1 MiB"))
         });
     }

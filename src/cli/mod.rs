@@ -16,7 +16,7 @@ use clap::{CommandFactory, Parser};
 use self::args::{Cli, Command};
 use self::console::Console;
 use self::progress::Progress;
-use crate::report::Decision;
+use crate::answer::Decision;
 use crate::{app, host};
 
 const GATE_FAILED: u8 = 1;
@@ -69,25 +69,25 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
     let context = &host::context(host::workspace()?, &progress);
     match command {
         Command::Parse(args) => {
-            let report = progress.after(app::parse(&args.request(), context))?;
-            console.report(&report, &args.output, false);
+            let answer = progress.after(app::parse(&args.request(), context))?;
+            console.answer(&answer, &args.output, false);
         }
         Command::Flaky(args) => {
-            let report = progress.after(app::flaky(&args.runs.request(), context))?;
-            console.report(&report, &args.output, args.all);
+            let answer = progress.after(app::flaky(&args.runs.request(), context))?;
+            console.answer(&answer, &args.output, args.all);
         }
         Command::Explain(args) => {
-            let report = progress.after(app::explain(&args.request(), context))?;
-            console.report(&report, &args.output, false);
+            let answer = progress.after(app::explain(&args.request(), context))?;
+            console.answer(&answer, &args.output, false);
         }
         Command::Record(args) => {
-            let report = progress.after(app::record(&args.request(), context))?;
-            console.report(&report, &args.output, false);
+            let answer = progress.after(app::record(&args.request(), context))?;
+            console.answer(&answer, &args.output, false);
         }
         Command::Gate(args) => {
             let result = progress.after(app::gate(&args.request(), context));
-            if let Ok(report) = &result {
-                console.report(report, &args.output, false);
+            if let Ok(answer) = &result {
+                console.answer(answer, &args.output, false);
             }
             github::publish(&result, args, console);
             return Ok(result?.decision);

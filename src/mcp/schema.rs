@@ -18,8 +18,8 @@ pub fn input<Request: JsonSchema>(required: &[&str]) -> JsonObject {
     schema
 }
 
-pub fn output<Report: JsonSchema>() -> JsonObject {
-    joined::<Report, Cut>(SchemaSettings::draft2020_12().for_serialize())
+pub fn output<Answer: JsonSchema>() -> JsonObject {
+    joined::<Answer, Cut>(SchemaSettings::draft2020_12().for_serialize())
 }
 
 /// The schema of `A`, with the optional fields of `B` too.

@@ -100,13 +100,13 @@ pub fn all() -> Vec<Tool> {
 }
 
 impl Tool {
-    pub fn new<Request, Report>(
+    pub fn new<Request, Answer>(
         spec: &Spec,
-        command: fn(&Request, &Context) -> Result<Report, app::Error>,
+        command: fn(&Request, &Context) -> Result<Answer, app::Error>,
     ) -> Self
     where
         Request: DeserializeOwned + JsonSchema + 'static,
-        Report: Serialize + JsonSchema + 'static,
+        Answer: Serialize + JsonSchema + 'static,
     {
         let description = format!("{} {EVERY_TOOL}", spec.description);
         let hints = ToolAnnotations::new()
@@ -117,11 +117,11 @@ impl Tool {
         let listing =
             rmcp::model::Tool::new(spec.name, description, schema::input::<Request>(spec.required))
                 .with_title(spec.title)
-                .with_raw_output_schema(Arc::new(schema::output::<Report>()))
+                .with_raw_output_schema(Arc::new(schema::output::<Answer>()))
                 .with_annotations(hints);
         let run = move |arguments: JsonObject, context: &Context| {
-            let report = command(&decode(&arguments)?, context).map_err(|error| error.message())?;
-            serde_json::to_value(report).map_err(|error| error.to_string())
+            let answer = command(&decode(&arguments)?, context).map_err(|error| error.message())?;
+            serde_json::to_value(answer).map_err(|error| error.to_string())
         };
         Self { listing, required: spec.required, lists: spec.lists, run: Arc::new(run) }
     }

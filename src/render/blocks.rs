@@ -1,7 +1,7 @@
 //! Which failures people are shown, so that many with one cause read as one.
 
 use super::Extent;
-use crate::report::Test;
+use crate::answer::Test;
 
 /// Fewer failures than this say more one by one than as a group.
 const SMALLEST_GROUP: usize = 3;

@@ -4,9 +4,9 @@ use super::blocks::blocks;
 use super::guard::{defuse_brackets, one_line, visible};
 use super::markdown::Markdown;
 use super::{Extent, phrases};
+use crate::answer::{GateAnswer, Test};
 use crate::model::Level;
 use crate::policy::{Rule, Status};
-use crate::report::{GateReport, Test};
 use crate::text::{clip, elide};
 
 /// GitHub shows this many errors of a step, and as many warnings.
@@ -15,19 +15,19 @@ const LONGEST_MESSAGE: usize = 3500;
 
 /// Workflow commands, the most useful first: what fails the build besides tests, which is at
 /// most half of them, and then a failure for each cause.
-pub fn annotations(report: &GateReport) -> String {
+pub fn annotations(answer: &GateAnswer) -> String {
     let problems = |level, command| {
-        let kinds = report.problems.chunk_by(|a, b| a.code == b.code).map(|kind| &kind[0]);
+        let kinds = answer.problems.chunk_by(|a, b| a.code == b.code).map(|kind| &kind[0]);
         let kinds = kinds.filter(move |problem| problem.level == level);
         kinds.map(move |problem| {
             annotation(command, &problem.code.to_string(), None, &problem.sentence())
         })
     };
     let rules =
-        report.checks.iter().filter(|c| c.status == Status::Fail && c.rule != Rule::MaxFailures);
+        answer.checks.iter().filter(|c| c.status == Status::Fail && c.rule != Rule::MaxFailures);
     let rules =
         rules.map(|check| annotation("error", &check.rule.to_string(), None, &check.sentence));
-    let (causes, _) = blocks(&report.failures, Extent { limit: Some(MOST), all: false });
+    let (causes, _) = blocks(&answer.failures, Extent { limit: Some(MOST), all: false });
     let failures = causes.iter().map(|block| match block.total {
         1 => failure("error", &block.shown[0].id, block.shown[0]),
         total => {
@@ -39,7 +39,7 @@ pub fn annotations(report: &GateReport) -> String {
         .chain(rules)
         .take(MOST - causes.len().min(MOST / 2))
         .chain(failures);
-    let excused = report
+    let excused = answer
         .excused
         .iter()
         .map(|test| failure("warning", &format!("Excused: {}", test.id), test));
@@ -85,9 +85,9 @@ fn annotation(command: &str, title: &str, test: Option<&Test>, message: &str) ->
 }
 
 /// As much of the Markdown as fits in `room` bytes.
-pub fn summary(report: &GateReport, mut extent: Extent, room: usize) -> Option<String> {
+pub fn summary(answer: &GateAnswer, mut extent: Extent, room: usize) -> Option<String> {
     loop {
-        let text = format!("\n{}", report.markdown(extent));
+        let text = format!("\n{}", answer.markdown(extent));
         if text.len() <= room {
             return Some(text);
         }
@@ -95,8 +95,8 @@ pub fn summary(report: &GateReport, mut extent: Extent, room: usize) -> Option<S
     }
 }
 
-pub fn outputs(report: &GateReport) -> String {
-    let totals = report.totals;
+pub fn outputs(answer: &GateAnswer) -> String {
+    let totals = answer.totals;
     let counts = [
         ("tests", totals.tests),
         ("passed", totals.passed),
@@ -104,8 +104,8 @@ pub fn outputs(report: &GateReport) -> String {
         ("errored", totals.errored),
         ("skipped", totals.skipped),
         ("retried", totals.retried),
-        ("excused", report.excused.len()),
+        ("excused", answer.excused.len()),
     ];
     let counts = counts.map(|(name, count)| format!("{name}={count}\n"));
-    format!("decision={}\n{}", report.decision, counts.concat())
+    format!("decision={}\n{}", answer.decision, counts.concat())
 }

@@ -8,9 +8,9 @@ use serde_json::ser::{Formatter, PrettyFormatter};
 use super::guard::is_unseen;
 use crate::text::any_byte;
 
-pub fn write(report: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+pub fn write(answer: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
     let formatter = Guarded(PrettyFormatter::new());
-    report.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, formatter))?;
+    answer.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, formatter))?;
     out.write_all(b"\n")
 }
 

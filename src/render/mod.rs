@@ -1,4 +1,4 @@
-//! Reports to text. Each format owns its escaping, so that text from a report stays text.
+//! Answers to text. Each format owns its escaping, so that text from a report stays text.
 
 mod blocks;
 pub mod github;
@@ -8,7 +8,7 @@ pub mod markdown;
 mod phrases;
 pub mod table;
 
-/// How much of a report people are shown. JSON is never shortened.
+/// How much of an answer people are shown. JSON is never shortened.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Extent {
     /// The most entries of each list, if the user said.

@@ -1,12 +1,12 @@
 //! The wording that all formats for people share. None of it is escaped yet.
 
 use crate::analysis::Class;
-use crate::model::Level;
-use crate::policy::Status;
-use crate::report::{
-    ExplainedRun, FlakyReport, FlakyTest, GateReport, ParseReport, ReadAs, RecordReport, Test,
+use crate::answer::{
+    ExplainedRun, FlakyAnswer, FlakyTest, GateAnswer, ParseAnswer, ReadAs, RecordAnswer, Test,
     Totals,
 };
+use crate::model::Level;
+use crate::policy::Status;
 use crate::text::count;
 
 /// How many of the newest runs a strip shows.
@@ -80,33 +80,33 @@ fn one_run(run: &str, reports: usize) -> String {
     }
 }
 
-pub fn parse_source(report: &ParseReport) -> String {
-    format!("{}.", one_run(&report.run, report.reports))
+pub fn parse_source(answer: &ParseAnswer) -> String {
+    format!("{}.", one_run(&answer.run, answer.reports))
 }
 
 /// How the gate read its paths, and with what else.
-pub fn gate_source(report: &GateReport) -> String {
-    let mut text = match (report.read_as, report.runs_analyzed) {
+pub fn gate_source(answer: &GateAnswer) -> String {
+    let mut text = match (answer.read_as, answer.runs_analyzed) {
         (ReadAs::Runs, runs) => {
-            format!("Read {} and judged the latest, {}", count(runs, "successive run"), report.run)
+            format!("Read {} and judged the latest, {}", count(runs, "successive run"), answer.run)
         }
-        (ReadAs::OneRun, 0 | 1) => one_run(&report.run, report.reports),
+        (ReadAs::OneRun, 0 | 1) => one_run(&answer.run, answer.reports),
         (ReadAs::OneRun, runs) => format!(
             "{}, with {} as history",
-            one_run(&report.run, report.reports),
+            one_run(&answer.run, answer.reports),
             count(runs - 1, "earlier run")
         ),
     };
-    if let Some(config) = &report.config {
+    if let Some(config) = &answer.config {
         text += &format!(", using {config}");
     }
     text + "."
 }
 
 /// The names of all that fails the gate, or else what it let through.
-pub fn gate_grounds(report: &GateReport) -> String {
-    let rules = report.checks.iter().filter(|check| check.status == Status::Fail);
-    let denials = report.problems.iter().filter(|problem| problem.level == Level::Deny);
+pub fn gate_grounds(answer: &GateAnswer) -> String {
+    let rules = answer.checks.iter().filter(|check| check.status == Status::Fail);
+    let denials = answer.problems.iter().filter(|problem| problem.level == Level::Deny);
     let mut grounds: Vec<_> = rules
         .map(|check| check.rule.to_string())
         .chain(denials.map(|p| p.code.to_string()))
@@ -114,31 +114,31 @@ pub fn gate_grounds(report: &GateReport) -> String {
     grounds.dedup();
     if grounds.is_empty() {
         grounds.push("every rule holds".into());
-        let passed_with = [(report.excused.len(), "excused"), (report.failures.len(), "tolerated")];
+        let passed_with = [(answer.excused.len(), "excused"), (answer.failures.len(), "tolerated")];
         let passed_with = passed_with.into_iter().filter(|(n, _)| *n > 0);
         grounds.extend(passed_with.map(|(n, how)| format!("{} {how}", count(n, "failure"))));
     }
     grounds.join(", ")
 }
 
-pub fn flaky_source(report: &FlakyReport) -> String {
-    let mut text = match &report.runs[..] {
+pub fn flaky_source(answer: &FlakyAnswer) -> String {
+    let mut text = match &answer.runs[..] {
         [first, .., last] => format!(
             "Read {} runs in order of {}, from {} to {}.",
-            report.runs_analyzed, report.order, first.source, last.source
+            answer.runs_analyzed, answer.order, first.source, last.source
         ),
         [only] => format!("Read 1 run, {}.", only.source),
         [] => String::new(),
     };
-    match report.runs.iter().filter(|run| run.outage).count() {
+    match answer.runs.iter().filter(|run| run.outage).count() {
         0 => {}
         outages => text += &format!(" Set {} aside.", count(outages, "outage")),
     }
     text
 }
 
-pub fn flaky_totals(report: &FlakyReport) -> String {
-    let summary = &report.summary;
+pub fn flaky_totals(answer: &FlakyAnswer) -> String {
+    let summary = &answer.summary;
     let counts = [
         (summary.regressed, "regressed"),
         (summary.broken, "broken"),
@@ -148,16 +148,16 @@ pub fn flaky_totals(report: &FlakyReport) -> String {
         (summary.insufficient_data, "with too few runs"),
         (summary.stable, "stable"),
     ];
-    format!("{}{}", count(report.tests.len(), "test"), breakdown(&counts))
+    format!("{}{}", count(answer.tests.len(), "test"), breakdown(&counts))
 }
 
 /// The tests worth a row: those that never failed are left to the count.
-pub fn notable(report: &FlakyReport, all: bool) -> Vec<&FlakyTest> {
+pub fn notable(answer: &FlakyAnswer, all: bool) -> Vec<&FlakyTest> {
     let is_quiet = |test: &FlakyTest| match test.classification {
         Class::InsufficientData => test.failure_count == 0,
         class => class == Class::Stable,
     };
-    report.tests.iter().filter(|test| all || !is_quiet(test)).collect()
+    answer.tests.iter().filter(|test| all || !is_quiet(test)).collect()
 }
 
 /// A recording's name is a hash, so its time says more.
@@ -176,13 +176,13 @@ pub fn run_outcome(run: &ExplainedRun) -> String {
     format!("{}{}", run.outcome, if run.outage { " (outage)" } else { "" })
 }
 
-pub fn recorded(report: &RecordReport) -> Vec<String> {
+pub fn recorded(answer: &RecordAnswer) -> Vec<String> {
     let run =
-        report.run_id.as_ref().map(|id| format!("{id}, attempt {}", report.attempt.unwrap_or(1)));
+        answer.run_id.as_ref().map(|id| format!("{id}, attempt {}", answer.attempt.unwrap_or(1)));
     let facts = [
-        ("commit", &report.commit),
-        ("branch", &report.branch),
-        ("variant", &report.variant),
+        ("commit", &answer.commit),
+        ("branch", &answer.branch),
+        ("variant", &answer.variant),
         ("run", &run),
     ];
     let facts: Vec<_> = facts
@@ -190,13 +190,13 @@ pub fn recorded(report: &RecordReport) -> Vec<String> {
         .filter_map(|(name, value)| Some(format!("{name} {}", value.as_ref()?)))
         .collect();
     let mut lines = vec![
-        format!("{} {}", if report.added { "Recorded" } else { "Already recorded:" }, report.file),
-        totals(report.totals, None),
+        format!("{} {}", if answer.added { "Recorded" } else { "Already recorded:" }, answer.file),
+        totals(answer.totals, None),
     ];
     lines.extend((!facts.is_empty()).then(|| format!("From {}", facts.join(", "))));
     lines.extend(
-        (!report.removed.is_empty())
-            .then(|| format!("Removed {}", count(report.removed.len(), "older recording"))),
+        (!answer.removed.is_empty())
+            .then(|| format!("Removed {}", count(answer.removed.len(), "older recording"))),
     );
     lines
 }

@@ -1,15 +1,15 @@
-//! A verdict as the gate's report.
+//! A verdict as the gate's answer.
 
 use serde_json::Number;
 
 use super::Inquiry;
+use crate::answer::{Check, Decision, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
 use crate::app::view::{self, View};
 use crate::model::Level;
 use crate::policy::{self, Evidence, Failure, Status, Value, Verdict};
-use crate::report::{Check, Decision, GateReport, Problem, ReadAs, SCHEMA_VERSION, Test};
 
 impl Inquiry<'_> {
-    pub(super) fn answer(&self, evidence: &Evidence, verdict: Verdict) -> GateReport {
+    pub(super) fn answer(&self, evidence: &Evidence, verdict: Verdict) -> GateAnswer {
         let (run, ids) = (evidence.run, evidence.ids);
         let decision = if verdict.passes() { Decision::Pass } else { Decision::Fail };
         let mut view = View::new(self.context, ids);
@@ -20,7 +20,7 @@ impl Inquiry<'_> {
         let excused = excused.iter().map(show).collect();
         let groups = view::groups(unexcused.iter().map(|failure| failure.case), &mut failures);
         let problems = Problem::list(verdict.problems);
-        GateReport {
+        GateAnswer {
             schema_version: SCHEMA_VERSION,
             decision,
             read_as: if evidence.is_latest { ReadAs::Runs } else { ReadAs::OneRun },

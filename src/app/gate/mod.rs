@@ -13,16 +13,16 @@ use self::request::Plan;
 use super::load::{self, named};
 use super::{Context, Error};
 use crate::analysis::{History, Method, Snapshot, unrelated};
+use crate::answer::GateAnswer;
 use crate::model::{Code, Ids, Problem, Report, Run};
 use crate::policy::{Evidence, Verdict, judge};
-use crate::report::GateReport;
 use crate::runs::{apply_rerun, is_evidence, keep_newest};
 use crate::text::count;
 
 /// Freeing a run of more cases takes long enough that the answer should not wait for it.
 const LARGE_RUN: usize = 50_000;
 
-pub fn gate(request: &GateRequest, context: &Context) -> Result<GateReport, Error> {
+pub fn gate(request: &GateRequest, context: &Context) -> Result<GateAnswer, Error> {
     let plan = Plan::new(request, context)?;
     let (reading, gathered) = gather::gather(&plan, context)?;
     let inquiry = Inquiry { plan: &plan, gathered: &gathered, context };
@@ -38,7 +38,7 @@ pub fn gate(request: &GateRequest, context: &Context) -> Result<GateReport, Erro
             latest.problems.extend(strays.iter().cloned());
             let earlier =
                 runs[..runs.len() - usize::from(is_guess)].iter().map(Snapshot::of).collect();
-            let (passes, report) = inquiry.judge(latest, Some(earlier), |evidence, verdict| {
+            let (passes, answer) = inquiry.judge(latest, Some(earlier), |evidence, verdict| {
                 (verdict.passes(), inquiry.answer(evidence, verdict))
             });
             if is_guess {
@@ -46,10 +46,10 @@ pub fn gate(request: &GateRequest, context: &Context) -> Result<GateReport, Erro
                 let mut whole = load::merge(runs);
                 whole.problems.extend(strays);
                 if inquiry.judge(whole, None, |_, verdict| verdict.passes()) != passes {
-                    return Err(ambiguous(sources, &report.run, passes));
+                    return Err(ambiguous(sources, &answer.run, passes));
                 }
             }
-            Ok(report)
+            Ok(answer)
         }
     }
 }

@@ -5,11 +5,11 @@ mod page;
 use self::page::{Page, code, prose};
 use super::blocks::{Block, blocks};
 use super::{Extent, phrases};
+use crate::answer::{
+    Decision, ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, Problem, RecordAnswer, Test,
+};
 use crate::model::Level;
 use crate::policy::Status;
-use crate::report::{
-    Decision, ExplainReport, FlakyReport, GateReport, ParseReport, Problem, RecordReport, Test,
-};
 use crate::text::{brief, count};
 
 const LONGEST_MESSAGE: usize = 600;
@@ -25,7 +25,7 @@ pub trait Markdown {
     }
 }
 
-impl Markdown for GateReport {
+impl Markdown for GateAnswer {
     fn write(&self, page: &mut Page) {
         page.push(match self.decision {
             Decision::Pass => "## ✅ PASS: quality gate",
@@ -58,7 +58,7 @@ impl Markdown for GateReport {
     }
 }
 
-impl Markdown for ParseReport {
+impl Markdown for ParseAnswer {
     fn write(&self, page: &mut Page) {
         let is_red = self.totals.failed + self.totals.errored > 0
             || self.problems.iter().any(|p| p.level == Level::Deny);
@@ -81,7 +81,7 @@ impl Markdown for ParseReport {
     }
 }
 
-impl Markdown for FlakyReport {
+impl Markdown for FlakyAnswer {
     fn write(&self, page: &mut Page) {
         page.push(&format!("## {}", phrases::flaky_totals(self)));
         page.push(&prose(&phrases::flaky_source(self)));
@@ -101,7 +101,7 @@ impl Markdown for FlakyReport {
     }
 }
 
-impl Markdown for ExplainReport {
+impl Markdown for ExplainAnswer {
     fn write(&self, page: &mut Page) {
         page.push(&format!("## {}: {}", code(&self.id), phrases::class(self.classification)));
         page.push(&format!("{} {}", code(&phrases::strip(&self.history)), prose(&self.reason)));
@@ -124,7 +124,7 @@ impl Markdown for ExplainReport {
     }
 }
 
-impl Markdown for RecordReport {
+impl Markdown for RecordAnswer {
     fn write(&self, page: &mut Page) {
         phrases::recorded(self).iter().for_each(|line| page.push(&prose(line)));
         problems(page, &self.problems);

@@ -7,11 +7,11 @@ pub use page::Terminal;
 
 use self::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use super::{Extent, phrases};
+use crate::answer::{
+    Decision, ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunOutcome,
+};
 use crate::model::Level;
 use crate::policy::Status;
-use crate::report::{
-    Decision, ExplainReport, FlakyReport, GateReport, ParseReport, RecordReport, RunOutcome,
-};
 use crate::text::{brief, count};
 
 const SLOWEST: usize = 5;
@@ -26,7 +26,7 @@ pub trait Table {
     }
 }
 
-impl Table for ParseReport {
+impl Table for ParseAnswer {
     fn write(&self, page: &mut Page) {
         page.line("", &phrases::parse_source(self), DIM);
         let slowest = self.slowest.iter().take(page.extent.limit.unwrap_or(SLOWEST));
@@ -50,7 +50,7 @@ impl Table for ParseReport {
     }
 }
 
-impl Table for GateReport {
+impl Table for GateAnswer {
     fn write(&self, page: &mut Page) {
         page.line("", &phrases::gate_source(self), DIM);
         sections::listed(page, "Passed on retry", "R", &self.retried);
@@ -91,7 +91,7 @@ impl Table for GateReport {
     }
 }
 
-impl Table for FlakyReport {
+impl Table for FlakyAnswer {
     fn write(&self, page: &mut Page) {
         page.line("", &phrases::flaky_source(self), DIM);
         let tests = phrases::notable(self, page.extent.all);
@@ -121,7 +121,7 @@ impl Table for FlakyReport {
     }
 }
 
-impl Table for ExplainReport {
+impl Table for ExplainAnswer {
     fn write(&self, page: &mut Page) {
         page.line("", &self.id, BOLD);
         page.gap();
@@ -172,7 +172,7 @@ impl Table for ExplainReport {
     }
 }
 
-impl Table for RecordReport {
+impl Table for RecordAnswer {
     fn write(&self, page: &mut Page) {
         phrases::recorded(self).iter().for_each(|line| page.line("", line, PLAIN));
         sections::problems(page, &self.problems);

@@ -4,10 +4,10 @@ use owo_colors::Style;
 
 use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use crate::analysis::Class;
+use crate::answer::{Problem, Test};
 use crate::model::{Level, Outcome};
 use crate::render::blocks::blocks;
 use crate::render::phrases;
-use crate::report::{Problem, Test};
 use crate::text::brief;
 
 pub fn class_style(class: Class) -> Style {

@@ -10,11 +10,11 @@ mod parse;
 mod record;
 mod shared;
 
-pub use explain::{ExplainReport, ExplainedFailure, ExplainedRun, RunOutcome};
-pub use flaky::{FlakyReport, FlakyRun, FlakyTest, Summary};
-pub use gate::{Check, Decision, GateReport, ReadAs};
-pub use parse::ParseReport;
-pub use record::RecordReport;
+pub use explain::{ExplainAnswer, ExplainedFailure, ExplainedRun, RunOutcome};
+pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest, Summary};
+pub use gate::{Check, Decision, GateAnswer, ReadAs};
+pub use parse::ParseAnswer;
+pub use record::RecordAnswer;
 pub use shared::{Group, Problem, Test, Totals};
 
 pub const SCHEMA_VERSION: u32 = 1;

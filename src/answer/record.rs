@@ -6,7 +6,7 @@ use super::{Problem, Totals};
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize)]
-pub struct RecordReport {
+pub struct RecordAnswer {
     pub schema_version: u32,
     pub file: String,
     /// False if the folder already held this recording.

@@ -7,7 +7,7 @@ use super::{Group, Problem, Test, Totals};
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct ParseReport {
+pub struct ParseAnswer {
     pub schema_version: u32,
     /// The path that stands for the run.
     pub run: String,

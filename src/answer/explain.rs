@@ -19,7 +19,7 @@ named! {
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct ExplainReport {
+pub struct ExplainAnswer {
     pub schema_version: u32,
     pub id: String,
     pub classification: Class,

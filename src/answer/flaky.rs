@@ -8,7 +8,7 @@ use crate::analysis::Class;
 use crate::runs::Order;
 
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct FlakyReport {
+pub struct FlakyAnswer {
     pub schema_version: u32,
     pub runs_analyzed: usize,
     pub order: Order,

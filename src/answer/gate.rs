@@ -24,7 +24,7 @@ named! {
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct GateReport {
+pub struct GateAnswer {
     pub schema_version: u32,
     pub decision: Decision,
     pub read_as: ReadAs,
