@@ -1,14 +1,12 @@
-//! What the results say: totals, causes, places in the source, and each test's past.
+//! What the results say: totals, causes, and each test's past.
 
 mod classify;
-mod frames;
 mod groups;
 mod history;
 mod snapshot;
 mod totals;
 
 pub use classify::{ALPHA, Class, Method, Step, classify, ending_chance, without_breakages};
-pub use frames::{Frame, Lookup, frames};
 pub use groups::group_by_cause;
 pub use history::{History, unrelated};
 pub use snapshot::Snapshot;

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::Context;
 use crate::analysis::group_by_cause;
 use crate::answer::{Group, Test};
-use crate::input::Locator;
+use crate::checkout::Locator;
 use crate::model::{self, Case, Fault, Ids, Mark, Outcome};
 use crate::text::clip;
 

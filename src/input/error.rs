@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::{junit, store};
+use crate::{formats, store};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -13,7 +13,7 @@ pub enum Error {
     #[error("{path}: {error}")]
     Io { path: String, error: io::Error },
     #[error("{path}: {error}")]
-    Report { path: String, error: junit::Error },
+    Report { path: String, error: formats::Error },
     #[error("{path}: {error}")]
     Recording { path: String, error: store::Error },
     #[error("{path}: no JUnit report: {why}")]

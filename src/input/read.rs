@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Error, File, Group};
-use crate::junit::{self, Document};
+use crate::formats::{self, Document};
 use crate::model::{Code, Ids, Problem, Report, Run};
 use crate::runs::{Repeats, fold_retries};
 use crate::store;
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
     /// The report, or the problem with a file that is XML but no report.
     fn report(&self, file: &File) -> Result<Result<Report, Problem>, Error> {
         let source = file.name();
-        let (document, digest) = self.with_bytes(file, junit::read)?;
+        let (document, digest) = self.with_bytes(file, formats::read)?;
         let skipped =
             |code, message: String| Ok(Err(Problem::new(code, message).in_report(&source)));
         let (mut report, ids) = match document {

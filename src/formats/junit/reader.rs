@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::dialect::{self, Repeat};
-use super::error::Cause;
-use super::excerpt::Excerpt;
-use super::suite::{Fold, Suite, fold_suites};
-use super::tag::{Element, Tag};
-use super::values;
+use crate::formats::error::Cause;
+use crate::formats::excerpt::Excerpt;
+use crate::formats::junit::dialect::{self, Repeat};
+use crate::formats::junit::suite::{Fold, Suite, fold_suites};
+use crate::formats::values;
+use crate::formats::xml::tag::{Element, Tag};
 use crate::model::{Case, Code, Ids, Notes, Outcome, Problem, Report, Role, Scope};
 use crate::text::brief;
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::dialect::{self, Dialect};
-use super::error::Cause;
-use super::tag::{Element, Tag};
-use super::values;
+use crate::formats::error::Cause;
+use crate::formats::junit::dialect::{self, Dialect};
+use crate::formats::values;
+use crate::formats::xml::tag::{Element, Tag};
 use crate::model::{Case, Code, Outcome, Problem, fold_repeats};
 use crate::text::{brief, count};
 

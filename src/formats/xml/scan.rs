@@ -12,11 +12,11 @@ use quick_xml::errors::{Error as XmlError, IllFormedError, SyntaxError};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::parser::{ElementParser, Parser};
 
-use super::builder::{Builder, Content, Repair};
-use super::entities;
-use super::error::Cause;
-use super::source::Source;
-use super::tag::{Tag, is_name_start};
+use crate::formats::error::Cause;
+use crate::formats::junit::reader::{Builder, Content, Repair};
+use crate::formats::source::Source;
+use crate::formats::xml::entities;
+use crate::formats::xml::tag::{Tag, is_name_start};
 use crate::text::clip;
 
 const CUT_IN_ELEMENT: Cause = Cause::CutOff("inside an open element");

@@ -5,7 +5,7 @@ mod dialects;
 mod generated;
 mod structure;
 
-use super::{CHUNK, Document, read_in_chunks};
+use crate::formats::{CHUNK, Document, read_in_chunks};
 use crate::model::{Fault, Ids, Level, Report};
 
 struct Read {

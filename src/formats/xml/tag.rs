@@ -6,8 +6,8 @@ use std::cell::Cell;
 use quick_xml::events::BytesStart;
 use quick_xml::events::attributes::Attributes;
 
-use super::entities::unescape;
-use super::error::Cause;
+use crate::formats::error::Cause;
+use crate::formats::xml::entities::unescape;
 use crate::text::{any_byte, clean, clip, may_need_cleaning};
 
 const LONGEST_MESSAGE: usize = 4 << 10;

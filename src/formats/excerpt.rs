@@ -4,7 +4,7 @@
 
 use memchr::memmem;
 
-use super::dialect::CRASH_SIGNS;
+use crate::formats::junit::dialect::CRASH_SIGNS;
 use crate::text::clean;
 
 const HEAD: usize = 12 << 10;

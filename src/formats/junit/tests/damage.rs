@@ -90,6 +90,6 @@ fn nesting_has_a_limit() {
 #[test]
 fn an_endless_tag_is_refused() {
     let mut endless = b"<testsuite name='".chain(io::repeat(b'x'));
-    let message = crate::junit::read(&mut endless).unwrap_err().to_string();
+    let message = crate::formats::read(&mut endless).unwrap_err().to_string();
     assert!(message.contains("larger than 64 MiB"), "{message}");
 }

@@ -3,11 +3,11 @@
 use memchr::memchr;
 
 use super::Document;
-use super::builder::{Builder, Repair};
-use super::error::Cause;
-use super::scan::Scanner;
-use super::source::Source;
-use super::tag::{is_name_byte, is_name_start};
+use crate::formats::error::Cause;
+use crate::formats::junit::reader::{Builder, Repair};
+use crate::formats::source::Source;
+use crate::formats::xml::scan::Scanner;
+use crate::formats::xml::tag::{is_name_byte, is_name_start};
 
 /// Enough to see a tag's name, and the namespace that may follow it.
 const LOOK_AHEAD: usize = 96;

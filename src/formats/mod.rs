@@ -1,25 +1,18 @@
 //! Bytes to cases and problems. Nothing outside this module knows about XML.
 //!
 //! The bytes pass through `decode` (to UTF-8), `feed` (chunks), `source` (look-ahead), `scan`
-//! (tags and text) and `builder` (cases). `outside` finds the roots, and `dialect` holds all that
+//! (tags and text) and `builder` (cases). `document` finds the roots, and `dialect` holds all that
 //! is particular to one runner.
 
-mod builder;
 mod decode;
-mod dialect;
-mod entities;
+mod document;
 mod error;
 mod excerpt;
 mod feed;
-mod outside;
-mod scan;
+mod junit;
 mod source;
-mod suite;
-mod tag;
 mod values;
-
-#[cfg(test)]
-mod tests;
+mod xml;
 
 use std::io::Read;
 
@@ -49,7 +42,7 @@ fn read_in_chunks(input: &mut (dyn Read + Send), chunk: usize) -> Result<Documen
     std::thread::scope(|scope| {
         let mut feed = feed::Feed::new(decoder, scope);
         let mut next = |spare| feed.next(spare);
-        let mut scanner = scan::Scanner::new(source::Source::new(&mut next));
-        outside::read_document(&mut scanner).map_err(|error| error.at(scanner.source().position()))
+        let mut scanner = xml::scan::Scanner::new(source::Source::new(&mut next));
+        document::read_document(&mut scanner).map_err(|error| error.at(scanner.source().position()))
     })
 }

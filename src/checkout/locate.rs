@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use walkdir::WalkDir;
 
-use super::Workspace;
-use crate::analysis::{Frame, Lookup, frames};
+use crate::input::Workspace;
 use crate::model::{Case, Report};
+use crate::runners::{Frame, Lookup, frames};
 
 const JVM_LANGUAGES: [&str; 4] = ["java", "kotlin", "scala", "groovy"];
 /// How many entries of the checkout are looked at in search of JVM modules.

@@ -1,0 +1,8 @@
+//! JUnit XML.
+
+pub mod dialect;
+pub mod reader;
+mod suite;
+
+#[cfg(test)]
+mod tests;

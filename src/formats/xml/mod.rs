@@ -1,0 +1,5 @@
+//! XML as tags and text.
+
+pub mod entities;
+pub mod scan;
+pub mod tag;
