@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::model::{Positive, named};
+use crate::model::{Positive, enum_with_names};
 use crate::text::count;
 
 /// What happens by chance less often than this is taken to be a change.
@@ -10,7 +10,7 @@ pub const ALPHA: f64 = 0.02;
 /// A streak of this many failures may be a breakage.
 const BREAKAGE: usize = 3;
 
-named! {
+enum_with_names! {
     /// Ordered from worst to best.
     Class {
         Regressed = "regressed",
@@ -29,13 +29,13 @@ pub enum Step {
     Retried,
     /// Failed on a commit on which it also passed. It counts as a retried pass, except that it
     /// still shows how often a run ends red.
-    Disproved,
+    FailedOnPassingCommit,
     Failed,
 }
 
 impl Step {
     pub fn ended_red(self) -> bool {
-        matches!(self, Self::Disproved | Self::Failed)
+        matches!(self, Self::FailedOnPassingCommit | Self::Failed)
     }
 }
 
@@ -108,8 +108,11 @@ fn describe_flakes(steps: &[Step]) -> String {
         (red, 0) => format!("Failed in {red}"),
         (red, retried) => format!("Failed in {red} and passed only on retry in {retried}"),
     };
-    let proof =
-        if steps.contains(&Step::Disproved) { ", and went both ways on one commit" } else { "" };
+    let proof = if steps.contains(&Step::FailedOnPassingCommit) {
+        ", and went both ways on one commit"
+    } else {
+        ""
+    };
     format!("{what} of {}{proof}.", count(steps.len(), "run"))
 }
 
@@ -133,7 +136,7 @@ pub fn ending_chance(steps: &[Step]) -> f64 {
     chance(streak, past.iter().filter(|step| step.ended_red()).count(), past.len())
 }
 
-/// The places of the steps that remain when past breakages are set aside: those finished streaks
+/// The indexes of the steps that remain when past breakages are set aside: those finished streaks
 /// of failures that the test's other failures do not explain.
 pub fn without_breakages(steps: &[Step]) -> impl Iterator<Item = usize> + use<> {
     let mut streaks = Vec::new();
@@ -171,7 +174,7 @@ mod tests {
         let step = |letter| match letter {
             'P' => Step::Passed,
             'R' => Step::Retried,
-            'D' => Step::Disproved,
+            'D' => Step::FailedOnPassingCommit,
             _ => Step::Failed,
         };
         let steps: Vec<_> = history.chars().map(step).collect();

@@ -15,12 +15,11 @@ pub struct History {
     pub method: Method,
     /// For each run, the first run on the same commit.
     commits: Vec<usize>,
-    known: usize,
+    id_count: usize,
 }
 
 impl History {
-    /// `known` is the number of ids.
-    pub fn new(runs: Vec<Snapshot>, known: usize, method: Method) -> Self {
+    pub fn new(runs: Vec<Snapshot>, id_count: usize, method: Method) -> Self {
         let mut first_on = HashMap::default();
         let commits = runs.iter().enumerate().map(|(index, run)| match &run.info.commit {
             Some(commit) => *first_on.entry(commit).or_insert(index),
@@ -31,21 +30,21 @@ impl History {
             outages: if method.same_commit {
                 vec![false; runs.len()]
             } else {
-                outages(&runs, known)
+                outages(&runs, id_count)
             },
             runs,
             method,
-            known,
+            id_count,
         }
     }
 
     /// Every test that one of the runs holds, in no particular order.
     pub fn tests(&self) -> Vec<TestId> {
-        let mut is_held = vec![false; self.known];
+        let mut is_held = vec![false; self.id_count];
         for (id, _) in self.runs.iter().flat_map(Snapshot::tests) {
             is_held[id.index()] = true;
         }
-        (0..self.known).filter(|index| is_held[*index]).map(TestId::at).collect()
+        (0..self.id_count).filter(|index| is_held[*index]).map(TestId::at).collect()
     }
 
     pub fn marks(&self, id: TestId) -> Vec<Mark> {
@@ -63,7 +62,7 @@ impl History {
         let steps = steps.filter_map(|(run, (mark, commit))| match mark {
             Mark::Passed => Some((Step::Passed, run)),
             Mark::Retried => Some((Step::Retried, run)),
-            Mark::Failed if passed_on.contains(commit) => Some((Step::Disproved, run)),
+            Mark::Failed if passed_on.contains(commit) => Some((Step::FailedOnPassingCommit, run)),
             Mark::Failed => Some((Step::Failed, run)),
             Mark::Absent | Mark::Skipped => None,
         });
@@ -84,11 +83,11 @@ impl History {
     }
 }
 
-/// Warns if these runs look like the shards of one. `known` is the number of ids.
-pub fn unrelated(runs: &[Snapshot], known: usize) -> Option<Problem> {
+/// Warns if these runs look like the shards of one.
+pub fn unrelated(runs: &[Snapshot], id_count: usize) -> Option<Problem> {
     let held = runs.iter().filter(|run| run.tests().next().is_some());
     let tests = runs.iter().map(|run| run.tests().map(|(id, _)| id));
-    (held.count() > 1 && !mostly_repeat(tests, known)).then(|| {
+    (held.count() > 1 && !mostly_repeat(tests, id_count)).then(|| {
         let message = "the runs mostly hold different tests, so they are probably parts of one \
                        run: put each run's reports in a directory of its own";
         Problem::new(Code::UnrelatedRuns, message)
@@ -97,22 +96,22 @@ pub fn unrelated(runs: &[Snapshot], known: usize) -> Option<Problem> {
 
 /// An outage is a run in which unusually many tests failed, and passed later. So the newest run
 /// is never one, and a mass regression is not hidden.
-fn outages(runs: &[Snapshot], known: usize) -> Vec<bool> {
-    let mut passes_later = vec![false; known];
-    let mut healing = vec![(0, 0.0); runs.len()];
-    for (run, healing) in runs.iter().zip(&mut healing).rev() {
+fn outages(runs: &[Snapshot], id_count: usize) -> Vec<bool> {
+    let mut passes_later = vec![false; id_count];
+    let mut recoveries = vec![(0, 0.0); runs.len()];
+    for (run, recovery) in runs.iter().zip(&mut recoveries).rev() {
         let (mut healed, mut executed) = (0_u32, 0_u32);
         for (id, mark) in run.tests() {
             executed += u32::from(mark.is_execution());
             healed += u32::from(mark == Mark::Failed && passes_later[id.index()]);
             passes_later[id.index()] |= mark.is_pass();
         }
-        *healing = (healed, f64::from(healed) / f64::from(executed.max(1)));
+        *recovery = (healed, f64::from(healed) / f64::from(executed.max(1)));
     }
-    let mut shares: Vec<f64> = healing.iter().map(|(_, share)| *share).collect();
+    let mut shares: Vec<f64> = recoveries.iter().map(|(_, share)| *share).collect();
     shares.sort_by(f64::total_cmp);
     let middle = |index: usize| shares.get(index / 2).copied().unwrap_or(0.0);
     let median = f64::midpoint(middle(runs.len().saturating_sub(1)), middle(runs.len()));
     let is_outage = |(healed, share)| healed >= 5 && share >= 0.1 && share >= 3.0 * median;
-    healing.into_iter().map(is_outage).collect()
+    recoveries.into_iter().map(is_outage).collect()
 }

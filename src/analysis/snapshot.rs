@@ -1,7 +1,7 @@
 //! What a history keeps of one run: a byte for each test, and the signatures of its failures.
 
 use crate::model::{Mark, Run, RunInfo, Signature, TestId};
-use crate::runs::Part;
+use crate::runs::RunLike;
 
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
@@ -27,8 +27,8 @@ impl Snapshot {
     }
 
     pub fn mark(&self, id: TestId) -> Mark {
-        let place = id.index().wrapping_sub(self.first);
-        self.marks.get(place).copied().unwrap_or_default()
+        let index = id.index().wrapping_sub(self.first);
+        self.marks.get(index).copied().unwrap_or_default()
     }
 
     /// The tests that the run holds.
@@ -44,8 +44,8 @@ impl Snapshot {
     }
 
     fn set_marks<I: Iterator<Item = (TestId, Mark)>>(&mut self, results: impl Fn() -> I) {
-        let places = results().map(|(id, _)| id.index());
-        let (first, end) = places.fold((usize::MAX, 0), |(a, z), i| (a.min(i), z.max(i + 1)));
+        let indexes = results().map(|(id, _)| id.index());
+        let (first, end) = indexes.fold((usize::MAX, 0), |(a, z), i| (a.min(i), z.max(i + 1)));
         self.first = first.min(end);
         self.marks = vec![Mark::Absent; end - self.first];
         for (id, mark) in results() {
@@ -55,7 +55,7 @@ impl Snapshot {
     }
 }
 
-impl Part for Snapshot {
+impl RunLike for Snapshot {
     fn info(&self) -> &RunInfo {
         &self.info
     }
@@ -64,7 +64,7 @@ impl Part for Snapshot {
         &mut self.info
     }
 
-    fn absorb(&mut self, other: Self) {
+    fn merge(&mut self, other: Self) {
         let ours =
             Self { first: self.first, marks: std::mem::take(&mut self.marks), ..Self::default() };
         self.set_marks(|| ours.tests().chain(other.tests()));

@@ -82,10 +82,10 @@ fn repeated_ids(run: &Run, ids: &Ids) -> Option<Problem> {
 pub fn slowest(run: &Run, most: usize) -> Vec<(&Report, &Case)> {
     let mut slowest: Vec<(&Report, &Case)> = Vec::new();
     for (report, case) in run.cases_by_report().filter(|(_, case)| case.seconds() > Some(0.0)) {
-        let place = slowest.partition_point(|(_, slower)| slower.seconds() >= case.seconds());
-        if place < most {
+        let index = slowest.partition_point(|(_, slower)| slower.seconds() >= case.seconds());
+        if index < most {
             slowest.truncate(most - 1);
-            slowest.insert(place, (report, case));
+            slowest.insert(index, (report, case));
         }
     }
     slowest

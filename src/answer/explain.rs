@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::Problem;
 use crate::analysis::Class;
-use crate::model::named;
+use crate::model::enum_with_names;
 
-named! {
+enum_with_names! {
     RunOutcome {
         Passed = "passed",
         Retried = "retried",

@@ -5,17 +5,17 @@ use serde::Serialize;
 use serde_json::Number;
 
 use super::{Group, Problem, Test, Totals};
-use crate::model::named;
+use crate::model::enum_with_names;
 use crate::policy::{Rule, Status};
 
-named! {
+enum_with_names! {
     Decision {
         Pass = "pass",
         Fail = "fail",
     }
 }
 
-named! {
+enum_with_names! {
     ReadAs {
         OneRun = "one_run",
         Runs = "runs",

@@ -51,7 +51,7 @@ pub struct Test {
     pub details: Option<String>,
     pub file: Option<String>,
     pub line: Option<u32>,
-    /// Its place in `groups`, from 0.
+    /// Its index in `groups`, from 0.
     pub group: Option<usize>,
     pub classification: Option<Class>,
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.

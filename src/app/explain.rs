@@ -11,7 +11,7 @@ use crate::answer::{
     ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };
 use crate::model::{Case, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
-use crate::runs::Part;
+use crate::runs::RunLike;
 use crate::text::{brief, clip, count, elide};
 
 const MOST_CANDIDATES: usize = 20;
@@ -28,7 +28,7 @@ pub struct ExplainRequest {
 /// A run's marks, and the few cases that may turn out to be the test.
 struct Kept(Snapshot, Run);
 
-impl Part for Kept {
+impl RunLike for Kept {
     fn info(&self) -> &RunInfo {
         self.0.info()
     }
@@ -37,9 +37,9 @@ impl Part for Kept {
         self.0.info_mut()
     }
 
-    fn absorb(&mut self, other: Self) {
-        self.0.absorb(other.0);
-        self.1.absorb(other.1);
+    fn merge(&mut self, other: Self) {
+        self.0.merge(other.0);
+        self.1.merge(other.1);
     }
 }
 
@@ -143,13 +143,13 @@ fn failures(
     view: &mut View,
 ) -> Vec<ExplainedFailure> {
     let mut failures: Vec<ExplainedFailure> = Vec::new();
-    let mut places = HashMap::default();
+    let mut indexes = HashMap::default();
     for (case, run) in cases.iter().zip(&history.runs).rev() {
         let Some((report, case)) = case.filter(|(_, case)| case.mark() >= Mark::Retried) else {
             continue;
         };
         let signature = case.deciding_faults().next().and_then(|fault| fault.signature);
-        let place = *places.entry(signature).or_insert_with(|| {
+        let index = *indexes.entry(signature).or_insert_with(|| {
             let test = view.test(report, case);
             failures.push(ExplainedFailure {
                 message: clip(test.headline().unwrap_or("(no message)"), 500).into_owned(),
@@ -161,7 +161,7 @@ fn failures(
             });
             failures.len() - 1
         });
-        failures[place].count += 1;
+        failures[index].count += 1;
     }
     failures
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::load::{Loader, Past, named};
+use super::load::{Loader, Past, non_empty};
 use super::view::letters;
 use super::{Context, Error};
 use crate::analysis::{History, Method, Snapshot, unrelated};
@@ -11,7 +11,7 @@ use crate::answer::{FlakyAnswer, FlakyRun, FlakyTest, Problem, SCHEMA_VERSION, S
 use crate::config::Paths;
 use crate::input::Depth;
 use crate::model::{Ids, Mark, Positive, Run, TestId};
-use crate::runs::{Order, Part, Repeats, is_evidence, keep_newest};
+use crate::runs::{Order, Repeats, RunLike, is_evidence, keep_newest};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -45,7 +45,7 @@ impl FlakyRequest {
     }
 
     /// What `keep` makes of each of the runs that are asked for. There is at least one.
-    pub(super) fn read<T: Part + Send>(
+    pub(super) fn read<T: RunLike + Send>(
         &self,
         loader: &Loader,
         context: &Context,
@@ -57,7 +57,7 @@ impl FlakyRequest {
         if let Some(error) = past.first_error.take().filter(|_| past.runs.is_empty()) {
             return Err(error.into());
         }
-        let branch = named(self.history_branch.as_deref());
+        let branch = non_empty(self.history_branch.as_deref());
         past.runs.retain(|run| is_evidence(run.info(), branch));
         keep_newest(&mut past.runs, self.last);
         if past.runs.is_empty() {

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::{Context, Error};
 use crate::input::{self, Depth, Found, Group, Reader, expand};
 use crate::model::{Code, Problem, Run};
-use crate::runs::{self, Order, Part};
+use crate::runs::{self, Order, RunLike};
 use crate::text::some_of;
 
 pub struct Loader<'a> {
@@ -34,7 +34,7 @@ impl<'a> Loader<'a> {
         repeats: Option<runs::Repeats>,
         variant: Option<&'a str>,
     ) -> Self {
-        Self { context, reader: Reader::new(context.watch, repeats), variant: named(variant) }
+        Self { context, reader: Reader::new(context.watch, repeats), variant: non_empty(variant) }
     }
 
     /// The files of `paths`. With `may_lack`, a path that matches nothing is no error.
@@ -91,7 +91,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Reads successive runs, and passes over the damaged ones with a warning.
-    pub fn past<T: Part + Send>(
+    pub fn past<T: RunLike + Send>(
         &self,
         groups: &[Group],
         order: Option<Order>,
@@ -117,7 +117,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Joins the parts of recorded runs, and drops those of other variants.
-    fn of_variant<T: Part>(&self, runs: Vec<T>, must_have: bool) -> Result<Vec<T>, Error> {
+    fn of_variant<T: RunLike>(&self, runs: Vec<T>, must_have: bool) -> Result<Vec<T>, Error> {
         let mut others = BTreeSet::new();
         let ours = runs.into_iter().filter(|run| match &run.info().recorded {
             Some(recorded) if recorded.variant.as_deref() != self.variant => {
@@ -154,7 +154,7 @@ pub fn merge(runs: Vec<Run>) -> Run {
     let mut whole = runs.next().unwrap_or_default();
     for run in runs {
         whole.info.started = whole.info.started.into_iter().chain(run.info.started).min();
-        whole.absorb(run);
+        whole.merge(run);
     }
     if count > 1 {
         whole.info.source = some_of([whole.info.source.as_str()], count);
@@ -162,14 +162,14 @@ pub fn merge(runs: Vec<Run>) -> Run {
     whole
 }
 
-pub fn sort<T: Part>(runs: &mut [T], order: Option<Order>) -> Result<Order, Error> {
+pub fn sort<T: RunLike>(runs: &mut [T], order: Option<Order>) -> Result<Order, Error> {
     runs::sort(runs, order).map_err(|source| {
         Error::request(format!("{source}: the run has no timestamp"), "Give --order path instead.")
     })
 }
 
-/// A name from a script may be an empty variable.
-pub fn named(name: Option<&str>) -> Option<&str> {
+/// An empty name counts as none, since a script may pass a variable that is not set.
+pub fn non_empty(name: Option<&str>) -> Option<&str> {
     name.filter(|name| !name.is_empty())
 }
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::load::{self, Loader, named};
+use super::load::{self, Loader, non_empty};
 use super::{Context, Error};
 use crate::analysis::{Totals, run_problems};
 use crate::answer::{Problem, RecordAnswer, SCHEMA_VERSION};
 use crate::input::{self, Depth};
 use crate::model::{self, CiRun, Positive, Recorded, Run, RunInfo};
-use crate::runs::{Part, Repeats, apply_rerun, join_parts};
+use crate::runs::{Repeats, RunLike, apply_rerun, join_parts};
 use crate::store;
 
 #[derive(Debug, Default)]
@@ -29,7 +29,7 @@ pub struct RecordRequest {
 }
 
 pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer, Error> {
-    let variant = named(request.variant.as_deref());
+    let variant = non_empty(request.variant.as_deref());
     let mut loader = Loader::new(context, request.repeats, variant);
     loader.reader.digests = true;
     let mut used = Default::default();
@@ -77,7 +77,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
 
 /// What the flags say of the run, and else the CI.
 fn identity(request: &RecordRequest, context: &Context) -> Result<RunInfo, Error> {
-    let given = |flag: &Option<String>| named(flag.as_deref()).map(str::to_owned);
+    let given = |flag: &Option<String>| non_empty(flag.as_deref()).map(str::to_owned);
     let build = context.build.clone();
     if request.commit.as_deref() == Some("HEAD") {
         return Err(Error::request(
@@ -104,7 +104,7 @@ fn identity(request: &RecordRequest, context: &Context) -> Result<RunInfo, Error
 /// A recorded run, and the files that hold its parts.
 struct Stored(RunInfo, Vec<String>);
 
-impl Part for Stored {
+impl RunLike for Stored {
     fn info(&self) -> &RunInfo {
         &self.0
     }
@@ -113,7 +113,7 @@ impl Part for Stored {
         &mut self.0
     }
 
-    fn absorb(&mut self, other: Self) {
+    fn merge(&mut self, other: Self) {
         self.1.extend(other.1);
     }
 }

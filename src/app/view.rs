@@ -25,12 +25,13 @@ impl<'a> View<'a> {
     pub fn test(&mut self, report: &model::Report, case: &Case) -> Test {
         let fault = case.deciding_faults().next();
         let part = |part: fn(&Fault) -> &str| fault.and_then(|fault| known(part(fault)));
-        let place = (case.outcome != Outcome::Skipped).then(|| self.locator.locate(report, case));
-        let (file, line) = place.flatten().unzip();
+        let location =
+            (case.outcome != Outcome::Skipped).then(|| self.locator.locate(report, case));
+        let (file, line) = location.flatten().unzip();
         Test {
             kind: part(|fault| &fault.kind),
             message: part(|fault| &fault.message),
-            cause: part(|fault| &fault.gist),
+            cause: part(|fault| &fault.cause_in_body),
             details: known(&details(case)),
             file,
             line: line.flatten(),

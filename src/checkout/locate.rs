@@ -49,8 +49,8 @@ impl<'a> Locator<'a> {
         }
         if let Some(file) = &notes.file {
             let path = file.replace('\\', "/").trim_start_matches("./").to_owned();
-            let named = Frame { path, line: notes.line.unwrap_or(1), lookup: Lookup::Path };
-            let file = self.find(&named, folder).unwrap_or(named.path);
+            let given = Frame { path, line: notes.line.unwrap_or(1), lookup: Lookup::Path };
+            let file = self.find(&given, folder).unwrap_or(given.path);
             let mut is_inside =
                 |frame: &&Frame| self.find(frame, folder).as_ref().unwrap_or(&frame.path) == &file;
             let line = notes.line.or_else(|| Some(trace.iter().find(&mut is_inside)?.line));
@@ -58,7 +58,8 @@ impl<'a> Locator<'a> {
         }
         let found =
             trace.iter().find_map(|frame| Some((self.find(frame, folder)?, Some(frame.line))));
-        // A whole path holds even if the file is not here. Part of one would mislead.
+        // A full path is worth showing even if the file is not in the checkout. A partial one,
+        // as Go and the JVM write, is not.
         let written = || trace.iter().find(|frame| frame.lookup == Lookup::Path);
         found.or_else(|| written().map(|frame| (frame.path.clone(), Some(frame.line))))
     }
@@ -79,10 +80,10 @@ impl<'a> Locator<'a> {
         let near = folder.ancestors().take_while(|base| base.starts_with(&self.checkout));
         let bases: Vec<&Path> = near.chain([&*self.workspace.dir, &self.checkout]).collect();
         let from_bases = |path: &Path| bases.iter().find_map(|base| self.inside(&base.join(path)));
-        let is_foreign = frame.path.starts_with('/') || frame.path.get(1..3) == Some(":/");
+        let is_absolute = frame.path.starts_with('/') || frame.path.get(1..3) == Some(":/");
         let exact = match frame.lookup {
             Lookup::Package => self.in_source_roots(path, &folder).or_else(|| from_bases(path)),
-            Lookup::Path if !is_foreign || path.is_absolute() && self.exists(path) => {
+            Lookup::Path if !is_absolute || path.is_absolute() && self.exists(path) => {
                 from_bases(path)
             }
             Lookup::Path | Lookup::ImportPath => {

@@ -95,7 +95,7 @@ The commit, branch, run id and attempt come from the CI's variables by default."
 }
 
 /// Parses a [`Named`] enum, and lists its names in help and completions.
-pub fn named<T: Named>() -> impl TypedValueParser<Value = T> {
+pub fn one_of<T: Named>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::names()).try_map(|name| T::from_name(&name))
 }
 
@@ -123,7 +123,7 @@ pub struct OutputArgs {
 #[derive(Debug, Args)]
 pub struct ReadArgs {
     /// What an id repeated in one report is; gotestsum --rerun-fails needs retries [default: separate]
-    #[arg(long, value_name = "HOW", value_parser = named::<Repeats>())]
+    #[arg(long, value_name = "HOW", value_parser = one_of::<Repeats>())]
     pub repeats: Option<Repeats>,
     /// The matrix leg whose recorded runs these are
     #[arg(long, value_name = "NAME")]
@@ -136,7 +136,7 @@ pub struct HistoryArgs {
     #[arg(long, value_name = "N")]
     pub min_runs: Option<Positive>,
     /// How to order runs [default: time if every run has one, else path]
-    #[arg(long, value_name = "BY", value_parser = named::<Order>())]
+    #[arg(long, value_name = "BY", value_parser = one_of::<Order>())]
     pub order: Option<Order>,
     /// Use only the newest N runs
     #[arg(long, value_name = "N")]

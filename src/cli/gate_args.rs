@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::args::{HistoryArgs, OutputArgs, ReadArgs, named};
+use super::args::{HistoryArgs, OutputArgs, ReadArgs, one_of};
 use crate::app::GateRequest;
 use crate::config::{AskedExcuse, Paths, Settings};
 use crate::model::{Code, Rate};
@@ -74,13 +74,13 @@ struct RuleArgs {
     #[arg(long, value_name = "N")]
     max_missing: Option<usize>,
     /// Failures not to count; none also turns the quarantine off; repeatable
-    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = named::<AskedExcuse>())]
+    #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = one_of::<AskedExcuse>())]
     excuse: Option<Vec<AskedExcuse>>,
     /// Lower a problem, such as no_tests, to a warning; repeatable
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = named::<Code>(), hide_possible_values = true)]
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = one_of::<Code>(), hide_possible_values = true)]
     allow: Option<Vec<Code>>,
     /// Fail on a problem, such as empty_report; repeatable
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = named::<Code>(), hide_possible_values = true)]
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = one_of::<Code>(), hide_possible_values = true)]
     deny: Option<Vec<Code>>,
 }
 

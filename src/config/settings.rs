@@ -9,10 +9,10 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::model::{Code, Positive, Rate, named};
+use crate::model::{Code, Positive, Rate, enum_with_names};
 use crate::runs::{Order, Repeats};
 
-named! {
+enum_with_names! {
     AskedExcuse {
         Flaky = "flaky",
         Preexisting = "preexisting",

@@ -38,18 +38,18 @@ pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
         } else if ahead.starts_with(b"<?xml") {
             seen.fragment &= seen.root;
             (seen.text, seen.declaration) = (false, true);
-            scanner.aside(&mut builder)?;
+            scanner.cdata_or_comment(&mut builder)?;
         } else if format.is_none() && starts_root(name, &seen) {
             (seen.root, seen.text, seen.declaration) = (true, false, false);
             scanner.root(&mut builder)?;
         } else if !seen.text && (ahead.starts_with(b"<!--") || ahead.starts_with(b"<?")) {
-            scanner.aside(&mut builder)?;
+            scanner.cdata_or_comment(&mut builder)?;
         } else if !seen.text && ahead.to_ascii_uppercase().starts_with(b"<!DOCTYPE") {
             scanner.markup(&mut builder)?;
         } else if !seen.text && !seen.root && !name.is_empty() {
             return match format {
                 Some(format) => Ok(Document::Unsupported(format)),
-                None => foreign(scanner.source()),
+                None => search_for_cases(scanner.source()),
             };
         } else {
             if let (Some(format), false) = (format, seen.text) {
@@ -148,7 +148,7 @@ fn contains(text: &[u8], part: &[u8]) -> bool {
 }
 
 /// Looks through XML with an unknown root for anything like a test case, which may have failed.
-fn foreign(source: &mut Source) -> Result<Document, Cause> {
+fn search_for_cases(source: &mut Source) -> Result<Document, Cause> {
     while source.until(|text| memchr(b'<', text), |_| {})?.is_some() {
         let ahead = source.peek(LOOK_AHEAD)?;
         let name = name_at(&ahead[..ahead.len().min(LOOK_AHEAD)]);

@@ -9,7 +9,7 @@ use crate::formats::decode::Decoder;
 
 /// After this many chunks, a file is large.
 const LARGE: usize = 64;
-/// Waking a thread is slow, so they pass each other chunks that are this many times as long.
+/// Waking a thread is slow, so chunks that are read ahead are this many times as long.
 const LONGER: usize = 4;
 const IN_FLIGHT: usize = 4;
 
@@ -30,7 +30,7 @@ pub struct Feed<'s, 'e> {
     ahead: Option<Ahead>,
 }
 
-/// The way to and from the thread.
+/// The channels that bring the thread empty buffers, and bring back full ones.
 struct Ahead {
     spares: Sender<Vec<u8>>,
     chunks: Receiver<io::Result<Chunk>>,

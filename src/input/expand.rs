@@ -151,7 +151,8 @@ fn walk(
     let mut entries = Vec::new();
     let real_base = workspace.resolve(base)?;
     let mut followed = foldhash::HashSet::default();
-    // Each link to a directory is a walk of its own, so that a real path is a simple join.
+    // Each link to a directory starts a new walk from its target. Every entry's path is then
+    // canonical already, which spares a system call for each file.
     let mut walks = vec![(PathBuf::new(), real_base.clone())];
     while let Some((start, real_start)) = walks.pop() {
         let left = deepest - start.components().count();
@@ -159,7 +160,8 @@ fn walk(
         let mut folders = vec![start.clone()];
         while let Some(entry) = walker.next() {
             let entry = entry.map_err(|error| unreadable(base, error))?;
-            // Taking each path apart again would cost as much as listing it.
+            // The relative path is built up folder by folder: stripping a prefix from each entry
+            // would take as long as the walk.
             folders.truncate(entry.depth());
             let relative = joined(folders.last().unwrap_or(&start), entry.file_name().as_ref());
             if entry.file_type().is_dir() {

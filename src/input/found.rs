@@ -53,7 +53,7 @@ pub struct Group {
     pub source: String,
     pub files: Vec<File>,
     /// Matched directories that hold no report.
-    pub vacant: Vec<String>,
+    pub empty_directories: Vec<String>,
 }
 
 /// What to call the run that all of `paths` make up.
@@ -80,10 +80,10 @@ impl Found {
         let mut kept = unique(self.matches.iter().flat_map(|matched| &matched.files));
         let mut parts = 0..;
         self.matches.retain_mut(|matched| {
-            let (was_vacant, part) = (matched.files.is_empty(), parts.next().unwrap_or(0));
+            let (was_empty, part) = (matched.files.is_empty(), parts.next().unwrap_or(0));
             matched.files.retain(|_| kept.next() == Some(true));
             matched.files.iter_mut().for_each(|file| file.part = part);
-            was_vacant || !matched.files.is_empty()
+            was_empty || !matched.files.is_empty()
         });
         self
     }
@@ -134,17 +134,17 @@ impl Found {
         })
     }
 
-    /// `place` gives a file's run, and that run's name.
+    /// `run_of` gives a file's run, and that run's name.
     fn into_groups<K: Eq + std::hash::Hash>(
         self,
-        mut place: impl FnMut(&File) -> (K, String),
+        mut run_of: impl FnMut(&File) -> (K, String),
     ) -> Vec<Group> {
-        let new = |source| Group { source, files: Vec::new(), vacant: Vec::new() };
+        let new = |source| Group { source, files: Vec::new(), empty_directories: Vec::new() };
         let (mut groups, mut recordings) = (Vec::new(), Vec::new());
-        let mut places = HashMap::default();
+        let mut indexes = HashMap::default();
         let mut index_of = |file: &File, groups: &mut Vec<Group>| {
-            let (key, source) = place(file);
-            *places.entry(key).or_insert_with(|| {
+            let (key, source) = run_of(file);
+            *indexes.entry(key).or_insert_with(|| {
                 groups.push(new(source));
                 groups.len() - 1
             })
@@ -152,7 +152,7 @@ impl Found {
         for matched in self.matches {
             if matched.is_directory && matched.files.is_empty() {
                 let index = index_of(&matched.entry, &mut groups);
-                groups[index].vacant.push(matched.entry.name());
+                groups[index].empty_directories.push(matched.entry.name());
             }
             for file in matched.files {
                 if file.is_recording() {

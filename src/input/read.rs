@@ -19,7 +19,8 @@ pub trait Watch: Sync {
         false
     }
 
-    /// More bytes lie ahead. Counting them takes a system call for each file.
+    /// Announces more bytes to read. They are counted on demand, as that takes a system call for
+    /// each file.
     fn expect(&self, _bytes: &dyn Fn() -> u64) {}
 
     fn advance(&self, _bytes: u64) {}
@@ -81,8 +82,9 @@ impl<'a> Reader<'a> {
             files => self.reports(files)?,
         };
         run.info.source.clone_from(&group.source);
-        let vacant = Problem::new(Code::EmptyReport, "the directory holds no *.xml file");
-        run.problems.extend(group.vacant.iter().map(|name| vacant.clone().in_report(name)));
+        let empty = Problem::new(Code::EmptyReport, "the directory holds no *.xml file");
+        run.problems
+            .extend(group.empty_directories.iter().map(|name| empty.clone().in_report(name)));
         Ok(run)
     }
 

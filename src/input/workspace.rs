@@ -13,7 +13,7 @@ const LARGEST_TEXT: u64 = 16 << 20;
 pub struct Workspace {
     /// Relative paths start here. Absolute.
     pub dir: PathBuf,
-    /// The checkout, which the places of failures are relative to. Absolute.
+    /// The checkout, which the locations of failures are relative to. Absolute.
     pub checkout: PathBuf,
     /// Nothing outside it is read. Canonical.
     pub root: Option<PathBuf>,

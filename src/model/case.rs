@@ -4,9 +4,9 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 
-use super::{Signature, TestId, named};
+use super::{Signature, TestId, enum_with_names};
 
-named! {
+enum_with_names! {
     /// Ordered from best to worst.
     Outcome {
         Passed = "passed",
@@ -66,15 +66,15 @@ pub struct Fault {
     pub message: String,
     pub details: String,
     /// The lines that say what went wrong, where the message does not.
-    pub gist: String,
+    pub cause_in_body: String,
     pub signature: Option<Signature>,
     /// The test has no complaint of its own, as a Go parent whose subtest failed.
-    pub silent: bool,
+    pub has_no_complaint: bool,
 }
 
 impl Fault {
     pub fn cause(&self) -> &str {
-        if self.gist.is_empty() { &self.message } else { &self.gist }
+        if self.cause_in_body.is_empty() { &self.message } else { &self.cause_in_body }
     }
 }
 
@@ -90,7 +90,7 @@ pub struct Notes {
 #[derive(Clone, Debug)]
 pub struct Case {
     pub id: TestId,
-    /// A place in its report's scopes.
+    /// An index in its report's scopes.
     pub scope: u32,
     pub outcome: Outcome,
     /// Passed, but only after a failed attempt.
@@ -139,8 +139,7 @@ impl Case {
         self.faults().iter().filter(move |fault| fault.role == role)
     }
 
-    /// Turns a failure into a pass on retry.
-    pub fn clear(&mut self) {
+    pub fn mark_passed_on_retry(&mut self) {
         (self.outcome, self.retried) = (Outcome::Passed, true);
         for fault in self.notes.iter_mut().flat_map(|notes| &mut notes.faults) {
             if fault.role == Role::Failure {
@@ -150,7 +149,7 @@ impl Case {
     }
 
     /// Takes in another attempt at the same test. The worse outcome stands.
-    pub fn absorb(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         self.outcome = self.outcome.max(other.outcome);
         self.retried = (self.retried || other.retried) && self.outcome == Outcome::Passed;
         if let Some(seconds) = other.seconds() {
@@ -172,28 +171,28 @@ pub fn fold_repeats(
     settle: impl Fn(&mut Case, bool),
 ) -> Vec<Case> {
     let mut folded: Vec<Case> = Vec::new();
-    let mut places: HashMap<TestId, u32> = HashMap::default();
+    let mut indexes: HashMap<TestId, u32> = HashMap::default();
     let mut repeated: HashMap<usize, bool> = HashMap::default();
     for case in cases {
         if !eligible(&case) {
             folded.push(case);
             continue;
         }
-        match places.entry(case.id) {
+        match indexes.entry(case.id) {
             Entry::Vacant(free) => {
                 free.insert(folded.len() as u32);
                 folded.push(case);
             }
             Entry::Occupied(known) => {
-                let place = *known.get() as usize;
-                let first = &mut folded[place];
-                *repeated.entry(place).or_insert(first.mark().is_pass()) |= case.mark().is_pass();
-                first.absorb(case);
+                let index = *known.get() as usize;
+                let first = &mut folded[index];
+                *repeated.entry(index).or_insert(first.mark().is_pass()) |= case.mark().is_pass();
+                first.merge(case);
             }
         }
     }
-    for (place, passed) in repeated {
-        settle(&mut folded[place], passed);
+    for (index, passed) in repeated {
+        settle(&mut folded[index], passed);
     }
     folded
 }

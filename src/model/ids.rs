@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hashbrown::HashTable;
 
-/// A place in [`Ids`]. Files are read in parallel, so the numbers differ from one invocation to
+/// An index in [`Ids`]. Files are read in parallel, so the numbers differ from one invocation to
 /// the next: never let them order anything that is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TestId(u32);
@@ -61,8 +61,10 @@ impl Scope {
     }
 }
 
-/// Spellings by number. They are only appended, and looked up later in one tight loop: in a
-/// table of a million, a look-up on its own waits for memory longer than a case takes to parse.
+/// The spelling of each id, by number.
+///
+/// Reading a report only appends to it, and equal spellings are found afterwards in one loop.
+/// In a table of a million ids, a look-up between two cases would take longer than parsing one.
 #[derive(Debug, Default)]
 pub struct Ids {
     text: String,
@@ -161,7 +163,7 @@ impl Ids {
     }
 }
 
-/// The table uses both ends of a hash.
+/// hashbrown reads both the high and the low bits of a hash, so both must vary.
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }

@@ -13,7 +13,7 @@ mod signature;
 pub use case::{Case, Fault, Mark, Notes, Outcome, Role, fold_repeats};
 pub use ids::{Ids, Scope, TestId};
 pub use names::Named;
-pub(crate) use names::named;
+pub(crate) use names::enum_with_names;
 pub use numbers::{Positive, Rate};
 pub use problem::{Code, Level, Problem};
 pub use run::{Build, CiRun, Recorded, Report, Run, RunInfo};

@@ -20,7 +20,7 @@ pub trait Named: Copy + Send + Sync + 'static {
 }
 
 /// Declares an enum that is [`Named`], and ordered as it is written.
-macro_rules! named {
+macro_rules! enum_with_names {
     ($(#[$meta:meta])* $enum:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,4 +68,4 @@ macro_rules! named {
         }
     };
 }
-pub(crate) use named;
+pub(crate) use enum_with_names;

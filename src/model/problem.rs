@@ -1,8 +1,8 @@
 //! What is wrong with the evidence, rather than with one test.
 
-use super::named;
+use super::enum_with_names;
 
-named! {
+enum_with_names! {
     Code {
         NoTests = "no_tests",
         SuiteError = "suite_error",
@@ -25,7 +25,7 @@ named! {
     }
 }
 
-named! {
+enum_with_names! {
     Level {
         Deny = "deny",
         Warn = "warn",

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 
 use super::{Evidence, Policy, flaky, quarantine};
-use crate::model::{Case, Ids, Report, Run, Signature, TestId, named};
+use crate::model::{Case, Ids, Report, Run, Signature, TestId, enum_with_names};
 
-named! {
+enum_with_names! {
     Excuse {
         Flaky = "flaky",
         Preexisting = "preexisting",
@@ -90,26 +90,27 @@ fn preexisting(case: &Case, baseline: &Tally, now: &Tally) -> Ruling {
 fn follow_subtests(failures: &mut [Failure], ids: &Ids) {
     let is_silent = |failure: &Failure| {
         let mut faults = failure.case.deciding_faults().peekable();
-        faults.peek().is_some() && faults.all(|fault| fault.silent)
+        faults.peek().is_some() && faults.all(|fault| fault.has_no_complaint)
     };
     if failures.iter().all(|failure| failure.excuse.is_none()) {
         return;
     }
     let mut by_id: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (place, failure) in failures.iter().enumerate() {
-        by_id.entry(ids.get(failure.case.id)).or_default().push(place);
+    for (index, failure) in failures.iter().enumerate() {
+        by_id.entry(ids.get(failure.case.id)).or_default().push(index);
     }
     // In reverse, subtests come before their parents.
-    for (id, places) in by_id.iter().rev() {
+    for (id, indexes) in by_id.iter().rev() {
         let (first, beyond) = (format!("{id}/"), format!("{id}0"));
-        let subtests = by_id.range(first.as_str()..beyond.as_str()).flat_map(|(_, places)| places);
-        let excuses: Option<Vec<Excuse>> = subtests.map(|place| failures[*place].excuse).collect();
+        let subtests =
+            by_id.range(first.as_str()..beyond.as_str()).flat_map(|(_, indexes)| indexes);
+        let excuses: Option<Vec<Excuse>> = subtests.map(|index| failures[*index].excuse).collect();
         // A parent that failed more often than its subtests also failed by itself.
-        let Some(excuses) = excuses.filter(|excuses| excuses.len() >= places.len()) else {
+        let Some(excuses) = excuses.filter(|excuses| excuses.len() >= indexes.len()) else {
             continue;
         };
-        for place in places {
-            let parent = &mut failures[*place];
+        for index in indexes {
+            let parent = &mut failures[*index];
             if parent.excuse.is_none() && is_silent(parent) {
                 parent.excuse = excuses.first().copied();
                 parent.reason =

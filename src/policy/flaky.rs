@@ -37,7 +37,7 @@ pub fn rule(case: &Case, history: &History, own_branch: &[Snapshot]) -> Ruling {
         let what = if streak == 1 { "a red run" } else { "two reds in a row" };
         return Err(format!("It flakes too rarely to explain {what}."));
     }
-    let flakes = without_breakages(&before).map(|place| &history.runs[runs[place]]);
+    let flakes = without_breakages(&before).map(|index| &history.runs[runs[index]]);
     let known: Vec<Signature> = flakes.flat_map(|run| run.signatures(case.id)).collect();
     let mut signatures = case.deciding_faults().filter_map(|fault| fault.signature);
     if !known.is_empty() && !signatures.all(|signature| known.contains(&signature)) {

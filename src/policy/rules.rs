@@ -2,10 +2,10 @@
 
 use super::{Evidence, Policy, Verdict};
 use crate::analysis::Class;
-use crate::model::{Rate, named};
+use crate::model::{Rate, enum_with_names};
 use crate::text::{count, elide, some_of};
 
-named! {
+enum_with_names! {
     Rule {
         MaxFailures = "max_failures",
         MaxFlakyRate = "max_flaky_rate",
@@ -18,7 +18,7 @@ named! {
     }
 }
 
-named! {
+enum_with_names! {
     Status {
         Fail = "fail",
         Pass = "pass",

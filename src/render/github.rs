@@ -68,17 +68,17 @@ fn annotation(command: &str, title: &str, test: Option<&Test>, message: &str) ->
     let data = |text: &str| defuse_brackets(&text.replace('%', "%25").replace('\n', "%0A"));
     let property =
         |text: &str| data(&one_line(&elide(text, 500))).replace(':', "%3A").replace(',', "%2C");
-    let mut place = String::new();
+    let mut location = String::new();
     // A path on another machine means nothing in the checkout.
     let is_relative = |file: &&str| {
         !file.starts_with(['/', '\\']) && !file.starts_with("..") && file.get(1..2) != Some(":")
     };
     if let Some(file) = test.and_then(|test| test.file.as_deref()).filter(is_relative) {
-        place = format!("file={},", property(file));
-        place.extend(test.and_then(|test| test.line).map(|line| format!("line={line},")));
+        location = format!("file={},", property(file));
+        location.extend(test.and_then(|test| test.line).map(|line| format!("line={line},")));
     }
     format!(
-        "::{command} {place}title={}::{}\n",
+        "::{command} {location}title={}::{}\n",
         property(title),
         data(&visible(&clip(message, LONGEST_MESSAGE)))
     )

@@ -52,7 +52,7 @@ pub fn strip(history: &str) -> String {
     recent.replace('P', ".").replace('S', "s")
 }
 
-pub fn place(test: &Test) -> Option<String> {
+pub fn location(test: &Test) -> Option<String> {
     file_and_line(test.file.as_deref(), test.line)
 }
 

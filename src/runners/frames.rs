@@ -1,7 +1,7 @@
-//! The places in the source that a failure's text points to.
+//! The locations in the source that a failure's text points to.
 //!
 //! Only lines in the shape of a stack frame count, so that a `host:8080` or a file that a message
-//! merely mentions is never taken for the place of the failure.
+//! merely mentions is never taken for the location of the failure.
 
 const SOURCE_FILES: [&str; 31] = [
     "py", "rs", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "go", "rb",
@@ -66,19 +66,19 @@ fn is_library(path: &str) -> bool {
 fn frame(line: &str, owner: &str) -> Option<Frame> {
     if let Some(rest) = line.strip_prefix("File \"") {
         let (path, rest) = rest.split_once("\", line ")?;
-        return place(&format!("{path}:{}", rest.split(',').next()?));
+        return location(&format!("{path}:{}", rest.split(',').next()?));
     }
     // Every other kind of frame has one, and most lines are source code that has none.
     memchr::memchr(b':', line.as_bytes())?;
     if line.starts_with("thread '") {
         let (_, rest) = line.split_once(" panicked at ")?;
-        return place(rest.rsplit("', ").next()?);
+        return location(rest.rsplit("', ").next()?);
     }
     if let Some(rest) = line.strip_prefix("at ").or_else(|| line.strip_prefix("❯ ")) {
-        let Some(call) = rest.strip_suffix(')') else { return place(rest.rsplit(' ').next()?) };
-        // JavaScript puts a space before the place, whose path may hold brackets of its own.
+        let Some(call) = rest.strip_suffix(')') else { return location(rest.rsplit(' ').next()?) };
+        // JavaScript puts a space before the location, whose path may hold brackets of its own.
         return match call.split_once(" (") {
-            Some((_, inside)) => place(inside),
+            Some((_, inside)) => location(inside),
             None => call.rsplit_once('(').and_then(|(method, inside)| jvm(method, inside)),
         };
     }
@@ -87,7 +87,7 @@ fn frame(line: &str, owner: &str) -> Option<Frame> {
         return None;
     }
     let line = line.strip_prefix("# ").unwrap_or(line);
-    let mut frame = place(line.split([' ', '\t']).next()?)?;
+    let mut frame = location(line.split([' ', '\t']).next()?)?;
     if frame.path.ends_with(".go") && !frame.path.contains('/') {
         frame.path = format!("{owner}/{}", frame.path);
         frame.lookup = Lookup::ImportPath;
@@ -97,7 +97,7 @@ fn frame(line: &str, owner: &str) -> Option<Frame> {
 
 /// Reads `com.acme.Cart.total` and `Cart.java:12`.
 fn jvm(method: &str, inside: &str) -> Option<Frame> {
-    let mut frame = place(inside)?;
+    let mut frame = location(inside)?;
     // A module or a class loader may come first, as in `app//com.acme.Cart`.
     let method = method.rsplit('/').next()?;
     if let Some(package) = method.rsplitn(3, '.').nth(2) {
@@ -108,7 +108,7 @@ fn jvm(method: &str, inside: &str) -> Option<Frame> {
 }
 
 /// Reads `path:line`, which a `:` and anything else may follow.
-fn place(text: &str) -> Option<Frame> {
+fn location(text: &str) -> Option<Frame> {
     let text = text.strip_prefix("file://").unwrap_or(text);
     text.match_indices(':').take(3).find_map(|(at, _)| {
         let (path, rest) = (&text[..at], &text[at + 1..]);

@@ -17,16 +17,16 @@ pub use select::{is_evidence, join_parts, keep_newest, remove_own};
 use crate::model::{Run, RunInfo};
 
 /// A run, or what a command keeps of one.
-pub trait Part {
+pub trait RunLike {
     fn info(&self) -> &RunInfo;
 
     fn info_mut(&mut self) -> &mut RunInfo;
 
     /// Takes in the results of another part of the same run.
-    fn absorb(&mut self, other: Self);
+    fn merge(&mut self, other: Self);
 }
 
-impl Part for Run {
+impl RunLike for Run {
     fn info(&self) -> &RunInfo {
         &self.info
     }
@@ -35,7 +35,7 @@ impl Part for Run {
         &mut self.info
     }
 
-    fn absorb(&mut self, other: Self) {
+    fn merge(&mut self, other: Self) {
         self.reports.extend(other.reports);
         self.problems.extend(other.problems);
     }

@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
-use super::Part;
-use crate::model::{RunInfo, named};
+use super::RunLike;
+use crate::model::{RunInfo, enum_with_names};
 
-named! {
+enum_with_names! {
     Order {
         Time = "time",
         Path = "path",
@@ -15,7 +15,7 @@ named! {
 
 /// Sorts oldest first, and says by what. Fails with the source of a run that has no timestamp,
 /// if time was asked for.
-pub fn sort<T: Part>(runs: &mut [T], asked: Option<Order>) -> Result<Order, String> {
+pub fn sort<T: RunLike>(runs: &mut [T], asked: Option<Order>) -> Result<Order, String> {
     let undated = runs.iter().find(|run| run.info().started.is_none());
     let order = match (asked, undated) {
         (Some(Order::Time), Some(run)) => return Err(run.info().source.clone()),
@@ -28,14 +28,14 @@ pub fn sort<T: Part>(runs: &mut [T], asked: Option<Order>) -> Result<Order, Stri
         let by_time =
             if order == Order::Time { a.started.cmp(&b.started) } else { Ordering::Equal };
         by_time
-            .then_with(|| natural(place(a).as_bytes(), place(b).as_bytes()))
+            .then_with(|| natural(sort_path(a).as_bytes(), sort_path(b).as_bytes()))
             .then_with(|| recorded(a).cmp(&recorded(b)))
     });
     Ok(order)
 }
 
-/// A recording's name is a hash, so its folder places it, and then its time.
-fn place(run: &RunInfo) -> &str {
+/// A recording's name is a hash, which says nothing of its order. Its folder stands in.
+fn sort_path(run: &RunInfo) -> &str {
     match run.recorded {
         Some(_) => Path::new(&run.source).parent().and_then(Path::to_str).unwrap_or(""),
         None => &run.source,

@@ -2,15 +2,15 @@
 
 use crate::model::TestId;
 
-/// Whether each run holds mostly the tests of the one before it. `known` is the number of ids.
+/// Whether each run holds mostly the tests of the one before it.
 ///
 /// Shared tests are measured against the larger of two neighbours, so a smoke test beside a full
 /// suite is a part of it. Runs without tests are passed over.
-pub fn mostly_repeat<T>(runs: impl IntoIterator<Item = T>, known: usize) -> bool
+pub fn mostly_repeat<T>(runs: impl IntoIterator<Item = T>, id_count: usize) -> bool
 where
     T: IntoIterator<Item = TestId>,
 {
-    let mut last_seen_in = vec![0_u32; known];
+    let mut last_seen_in = vec![0_u32; id_count];
     let (mut number, mut previous_size) = (1, 0);
     let (mut shared, mut possible) = (0, 0);
     for run in runs {

@@ -1,8 +1,8 @@
 //! Cases that share an id inside one report.
 
-use crate::model::{Case, Outcome, Report, fold_repeats, named};
+use crate::model::{Case, Outcome, Report, enum_with_names, fold_repeats};
 
-named! {
+enum_with_names! {
     #[derive(Default)]
     Repeats {
         /// Each is a test of its own, so a pass never cancels a failure.
@@ -18,7 +18,7 @@ pub fn fold_retries(report: &mut Report) {
     let cases = std::mem::take(&mut report.cases);
     let settle = |case: &mut Case, passed: bool| {
         if passed && case.outcome.is_red() {
-            case.clear();
+            case.mark_passed_on_retry();
         } else if passed {
             case.outcome = Outcome::Passed;
         }

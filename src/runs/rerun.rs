@@ -24,7 +24,7 @@ pub fn apply_rerun(run: &mut Run, rerun: Run) {
         let again = results.entry(case.id).or_default();
         match &mut again.failure {
             _ if !case.outcome.is_red() => again.passes += usize::from(case.mark().is_pass()),
-            Some(failure) => failure.absorb(case.clone()),
+            Some(failure) => failure.merge(case.clone()),
             none => *none = Some(case.clone()),
         }
     }
@@ -40,7 +40,7 @@ pub fn apply_rerun(run: &mut Run, rerun: Run) {
             }
         } else if again.passes > 0 {
             again.passes -= 1;
-            case.clear();
+            case.mark_passed_on_retry();
         }
     }
     let is_new = |id: TestId| results.get(&id).is_some_and(|a| a.failure.is_some() && !a.counted);

@@ -2,14 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Part;
+use super::RunLike;
 use crate::model::{CiRun, Positive, RunInfo};
 
 /// Makes one run of the recordings that share a CI run, attempt and variant, and drops copies.
-pub fn join_parts<T: Part>(parts: impl IntoIterator<Item = T>) -> Vec<T> {
+pub fn join_parts<T: RunLike>(parts: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut runs: Vec<T> = Vec::new();
     let mut keys = HashSet::default();
-    let mut places: HashMap<(CiRun, Option<String>), usize> = HashMap::default();
+    let mut indexes: HashMap<(CiRun, Option<String>), usize> = HashMap::default();
     for part in parts {
         let info = part.info();
         let Some(recorded) = info.recorded.clone() else {
@@ -20,8 +20,8 @@ pub fn join_parts<T: Part>(parts: impl IntoIterator<Item = T>) -> Vec<T> {
             continue;
         }
         let build = info.ci_run.clone().map(|ci_run| (ci_run, recorded.variant));
-        let place = build.map_or(runs.len(), |build| *places.entry(build).or_insert(runs.len()));
-        let Some(run) = runs.get_mut(place) else {
+        let index = build.map_or(runs.len(), |build| *indexes.entry(build).or_insert(runs.len()));
+        let Some(run) = runs.get_mut(index) else {
             runs.push(part);
             continue;
         };
@@ -30,17 +30,17 @@ pub fn join_parts<T: Part>(parts: impl IntoIterator<Item = T>) -> Vec<T> {
         if let Some(whole) = &mut whole.recorded {
             whole.content = whole.content.wrapping_add(recorded.content);
         }
-        run.absorb(part);
+        run.merge(part);
     }
     runs
 }
 
 /// Removes the recording of the judged run from `runs`, which are sorted oldest first.
-pub fn remove_own<T: Part>(runs: &mut Vec<T>, ci_run: Option<&CiRun>, content: u128) {
+pub fn remove_own<T: RunLike>(runs: &mut Vec<T>, ci_run: Option<&CiRun>, content: u128) {
     let newest = runs.iter().rposition(|run| run.info().recorded.is_some());
-    let mut places = 0..;
+    let mut indexes = 0..;
     runs.retain(|run| {
-        let (info, is_newest) = (run.info(), places.next() == newest);
+        let (info, is_newest) = (run.info(), indexes.next() == newest);
         match (ci_run, &info.ci_run, &info.recorded) {
             (Some(ours), Some(theirs), _) => ours != theirs,
             (_, _, Some(recorded)) => !is_newest || recorded.content != content,

@@ -73,7 +73,7 @@ struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 #[serde_with::skip_serializing_none]
 #[derive(Serialize, Deserialize)]
 struct Failure {
-    /// A place in `names`.
+    /// An index in `names`.
     test: usize,
     #[serde(default, rename = "type", skip_serializing_if = "str::is_empty")]
     kind: String,
@@ -178,13 +178,13 @@ impl<'a> Group<'a> {
         let faulty = cases.iter().enumerate().filter(|(_, case)| case.outcome != Outcome::Skipped);
         for (test, case) in faulty {
             let mut faults: Vec<_> = case.deciding_faults().collect();
-            faults.dedup_by_key(|fault| (fault.signature, fault.silent));
+            faults.dedup_by_key(|fault| (fault.signature, fault.has_no_complaint));
             failures.extend(faults.into_iter().map(|fault| Failure {
                 test,
                 kind: fault.kind.clone(),
                 message: clip(fault.cause(), LONGEST_MESSAGE).into_owned(),
                 signature: fault.signature.map(|signature| format!("{:016x}", signature.0)),
-                silent: fault.silent,
+                silent: fault.has_no_complaint,
             }));
         }
         let letter = |case: &Case| {
@@ -234,9 +234,9 @@ impl<'a> Group<'a> {
                 kind: failure.kind,
                 message: failure.message,
                 details: String::new(),
-                gist: String::new(),
+                cause_in_body: String::new(),
                 signature: signature.transpose().ok()?.map(Signature),
-                silent: failure.silent,
+                has_no_complaint: failure.silent,
             });
         }
         Some(())

@@ -18,7 +18,7 @@ pub enum Reading {
         /// Oldest first.
         runs: Vec<Run>,
         /// The problems of files that are no run, as they are no report.
-        strays: Vec<Problem>,
+        skipped_files: Vec<Problem>,
         /// They might as well be the legs of a matrix.
         is_guess: bool,
     },
@@ -79,21 +79,21 @@ fn read_paths(
     };
     let mut runs = loader.all(&groups)?;
     let repeat = |runs: &[Run]| {
-        let known = loader.reader.ids().len();
-        mostly_repeat(runs.iter().map(|run| run.cases().map(|case| case.id)), known)
+        let id_count = loader.reader.ids().len();
+        mostly_repeat(runs.iter().map(|run| run.cases().map(|case| case.id)), id_count)
     };
     if is_one_run || runs.is_empty() || runs.len() == 1 && !request.runs {
         return Ok(Reading::OneRun(Box::new(whole(runs, paths))));
     }
     // A directory without reports is a run that died. A file that is no report is no run.
     let is_file = |run: &Run| context.workspace.dir.join(&run.info.source).is_file();
-    let strays = runs.extract_if(.., |run| run.reports.is_empty() && is_file(run));
-    let strays = strays.flat_map(|run| run.problems).collect();
+    let skipped_files = runs.extract_if(.., |run| run.reports.is_empty() && is_file(run));
+    let skipped_files = skipped_files.flat_map(|run| run.problems).collect();
     load::sort(&mut runs, plan.settings.order)?;
     if !request.runs && !repeat(&runs) {
         load::sort(&mut runs, Some(Order::Path))?;
         let mut run = whole(runs, paths);
-        run.problems.extend(strays);
+        run.problems.extend(skipped_files);
         return Ok(Reading::OneRun(Box::new(run)));
     }
     let tolerates_flakes = request.settings.max_flaky_rate.is_some_and(|rate| rate.get() > 0.0);
@@ -101,7 +101,7 @@ fn read_paths(
         || differ_only_in_digits(runs.iter().map(|run| run.info.source.as_str()));
     let are_builds = runs.iter().all(|run| run.info.ci_run.is_some());
     let is_certain = request.runs || are_builds || tolerates_flakes && is_series;
-    Ok(Reading::Runs { runs, strays, is_guess: !is_certain })
+    Ok(Reading::Runs { runs, skipped_files, is_guess: !is_certain })
 }
 
 fn whole(runs: Vec<Run>, paths: &[PathBuf]) -> Run {

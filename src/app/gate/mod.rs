@@ -10,7 +10,7 @@ pub use request::GateRequest;
 
 use self::gather::{Gathered, Reading};
 use self::request::Plan;
-use super::load::{self, named};
+use super::load::{self, non_empty};
 use super::{Context, Error};
 use crate::analysis::{History, Method, Snapshot, unrelated};
 use crate::answer::GateAnswer;
@@ -31,11 +31,11 @@ pub fn gate(request: &GateRequest, context: &Context) -> Result<GateAnswer, Erro
             plan.check_inputs(false)?;
             Ok(inquiry.judge(*run, None, |evidence, verdict| inquiry.answer(evidence, verdict)))
         }
-        Reading::Runs { mut runs, strays, is_guess } => {
+        Reading::Runs { mut runs, skipped_files, is_guess } => {
             plan.check_inputs(true)?;
             let mut latest =
                 if is_guess { runs.last().cloned() } else { runs.pop() }.unwrap_or_default();
-            latest.problems.extend(strays.iter().cloned());
+            latest.problems.extend(skipped_files.iter().cloned());
             let earlier =
                 runs[..runs.len() - usize::from(is_guess)].iter().map(Snapshot::of).collect();
             let (passes, answer) = inquiry.judge(latest, Some(earlier), |evidence, verdict| {
@@ -44,7 +44,7 @@ pub fn gate(request: &GateRequest, context: &Context) -> Result<GateAnswer, Erro
             if is_guess {
                 let sources = runs.len();
                 let mut whole = load::merge(runs);
-                whole.problems.extend(strays);
+                whole.problems.extend(skipped_files);
                 if inquiry.judge(whole, None, |_, verdict| verdict.passes()) != passes {
                     return Err(ambiguous(sources, &answer.run, passes));
                 }
@@ -99,7 +99,7 @@ impl Inquiry<'_> {
             run.info.commit.clone_from(&self.context.build.commit);
             run.info.branch.clone_from(&self.context.build.branch);
         }
-        if let Some(branch) = named(plan.request.branch.as_deref()) {
+        if let Some(branch) = non_empty(plan.request.branch.as_deref()) {
             run.info.branch = Some(branch.to_owned());
         }
 

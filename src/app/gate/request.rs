@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::app::load::named;
+use crate::app::load::non_empty;
 use crate::app::{Context, Error};
 use crate::config::{self, AskedExcuse, Config, Paths, Settings, one_or_many};
 use crate::model::{Code, Level};
@@ -92,7 +92,7 @@ impl<'a> Plan<'a> {
             levels: allowed.chain(deny.into_iter().map(|code| (code, Level::Deny))).collect(),
         };
         let history_branch =
-            named(settings.history_branch.as_deref()).or(context.build.target.as_deref());
+            non_empty(settings.history_branch.as_deref()).or(context.build.target.as_deref());
         Ok(Self {
             request,
             policy,

@@ -118,7 +118,7 @@ pub fn fault(role: Role, kind: String, message: String, details: String, test: &
         let lines: Vec<_> = lines.filter(|line| !is_framing(line, test)).collect();
         words = lines.join("\n");
     }
-    let silent = message == "Failed" && words.is_empty();
+    let has_no_complaint = message == "Failed" && words.is_empty();
     if words.is_empty() && message.is_empty() && details.is_empty() && role != Role::Skip {
         words.clone_from(&kind);
     }
@@ -135,10 +135,14 @@ pub fn fault(role: Role, kind: String, message: String, details: String, test: &
         role,
         kind,
         signature,
-        gist: if words == message { String::new() } else { clip(&words, 500).into_owned() },
+        cause_in_body: if words == message {
+            String::new()
+        } else {
+            clip(&words, 500).into_owned()
+        },
         message,
         details,
-        silent,
+        has_no_complaint,
     }
 }
 

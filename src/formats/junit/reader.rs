@@ -43,7 +43,7 @@ enum Open {
 }
 
 struct OpenCase {
-    /// Its place in the report.
+    /// Its index in the report.
     index: usize,
     notes: Notes,
     /// The worst that its children say.
@@ -251,7 +251,7 @@ impl Builder {
         Ok(Some(Open::Case))
     }
 
-    /// The place of the scope that has these raw attributes.
+    /// The index of the scope that has these raw attributes.
     #[inline]
     fn scope(&mut self, tag: &Tag, classname: &str, class: &str) -> usize {
         // Handing memcmp an empty string's dangling pointer is very slow on some processors.

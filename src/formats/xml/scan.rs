@@ -43,7 +43,7 @@ impl<'a> Scanner<'a> {
             match self.source().peek(2)? {
                 [b'<', b'/', ..] => self.markup(builder)?,
                 [b'<', next, ..] if is_name_start(*next) => self.start_tag(builder)?,
-                [b'<', b'!' | b'?', ..] => self.aside(builder)?,
+                [b'<', b'!' | b'?', ..] => self.cdata_or_comment(builder)?,
                 [] | [b'<'] => return Err(CUT_IN_ELEMENT),
                 [b'<', ..] => self.stray_bracket(builder)?,
                 _ => self.text(builder)?,
@@ -93,11 +93,11 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a CDATA section, a comment or a processing instruction.
-    pub fn aside(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+    pub fn cdata_or_comment(&mut self, builder: &mut Builder) -> Result<(), Cause> {
         const CDATA: &[u8] = b"<![CDATA[";
         let source = self.reader.get_mut();
         let ahead = source.peek(CDATA.len())?;
-        let (ended, place) = if ahead.starts_with(CDATA) {
+        let (ended, inside) = if ahead.starts_with(CDATA) {
             source.advance(CDATA.len());
             let ended = match builder.content() {
                 Content::Kept(excerpt) => source.through(b"]]>", |text| excerpt.push_raw(text)),
@@ -120,7 +120,7 @@ impl<'a> Scanner<'a> {
         } else {
             return self.stray_bracket(builder);
         };
-        if ended { Ok(()) } else { Err(Cause::CutOff(place)) }
+        if ended { Ok(()) } else { Err(Cause::CutOff(inside)) }
     }
 
     fn text(&mut self, builder: &mut Builder) -> Result<(), Cause> {

@@ -25,7 +25,7 @@ pub enum Element {
     Flaky,
     /// A failed attempt of a test that never passed.
     Rerun,
-    /// Captured output or properties, which nobody reads.
+    /// Captured output or properties, whose text is passed over.
     Output,
     Other,
 }
@@ -77,13 +77,13 @@ impl<'a> Tag<'a> {
     pub fn values<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<&str>; N], Cause> {
         let mut values = [None; N];
         // quick-xml's own search for duplicates allocates. This covers the attributes we use.
-        let mut set = |place: usize, value| match values[place].replace(value) {
+        let mut set = |index: usize, value| match values[index].replace(value) {
             Some(was) if was != value => Err(self.damaged("one attribute has two values")),
             _ => Ok(()),
         };
         let mut rest = self.start.attributes_raw();
-        while let Some((place, value, after)) = usual_attribute(rest, &keys) {
-            set(place, value)?;
+        while let Some((index, value, after)) = usual_attribute(rest, &keys) {
+            set(index, value)?;
             rest = after;
         }
         if matches!(rest, "" | " ") {
@@ -92,9 +92,9 @@ impl<'a> Tag<'a> {
         for attribute in Attributes::new(rest, 0).with_checks(false) {
             let attribute = attribute.map_err(|_| self.damaged("its quotes do not pair up"))?;
             let key = attribute.key.into_inner();
-            let place = keys.iter().position(|wanted| wanted.eq_ignore_ascii_case(key));
-            if let (Some(place), Cow::Borrowed(value)) = (place, attribute.value) {
-                set(place, value)?;
+            let index = keys.iter().position(|wanted| wanted.eq_ignore_ascii_case(key));
+            if let (Some(index), Cow::Borrowed(value)) = (index, attribute.value) {
+                set(index, value)?;
             }
         }
         Ok(values)
@@ -151,7 +151,7 @@ impl<'a> Tag<'a> {
     }
 }
 
-/// Reads ` key="value"` for one of the `keys`: its place, the value, and the text after it.
+/// Reads ` key="value"` for one of the `keys`: its index, the value, and the text after it.
 ///
 /// quick-xml reads every other spelling. It goes byte by byte, which for a report of many short
 /// cases was a third of all the work.
@@ -164,10 +164,10 @@ fn usual_attribute<'t>(text: &'t str, keys: &[&str]) -> Option<(usize, &'t str, 
             && bytes.first() == key.as_bytes().first()
             && bytes.starts_with(key.as_bytes())
     };
-    let place = keys.iter().position(is_next)?;
-    let rest = &text[keys[place].len() + 2..];
+    let index = keys.iter().position(is_next)?;
+    let rest = &text[keys[index].len() + 2..];
     let end = memchr::memchr(b'"', rest.as_bytes())?;
-    Some((place, &rest[..end], &rest[end + 1..]))
+    Some((index, &rest[..end], &rest[end + 1..]))
 }
 
 /// Whether a value needs no unescaping or cleaning, as is true of most.

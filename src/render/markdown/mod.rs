@@ -108,9 +108,10 @@ impl Markdown for ExplainAnswer {
         problems(page, &self.problems);
         let (shown, hidden) = page.extent.cut(&self.failures);
         for failure in shown {
-            let place = phrases::file_and_line(failure.file.as_deref(), failure.line);
-            let place = place.map(|place| format!(" at {}", code(&place))).unwrap_or_default();
-            page.push(&format!("**Failed in {}**{place}", count(failure.count, "run")));
+            let location = phrases::file_and_line(failure.file.as_deref(), failure.line);
+            let location =
+                location.map(|location| format!(" at {}", code(&location))).unwrap_or_default();
+            page.push(&format!("**Failed in {}**{location}", count(failure.count, "run")));
             message(page, &failure.message, failure.details.as_deref());
         }
         page.more(hidden);
@@ -166,8 +167,9 @@ fn failure(page: &mut Page, block: &Block) {
 
 /// Where a test failed, and what is known of its past.
 fn about(test: &Test) -> String {
-    let mut text =
-        phrases::place(test).map(|place| format!(" at {}", code(&place))).unwrap_or_default();
+    let mut text = phrases::location(test)
+        .map(|location| format!(" at {}", code(&location)))
+        .unwrap_or_default();
     if let (Some(history), Some(class)) = (&test.history, test.classification) {
         text += &format!(" · {} {}", code(&phrases::strip(history)), phrases::class(class));
     }

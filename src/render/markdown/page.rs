@@ -90,7 +90,7 @@ pub fn code(text: &str) -> String {
     format!("{ticks}{pad}{text}{pad}{ticks}")
 }
 
-/// A sentence that may quote a report. Each word that is more than a word becomes code.
+/// A sentence that may quote a report. A word with anything but letters in it becomes code.
 pub fn prose(text: &str) -> String {
     let word = |word: &str| {
         let core = word.trim_end_matches([',', '.', ':', ';']);

@@ -1,4 +1,4 @@
-//! Tables for a terminal. What matters most is at the bottom, where the eye lands.
+//! Tables for a terminal. What matters most is at the bottom, next to the prompt.
 
 mod page;
 mod sections;
@@ -151,13 +151,13 @@ impl Table for ExplainAnswer {
         }
         let (shown, hidden) = page.extent.cut(&self.failures);
         for failure in shown {
-            let place = phrases::file_and_line(failure.file.as_deref(), failure.line);
+            let location = phrases::file_and_line(failure.file.as_deref(), failure.line);
             let lead = format!(
                 "  In {}{}",
                 count(failure.count, "run"),
-                if place.is_some() { ", at " } else { "" }
+                if location.is_some() { ", at " } else { "" }
             );
-            page.line(&lead, &place.unwrap_or_default(), CYAN);
+            page.line(&lead, &location.unwrap_or_default(), CYAN);
             page.quote("  ", &failure.message);
         }
         page.more("  ", hidden);

@@ -52,7 +52,7 @@ pub fn failures<'a>(page: &mut Page, tests: impl Iterator<Item = &'a Test> + Clo
             page.quote("    ", block.shown[0].headline().unwrap_or_default());
             for test in &block.shown {
                 page.line("    - ", &test.id, PLAIN);
-                phrases::place(test).inspect(|place| page.line("      ", place, CYAN));
+                phrases::location(test).inspect(|location| page.line("      ", location, CYAN));
                 past(page, "      ", test);
             }
             page.more("    ", block.total - block.shown.len());
@@ -69,7 +69,7 @@ pub fn failure(page: &mut Page, mark: &str, test: &Test) {
     let is_news = |kind: &&str| !headline.contains(kind.rsplit(['.', '\\']).next().unwrap_or(kind));
     let kind = test.kind.as_deref().filter(is_news);
     let errored = (test.outcome == Outcome::Errored).then_some("error");
-    let facts: Vec<String> = phrases::place(test)
+    let facts: Vec<String> = phrases::location(test)
         .into_iter()
         .chain(errored.into_iter().chain(kind).map(Into::into))
         .collect();

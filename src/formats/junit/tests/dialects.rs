@@ -97,7 +97,7 @@ fn a_constant_message_gives_way_to_the_body() {
     let (timeout, wrong) = (fault("a_test.go:9: timed out\n"), fault("a_test.go:9: wrong sum\n"));
     assert_eq!(timeout.cause(), "a_test.go:9: timed out");
     assert_ne!(timeout.signature, wrong.signature);
-    assert!(fault("").silent && !wrong.silent);
+    assert!(fault("").has_no_complaint && !wrong.has_no_complaint);
 }
 
 #[test]

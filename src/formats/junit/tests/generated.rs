@@ -172,8 +172,8 @@ proptest! {
         edits in vec((any::<Index>(), 0..4_usize, vec(select(&b"<>/&;\"'=![]-? \0\r\xc3\xffa"[..]), 0..3)), 1..4),
     ) {
         let mut bytes = style.write(&tests);
-        for (place, removed, added) in edits {
-            let start = place.index(bytes.len());
+        for (index, removed, added) in edits {
+            let start = index.index(bytes.len());
             bytes.splice(start..bytes.len().min(start + removed), added);
         }
         prop_assert_eq!(everything(try_read(&bytes, chunk)), everything(try_read(&bytes, CHUNK)));
