@@ -25,15 +25,16 @@ pub fn may_need_cleaning(b: u8) -> bool {
     (b < b' ') & (b != b'\n') & (b != b'\t') | (b == 0x7f) | (b == 0xc2) | (b == b'#')
 }
 
-/// Removes colour codes, and control characters other than tab and newline.
-pub fn clean(text: &str) -> Cow<'_, str> {
+/// Removes colour codes, and control characters other than tab and newline. `spelled` are other
+/// starts of a colour code than the real one, each of which must hold a `#`.
+pub fn clean<'t>(text: &'t str, spelled: &[&str]) -> Cow<'t, str> {
     if !any_byte(text.as_bytes(), may_need_cleaning) {
         return Cow::Borrowed(text);
     }
     let mut cleaned = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(next) = rest.chars().next() {
-        let sequence = escape_sequence(rest);
+        let sequence = escape_sequence(rest, spelled);
         if sequence.is_none() && (!next.is_control() || matches!(next, '\n' | '\t')) {
             cleaned.push(next);
         }
@@ -44,14 +45,13 @@ pub fn clean(text: &str) -> Cow<'_, str> {
 
 /// The length of the terminal sequence that starts `text`. One that never ends is none, so that
 /// a stray escape cannot swallow the message behind it.
-fn escape_sequence(text: &str) -> Option<usize> {
+fn escape_sequence(text: &str, spelled: &[&str]) -> Option<usize> {
     let end_of = |body: &str, inside: fn(&u8) -> bool| {
         let length = body.bytes().take_while(inside).count();
         let at = text.len() - body.len() + length;
         Some((at, *text.as_bytes().get(at)?))
     };
-    // pytest and Surefire spell the escape character out, since XML cannot hold it.
-    if let Some(body) = ["#x1B[", "&#27;[", "&amp#27;["].iter().find_map(|s| text.strip_prefix(s)) {
+    if let Some(body) = spelled.iter().find_map(|s| text.strip_prefix(s)) {
         let (at, last) = end_of(body, |b| b.is_ascii_digit() || *b == b';')?;
         return (last == b'm').then_some(at + 1);
     }
@@ -90,6 +90,11 @@ pub fn brief(text: &str) -> String {
     start.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// A path from a report, with `/` between its components and no `./` ahead of them.
+pub fn tidy_path(path: &str) -> String {
+    path.replace('\\', "/").trim_start_matches("./").to_owned()
+}
+
 /// "1 test", "2 tests".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -112,13 +117,11 @@ mod tests {
     fn cleaning_keeps_the_words() {
         for (dirty, cleaned) in [
             ("\x1b[1;31mred\x1b[0m\tx\n", "red\tx\n"),
-            ("#x1B[31mred#x1B[0m #x1B[z", "red #x1B[z"),
             ("\x1b]8;;file:///a\x07link\x1b]8;;\x1b\\", "link"),
-            ("&#27;[31mred&amp#27;[0m &#27;", "red &#27;"),
             ("\x1b]never ends", "]never ends"),
             ("a\0b\rc\u{9b}d\x7f µ", "abcd µ"),
         ] {
-            assert_eq!(clean(dirty), cleaned);
+            assert_eq!(clean(dirty, &[]), cleaned);
         }
     }
 

@@ -4,10 +4,12 @@ mod classify;
 mod groups;
 mod history;
 mod snapshot;
+mod subtests;
 mod totals;
 
 pub use classify::{ALPHA, Class, Method, Step, classify, ending_chance, without_breakages};
 pub use groups::group_by_cause;
 pub use history::{History, unrelated};
 pub use snapshot::Snapshot;
+pub use subtests::families;
 pub use totals::{Totals, run_problems, slowest};

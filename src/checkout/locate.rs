@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 use crate::input::Workspace;
 use crate::model::{Case, Report};
 use crate::runners::{Frame, Lookup, frames};
+use crate::text::tidy_path;
 
 const JVM_LANGUAGES: [&str; 4] = ["java", "kotlin", "scala", "groovy"];
 /// How many entries of the checkout are looked at in search of JVM modules.
@@ -48,7 +49,7 @@ impl<'a> Locator<'a> {
             trace = frames(text, report.scope(case).owner());
         }
         if let Some(file) = &notes.file {
-            let path = file.replace('\\', "/").trim_start_matches("./").to_owned();
+            let path = tidy_path(file);
             let given = Frame { path, line: notes.line.unwrap_or(1), lookup: Lookup::Path };
             let file = self.find(&given, folder).unwrap_or(given.path);
             let mut is_inside =

@@ -4,8 +4,7 @@
 
 use memchr::memmem;
 
-use crate::formats::junit::dialect::CRASH_SIGNS;
-use crate::text::clean;
+use crate::runners::{self, Quirks, clean};
 
 const HEAD: usize = 12 << 10;
 const TAIL: usize = 4 << 10;
@@ -16,8 +15,8 @@ pub struct Excerpt {
     bytes: Vec<u8>,
     dropped: usize,
     after_return: bool,
-    /// Which of [`CRASH_SIGNS`] were seen, in the dropped middle too.
-    signs: [bool; CRASH_SIGNS.len()],
+    /// Which of the runners' signs were seen, in the dropped middle too.
+    signs: Vec<&'static str>,
 }
 
 impl Excerpt {
@@ -50,7 +49,7 @@ impl Excerpt {
     }
 
     /// The cleaned text, and the signs that it held.
-    pub fn finish(mut self) -> (String, [bool; CRASH_SIGNS.len()]) {
+    pub fn finish(mut self) -> (String, Vec<&'static str>) {
         self.drop_middle();
         let text = if self.dropped == 0 {
             String::from_utf8(self.bytes).unwrap_or_default()
@@ -72,8 +71,10 @@ impl Excerpt {
 
     fn drop_middle(&mut self) {
         let unseen = &self.bytes[if self.dropped == 0 { 0 } else { HEAD }..];
-        for (seen, sign) in self.signs.iter_mut().zip(CRASH_SIGNS) {
-            *seen = *seen || memmem::find(unseen, sign.as_bytes()).is_some();
+        for sign in runners::all().flat_map(Quirks::signs) {
+            if !self.signs.contains(sign) && memmem::find(unseen, sign.as_bytes()).is_some() {
+                self.signs.push(sign);
+            }
         }
         if let Some(middle) = self.bytes.len().checked_sub(HEAD + TAIL) {
             self.bytes.drain(HEAD..HEAD + middle);

@@ -1,13 +1,13 @@
 //! Bytes to cases and problems. Nothing outside this module knows about XML.
 //!
 //! The bytes pass through `decode` (to UTF-8), `feed` (chunks), `source` (look-ahead), `scan`
-//! (tags and text) and `builder` (cases). `document` finds the roots, and `dialect` holds all that
-//! is particular to one runner.
+//! (tags and text) and `builder` (cases). `document` finds the roots.
 
 mod decode;
 mod document;
 mod error;
 mod excerpt;
+mod fault;
 mod feed;
 mod junit;
 mod source;

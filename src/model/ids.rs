@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use hashbrown::HashTable;
 
+use super::Runner;
+
 /// An index in [`Ids`]. Files are read in parallel, so the numbers differ from one invocation to
 /// the next: never let them order anything that is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,10 +30,7 @@ pub struct Scope {
     /// The enclosing suites' names, joined by ` > `.
     pub suites: Arc<str>,
     pub project: Arc<str>,
-    /// The runner that wrote the cases, where it was recognised.
-    pub runner: Arc<str>,
-    /// Whether a second case with the same id may be another attempt at the same test.
-    pub may_retry: bool,
+    pub runner: Runner,
 }
 
 impl Scope {

@@ -8,6 +8,7 @@ mod names;
 mod numbers;
 mod problem;
 mod run;
+mod runner;
 mod signature;
 
 pub use case::{Case, Fault, Mark, Notes, Outcome, Role, fold_repeats};
@@ -17,4 +18,5 @@ pub(crate) use names::enum_with_names;
 pub use numbers::{Positive, Rate};
 pub use problem::{Code, Level, Problem};
 pub use run::{Build, CiRun, Recorded, Report, Run, RunInfo};
+pub use runner::Runner;
 pub use signature::Signature;

@@ -1,10 +1,9 @@
 //! Each failure, and whether something that the user asked for excuses it.
 
-use std::collections::BTreeMap;
-
 use foldhash::{HashMap, HashSet};
 
 use super::{Evidence, Policy, flaky, quarantine};
+use crate::analysis::families;
 use crate::model::{Case, Ids, Report, Run, Signature, TestId, enum_with_names};
 
 enum_with_names! {
@@ -86,32 +85,16 @@ fn preexisting(case: &Case, baseline: &Tally, now: &Tally) -> Ruling {
     }
 }
 
-/// Excuses a Go parent test that has no complaint of its own, if its failed subtests all are.
+/// Excuses a test that failed only through its subtests, if they all are excused.
 fn follow_subtests(failures: &mut [Failure], ids: &Ids) {
-    let is_silent = |failure: &Failure| {
-        let mut faults = failure.case.deciding_faults().peekable();
-        faults.peek().is_some() && faults.all(|fault| fault.has_no_complaint)
-    };
-    if failures.iter().all(|failure| failure.excuse.is_none()) {
-        return;
-    }
-    let mut by_id: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (index, failure) in failures.iter().enumerate() {
-        by_id.entry(ids.get(failure.case.id)).or_default().push(index);
-    }
-    // In reverse, subtests come before their parents.
-    for (id, indexes) in by_id.iter().rev() {
-        let (first, beyond) = (format!("{id}/"), format!("{id}0"));
-        let subtests =
-            by_id.range(first.as_str()..beyond.as_str()).flat_map(|(_, indexes)| indexes);
-        let excuses: Option<Vec<Excuse>> = subtests.map(|index| failures[*index].excuse).collect();
-        // A parent that failed more often than its subtests also failed by itself.
-        let Some(excuses) = excuses.filter(|excuses| excuses.len() >= indexes.len()) else {
-            continue;
-        };
-        for index in indexes {
-            let parent = &mut failures[*index];
-            if parent.excuse.is_none() && is_silent(parent) {
+    let cases: Vec<_> = failures.iter().map(|failure| (failure.report, failure.case)).collect();
+    for family in families(&cases, ids) {
+        let excuses: Option<Vec<Excuse>> =
+            family.subtests.iter().map(|subtest| failures[*subtest].excuse).collect();
+        let Some(excuses) = excuses else { continue };
+        for parent in family.parents {
+            let parent = &mut failures[parent];
+            if parent.excuse.is_none() {
                 parent.excuse = excuses.first().copied();
                 parent.reason =
                     "It failed only through its subtests, which are all excused.".into();

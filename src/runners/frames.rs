@@ -3,123 +3,34 @@
 //! Only lines in the shape of a stack frame count, so that a `host:8080` or a file that a message
 //! merely mentions is never taken for the location of the failure.
 
-const SOURCE_FILES: [&str; 31] = [
-    "py", "rs", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "go", "rb",
-    "php", "c", "cc", "cpp", "cxx", "h", "hh", "hpp", "m", "mm", "swift", "exs", "feature", "java",
-    "kt", "scala", "groovy",
-];
+use super::all;
+use super::frame::{Frame, contains_any};
+use crate::text::any_byte;
 
-const LIBRARY_FOLDERS: [&str; 16] = [
-    "node_modules/",
-    "site-packages/",
-    "dist-packages/",
-    "/lib/python",
-    "vendor/",
-    "/gems/",
-    "/lib/ruby/",
-    "/.cargo/",
-    "/.rustup/",
-    "/rustc/",
-    "/pkg/mod/",
-    "/src/runtime/",
-    "/src/testing/",
-    "/usr/lib/",
-    "/usr/local/go/",
-    "/usr/share/",
-];
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Frame {
-    /// With `/` between its components.
-    pub path: String,
-    pub line: u32,
-    pub lookup: Lookup,
-}
-
-/// How a frame's path relates to a file of the project.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lookup {
-    /// A path on the machine that ran the test, or one relative to the project.
-    Path,
-    /// A Go package's import path and a file's name: its end is a path in the project.
-    ImportPath,
-    /// A JVM package and a file's name, under a source root that the trace does not give.
-    Package,
-}
+/// Where libraries of any language are kept.
+const LIBRARY_FOLDERS: [&str; 3] = ["vendor/", "/usr/lib/", "/usr/share/"];
 
 /// The frames outside libraries, innermost first. `owner` is the test's class or package.
 pub fn frames(text: &str, owner: &str) -> Vec<Frame> {
-    let mut frames: Vec<Frame> =
-        text.lines().filter_map(|line| frame(line.trim(), owner)).collect();
-    frames.retain(|frame| !is_library(&frame.path));
-    if frames.first().is_some_and(|frame| frame.path.ends_with(".py")) {
+    let frames = text.lines().filter_map(|line| frame(line.trim(), owner));
+    let mut frames: Vec<Frame> = frames.filter(|frame| !is_library(&frame.path)).collect();
+    if frames.first().is_some_and(|first| all().any(|r| r.lists_innermost_last(&first.path))) {
         frames.reverse();
     }
     frames
 }
 
-fn is_library(path: &str) -> bool {
-    // Node's own modules, and the like, have a scheme. A drive has a single letter.
-    path.find(':').is_some_and(|at| at > 1) || LIBRARY_FOLDERS.iter().any(|f| path.contains(f))
-}
-
 fn frame(line: &str, owner: &str) -> Option<Frame> {
-    if let Some(rest) = line.strip_prefix("File \"") {
-        let (path, rest) = rest.split_once("\", line ")?;
-        return location(&format!("{path}:{}", rest.split(',').next()?));
-    }
-    // Every other kind of frame has one, and most lines are source code that has none.
-    memchr::memchr(b':', line.as_bytes())?;
-    if line.starts_with("thread '") {
-        let (_, rest) = line.split_once(" panicked at ")?;
-        return location(rest.rsplit("', ").next()?);
-    }
-    if let Some(rest) = line.strip_prefix("at ").or_else(|| line.strip_prefix("❯ ")) {
-        let Some(call) = rest.strip_suffix(')') else { return location(rest.rsplit(' ').next()?) };
-        // JavaScript puts a space before the location, whose path may hold brackets of its own.
-        return match call.split_once(" (") {
-            Some((_, inside)) => location(inside),
-            None => call.rsplit_once('(').and_then(|(method, inside)| jvm(method, inside)),
-        };
-    }
-    if line.contains(" › ") {
-        // Playwright's heading, whose path starts at its own test folder.
+    // A frame has a file's extension and a number, and most lines of source code lack one.
+    if !line.contains('.') || !any_byte(line.as_bytes(), |byte| byte.is_ascii_digit()) {
         return None;
     }
-    let line = line.strip_prefix("# ").unwrap_or(line);
-    let mut frame = location(line.split([' ', '\t']).next()?)?;
-    if frame.path.ends_with(".go") && !frame.path.contains('/') {
-        frame.path = format!("{owner}/{}", frame.path);
-        frame.lookup = Lookup::ImportPath;
-    }
-    Some(frame)
+    let frame = all().find_map(|runner| runner.frame(line, owner));
+    frame.or_else(|| Frame::starting(line).filter(|_| !all().any(|r| r.is_heading(line))))
 }
 
-/// Reads `com.acme.Cart.total` and `Cart.java:12`.
-fn jvm(method: &str, inside: &str) -> Option<Frame> {
-    let mut frame = location(inside)?;
-    // A module or a class loader may come first, as in `app//com.acme.Cart`.
-    let method = method.rsplit('/').next()?;
-    if let Some(package) = method.rsplitn(3, '.').nth(2) {
-        frame.path = format!("{}/{}", package.replace('.', "/"), frame.path);
-    }
-    frame.lookup = Lookup::Package;
-    Some(frame)
-}
-
-/// Reads `path:line`, which a `:` and anything else may follow.
-fn location(text: &str) -> Option<Frame> {
-    let text = text.strip_prefix("file://").unwrap_or(text);
-    text.match_indices(':').take(3).find_map(|(at, _)| {
-        let (path, rest) = (&text[..at], &text[at + 1..]);
-        let line = rest.split(':').next()?.parse().ok().filter(|line| *line > 0)?;
-        let (_, extension) = path.rsplit_once('.')?;
-        SOURCE_FILES.contains(&extension).then(|| Frame {
-            path: path.replace('\\', "/").trim_start_matches("./").to_owned(),
-            line,
-            lookup: Lookup::Path,
-        })
-    })
+fn is_library(path: &str) -> bool {
+    contains_any(path, &LIBRARY_FOLDERS) || all().any(|runner| runner.is_library(path))
 }
 
 #[cfg(test)]

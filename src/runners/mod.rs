@@ -1,5 +1,83 @@
-//! What is known of each test runner.
+//! All that is known of each test runner, a file each.
+//!
+//! A runner's file also covers its language: `pytest` reads any Python trace, and `surefire` any
+//! trace of the JVM.
 
+mod frame;
 mod frames;
+mod quirks;
 
-pub use frames::{Frame, Lookup, frames};
+mod ctest;
+mod go;
+mod jest;
+mod mocha;
+mod nextest;
+mod node;
+mod phpunit;
+mod playwright;
+mod pytest;
+mod rspec;
+mod surefire;
+mod vitest;
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+pub use frame::{Frame, Lookup};
+pub use frames::frames;
+pub use go::enclosing_tests;
+pub use quirks::{Quirks, Repeat, SuiteHeader, Symptoms};
+
+use crate::model::{Named, Runner};
+
+struct Unknown;
+
+impl Quirks for Unknown {}
+
+impl Runner {
+    pub fn quirks(self) -> &'static dyn Quirks {
+        match self {
+            Self::Unknown => &Unknown,
+            Self::Pytest => &pytest::Pytest,
+            Self::Surefire => &surefire::Surefire,
+            Self::Go => &go::Go,
+            Self::Nextest => &nextest::Nextest,
+            Self::Node => &node::Node,
+            Self::Jest => &jest::Jest,
+            Self::Vitest => &vitest::Vitest,
+            Self::Mocha => &mocha::Mocha,
+            Self::Playwright => &playwright::Playwright,
+            Self::Rspec => &rspec::Rspec,
+            Self::Phpunit => &phpunit::Phpunit,
+            Self::Ctest => &ctest::Ctest,
+        }
+    }
+
+    /// This runner, or if it is not known yet, the first that `fits`.
+    pub fn or_recognise(self, fits: impl Fn(&dyn Quirks) -> bool) -> Self {
+        match self {
+            Self::Unknown => Self::ALL.iter().copied().find(|r| fits(r.quirks())).unwrap_or(self),
+            known => known,
+        }
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static dyn Quirks> {
+    Runner::ALL.iter().map(|runner| runner.quirks())
+}
+
+/// Removes colour codes, however a runner spells them, and control characters.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    static SPELLED: LazyLock<Vec<&str>> =
+        LazyLock::new(|| all().flat_map(Quirks::spelled_escapes).copied().collect());
+    crate::text::clean(text, &SPELLED)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn spelled_out_colour_codes_are_removed() {
+        assert_eq!(super::clean("#x1B[31mred#x1B[0m #x1B[z"), "red #x1B[z");
+        assert_eq!(super::clean("&#27;[31mred&amp#27;[0m &#27;"), "red &#27;");
+    }
+}

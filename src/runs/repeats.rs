@@ -1,6 +1,7 @@
 //! Cases that share an id inside one report.
 
 use crate::model::{Case, Outcome, Report, enum_with_names, fold_repeats};
+use crate::runners::Repeat;
 
 enum_with_names! {
     #[derive(Default)]
@@ -23,5 +24,9 @@ pub fn fold_retries(report: &mut Report) {
             case.outcome = Outcome::Passed;
         }
     };
-    report.cases = fold_repeats(cases, |case| report.scope(case).may_retry, settle);
+    report.cases = fold_repeats(
+        cases,
+        |case| report.scope(case).runner.quirks().repeat() == Repeat::Unknown,
+        settle,
+    );
 }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
 use crate::model::{
-    self, Case, CiRun, Code, Ids, Level, Named, Outcome, Role, Run, RunInfo, Scope, Signature,
+    self, Case, CiRun, Code, Ids, Level, Named, Outcome, Role, Run, RunInfo, Runner, Scope,
+    Signature,
 };
 use crate::text::clip;
 
@@ -196,7 +197,7 @@ impl<'a> Group<'a> {
             class: Cow::Borrowed(&scope.class),
             suites: Cow::Borrowed(&scope.suites),
             project: Cow::Borrowed(&scope.project),
-            runner: Cow::Borrowed(&scope.runner),
+            runner: Cow::Borrowed(scope.runner.name()),
             names: cases.iter().map(|case| Name(scope.name_in(ids.get(case.id)).into())).collect(),
             outcomes: cases.iter().map(letter).collect(),
             seconds: cases.iter().map(Case::seconds).collect(),
@@ -213,8 +214,7 @@ impl<'a> Group<'a> {
             class: self.class.into(),
             suites: self.suites.into(),
             project: self.project.into(),
-            runner: self.runner.into(),
-            may_retry: false,
+            runner: Runner::from_name(&self.runner).unwrap_or_default(),
         };
         let first = report.cases.len();
         let columns = self.names.iter().zip(self.outcomes.chars()).zip(self.seconds);

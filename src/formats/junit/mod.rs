@@ -1,6 +1,5 @@
 //! JUnit XML.
 
-pub mod dialect;
 pub mod reader;
 mod suite;
 

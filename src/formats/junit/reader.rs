@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::formats::error::Cause;
 use crate::formats::excerpt::Excerpt;
-use crate::formats::junit::dialect::{self, Repeat};
+use crate::formats::fault::fault;
 use crate::formats::junit::suite::{Fold, Suite, fold_suites};
 use crate::formats::values;
 use crate::formats::xml::tag::{Element, Tag};
 use crate::model::{Case, Code, Ids, Notes, Outcome, Problem, Report, Role, Scope};
+use crate::runners::{self, Repeat, Symptoms};
 use crate::text::brief;
 
 const DEEPEST: usize = 1000;
@@ -140,7 +141,8 @@ impl Builder {
     }
 
     pub fn comment(&mut self, text: &str) {
-        self.comment_counts_failures |= self.is_open() && dialect::comment_counts_failures(text);
+        self.comment_counts_failures |=
+            self.is_open() && runners::all().any(|r| r.comment_counts_failures(text));
     }
 
     pub fn repaired(&mut self, repair: Repair) {
@@ -211,7 +213,7 @@ impl Builder {
             self.problem(Problem::new(Code::Interrupted, message));
         }
         let is_innermost = self.folds.last().is_none_or(|last| last.cases.end <= suite.first_case);
-        if suite.dialect.repeat == Repeat::SameTest && is_innermost {
+        if suite.runner.quirks().repeat() == Repeat::SameTest && is_innermost {
             self.folds.push(suite.fold(self.report.cases.len()));
         }
     }
@@ -234,7 +236,7 @@ impl Builder {
             return Ok(None);
         }
         let line = line.and_then(|line| line.trim().parse::<u32>().ok());
-        let line = line.map(|line| line.saturating_add(self.suite.dialect.line_offset));
+        let line = line.map(|line| line.saturating_add(self.suite.runner.quirks().line_offset()));
         self.cases.push(OpenCase {
             index: self.report.cases.len() - 1,
             notes: Notes {
@@ -263,15 +265,14 @@ impl Builder {
         {
             self.scope_key = Some((classname.to_owned(), class.to_owned()));
             let (classname, class) = (tag.label(Some(classname)), tag.label(Some(class)));
-            let (dialect, classname) = self.suite.dialect.of_case(&classname);
-            let last = self.report.scopes.last().filter(|last| *last.runner == *dialect.name);
+            let runner =
+                self.suite.runner.or_recognise(|r| r.constant_classname() == Some(&classname));
             self.report.scopes.push(Scope {
-                classname: classname.into(),
+                classname: if runner == self.suite.runner { &classname } else { "" }.into(),
                 class: class.into(),
                 suites: self.suite.path.clone(),
                 project: self.suite.project.clone(),
-                runner: last.map_or_else(|| dialect.name.into(), |last| last.runner.clone()),
-                may_retry: dialect.repeat == Repeat::Unknown,
+                runner,
             });
         }
         self.report.scopes.len() - 1
@@ -295,7 +296,10 @@ impl Builder {
         if case.retried || case.outcome != Outcome::Passed {
             open.notes.faults.shrink_to_fit();
             case.notes = Some(Box::new(open.notes));
-        } else if open.nameless && is_last && self.suite.dialect.nameless_is_unfinished {
+        } else if open.nameless
+            && is_last
+            && self.suite.runner.quirks().nameless_case_is_unfinished()
+        {
             self.report.cases.pop();
             self.suite.unfinished = true;
         }
@@ -313,7 +317,6 @@ impl Builder {
         self.suite.faults += usize::from(role != Role::Skip);
         if let Some(case) = self.cases.last_mut() {
             case.outcome = case.outcome.max(outcome);
-            case.todo |= role == Role::Skip && dialect::is_expected_to_fail(&kind);
             case.flaked |= element == Element::Flaky;
             case.reran |= element == Element::Rerun;
         }
@@ -330,7 +333,7 @@ impl Builder {
         let Some(open) = self.faults.pop() else { return };
         let (details, signs) = open.text.finish();
         let Some(owner) = self.cases.last_mut() else {
-            let fault = dialect::fault(open.role, open.kind, open.message, details, "");
+            let fault = fault(open.role, open.kind, open.message, details, "");
             let message = match brief(fault.cause()).as_str() {
                 "" => format!("{} failed outside any test", self.suite.describe()),
                 cause => format!("{} failed outside any test: {cause}", self.suite.describe()),
@@ -340,8 +343,10 @@ impl Builder {
         let case = &self.report.cases[owner.index];
         let id = self.ids.get(case.id);
         let name = self.report.scope(case).name_in(id);
-        let fault = dialect::fault(open.role, open.kind, open.message, details, name);
-        let problem = self.suite.dialect.problem(&fault, signs);
+        let fault = fault(open.role, open.kind, open.message, details, name);
+        let symptoms = Symptoms { runner: self.suite.runner, fault: &fault, signs: &signs };
+        let problem = runners::all().find_map(|runner| runner.problem(&symptoms));
+        owner.todo |= fault.role == Role::Skip && runners::all().any(|r| r.allows_failure(&fault));
         owner.notes.faults.push(fault);
         if let Some((code, what)) = problem {
             self.problem(Problem::new(code, format!("{what} {}", brief(id))));

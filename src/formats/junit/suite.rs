@@ -7,21 +7,21 @@ use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::formats::error::Cause;
-use crate::formats::junit::dialect::{self, Dialect};
 use crate::formats::values;
 use crate::formats::xml::tag::{Element, Tag};
-use crate::model::{Case, Code, Outcome, Problem, fold_repeats};
+use crate::model::{Case, Code, Outcome, Problem, Runner, fold_repeats};
+use crate::runners::SuiteHeader;
 use crate::text::{brief, count};
 
 /// Every case in a suite repeats these in its id, so their length must have a bound.
 const LONGEST_PATH: usize = 1 << 10;
 
 pub struct Suite {
-    pub dialect: &'static Dialect,
+    pub runner: Runner,
     pub path: Arc<str>,
     pub project: Arc<str>,
     pub started: Option<Timestamp>,
-    in_labelled_root: bool,
+    root_has_id_and_name: bool,
     declared_tests: Option<usize>,
     declared_faults: usize,
     declared_seconds: Option<f64>,
@@ -38,11 +38,11 @@ impl Default for Suite {
     /// The file itself, which holds the roots.
     fn default() -> Self {
         Self {
-            dialect: &dialect::UNKNOWN,
+            runner: Runner::Unknown,
             path: Arc::default(),
             project: Arc::default(),
             started: None,
-            in_labelled_root: false,
+            root_has_id_and_name: false,
             declared_tests: None,
             declared_faults: 0,
             declared_seconds: None,
@@ -59,23 +59,25 @@ impl Suite {
         let keys = ["name", "id", "hostname", "tests", "failures", "errors", "time", "timestamp"];
         let [name, id, hostname, tests, failures, errors, time, timestamp] = tag.values(keys)?;
         let is_root = element == Element::Suites;
-        let in_labelled_root = self.in_labelled_root || is_root && id.is_some() && name.is_some();
+        let root_has_id_and_name =
+            self.root_has_id_and_name || is_root && id.is_some() && name.is_some();
         let name = tag.label(name);
-        let dialect = self.dialect.of_suite(&name, self.in_labelled_root);
+        let header = SuiteHeader { name: &name, root_has_id_and_name: self.root_has_id_and_name };
+        let runner = self.runner.or_recognise(|runner| runner.wrote_suite(&header));
         let declared = |raw| values::count(raw).unwrap_or(0);
         Ok(Self {
-            dialect,
+            runner,
             path: match (&*self.path, &*name) {
                 _ if is_root || name.is_empty() => self.path.clone(),
                 ("", name) => bounded(name),
                 (outer, name) => bounded(&format!("{outer} > {name}")),
             },
             project: match hostname {
-                Some(_) if dialect.hostname_is_project => bounded(&tag.label(hostname)),
+                Some(_) if runner.quirks().hostname_is_project() => bounded(&tag.label(hostname)),
                 _ => self.project.clone(),
             },
             started: timestamp.and_then(values::timestamp),
-            in_labelled_root,
+            root_has_id_and_name,
             declared_tests: values::count(tests),
             declared_faults: declared(failures).saturating_add(declared(errors)),
             declared_seconds: time.and_then(values::seconds),

@@ -8,7 +8,8 @@ use quick_xml::events::attributes::Attributes;
 
 use crate::formats::error::Cause;
 use crate::formats::xml::entities::unescape;
-use crate::text::{any_byte, clean, clip, may_need_cleaning};
+use crate::runners::clean;
+use crate::text::{any_byte, clip, may_need_cleaning};
 
 const LONGEST_MESSAGE: usize = 4 << 10;
 

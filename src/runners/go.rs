@@ -1,0 +1,60 @@
+//! `go test`, through gotestsum or go-junit-report.
+
+use super::frame::{Frame, Lookup, contains_any};
+use super::quirks::{Quirks, Symptoms};
+use crate::model::{Code, Role, Runner};
+
+// What Go prints when a test binary dies, and leaves the rest of its tests unrun.
+const PANIC: &str = "\npanic: ";
+const FATAL: &str = "\nfatal error: ";
+const GOROUTINE: &str = "\ngoroutine ";
+
+pub struct Go;
+
+impl Quirks for Go {
+    fn is_placeholder(&self, message: &str) -> bool {
+        ["failed", "runtime error", "build error"].iter().any(|m| m.eq_ignore_ascii_case(message))
+    }
+
+    fn is_boilerplate(&self, line: &str, _: &str) -> bool {
+        ["=== ", "--- FAIL", "--- PASS", "--- SKIP"].iter().any(|start| line.starts_with(start))
+    }
+
+    fn starts_trace(&self, line: &str) -> bool {
+        line.starts_with("goroutine ") && line.ends_with("]:")
+    }
+
+    fn may_only_echo_subtests(&self, message: &str) -> bool {
+        message == "Failed"
+    }
+
+    fn signs(&self) -> &'static [&'static str] {
+        &[PANIC, FATAL, GOROUTINE]
+    }
+
+    fn problem(&self, symptoms: &Symptoms) -> Option<(Code, &'static str)> {
+        let Symptoms { runner, fault, signs } = symptoms;
+        let died = (signs.contains(&PANIC) || signs.contains(&FATAL)) && signs.contains(&GOROUTINE);
+        (died && fault.role == Role::Failure && matches!(runner, Runner::Go | Runner::Unknown))
+            .then_some((Code::Interrupted, "a panic or time-out ended the Go test binary, in"))
+    }
+
+    /// `cart_test.go:6: wrong sum`, which names a file of the test's own package.
+    fn frame(&self, line: &str, package: &str) -> Option<Frame> {
+        let frame = Frame::starting(line)?;
+        (frame.path.ends_with(".go") && !frame.path.contains('/')).then(|| Frame {
+            path: format!("{package}/{}", frame.path),
+            lookup: Lookup::ImportPath,
+            ..frame
+        })
+    }
+
+    fn is_library(&self, path: &str) -> bool {
+        contains_any(path, &["/pkg/mod/", "/src/runtime/", "/src/testing/", "/usr/local/go/"])
+    }
+}
+
+/// The tests that a subtest lies in, outermost first: `A` and `A/b` for `A/b/c`.
+pub fn enclosing_tests(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('/').map(|(at, _)| &name[..at])
+}

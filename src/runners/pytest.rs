@@ -1,0 +1,54 @@
+//! pytest, and Python's traces.
+
+use super::frame::{Frame, contains_any};
+use super::quirks::{Quirks, Repeat, SuiteHeader, Symptoms};
+use crate::model::{Code, Role, Runner};
+
+pub struct Pytest;
+
+impl Quirks for Pytest {
+    fn wrote_suite(&self, header: &SuiteHeader) -> bool {
+        matches!(header.name, "pytest" | "pytest tests")
+    }
+
+    fn repeat(&self) -> Repeat {
+        Repeat::SameTest
+    }
+
+    fn line_offset(&self) -> u32 {
+        1
+    }
+
+    fn nameless_case_is_unfinished(&self) -> bool {
+        true
+    }
+
+    fn spelled_escapes(&self) -> &'static [&'static str] {
+        &["#x1B["]
+    }
+
+    fn is_placeholder(&self, message: &str) -> bool {
+        message.eq_ignore_ascii_case("collection failure")
+    }
+
+    fn problem(&self, symptoms: &Symptoms) -> Option<(Code, &'static str)> {
+        let Symptoms { runner, fault, .. } = symptoms;
+        let stopped = matches!(&*fault.message, "collection failure" | "internal error");
+        (stopped && fault.role == Role::Failure && *runner == Runner::Pytest)
+            .then_some((Code::Interrupted, "pytest stopped before it could run the tests, at"))
+    }
+
+    /// `File "tests/a.py", line 3, in test_add`
+    fn frame(&self, line: &str, _: &str) -> Option<Frame> {
+        let (path, rest) = line.strip_prefix("File \"")?.split_once("\", line ")?;
+        Frame::new(path, rest.split(',').next()?)
+    }
+
+    fn lists_innermost_last(&self, path: &str) -> bool {
+        path.ends_with(".py")
+    }
+
+    fn is_library(&self, path: &str) -> bool {
+        contains_any(path, &["site-packages/", "dist-packages/", "/lib/python"])
+    }
+}

@@ -1,0 +1,131 @@
+//! What there is to know about a runner. Each runner's file overrides only what applies to it.
+
+use super::frame::Frame;
+use crate::model::{Code, Fault, Runner};
+
+/// What a second case with the same id means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Repeat {
+    /// It may be a retry, if the user says so.
+    Unknown,
+    /// The same test again: a retry, or an error in its teardown.
+    SameTest,
+    /// Another test that has the same title.
+    OtherTest,
+}
+
+/// What the start of a suite gives away about its runner.
+pub struct SuiteHeader<'a> {
+    pub name: &'a str,
+    /// The report's root has both an `id` and a `name`, even if they are empty.
+    pub root_has_id_and_name: bool,
+}
+
+/// A fault, with what else may show that the whole run went wrong.
+pub struct Symptoms<'a> {
+    pub runner: Runner,
+    pub fault: &'a Fault,
+    /// Which of the [`Quirks::signs`] its text held, even where it was cut.
+    pub signs: &'a [&'static str],
+}
+
+pub trait Quirks: Sync {
+    // How the runner is recognised.
+
+    fn wrote_suite(&self, _header: &SuiteHeader) -> bool {
+        false
+    }
+
+    /// The classname that it gives every case, which is then left out of ids.
+    fn constant_classname(&self) -> Option<&'static str> {
+        None
+    }
+
+    // These apply where the runner was recognised.
+
+    fn repeat(&self) -> Repeat {
+        Repeat::Unknown
+    }
+
+    /// A suite's `hostname` is a project, such as a browser, and not a machine.
+    fn hostname_is_project(&self) -> bool {
+        false
+    }
+
+    /// What to add to a case's `line`, so that it counts from 1.
+    fn line_offset(&self) -> u32 {
+        0
+    }
+
+    /// A case with no name and no outcome is an attempt that never ended.
+    fn nameless_case_is_unfinished(&self) -> bool {
+        false
+    }
+
+    // The rest are tried on every report, since most reports do not say who wrote them.
+
+    /// How it spells out the start of a colour code, which XML cannot hold. Each holds a `#`.
+    fn spelled_escapes(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether a message is the same whatever went wrong.
+    fn is_placeholder(&self, _message: &str) -> bool {
+        false
+    }
+
+    /// Whether a line of a failure's text is the runner's own, and says nothing of the cause.
+    fn is_boilerplate(&self, _line: &str, _test_name: &str) -> bool {
+        false
+    }
+
+    /// Whether only a stack trace follows this line.
+    fn starts_trace(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// Whether a failure with this message and no other words may only stand for its subtests.
+    fn may_only_echo_subtests(&self, _message: &str) -> bool {
+        false
+    }
+
+    /// Whether this skip marks a test that is allowed to fail.
+    fn allows_failure(&self, _skip: &Fault) -> bool {
+        false
+    }
+
+    /// Whether this comment in a report says that some test failed.
+    fn comment_counts_failures(&self, _comment: &str) -> bool {
+        false
+    }
+
+    /// Pieces of text to look for in the whole of a failure, for [`Self::problem`].
+    fn signs(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// What a fault shows to be wrong with the run. The test's id will end the sentence.
+    fn problem(&self, _symptoms: &Symptoms) -> Option<(Code, &'static str)> {
+        None
+    }
+
+    /// Reads one line of its stack traces. `owner` is the test's class or package.
+    fn frame(&self, _line: &str, _owner: &str) -> Option<Frame> {
+        None
+    }
+
+    /// Whether a line starts like a frame, but only introduces the failure.
+    fn is_heading(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// Whether a trace through this file lists the innermost frame last.
+    fn lists_innermost_last(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// Whether a frame's file belongs to the language, or to a dependency.
+    fn is_library(&self, _path: &str) -> bool {
+        false
+    }
+}
