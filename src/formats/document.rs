@@ -1,13 +1,21 @@
-//! What lies around the roots: declarations, program output, and XML that is not JUnit.
+//! Finding the reports in a file, among declarations, program output and XML of other kinds.
 
 use memchr::memchr;
 
-use super::Document;
-use crate::formats::error::Cause;
-use crate::formats::junit::reader::{Builder, Repair};
-use crate::formats::source::Source;
-use crate::formats::xml::scan::Scanner;
-use crate::formats::xml::tag::{is_name_byte, is_name_start};
+use super::builder::{Builder, Repair};
+use super::error::Cause;
+use super::format::{Format, Start};
+use super::source::Source;
+use super::xml::{Outside, Scanner, is_name_byte, is_name_start};
+use crate::model::{Code, Ids, Problem, Report};
+
+#[derive(Debug)]
+pub enum Document {
+    /// A report, and the ids that its cases refer to.
+    Report(Box<(Report, Ids)>),
+    /// A sound file that is not read, and why not.
+    Skipped(Problem),
+}
 
 /// Enough to see a tag's name, and the namespace that may follow it.
 const LOOK_AHEAD: usize = 96;
@@ -24,40 +32,47 @@ struct Seen {
     fragment: bool,
 }
 
-pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
+pub fn read_document(scanner: &mut Scanner, formats: &[Format]) -> Result<Document, Cause> {
     let mut builder = Builder::new();
     let mut seen = Seen::default();
+    // A format that is not XML can only be recognised at the start of the file.
+    let ahead = look_ahead(scanner.source())?;
+    if let Some(read) = recognise(formats, ahead, &seen).and_then(|format| format.read) {
+        seen.root = true;
+        read(scanner, &mut builder)?;
+    }
     while skip_text(scanner.source(), &mut seen, &mut builder)? {
         seen.anything = true;
-        let ahead = scanner.source().peek(LOOK_AHEAD)?;
-        let ahead = &ahead[..ahead.len().min(LOOK_AHEAD)];
-        let name = name_at(ahead);
-        let format = other_format(name, ahead);
-        if is_cut_root(ahead) {
+        let ahead = look_ahead(scanner.source())?;
+        let is_tag = !name_at(ahead).is_empty();
+        let format = recognise(formats, ahead, &seen);
+        if is_cut_start(formats, ahead) {
             return Err(Cause::CutOff("inside a tag"));
         } else if ahead.starts_with(b"<?xml") {
             seen.fragment &= seen.root;
             (seen.text, seen.declaration) = (false, true);
-            scanner.cdata_or_comment(&mut builder)?;
-        } else if format.is_none() && starts_root(name, &seen) {
+            scanner.cdata_or_comment(&mut Outside)?;
+        } else if let Some(read) = format.and_then(|format| format.read) {
             (seen.root, seen.text, seen.declaration) = (true, false, false);
-            scanner.root(&mut builder)?;
+            read(scanner, &mut builder)?;
         } else if !seen.text && (ahead.starts_with(b"<!--") || ahead.starts_with(b"<?")) {
-            scanner.cdata_or_comment(&mut builder)?;
+            scanner.cdata_or_comment(&mut Outside)?;
         } else if !seen.text && ahead.to_ascii_uppercase().starts_with(b"<!DOCTYPE") {
-            scanner.markup(&mut builder)?;
-        } else if !seen.text && !seen.root && !name.is_empty() {
+            scanner.markup(&mut Outside)?;
+        } else if !seen.text && !seen.root && is_tag {
             return match format {
-                Some(format) => Ok(Document::Unsupported(format)),
+                Some(format) => Ok(unsupported(format.name)),
                 None => search_for_cases(scanner.source()),
             };
         } else {
-            if let (Some(format), false) = (format, seen.text) {
-                builder.other_format(format);
+            if let (Some(Format { name, .. }), false) = (format, seen.text) {
+                let message =
+                    format!("the report is followed by results in {name}, which are not read");
+                builder.problem(Problem::new(Code::UnsupportedFormat, message));
             }
-            let fragments = [&b"</testcase"[..], b"</testsuite", b"<failure"];
-            seen.fragment |= fragments.iter().any(|start| ahead.starts_with(start));
-            seen.declaration &= name.is_empty();
+            let mut insides = formats.iter().flat_map(|format| format.insides);
+            seen.fragment |= insides.any(|inside| ahead.starts_with(inside.as_bytes()));
+            seen.declaration &= !is_tag;
             seen.text = true;
             builder.repaired(Repair::Output);
             scanner.source().advance(1);
@@ -69,6 +84,9 @@ pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
     if seen.declaration {
         Err(Cause::CutOff("after an XML declaration"))
     } else if seen.root {
+        if scanner.repaired {
+            builder.repaired(Repair::Escaping);
+        }
         let source = scanner.source();
         if source.bad_encoding() {
             builder.repaired(Repair::Encoding);
@@ -108,58 +126,39 @@ fn name_at(ahead: &[u8]) -> &[u8] {
     }
 }
 
-fn starts_root(name: &[u8], seen: &Seen) -> bool {
-    match name {
-        b"testsuites" | b"testsuite" => true,
-        b"testrun" | b"testcase" => seen.root || !seen.text,
-        _ => false,
-    }
+fn look_ahead<'s>(source: &'s mut Source) -> Result<&'s [u8], Cause> {
+    let ahead = source.peek(LOOK_AHEAD)?;
+    Ok(&ahead[..ahead.len().min(LOOK_AHEAD)])
+}
+
+fn recognise<'f>(formats: &'f [Format], text: &[u8], seen: &Seen) -> Option<&'f Format> {
+    let start = Start { text, root: name_at(text), follows_only_output: seen.text && !seen.root };
+    formats.iter().find(|format| (format.is_start)(&start))
 }
 
 /// Whether the file ends in what can be the first bytes of another report.
-fn is_cut_root(ahead: &[u8]) -> bool {
-    let starts = [&b"<testsuite"[..], b"<testcase", b"<testrun", b"<?xml", b"<!--"];
-    starts.iter().any(|start| start.starts_with(ahead))
+fn is_cut_start(formats: &[Format], ahead: &[u8]) -> bool {
+    let openings = formats.iter().flat_map(|format| format.openings);
+    openings.chain(&["<?xml", "<!--"]).any(|opening| opening.as_bytes().starts_with(ahead))
 }
 
-/// The format of test results, other than JUnit, that has this root.
-fn other_format(root: &[u8], ahead: &[u8]) -> Option<&'static str> {
-    Some(match root {
-        b"TestRun" => "TRX or CppUnit",
-        b"test-run" | b"test-results" => "NUnit",
-        b"assemblies" | b"assembly" if !contains(ahead, b"xmlns") => "xUnit.net",
-        b"testng-results" => "TestNG",
-        b"TestLog" | b"TestResult" => "Boost.Test",
-        b"Catch" | b"Catch2TestRun" => "Catch2",
-        b"doctest" => "doctest",
-        b"TestCase" => "Qt Test",
-        b"CUNIT_TEST_RUN_REPORT" => "CUnit",
-        b"unittest-results" => "UnitTest++",
-        b"gtester" => "GLib gtester",
-        b"robot" => "Robot Framework",
-        b"test-suite" => "Allure",
-        b"testsuites" if contains(ahead, b"check.sourceforge.net") => "Check",
-        _ => return None,
-    })
-}
-
-fn contains(text: &[u8], part: &[u8]) -> bool {
-    memchr::memmem::find(text, part).is_some()
+fn unsupported(format: &str) -> Document {
+    let message = format!("its results are in {format}, which cannot be read");
+    Document::Skipped(Problem::new(Code::UnsupportedFormat, message))
 }
 
 /// Looks through XML with an unknown root for anything like a test case, which may have failed.
 fn search_for_cases(source: &mut Source) -> Result<Document, Cause> {
     while source.until(|text| memchr(b'<', text), |_| {})?.is_some() {
-        let ahead = source.peek(LOOK_AHEAD)?;
-        let name = name_at(&ahead[..ahead.len().min(LOOK_AHEAD)]);
+        let name = name_at(look_ahead(source)?);
         // The last two are in Jenkins's own results, and in CTest's.
         let cases = [&b"testcase"[..], b"test-case", b"failedSince", b"TestList"];
         if cases.iter().any(|case| name.eq_ignore_ascii_case(case)) {
-            return Ok(Document::Unsupported(
+            return Ok(unsupported(
                 "an unknown format (the root is not <testsuites> or <testsuite>, in lower case)",
             ));
         }
         source.advance(1);
     }
-    Ok(Document::Unrelated)
+    Ok(Document::Skipped(Problem::new(Code::NotAReport, "this XML holds no test results")))
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, Scope};
 
-use crate::formats::decode::Decoder;
+use super::decode::Decoder;
 
 /// After this many chunks, a file is large.
 const LARGE: usize = 64;

@@ -1,48 +1,75 @@
-//! Bytes to cases and problems. Nothing outside this module knows about XML.
+//! Bytes to reports. Nothing outside this module knows about any format.
 //!
-//! The bytes pass through `decode` (to UTF-8), `feed` (chunks), `source` (look-ahead), `scan`
-//! (tags and text) and `builder` (cases). `document` finds the roots.
+//! The bytes pass through `decode` (to UTF-8), `feed` (chunks) and `source` (look-ahead).
+//! `document` asks the `table` which format they are in, and that format's module puts what it
+//! reads into the `builder`.
 
+mod builder;
 mod decode;
 mod document;
 mod error;
 mod excerpt;
 mod fault;
 mod feed;
-mod junit;
+mod format;
 mod source;
+mod table;
 mod values;
 mod xml;
 
+mod junit;
+
 use std::io::Read;
 
+pub use document::Document;
 pub use error::Error;
+pub use table::{describe_empty_directory, has_report_extension};
 
-use crate::model::{Ids, Report};
+use self::format::Format;
 
 /// Large enough to make system calls rare, and small enough to stay in the CPU's cache.
 const CHUNK: usize = 64 << 10;
 
-#[derive(Debug)]
-pub enum Document {
-    /// A report, and the ids that its cases refer to.
-    Report(Box<(Report, Ids)>),
-    /// Test results in a format that is not JUnit, by name.
-    Unsupported(&'static str),
-    /// XML that holds no results.
-    Unrelated,
-}
-
 pub fn read(input: &mut (dyn Read + Send)) -> Result<Document, Error> {
-    read_in_chunks(input, CHUNK)
+    read_in_chunks(input, CHUNK, table::FORMATS)
 }
 
-fn read_in_chunks(input: &mut (dyn Read + Send), chunk: usize) -> Result<Document, Error> {
+fn read_in_chunks(
+    input: &mut (dyn Read + Send),
+    chunk: usize,
+    formats: &[Format],
+) -> Result<Document, Error> {
     let decoder = decode::Decoder::new(input, chunk)?;
     std::thread::scope(|scope| {
         let mut feed = feed::Feed::new(decoder, scope);
         let mut next = |spare| feed.next(spare);
-        let mut scanner = xml::scan::Scanner::new(source::Source::new(&mut next));
-        document::read_document(&mut scanner).map_err(|error| error.at(scanner.source().position()))
+        let mut scanner = xml::Scanner::new(source::Source::new(&mut next));
+        let document = document::read_document(&mut scanner, formats);
+        document.map_err(|cause| cause.at(scanner.source().position()))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Outcome;
+
+    #[test]
+    fn a_format_that_is_not_xml_needs_only_a_row() {
+        let dots = Format {
+            read: Some(|scanner, builder| {
+                while let [mark, ..] = *scanner.source().peek(1)? {
+                    let outcome = if mark == b'.' { Outcome::Passed } else { Outcome::Failed };
+                    builder.add_case("t", outcome, None);
+                    scanner.source().advance(1);
+                }
+                Ok(())
+            }),
+            ..Format::refused("dots", |start| start.text.starts_with(b"."))
+        };
+        let utf16: Vec<u8> = "..F".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let read = read_in_chunks(&mut &utf16[..], 1, &[junit::FORMAT, dots]).unwrap();
+        let Document::Report(read) = read else { panic!("{read:?}") };
+        assert_eq!(read.0.cases.iter().map(|case| case.mark().letter()).collect::<String>(), "PPF");
+    }
 }

@@ -4,9 +4,9 @@ use std::io::{self, BufRead, Read};
 
 use memchr::memmem;
 
-use crate::formats::decode::MARGIN;
-use crate::formats::error::Position;
-use crate::formats::feed::Chunk;
+use super::decode::MARGIN;
+use super::error::Position;
+use super::feed::Chunk;
 use crate::text::any_byte;
 
 pub const LARGEST_TAG: usize = 64 << 20;

@@ -7,7 +7,7 @@ use crate::{formats, store};
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{path}: {why} (working directory: {dir})")]
-    NoMatch { path: String, why: &'static str, dir: String },
+    NoMatch { path: String, why: String, dir: String },
     #[error("{path}: not a valid glob: {why}")]
     Pattern { path: String, why: &'static str },
     #[error("{path}: {error}")]

@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 
 use super::found::{File, Found, Match};
 use super::{Error, Workspace};
+use crate::formats::{describe_empty_directory, has_report_extension};
 use crate::runs::natural;
 use crate::store::is_recording;
 
@@ -56,27 +57,29 @@ pub fn expand(
         });
     }
     if matched.iter().all(|matched| matched.files.is_empty()) {
-        return Err(workspace.no_match(given, why));
+        return Err(workspace.no_match(given, &why));
     }
     found.matches.extend(matched);
     Ok(())
 }
 
 /// The files and directories that `given` names, and what to say if they hold no report.
-fn matches(workspace: &Workspace, given: &Path) -> Result<(Vec<Entry>, &'static str), Error> {
+fn matches(workspace: &Workspace, given: &Path) -> Result<(Vec<Entry>, String), Error> {
     let path = workspace.dir.join(given);
     let real = workspace.resolve(given)?;
     let kind = match fs::metadata(&path) {
         _ if given == Path::new("-") => Kind::Stream,
-        _ if given.as_os_str().is_empty() => return Ok((Vec::new(), "the path is empty")),
+        _ if given.as_os_str().is_empty() => return Ok((Vec::new(), "the path is empty".into())),
         Ok(metadata) if metadata.is_dir() => Kind::Directory,
         Ok(metadata) if metadata.is_file() => Kind::File,
         Ok(_) => Kind::Stream,
-        Err(_) if has_wildcard(given) => return Ok((glob(workspace, given)?, "no report matches")),
+        Err(_) if has_wildcard(given) => {
+            return Ok((glob(workspace, given)?, "no report matches".into()));
+        }
         Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
             return Err(Error::Io { path: given.display().to_string(), error });
         }
-        Err(_) => return Ok((Vec::new(), "no such file or directory")),
+        Err(_) => return Ok((Vec::new(), "no such file or directory".into())),
     };
     if kind == Kind::Stream && !workspace.streams {
         return Err(Error::NotAFile { path: given.display().to_string() });
@@ -84,7 +87,7 @@ fn matches(workspace: &Workspace, given: &Path) -> Result<(Vec<Entry>, &'static 
     // A pipe's canonical path, where it has one, cannot be opened.
     let real = if kind == Kind::Stream { path.clone() } else { real };
     let file = File { given: given.to_owned(), is_link: path.is_symlink(), real, part: 0 };
-    Ok((vec![Entry { file, kind }], "the directory holds no *.xml file"))
+    Ok((vec![Entry { file, kind }], describe_empty_directory()))
 }
 
 fn has_wildcard(path: &Path) -> bool {
@@ -127,10 +130,10 @@ fn glob(workspace: &Workspace, given: &Path) -> Result<Vec<Entry>, Error> {
 }
 
 fn files_in(workspace: &Workspace, directory: &Path, depth: Depth) -> Result<Vec<File>, Error> {
-    let is_xml = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("xml"));
     let is_wanted = |relative: &Path, kind| {
         let is_near = || depth == Depth::Any || relative.components().count() == 1;
-        kind != Kind::Directory && (is_xml(relative) || is_recording(relative) && is_near())
+        kind != Kind::Directory
+            && (has_report_extension(relative) || is_recording(relative) && is_near())
     };
     let entries = walk(workspace, directory, usize::MAX, |_| true, is_wanted)?;
     let mut files: Vec<File> = entries.into_iter().map(|entry| entry.file).collect();

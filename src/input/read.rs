@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
             files => self.reports(files)?,
         };
         run.info.source.clone_from(&group.source);
-        let empty = Problem::new(Code::EmptyReport, "the directory holds no *.xml file");
+        let empty = Problem::new(Code::EmptyReport, formats::describe_empty_directory());
         run.problems
             .extend(group.empty_directories.iter().map(|name| empty.clone().in_report(name)));
         Ok(run)
@@ -100,22 +100,14 @@ impl<'a> Reader<'a> {
         Ok(run)
     }
 
-    /// The report, or the problem with a file that is XML but no report.
+    /// The report, or the problem with a sound file that is no report.
     fn report(&self, file: &File) -> Result<Result<Report, Problem>, Error> {
         let source = file.name();
         let (document, digest) = self.with_bytes(file, formats::read)?;
-        let skipped =
-            |code, message: String| Ok(Err(Problem::new(code, message).in_report(&source)));
         let (mut report, ids) = match document {
             Err(error) => return Err(Error::Report { path: source, error }),
             Ok(Document::Report(read)) => *read,
-            Ok(Document::Unrelated) => {
-                return skipped(Code::NotAReport, "this XML holds no test results".into());
-            }
-            Ok(Document::Unsupported(format)) => {
-                let message = format!("its results are in {format}, which cannot be read");
-                return skipped(Code::UnsupportedFormat, message);
-            }
+            Ok(Document::Skipped(problem)) => return Ok(Err(problem.in_report(&source))),
         };
         if self.repeats == Repeats::Retries {
             fold_retries(&mut report);

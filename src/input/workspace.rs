@@ -69,10 +69,10 @@ impl Workspace {
         })
     }
 
-    pub(super) fn no_match(&self, given: &Path, why: &'static str) -> Error {
+    pub(super) fn no_match(&self, given: &Path, why: &str) -> Error {
         Error::NoMatch {
             path: given.display().to_string(),
-            why,
+            why: why.to_owned(),
             dir: self.dir.display().to_string(),
         }
     }

@@ -1,36 +1,16 @@
-//! Tags to cases and problems: what each element means where it stands.
+//! JUnit's tags to cases and problems: what each element means where it stands.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use super::element::Element;
+use super::suite::Suite;
+use crate::formats::builder::Builder;
 use crate::formats::error::Cause;
 use crate::formats::excerpt::Excerpt;
 use crate::formats::fault::fault;
-use crate::formats::junit::suite::{Fold, Suite, fold_suites};
 use crate::formats::values;
-use crate::formats::xml::tag::{Element, Tag};
-use crate::model::{Case, Code, Ids, Notes, Outcome, Problem, Report, Role, Scope};
+use crate::formats::xml::{Content, Handler, Scanner, Tag};
+use crate::model::{Code, Notes, Outcome, Problem, Role, Scope};
 use crate::runners::{self, Repeat, Symptoms};
 use crate::text::brief;
-
-const DEEPEST: usize = 1000;
-/// Room for this many cases at the start spares most reports all growing.
-const SMALL_REPORT: usize = 16;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Repair {
-    Encoding,
-    Controls,
-    Escaping,
-    Output,
-}
-
-/// What to do with the text inside the innermost open element.
-pub enum Content<'a> {
-    Kept(&'a mut Excerpt),
-    Skipped,
-    /// Only elements belong here.
-    Structure,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
@@ -62,10 +42,8 @@ struct OpenFault {
     text: Excerpt,
 }
 
-#[derive(Default)]
-pub struct Builder {
-    report: Report,
-    ids: Ids,
+struct Reader<'b> {
+    builder: &'b mut Builder,
     open: Vec<Open>,
     /// The innermost suite, and those around it.
     suite: Suite,
@@ -74,24 +52,39 @@ pub struct Builder {
     faults: Vec<OpenFault>,
     /// The `classname` and `class` of the last scope, unless a suite has begun or ended since.
     scope_key: Option<(String, String)>,
-    /// The first problem of each kind, and how many followed it.
-    problems: BTreeMap<Code, (Problem, usize)>,
-    folds: Vec<Fold>,
-    repairs: BTreeSet<Repair>,
     comment_counts_failures: bool,
 }
 
-impl Builder {
-    pub fn new() -> Self {
-        let report = Report { cases: Vec::with_capacity(SMALL_REPORT), ..Report::default() };
-        Self { report, ids: Ids::with_capacity(SMALL_REPORT), ..Self::default() }
+/// Reads the root that starts here.
+pub fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
+    let mut reader = Reader {
+        builder,
+        open: Vec::new(),
+        suite: Suite::default(),
+        outer_suites: Vec::new(),
+        cases: Vec::new(),
+        faults: Vec::new(),
+        scope_key: None,
+        comment_counts_failures: false,
+    };
+    scanner.root(&mut reader)?;
+    reader.builder.add_seconds(reader.suite.seconds());
+    if reader.comment_counts_failures && !reader.builder.report.is_red() {
+        let message = "the closing comment counts a failure that no case shows: \
+                           look in the runner's log for a parent test that failed";
+        reader.builder.problem(Problem::new(Code::UnexplainedFailures, message));
+    }
+    Ok(())
+}
+
+impl Handler for Reader<'_> {
+    /// Surefire lists dozens of properties in each report.
+    #[inline]
+    fn ignores(&self, tag: &[u8]) -> bool {
+        tag.starts_with(b"property ")
     }
 
-    pub fn is_open(&self) -> bool {
-        !self.open.is_empty()
-    }
-
-    pub fn content(&mut self) -> Content<'_> {
+    fn content(&mut self) -> Content<'_> {
         match (self.open.last(), self.faults.last_mut()) {
             (Some(Open::Fault | Open::FaultPart), Some(fault)) => Content::Kept(&mut fault.text),
             (Some(Open::Output), _) => Content::Skipped,
@@ -99,14 +92,11 @@ impl Builder {
         }
     }
 
-    pub fn open(&mut self, tag: &Tag, is_empty: bool) -> Result<(), Cause> {
-        if self.open.len() >= DEEPEST {
-            return Err(Cause::TooDeep);
-        }
+    fn open(&mut self, tag: &Tag, is_empty: bool) -> Result<(), Cause> {
         let parent = self.open.last().copied();
         let in_fault = matches!(parent, Some(Open::Fault | Open::FaultPart));
         let in_failure = in_fault && self.faults.last().is_some_and(|f| f.role == Role::Failure);
-        let opened = match tag.element()? {
+        let opened = match Element::of(tag)? {
             Element::Case => self.open_case(tag, is_empty)?,
             element @ (Element::Suite | Element::Suites) => Some(self.open_suite(tag, element)?),
             Element::Output => Some(Open::Output),
@@ -119,9 +109,6 @@ impl Builder {
             _ if self.cases.is_empty() => Some(Open::Output),
             element => Some(self.open_fault(tag, element)?),
         };
-        if tag.finish()? {
-            self.repaired(Repair::Escaping);
-        }
         if let Some(opened) = opened {
             self.open.push(opened);
             if is_empty {
@@ -131,7 +118,7 @@ impl Builder {
         Ok(())
     }
 
-    pub fn close(&mut self) {
+    fn close(&mut self) {
         match self.open.pop() {
             Some(Open::Suite) => self.close_suite(),
             Some(Open::Case) => self.close_case(),
@@ -140,59 +127,15 @@ impl Builder {
         }
     }
 
-    pub fn comment(&mut self, text: &str) {
-        self.comment_counts_failures |=
-            self.is_open() && runners::all().any(|r| r.comment_counts_failures(text));
+    fn comment(&mut self, text: &str) {
+        self.comment_counts_failures |= runners::all().any(|r| r.comment_counts_failures(text));
     }
+}
 
-    pub fn repaired(&mut self, repair: Repair) {
-        self.repairs.insert(repair);
-    }
-
-    pub fn other_format(&mut self, format: &str) {
-        let message = format!("the report is followed by results in {format}, which are not read");
-        self.problem(Problem::new(Code::UnsupportedFormat, message));
-    }
-
-    pub fn finish(mut self) -> (Report, Ids) {
-        if self.comment_counts_failures && !self.report.is_red() {
-            let message = "the closing comment counts a failure that no case shows: \
-                           look in the runner's log for a parent test that failed";
-            self.problem(Problem::new(Code::UnexplainedFailures, message));
-        }
-        if !self.repairs.is_empty() {
-            let repairs = self.repairs.iter().map(|repair| match repair {
-                Repair::Encoding => "bytes that are not in its encoding",
-                Repair::Controls => "control characters",
-                Repair::Escaping => "text that is not properly escaped",
-                Repair::Output => "other output around the XML",
-            });
-            let repairs = repairs.collect::<Vec<_>>().join(", ");
-            self.problem(Problem::new(Code::Repaired, format!("read in spite of {repairs}")));
-        }
-        for (mut problem, more) in self.problems.into_values() {
-            if more > 0 {
-                problem.message += &format!(" (and {more} more like it)");
-            }
-            self.report.problems.push(problem);
-        }
-        if let Some(numbers) = self.ids.unify() {
-            self.report.renumber(&numbers);
-            self.report.cases = fold_suites(self.report.cases, &self.folds);
-        }
-        self.report.seconds = self.suite.seconds();
-        self.report.cases.shrink_to_fit();
-        (self.report, self.ids)
-    }
-
-    fn problem(&mut self, problem: Problem) {
-        let entry = self.problems.entry(problem.code);
-        entry.and_modify(|(_, more)| *more += 1).or_insert((problem, 0));
-    }
-
+impl Reader<'_> {
     fn open_suite(&mut self, tag: &Tag, element: Element) -> Result<Open, Cause> {
-        let suite = self.suite.child(tag, element, self.report.cases.len())?;
-        self.report.started = self.report.started.into_iter().chain(suite.started).min();
+        let suite = self.suite.child(tag, element, self.builder.report.cases.len())?;
+        self.builder.saw_time(suite.started);
         self.outer_suites.push(std::mem::replace(&mut self.suite, suite));
         self.scope_key = None;
         Ok(Open::Suite)
@@ -205,16 +148,15 @@ impl Builder {
         self.suite.add_seconds(suite.seconds());
         self.suite.faults += suite.faults;
         if let Some(problem) = suite.unexplained() {
-            // A header that only sums up its suites repeats their problem, and is not counted.
-            self.problems.entry(problem.code).or_insert((problem, 0));
+            // A header that only sums up its suites repeats their problem.
+            self.builder.problem_unless_known(problem);
         }
         if suite.unfinished {
             let message = "the runner was interrupted in the middle of a test";
-            self.problem(Problem::new(Code::Interrupted, message));
+            self.builder.problem(Problem::new(Code::Interrupted, message));
         }
-        let is_innermost = self.folds.last().is_none_or(|last| last.cases.end <= suite.first_case);
-        if suite.runner.quirks().repeat() == Repeat::SameTest && is_innermost {
-            self.folds.push(suite.fold(self.report.cases.len()));
+        if suite.runner.quirks().repeat() == Repeat::SameTest {
+            self.builder.fold(suite.fold(self.builder.report.cases.len()));
         }
     }
 
@@ -223,22 +165,21 @@ impl Builder {
         let keys = ["name", "classname", "time", "class", "status", "result", "file", "line"];
         let [name, classname, time, class, status, result, file, line] = tag.values(keys)?;
         let name = tag.label(name);
-        let scope = self.scope(tag, classname.unwrap_or(""), class.unwrap_or(""));
-        let id = self.ids.push(&self.report.scopes[scope], &name);
+        self.enter_scope(tag, classname.unwrap_or(""), class.unwrap_or(""));
         let seconds = time.and_then(values::seconds);
         let outcome = values::outcome(status).max(values::outcome(result));
         self.suite.unfinished = false;
         if self.cases.is_empty() {
             self.suite.add_seconds(seconds);
         }
-        self.report.cases.push(Case::new(id, scope, outcome, seconds));
+        let index = self.builder.add_case(&name, outcome, seconds);
         if is_empty && outcome == Outcome::Passed && !name.is_empty() {
             return Ok(None);
         }
         let line = line.and_then(|line| line.trim().parse::<u32>().ok());
         let line = line.map(|line| line.saturating_add(self.suite.runner.quirks().line_offset()));
         self.cases.push(OpenCase {
-            index: self.report.cases.len() - 1,
+            index,
             notes: Notes {
                 file: Some(tag.label(file).into_owned()).filter(|file| !file.is_empty()),
                 line: line.filter(|line| *line > 0),
@@ -253,9 +194,9 @@ impl Builder {
         Ok(Some(Open::Case))
     }
 
-    /// The index of the scope that has these raw attributes.
+    /// Starts a new scope, unless the last one has these raw attributes.
     #[inline]
-    fn scope(&mut self, tag: &Tag, classname: &str, class: &str) -> usize {
+    fn enter_scope(&mut self, tag: &Tag, classname: &str, class: &str) {
         // Handing memcmp an empty string's dangling pointer is very slow on some processors.
         let same = |a: &str, b: &str| a.len() == b.len() && (a.is_empty() || a == b);
         if !self
@@ -267,7 +208,7 @@ impl Builder {
             let (classname, class) = (tag.label(Some(classname)), tag.label(Some(class)));
             let runner =
                 self.suite.runner.or_recognise(|r| r.constant_classname() == Some(&classname));
-            self.report.scopes.push(Scope {
+            self.builder.enter(Scope {
                 classname: if runner == self.suite.runner { &classname } else { "" }.into(),
                 class: class.into(),
                 suites: self.suite.path.clone(),
@@ -275,13 +216,12 @@ impl Builder {
                 runner,
             });
         }
-        self.report.scopes.len() - 1
     }
 
     fn close_case(&mut self) {
         let Some(mut open) = self.cases.pop() else { return };
-        let is_last = open.index + 1 == self.report.cases.len();
-        let case = &mut self.report.cases[open.index];
+        let is_last = open.index + 1 == self.builder.report.cases.len();
+        let case = &mut self.builder.report.cases[open.index];
         if open.outcome.is_none() && case.outcome.is_red() {
             self.suite.faults += 1;
         }
@@ -300,7 +240,7 @@ impl Builder {
             && is_last
             && self.suite.runner.quirks().nameless_case_is_unfinished()
         {
-            self.report.cases.pop();
+            self.builder.report.cases.pop();
             self.suite.unfinished = true;
         }
     }
@@ -338,18 +278,19 @@ impl Builder {
                 "" => format!("{} failed outside any test", self.suite.describe()),
                 cause => format!("{} failed outside any test: {cause}", self.suite.describe()),
             };
-            return self.problem(Problem::new(Code::SuiteError, message));
+            return self.builder.problem(Problem::new(Code::SuiteError, message));
         };
-        let case = &self.report.cases[owner.index];
-        let id = self.ids.get(case.id);
-        let name = self.report.scope(case).name_in(id);
+        let case = &self.builder.report.cases[owner.index];
+        let id = self.builder.ids.get(case.id);
+        let name = self.builder.report.scope(case).name_in(id);
         let fault = fault(open.role, open.kind, open.message, details, name);
         let symptoms = Symptoms { runner: self.suite.runner, fault: &fault, signs: &signs };
         let problem = runners::all().find_map(|runner| runner.problem(&symptoms));
         owner.todo |= fault.role == Role::Skip && runners::all().any(|r| r.allows_failure(&fault));
         owner.notes.faults.push(fault);
         if let Some((code, what)) = problem {
-            self.problem(Problem::new(code, format!("{what} {}", brief(id))));
+            let message = format!("{what} {}", brief(id));
+            self.builder.problem(Problem::new(code, message));
         }
     }
 }

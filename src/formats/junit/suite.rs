@@ -1,20 +1,17 @@
 //! A suite that is being read: what its header declares, and what was found inside.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use xxhash_rust::xxh3::xxh3_64;
 
+use super::element::Element;
+use crate::formats::builder::{Fold, bounded};
 use crate::formats::error::Cause;
 use crate::formats::values;
-use crate::formats::xml::tag::{Element, Tag};
-use crate::model::{Case, Code, Outcome, Problem, Runner, fold_repeats};
+use crate::formats::xml::Tag;
+use crate::model::{Code, Problem, Runner};
 use crate::runners::SuiteHeader;
 use crate::text::{brief, count};
-
-/// Every case in a suite repeats these in its id, so their length must have a bound.
-const LONGEST_PATH: usize = 1 << 10;
 
 pub struct Suite {
     pub runner: Runner,
@@ -35,7 +32,7 @@ pub struct Suite {
 }
 
 impl Default for Suite {
-    /// The file itself, which holds the roots.
+    /// What lies around the root.
     fn default() -> Self {
         Self {
             runner: Runner::Unknown,
@@ -96,7 +93,8 @@ impl Suite {
         self.declared_seconds.or(self.inner_seconds)
     }
 
-    /// For a suite whose cases end before `end`.
+    /// For a suite whose cases end before `end`. A header that counts fewer tests than there are
+    /// cases shows that the repeats were retries.
     pub fn fold(&self, end: usize) -> Fold {
         let cases = self.first_case..end;
         Fold { were_retries: self.declared_tests.is_some_and(|tests| tests < cases.len()), cases }
@@ -120,36 +118,4 @@ impl Suite {
             Problem::new(Code::UnexplainedFailures, message)
         })
     }
-}
-
-/// The cases of a suite in which a repeated id is the same test.
-pub struct Fold {
-    pub cases: Range<usize>,
-    /// Its header counts fewer tests than it has cases, so the repeats were failed attempts.
-    were_retries: bool,
-}
-
-/// `folds` are in order, and do not overlap.
-pub fn fold_suites(cases: Vec<Case>, folds: &[Fold]) -> Vec<Case> {
-    let (mut rest, mut taken) = (cases.into_iter(), 0);
-    let mut folded = Vec::new();
-    for fold in folds {
-        folded.extend(rest.by_ref().take(fold.cases.start - taken));
-        let settle = |case: &mut Case, _| {
-            case.retried |= fold.were_retries && case.outcome == Outcome::Passed;
-        };
-        folded.extend(fold_repeats(rest.by_ref().take(fold.cases.len()), |_| true, settle));
-        taken = fold.cases.end;
-    }
-    folded.extend(rest);
-    folded
-}
-
-/// A hash stands for what is cut, so that different names stay different.
-fn bounded(name: &str) -> Arc<str> {
-    if name.len() <= LONGEST_PATH {
-        return name.into();
-    }
-    let start = &name[..name.floor_char_boundary(LONGEST_PATH / 2)];
-    format!("{start}…{:016x}", xxh3_64(name.as_bytes())).into()
 }

@@ -1,5 +1,52 @@
-//! XML as tags and text.
+//! XML as a stream of tags and text, for any format that is written in it.
 
-pub mod entities;
-pub mod scan;
-pub mod tag;
+mod entities;
+mod scan;
+mod tag;
+
+pub use scan::Scanner;
+pub use tag::{Tag, is_name_byte, is_name_start};
+
+use super::error::Cause;
+use super::excerpt::Excerpt;
+
+/// What to do with the text inside the innermost open element.
+pub enum Content<'a> {
+    Kept(&'a mut Excerpt),
+    Skipped,
+    /// Only elements belong here.
+    Structure,
+}
+
+/// A format's side of the scanner: it is told what lies inside one root.
+pub trait Handler {
+    /// An element starts. One that `is_empty` also ends here, and is not closed.
+    fn open(&mut self, tag: &Tag, is_empty: bool) -> Result<(), Cause>;
+
+    fn close(&mut self);
+
+    fn content(&mut self) -> Content<'_>;
+
+    /// Whether an empty element is not even worth parsing. `tag` starts with its name.
+    fn ignores(&self, _tag: &[u8]) -> bool {
+        false
+    }
+
+    /// The first few bytes of a comment.
+    fn comment(&mut self, _text: &str) {}
+}
+
+/// The handler for what lies outside any root.
+pub struct Outside;
+
+impl Handler for Outside {
+    fn open(&mut self, _: &Tag, _: bool) -> Result<(), Cause> {
+        Ok(())
+    }
+
+    fn close(&mut self) {}
+
+    fn content(&mut self) -> Content<'_> {
+        Content::Structure
+    }
+}

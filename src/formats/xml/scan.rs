@@ -12,24 +12,35 @@ use quick_xml::errors::{Error as XmlError, IllFormedError, SyntaxError};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::parser::{ElementParser, Parser};
 
+use super::entities;
+use super::tag::{Tag, is_name_start};
+use super::{Content, Handler};
 use crate::formats::error::Cause;
-use crate::formats::junit::reader::{Builder, Content, Repair};
 use crate::formats::source::Source;
-use crate::formats::xml::entities;
-use crate::formats::xml::tag::{Tag, is_name_start};
 use crate::text::clip;
 
+const DEEPEST: usize = 1000;
 const CUT_IN_ELEMENT: Cause = Cause::CutOff("inside an open element");
 
 pub struct Scanner<'a> {
     reader: Reader<Source<'a>>,
     tag: Vec<u8>,
     declares_entities: bool,
+    /// How many elements are open.
+    depth: usize,
+    /// Some text was not properly escaped.
+    pub repaired: bool,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(source: Source<'a>) -> Self {
-        Self { reader: Reader::from_reader(source), tag: Vec::new(), declares_entities: false }
+        Self {
+            reader: Reader::from_reader(source),
+            tag: Vec::new(),
+            declares_entities: false,
+            depth: 0,
+            repaired: false,
+        }
     }
 
     pub fn source(&mut self) -> &mut Source<'a> {
@@ -37,16 +48,16 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads the element that starts here, to its end.
-    pub fn root(&mut self, builder: &mut Builder) -> Result<(), Cause> {
-        self.markup(builder)?;
-        while builder.is_open() {
+    pub fn root(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
+        self.markup(handler)?;
+        while self.depth > 0 {
             match self.source().peek(2)? {
-                [b'<', b'/', ..] => self.markup(builder)?,
-                [b'<', next, ..] if is_name_start(*next) => self.start_tag(builder)?,
-                [b'<', b'!' | b'?', ..] => self.cdata_or_comment(builder)?,
+                [b'<', b'/', ..] => self.markup(handler)?,
+                [b'<', next, ..] if is_name_start(*next) => self.start_tag(handler)?,
+                [b'<', b'!' | b'?', ..] => self.cdata_or_comment(handler)?,
                 [] | [b'<'] => return Err(CUT_IN_ELEMENT),
-                [b'<', ..] => self.stray_bracket(builder)?,
-                _ => self.text(builder)?,
+                [b'<', ..] => self.stray_bracket(handler)?,
+                _ => self.text(handler)?,
             }
         }
         Ok(())
@@ -55,27 +66,31 @@ impl<'a> Scanner<'a> {
     /// Most tags close themselves, so no end tag needs to match them. One that lies whole in the
     /// buffer is parsed there, and not copied.
     #[inline]
-    fn start_tag(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+    fn start_tag(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         let source = self.reader.get_mut();
         let ahead = source.peek(1)?;
         let whole = ElementParser::default().feed(ahead).map(|end| &ahead[..=end]);
-        let Some([b'<', inside @ .., b'/', b'>']) = whole else { return self.markup(builder) };
-        // Surefire lists dozens of properties in each report, and nobody reads them.
-        let opened = if inside.starts_with(b"property ") && memchr(b'<', inside).is_none() {
-            Ok(())
+        let Some([b'<', inside @ .., b'/', b'>']) = whole else { return self.markup(handler) };
+        let opened = if handler.ignores(inside) && memchr(b'<', inside).is_none() {
+            Ok(false)
         } else {
             let text = str::from_utf8(inside).map_err(io::Error::other)?;
             let name = inside.iter().position(|b| matches!(b, b' ' | b'\t' | b'\r' | b'\n'));
-            builder
-                .open(&Tag::new(BytesStart::from_content(text, name.unwrap_or(text.len()))), true)
+            open(
+                handler,
+                BytesStart::from_content(text, name.unwrap_or(text.len())),
+                true,
+                self.depth,
+            )
         };
         let length = inside.len() + "</>".len();
         source.advance(length);
-        opened
+        self.repaired |= opened?;
+        Ok(())
     }
 
     /// Reads one tag, or a document type.
-    pub fn markup(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+    pub fn markup(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         self.tag.clear();
         self.reader.get_mut().begin_tag();
         let event = self.reader.read_event_into(&mut self.tag);
@@ -83,9 +98,15 @@ impl<'a> Scanner<'a> {
             return Err(Cause::TagTooLarge);
         }
         match event.map_err(explain)? {
-            Event::Start(start) => builder.open(&Tag::new(start), false)?,
-            Event::Empty(start) => builder.open(&Tag::new(start), true)?,
-            Event::End(_) => builder.close(),
+            Event::Start(start) => {
+                self.repaired |= open(handler, start, false, self.depth)?;
+                self.depth += 1;
+            }
+            Event::Empty(start) => self.repaired |= open(handler, start, true, self.depth)?,
+            Event::End(_) => {
+                handler.close();
+                self.depth = self.depth.saturating_sub(1);
+            }
             Event::DocType(text) => self.declares_entities |= text.contains("<!ENTITY"),
             _ => return Err(CUT_IN_ELEMENT),
         }
@@ -93,13 +114,13 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a CDATA section, a comment or a processing instruction.
-    pub fn cdata_or_comment(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+    pub fn cdata_or_comment(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         const CDATA: &[u8] = b"<![CDATA[";
         let source = self.reader.get_mut();
         let ahead = source.peek(CDATA.len())?;
         let (ended, inside) = if ahead.starts_with(CDATA) {
             source.advance(CDATA.len());
-            let ended = match builder.content() {
+            let ended = match handler.content() {
                 Content::Kept(excerpt) => source.through(b"]]>", |text| excerpt.push_raw(text)),
                 _ => source.through(b"]]>", |_| {}),
             };
@@ -110,7 +131,7 @@ impl<'a> Scanner<'a> {
             let ended = source.through(b"-->", |text| {
                 start.extend(text.iter().take(32 - start.len()));
             })?;
-            builder.comment(&String::from_utf8_lossy(&start));
+            handler.comment(&String::from_utf8_lossy(&start));
             (ended, "inside a comment")
         } else if ahead.starts_with(b"<?") {
             // Its first `>` ends it: one that lacks the `?` must not swallow the cases after it.
@@ -118,16 +139,16 @@ impl<'a> Scanner<'a> {
         } else if ahead.len() < CDATA.len() {
             return Err(CUT_IN_ELEMENT);
         } else {
-            return self.stray_bracket(builder);
+            return self.stray_bracket(handler);
         };
         if ended { Ok(()) } else { Err(Cause::CutOff(inside)) }
     }
 
-    fn text(&mut self, builder: &mut Builder) -> Result<(), Cause> {
+    fn text(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         let source = self.reader.get_mut();
         let markup = |text: &[u8]| memchr2(b'<', b'&', text);
         let mut well_formed = true;
-        match builder.content() {
+        match handler.content() {
             Content::Kept(excerpt) => {
                 while source.until(markup, |text| excerpt.push_raw(text))? == Some(b'&') {
                     let resolved = entities::resolve(source.peek(entities::LONGEST)?);
@@ -149,22 +170,38 @@ impl<'a> Scanner<'a> {
             }
         }
         if !well_formed {
-            builder.repaired(Repair::Escaping);
+            self.repaired = true;
         }
         Ok(())
     }
 
     /// A `<` that starts no tag is text where text belongs, and a damaged tag anywhere else.
-    fn stray_bracket(&mut self, builder: &mut Builder) -> Result<(), Cause> {
-        match builder.content() {
+    fn stray_bracket(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
+        match handler.content() {
             Content::Kept(excerpt) => excerpt.push_char('<'),
             Content::Skipped => {}
             Content::Structure => return Err(Cause::Malformed("a `<` starts no tag".into())),
         }
-        builder.repaired(Repair::Escaping);
+        self.repaired = true;
         self.source().advance(1);
         Ok(())
     }
+}
+
+/// Hands a tag over, and says whether anything in it had to be repaired.
+#[inline]
+fn open(
+    handler: &mut impl Handler,
+    start: BytesStart,
+    is_empty: bool,
+    depth: usize,
+) -> Result<bool, Cause> {
+    if depth >= DEEPEST {
+        return Err(Cause::TooDeep);
+    }
+    let tag = Tag::new(start);
+    handler.open(&tag, is_empty)?;
+    tag.finish()
 }
 
 #[cold]

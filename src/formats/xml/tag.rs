@@ -1,4 +1,4 @@
-//! One start tag: which element it opens, and its attributes as text.
+//! One start tag: its name, and its attributes as text.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -6,47 +6,12 @@ use std::cell::Cell;
 use quick_xml::events::BytesStart;
 use quick_xml::events::attributes::Attributes;
 
+use super::entities::unescape;
 use crate::formats::error::Cause;
-use crate::formats::xml::entities::unescape;
 use crate::runners::clean;
 use crate::text::{any_byte, clip, may_need_cleaning};
 
 const LONGEST_MESSAGE: usize = 4 << 10;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Element {
-    /// `testsuites`, or Eclipse's `testrun`.
-    Suites,
-    Suite,
-    Case,
-    Failure,
-    Error,
-    Skipped,
-    /// A failed attempt of a test that passed in the end.
-    Flaky,
-    /// A failed attempt of a test that never passed.
-    Rerun,
-    /// Captured output or properties, whose text is passed over.
-    Output,
-    Other,
-}
-
-impl Element {
-    fn named(name: &str) -> Self {
-        match name {
-            "testcase" => Self::Case,
-            "testsuite" => Self::Suite,
-            "testsuites" | "testrun" => Self::Suites,
-            "failure" => Self::Failure,
-            "error" => Self::Error,
-            "skipped" | "aborted" => Self::Skipped,
-            "flakyfailure" | "flakyerror" => Self::Flaky,
-            "rerunfailure" | "rerunerror" => Self::Rerun,
-            "system-out" | "system-err" | "properties" | "property" => Self::Output,
-            _ => Self::Other,
-        }
-    }
-}
 
 pub struct Tag<'a> {
     start: BytesStart<'a>,
@@ -58,19 +23,17 @@ impl<'a> Tag<'a> {
         Self { start, repaired: Cell::new(false) }
     }
 
-    /// Letter case and namespace prefixes are ignored: a `<Failure>` must not pass unseen.
-    pub fn element(&self) -> Result<Element, Cause> {
-        let name = self.start.name().into_inner();
-        match Element::named(name) {
-            Element::Other if name.bytes().any(|b| b.is_ascii() && !is_name_byte(b)) => {
-                Err(Cause::Malformed("a tag's name is damaged".into()))
-            }
-            Element::Other => {
-                let local = self.start.local_name().into_inner();
-                Ok(Element::named(&local.to_ascii_lowercase()))
-            }
-            known => Ok(known),
+    /// The element's name as it is written.
+    pub fn name(&self) -> &str {
+        self.start.name().into_inner()
+    }
+
+    /// The element's name in lower case, without a namespace prefix.
+    pub fn plain_name(&self) -> Result<String, Cause> {
+        if self.name().bytes().any(|b| b.is_ascii() && !is_name_byte(b)) {
+            return Err(Cause::Malformed("a tag's name is damaged".into()));
         }
+        Ok(self.start.local_name().into_inner().to_ascii_lowercase())
     }
 
     /// The raw values of the attributes named by `keys`.
@@ -147,7 +110,7 @@ impl<'a> Tag<'a> {
 
     #[cold]
     fn damaged(&self, why: &str) -> Cause {
-        let name = clip(self.start.name().into_inner(), 40);
+        let name = clip(self.name(), 40);
         Cause::Malformed(format!("a <{name}> tag is damaged: {why}"))
     }
 }

@@ -5,6 +5,7 @@ mod dialects;
 mod generated;
 mod structure;
 
+use crate::formats::table::FORMATS;
 use crate::formats::{CHUNK, Document, read_in_chunks};
 use crate::model::{Fault, Ids, Level, Report};
 
@@ -39,10 +40,9 @@ impl Read {
 
 /// The report, or why there is none.
 fn try_read(mut bytes: &[u8], chunk: usize) -> Result<Read, String> {
-    match read_in_chunks(&mut bytes, chunk).map_err(|error| error.to_string())? {
+    match read_in_chunks(&mut bytes, chunk, FORMATS).map_err(|error| error.to_string())? {
         Document::Report(read) => Ok(Read { report: read.0, ids: read.1 }),
-        Document::Unsupported(format) => Err(format!("unsupported: {format}")),
-        Document::Unrelated => Err("unrelated".into()),
+        Document::Skipped(problem) => Err(format!("{}: {}", problem.code, problem.message)),
     }
 }
 

@@ -17,12 +17,16 @@ fn every_root_is_read_and_so_are_several_in_a_row() {
 
 #[test]
 fn other_roots_are_not_junit_whatever_they_hold() {
-    assert_eq!(refusal("<coverage><class name='a'/></coverage>"), "unrelated");
-    assert_eq!(refusal("<test-run/>"), "unsupported: NUnit");
-    assert_eq!(refusal("<testng-results/>"), "unsupported: TestNG");
-    assert!(refusal("<Site><Testing><TestList/></Testing></Site>").starts_with("unsupported"));
     let wrapped = format!("<results>{}</results>", suite("<testcase name='t'/>"));
-    assert!(refusal(wrapped).starts_with("unsupported: an unknown format"));
+    for (xml, wanted) in [
+        ("<coverage><class name='a'/></coverage>", "not_a_report"),
+        ("<test-run/>", "unsupported_format: its results are in NUnit"),
+        ("<testng-results/>", "unsupported_format: its results are in TestNG"),
+        ("<Site><Testing><TestList/></Testing></Site>", "unsupported_format"),
+        (&wrapped, "unsupported_format: its results are in an unknown format"),
+    ] {
+        assert!(refusal(xml).starts_with(wanted), "{xml}");
+    }
     assert_eq!(read(suite("<testcase name='t'/>") + "<TestRun/>").codes()[0], "unsupported_format");
 }
 

@@ -1,0 +1,148 @@
+//! A report in the making. Every format's reader puts what it finds here.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::model::{Case, Code, Ids, Outcome, Problem, Report, Scope, fold_repeats};
+
+/// Most reports are this small, and then nothing has to grow.
+const SMALL_REPORT: usize = 16;
+/// Every case in a suite repeats the suite's name in its id, so its length must have a bound.
+const LONGEST_PATH: usize = 1 << 10;
+
+/// A flaw in a file that was read all the same.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Repair {
+    Encoding,
+    Controls,
+    Escaping,
+    Output,
+}
+
+/// Cases among which a repeated id is the same test again.
+pub struct Fold {
+    pub cases: Range<usize>,
+    /// The repeats of a test that passed were failed attempts.
+    pub were_retries: bool,
+}
+
+#[derive(Default)]
+pub struct Builder {
+    pub report: Report,
+    pub ids: Ids,
+    /// The first problem of each kind, and how many followed it.
+    problems: BTreeMap<Code, (Problem, usize)>,
+    folds: Vec<Fold>,
+    repairs: BTreeSet<Repair>,
+}
+
+impl Builder {
+    pub fn new() -> Self {
+        let report = Report { cases: Vec::with_capacity(SMALL_REPORT), ..Report::default() };
+        Self { report, ids: Ids::with_capacity(SMALL_REPORT), ..Self::default() }
+    }
+
+    /// The cases that are added from now on belong to `scope`.
+    pub fn enter(&mut self, scope: Scope) {
+        self.report.scopes.push(scope);
+    }
+
+    /// Adds a case to the last scope, and returns its index.
+    #[inline]
+    pub fn add_case(&mut self, name: &str, outcome: Outcome, seconds: Option<f64>) -> usize {
+        if self.report.scopes.is_empty() {
+            self.enter(Scope::default());
+        }
+        let scope = self.report.scopes.len() - 1;
+        let id = self.ids.push(&self.report.scopes[scope], name);
+        self.report.cases.push(Case::new(id, scope, outcome, seconds));
+        self.report.cases.len() - 1
+    }
+
+    pub fn add_seconds(&mut self, seconds: Option<f64>) {
+        if let Some(seconds) = seconds {
+            *self.report.seconds.get_or_insert(0.0) += seconds;
+        }
+    }
+
+    /// The report started at the earliest time that it names.
+    pub fn saw_time(&mut self, time: Option<Timestamp>) {
+        self.report.started = self.report.started.into_iter().chain(time).min();
+    }
+
+    /// Does nothing if a fold was already made inside this one.
+    pub fn fold(&mut self, fold: Fold) {
+        if self.folds.last().is_none_or(|last| last.cases.end <= fold.cases.start) {
+            self.folds.push(fold);
+        }
+    }
+
+    pub fn problem(&mut self, problem: Problem) {
+        let entry = self.problems.entry(problem.code);
+        entry.and_modify(|(_, more)| *more += 1).or_insert((problem, 0));
+    }
+
+    /// Adds a problem that may only repeat an earlier one, and so is not counted again.
+    pub fn problem_unless_known(&mut self, problem: Problem) {
+        self.problems.entry(problem.code).or_insert((problem, 0));
+    }
+
+    pub fn repaired(&mut self, repair: Repair) {
+        self.repairs.insert(repair);
+    }
+
+    pub fn finish(mut self) -> (Report, Ids) {
+        if !self.repairs.is_empty() {
+            let repairs = self.repairs.iter().map(|repair| match repair {
+                Repair::Encoding => "bytes that are not in its encoding",
+                Repair::Controls => "control characters",
+                Repair::Escaping => "text that is not properly escaped",
+                Repair::Output => "other output around the XML",
+            });
+            let repairs = repairs.collect::<Vec<_>>().join(", ");
+            self.problem(Problem::new(Code::Repaired, format!("read in spite of {repairs}")));
+        }
+        for (mut problem, more) in self.problems.into_values() {
+            if more > 0 {
+                problem.message += &format!(" (and {more} more like it)");
+            }
+            self.report.problems.push(problem);
+        }
+        if let Some(numbers) = self.ids.unify() {
+            self.report.renumber(&numbers);
+            self.report.cases = apply_folds(self.report.cases, &self.folds);
+        }
+        self.report.cases.shrink_to_fit();
+        (self.report, self.ids)
+    }
+}
+
+/// `folds` are in order, and do not overlap.
+fn apply_folds(cases: Vec<Case>, folds: &[Fold]) -> Vec<Case> {
+    let (mut rest, mut taken) = (cases.into_iter(), 0);
+    let mut folded = Vec::new();
+    for fold in folds {
+        folded.extend(rest.by_ref().take(fold.cases.start - taken));
+        let settle = |case: &mut Case, _| {
+            case.retried |= fold.were_retries && case.outcome == Outcome::Passed;
+        };
+        folded.extend(fold_repeats(rest.by_ref().take(fold.cases.len()), |_| true, settle));
+        taken = fold.cases.end;
+    }
+    folded.extend(rest);
+    folded
+}
+
+/// A suite's name, of a length that is safe in ids. A hash stands for what is cut, so that
+/// different names stay different.
+pub fn bounded(name: &str) -> Arc<str> {
+    if name.len() <= LONGEST_PATH {
+        return name.into();
+    }
+    let start = &name[..name.floor_char_boundary(LONGEST_PATH / 2)];
+    format!("{start}…{:016x}", xxh3_64(name.as_bytes())).into()
+}

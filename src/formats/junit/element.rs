@@ -1,0 +1,48 @@
+//! The elements of JUnit XML.
+
+use crate::formats::error::Cause;
+use crate::formats::xml::Tag;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Element {
+    /// `testsuites`, or Eclipse's `testrun`.
+    Suites,
+    Suite,
+    Case,
+    Failure,
+    Error,
+    Skipped,
+    /// A failed attempt of a test that passed in the end.
+    Flaky,
+    /// A failed attempt of a test that never passed.
+    Rerun,
+    /// Captured output or properties, whose text is passed over.
+    Output,
+    Other,
+}
+
+impl Element {
+    /// Letter case and namespace prefixes are ignored: a `<Failure>` must not pass unseen.
+    #[inline]
+    pub fn of(tag: &Tag) -> Result<Self, Cause> {
+        Ok(match Self::from_name(tag.name()) {
+            Self::Other => Self::from_name(&tag.plain_name()?),
+            known => known,
+        })
+    }
+
+    fn from_name(name: &str) -> Self {
+        match name {
+            "testcase" => Self::Case,
+            "testsuite" => Self::Suite,
+            "testsuites" | "testrun" => Self::Suites,
+            "failure" => Self::Failure,
+            "error" => Self::Error,
+            "skipped" | "aborted" => Self::Skipped,
+            "flakyfailure" | "flakyerror" => Self::Flaky,
+            "rerunfailure" | "rerunerror" => Self::Rerun,
+            "system-out" | "system-err" | "properties" | "property" => Self::Output,
+            _ => Self::Other,
+        }
+    }
+}
