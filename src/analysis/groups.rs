@@ -9,7 +9,7 @@ pub fn group_by_cause<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<Vec<
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut indexes = HashMap::default();
     for (index, case) in cases.into_iter().enumerate() {
-        let signature = case.deciding_faults().next().and_then(|fault| fault.signature);
+        let signature = case.main_fault().and_then(|fault| fault.signature);
         let group = *indexes.entry(signature).or_insert(groups.len());
         groups.resize_with(groups.len().max(group + 1), Vec::new);
         groups[group].push(index);

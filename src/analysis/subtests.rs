@@ -16,7 +16,7 @@ pub struct Family {
 pub fn families<'a>(failures: &[(&'a Report, &'a Case)], ids: &'a Ids) -> Vec<Family> {
     let parts = |&(report, case): &(&'a Report, &'a Case)| {
         let scope = report.scope(case);
-        (scope.owner(), scope.name_in(ids.get(case.id)))
+        (scope.owner(), case.name(ids))
     };
     let mut by_parent: HashMap<_, Family> = HashMap::default();
     for (index, failure) in failures.iter().enumerate().filter(|(_, f)| has_no_complaint(f.1)) {

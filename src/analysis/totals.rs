@@ -17,13 +17,13 @@ impl Totals {
     pub fn of(run: &Run) -> Self {
         let mut totals = Self::default();
         for case in run.cases() {
-            *match case.outcome {
+            *match case.outcome() {
                 Outcome::Passed => &mut totals.passed,
                 Outcome::Failed => &mut totals.failed,
                 Outcome::Errored => &mut totals.errored,
                 Outcome::Skipped => &mut totals.skipped,
             } += 1;
-            totals.retried += usize::from(case.retried);
+            totals.retried += usize::from(case.was_retried());
         }
         totals
     }
@@ -59,10 +59,10 @@ pub fn run_problems(run: &Run, ids: &Ids) -> Vec<Problem> {
 
 fn repeated_ids(run: &Run, ids: &Ids) -> Option<Problem> {
     let mut is_red = vec![false; ids.len()];
-    for case in run.cases().filter(|case| case.outcome.is_red()) {
+    for case in run.cases().filter(|case| case.is_red()) {
         is_red[case.id.index()] = true;
     }
-    let passed = run.cases().filter(|case| case.outcome == Outcome::Passed);
+    let passed = run.cases().filter(|case| case.outcome() == Outcome::Passed);
     let both = passed.filter(|case| std::mem::take(&mut is_red[case.id.index()]));
     let both: Vec<&str> = both.map(|case| ids.get(case.id)).collect();
     (!both.is_empty()).then(|| {

@@ -117,10 +117,10 @@ fn worst_case(run: &Run, id: TestId) -> Option<(&Report, &Case)> {
 }
 
 fn row(case: Option<&Case>, run: &RunInfo, outage: bool) -> ExplainedRun {
-    let fault = case.and_then(|case| case.deciding_faults().next());
+    let fault = case.and_then(|case| case.main_fault());
     ExplainedRun {
         source: run.source.clone(),
-        outcome: match case.map(|case| (case.outcome, case.retried)) {
+        outcome: match case.map(|case| (case.outcome(), case.was_retried())) {
             None => RunOutcome::Absent,
             Some((Outcome::Passed, false)) => RunOutcome::Passed,
             Some((Outcome::Passed, true)) => RunOutcome::Retried,
@@ -148,7 +148,7 @@ fn failures(
         let Some((report, case)) = case.filter(|(_, case)| case.mark() >= Mark::Retried) else {
             continue;
         };
-        let signature = case.deciding_faults().next().and_then(|fault| fault.signature);
+        let signature = case.main_fault().and_then(|fault| fault.signature);
         let index = *indexes.entry(signature).or_insert_with(|| {
             let test = view.test(report, case);
             failures.push(ExplainedFailure {

@@ -9,7 +9,7 @@ use super::{Context, Error};
 use crate::analysis::{Totals, run_problems, slowest};
 use crate::answer::{ParseAnswer, Problem, SCHEMA_VERSION};
 use crate::config::Paths;
-use crate::model::Outcome;
+use crate::model::{Case, Outcome};
 use crate::runs::Repeats;
 
 const SLOWEST: usize = 10;
@@ -30,8 +30,8 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
     let run = loader.one_run(&request.path.0, &mut Default::default())?;
     let ids = loader.reader.into_ids();
     let mut view = View::new(context, &ids);
-    let mut red = view.tests(&run, |case| case.outcome.is_red());
-    let groups = view::groups(run.cases().filter(|case| case.outcome.is_red()), &mut red);
+    let mut red = view.tests(&run, Case::is_red);
+    let groups = view::groups(run.cases().filter(|case| case.is_red()), &mut red);
     let errors = red.extract_if(.., |test| test.outcome == Outcome::Errored).collect();
     let slowest = slowest(&run, SLOWEST).into_iter();
     Ok(ParseAnswer {
@@ -43,8 +43,8 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
         failures: red,
         errors,
         slowest: slowest.map(|(report, case)| view.bare_test(report, case)).collect(),
-        skipped: view.tests(&run, |case| case.outcome == Outcome::Skipped),
-        retried: view.tests(&run, |case| case.retried),
+        skipped: view.tests(&run, |case| case.outcome() == Outcome::Skipped),
+        retried: view.tests(&run, Case::was_retried),
         groups,
         problems: Problem::list(run_problems(&run, &ids)),
     })

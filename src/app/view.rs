@@ -23,10 +23,10 @@ impl<'a> View<'a> {
     }
 
     pub fn test(&mut self, report: &model::Report, case: &Case) -> Test {
-        let fault = case.deciding_faults().next();
+        let fault = case.main_fault();
         let part = |part: fn(&Fault) -> &str| fault.and_then(|fault| known(part(fault)));
         let location =
-            (case.outcome != Outcome::Skipped).then(|| self.locator.locate(report, case));
+            (case.outcome() != Outcome::Skipped).then(|| self.locator.locate(report, case));
         let (file, line) = location.flatten().unzip();
         Test {
             kind: part(|fault| &fault.kind),
@@ -44,9 +44,9 @@ impl<'a> View<'a> {
         let (id, scope) = (self.ids.get(case.id), report.scope(case));
         Test {
             id: id.to_owned(),
-            name: scope.name_in(id).to_owned(),
+            name: case.name(self.ids).to_owned(),
             classname: known(scope.owner()),
-            outcome: case.outcome,
+            outcome: case.outcome(),
             report: report.source.clone(),
             time_seconds: case.seconds().map(tidy_seconds),
             kind: None,
@@ -85,16 +85,17 @@ pub fn groups<'a>(cases: impl IntoIterator<Item = &'a Case>, tests: &mut [Test])
 
 /// The text of every fault, those that decided the outcome first, and each text once.
 fn details(case: &Case) -> String {
-    let role = case.deciding_faults().next().map(|fault| fault.role);
-    let others = case.faults().iter().filter(|fault| Some(fault.role) != role);
+    let is_skip = case.outcome() == Outcome::Skipped;
+    let others = case.faults().filter(|fault| fault.is_skip != is_skip);
+    let total = case.faults().count();
     let mut seen = HashSet::default();
     let mut text = String::new();
     for (number, fault) in case.deciding_faults().chain(others).enumerate() {
         if text.len() > LONGEST_DETAILS {
-            text += &format!("\n\n[… {} more cut …]", case.faults().len() - number);
+            text += &format!("\n\n[… {} more cut …]", total - number);
             break;
         }
-        if case.faults().len() == 1 || seen.insert((&fault.message, &fault.details)) {
+        if total == 1 || seen.insert((&fault.message, &fault.details)) {
             // The first message has a field of its own.
             let is_new = number > 0 && !fault.details.contains(&fault.message);
             let parts = [if is_new { &fault.message } else { "" }, &fault.details];

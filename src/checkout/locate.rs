@@ -41,20 +41,19 @@ impl<'a> Locator<'a> {
     }
 
     pub fn locate(&mut self, report: &Report, case: &Case) -> Option<(String, Option<u32>)> {
-        let notes = case.notes.as_ref()?;
         let folder = Path::new(&report.source).parent().unwrap_or(Path::new(""));
         let mut trace = Vec::new();
-        if let Some(fault) = case.deciding_faults().next() {
+        if let Some(fault) = case.main_fault() {
             let text = if fault.details.is_empty() { &fault.message } else { &fault.details };
             trace = frames(text, report.scope(case).owner());
         }
-        if let Some(file) = &notes.file {
-            let path = tidy_path(file);
-            let given = Frame { path, line: notes.line.unwrap_or(1), lookup: Lookup::Path };
+        if let Some(stated) = case.location() {
+            let path = tidy_path(&stated.file);
+            let given = Frame { path, line: stated.line.unwrap_or(1), lookup: Lookup::Path };
             let file = self.find(&given, folder).unwrap_or(given.path);
             let mut is_inside =
                 |frame: &&Frame| self.find(frame, folder).as_ref().unwrap_or(&frame.path) == &file;
-            let line = notes.line.or_else(|| Some(trace.iter().find(&mut is_inside)?.line));
+            let line = stated.line.or_else(|| Some(trace.iter().find(&mut is_inside)?.line));
             return Some((file, line));
         }
         let found =

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::{Case, Code, Ids, Outcome, Problem, Report, Scope, fold_repeats};
+use crate::model::{Case, Code, Ids, Notes, Outcome, Problem, Report, Scope, fold_repeats};
 
 /// Most reports are this small, and then nothing has to grow.
 const SMALL_REPORT: usize = 16;
@@ -26,7 +26,7 @@ pub enum Repair {
 /// Cases among which a repeated id is the same test again.
 pub struct Fold {
     pub cases: Range<usize>,
-    /// The repeats of a test that passed were failed attempts.
+    /// All but a test's last case were failed attempts, though they look like passes.
     pub were_retries: bool,
 }
 
@@ -127,10 +127,13 @@ fn apply_folds(cases: Vec<Case>, folds: &[Fold]) -> Vec<Case> {
     let mut folded = Vec::new();
     for fold in folds {
         folded.extend(rest.by_ref().take(fold.cases.start - taken));
-        let settle = |case: &mut Case, _| {
-            case.retried |= fold.were_retries && case.outcome == Outcome::Passed;
+        let settle = |notes: &mut Notes| {
+            let earlier = notes.attempts.iter_mut().rev().skip(1);
+            let blank = earlier.filter(|a| fold.were_retries && a.outcome == Outcome::Passed);
+            blank.for_each(|attempt| attempt.outcome = Outcome::Failed);
         };
-        folded.extend(fold_repeats(rest.by_ref().take(fold.cases.len()), |_| true, settle));
+        let cases = rest.by_ref().take(fold.cases.len());
+        folded.extend(fold_repeats(cases, |case| Some(case.id), settle));
         taken = fold.cases.end;
     }
     folded.extend(rest);

@@ -1,13 +1,13 @@
 //! What a runner wrote about a failure, to a fault with its cause and signature.
 
-use crate::model::{Fault, Role, Signature};
+use crate::model::{Fault, Signature};
 use crate::runners;
 use crate::text::clip;
 
 /// Builds a fault from what the runner wrote, and finds the words that give its cause.
-pub fn fault(role: Role, kind: String, message: String, details: String, test: &str) -> Fault {
+pub fn fault(is_skip: bool, kind: String, message: String, details: String, test: &str) -> Fault {
     let mut words = String::new();
-    if is_placeholder(&message) && role != Role::Skip {
+    if is_placeholder(&message) && !is_skip {
         let lines = details.lines().map(str::trim);
         let lines = lines.take_while(|line| !runners::all().any(|r| r.starts_trace(line)));
         let lines: Vec<_> = lines.filter(|line| !is_boilerplate(line, test)).collect();
@@ -15,7 +15,7 @@ pub fn fault(role: Role, kind: String, message: String, details: String, test: &
     }
     let has_no_complaint =
         words.is_empty() && runners::all().any(|r| r.may_only_echo_subtests(&message));
-    if words.is_empty() && message.is_empty() && details.is_empty() && role != Role::Skip {
+    if words.is_empty() && message.is_empty() && details.is_empty() && !is_skip {
         words.clone_from(&kind);
     }
     let message = match details.lines().next() {
@@ -28,7 +28,7 @@ pub fn fault(role: Role, kind: String, message: String, details: String, test: &
         text => Signature::of(text),
     };
     Fault {
-        role,
+        is_skip,
         kind,
         signature,
         cause_in_body: if words == message {

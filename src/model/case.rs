@@ -1,198 +1,205 @@
-//! One test's result in one report, with what each of its attempts said.
+//! One test's result in one report, with its attempts.
 
 use std::collections::hash_map::Entry;
+use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::{Signature, TestId, enum_with_names};
+use super::{Attempt, Fault, Ids, Mark, NameSpan, Outcome, TestId};
 
-enum_with_names! {
-    /// Ordered from best to worst.
-    Outcome {
-        Passed = "passed",
-        Skipped = "skipped",
-        Errored = "errored",
-        Failed = "failed",
-    }
-}
-
-impl Outcome {
-    pub fn is_red(self) -> bool {
-        self >= Self::Errored
-    }
-}
-
-/// An id's result in one run. Where it has several cases, the greatest mark stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mark {
-    #[default]
-    Absent,
-    Skipped,
-    Passed,
-    Retried,
-    Failed,
-}
-
-impl Mark {
-    pub fn letter(self) -> char {
-        char::from(b"-SPRF"[self as usize])
-    }
-
-    pub fn is_execution(self) -> bool {
-        self >= Self::Passed
-    }
-
-    pub fn is_pass(self) -> bool {
-        matches!(self, Self::Passed | Self::Retried)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    /// A failure or error that stands.
-    Failure,
-    /// A failed attempt that did not decide the outcome.
-    Attempt,
-    /// The reason for a skip.
-    Skip,
-}
-
-/// What a runner said about a failure, a failed attempt or a skip. Missing text is empty.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
-    pub role: Role,
-    /// The exception or assertion type.
-    pub kind: String,
-    pub message: String,
-    pub details: String,
-    /// The lines that say what went wrong, where the message does not.
-    pub cause_in_body: String,
-    pub signature: Option<Signature>,
-    /// The test has no complaint of its own, as a Go parent whose subtest failed.
-    pub has_no_complaint: bool,
-}
-
-impl Fault {
-    pub fn cause(&self) -> &str {
-        if self.cause_in_body.is_empty() { &self.message } else { &self.cause_in_body }
-    }
-}
-
-/// What only the few cases that did not simply pass have.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Notes {
-    pub faults: Vec<Fault>,
-    pub file: Option<String>,
-    pub line: Option<u32>,
-    pub failed_reruns: usize,
-}
-
+/// Nearly every case passed at the first try, and a run may hold millions. So all else is boxed.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub id: TestId,
-    /// An index in its report's scopes.
+    /// An index in its report's scopes, which hold the other parts of its id.
     pub scope: u32,
-    pub outcome: Outcome,
-    /// Passed, but only after a failed attempt.
-    pub retried: bool,
+    name: NameSpan,
     /// NaN if unknown: an `Option` would make every case a quarter larger.
     seconds: f64,
-    pub notes: Option<Box<Notes>>,
+    /// `None` for a pass at the first try.
+    notes: Option<Box<Notes>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Notes {
+    pub outcome: Outcome,
+    /// Oldest first, and never empty.
+    pub attempts: Vec<Attempt>,
+    pub location: Option<Location>,
+}
+
+/// Where a report says that a test failed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Location {
+    pub file: String,
+    pub line: Option<u32>,
 }
 
 impl Case {
-    pub fn new(id: TestId, scope: usize, outcome: Outcome, seconds: Option<f64>) -> Self {
-        Self {
+    /// A case with one attempt, of which nothing was said.
+    #[inline]
+    pub fn new(
+        (id, name): (TestId, NameSpan),
+        scope: usize,
+        outcome: Outcome,
+        seconds: Option<f64>,
+    ) -> Self {
+        let mut case = Self {
             id,
             scope: scope as u32,
-            outcome,
-            retried: false,
+            name,
             seconds: seconds.unwrap_or(f64::NAN),
             notes: None,
+        };
+        if outcome != Outcome::Passed {
+            case.set_attempts(outcome, vec![Attempt::new(outcome, seconds, Vec::new())]);
         }
+        case
     }
 
+    pub fn name<'a>(&self, ids: &'a Ids) -> &'a str {
+        ids.name(self.id, self.name)
+    }
+
+    /// The time that its report gives it. Reruns have their own, in its attempts.
     pub fn seconds(&self) -> Option<f64> {
         Some(self.seconds).filter(|seconds| !seconds.is_nan())
     }
 
+    #[inline]
+    pub fn outcome(&self) -> Outcome {
+        self.notes.as_ref().map_or(Outcome::Passed, |notes| notes.outcome)
+    }
+
+    #[inline]
+    pub fn is_red(&self) -> bool {
+        self.outcome().is_red()
+    }
+
+    /// Whether it passed, but only after a failed attempt.
+    pub fn was_retried(&self) -> bool {
+        self.mark() == Mark::Retried
+    }
+
+    #[inline]
     pub fn mark(&self) -> Mark {
-        match self.outcome {
+        match self.outcome() {
             Outcome::Failed | Outcome::Errored => Mark::Failed,
             Outcome::Skipped => Mark::Skipped,
-            Outcome::Passed if self.retried => Mark::Retried,
+            Outcome::Passed if self.attempts().iter().any(|a| a.outcome.is_red()) => Mark::Retried,
             Outcome::Passed => Mark::Passed,
         }
     }
 
-    pub fn faults(&self) -> &[Fault] {
-        self.notes.as_ref().map_or(&[], |notes| &notes.faults)
+    /// Empty for a pass at the first try.
+    #[inline]
+    pub fn attempts(&self) -> &[Attempt] {
+        self.notes.as_ref().map_or(&[], |notes| &notes.attempts)
     }
 
-    /// The faults that explain the outcome.
+    pub fn failed_reruns(&self) -> usize {
+        self.attempts().iter().filter(|a| a.is_rerun && a.outcome.is_red()).count()
+    }
+
+    pub fn location(&self) -> Option<&Location> {
+        self.notes.as_ref()?.location.as_ref()
+    }
+
+    pub fn faults(&self) -> impl Iterator<Item = &Fault> {
+        self.attempts().iter().flat_map(|attempt| &attempt.faults)
+    }
+
+    /// The faults that explain the outcome: why it was skipped, or else how it failed.
     pub fn deciding_faults(&self) -> impl Iterator<Item = &Fault> {
-        let role = match self.outcome {
-            Outcome::Failed | Outcome::Errored => Role::Failure,
-            Outcome::Skipped => Role::Skip,
-            Outcome::Passed => Role::Attempt,
-        };
-        self.faults().iter().filter(move |fault| fault.role == role)
+        let is_skip = self.outcome() == Outcome::Skipped;
+        self.faults().filter(move |fault| fault.is_skip == is_skip)
     }
 
-    pub fn mark_passed_on_retry(&mut self) {
-        (self.outcome, self.retried) = (Outcome::Passed, true);
-        for fault in self.notes.iter_mut().flat_map(|notes| &mut notes.faults) {
-            if fault.role == Role::Failure {
-                fault.role = Role::Attempt;
-            }
-        }
+    /// The fault whose message stands for the case.
+    pub fn main_fault(&self) -> Option<&Fault> {
+        self.deciding_faults().next()
     }
 
-    /// Takes in another attempt at the same test. The worse outcome stands.
-    pub fn merge(&mut self, other: Self) {
-        self.outcome = self.outcome.max(other.outcome);
-        self.retried = (self.retried || other.retried) && self.outcome == Outcome::Passed;
-        if let Some(seconds) = other.seconds() {
+    pub fn set_attempts(&mut self, outcome: Outcome, attempts: Vec<Attempt>) {
+        self.notes = Some(Box::new(Notes { outcome, attempts, location: None }));
+    }
+
+    /// Its notes, which a pass at the first try only now gets.
+    pub fn notes_mut(&mut self) -> &mut Notes {
+        let seconds = self.seconds();
+        self.notes.get_or_insert_with(|| {
+            let attempts = vec![Attempt::new(Outcome::Passed, seconds, Vec::new())];
+            Box::new(Notes { outcome: Outcome::Passed, attempts, location: None })
+        })
+    }
+
+    /// Takes in a later case of the same test. The worse outcome stands.
+    pub fn merge(&mut self, mut later: Self) {
+        let (ours, theirs) = (self.notes_mut(), later.notes_mut());
+        ours.outcome = ours.outcome.max(theirs.outcome);
+        ours.attempts.append(&mut theirs.attempts);
+        ours.location = ours.location.take().or(theirs.location.take());
+        if let Some(seconds) = later.seconds() {
             self.seconds = self.seconds().unwrap_or(0.0) + seconds;
         }
-        match (&mut self.notes, other.notes) {
-            (Some(ours), Some(theirs)) => ours.faults.extend(theirs.faults),
-            (ours @ None, theirs) => *ours = theirs,
-            (Some(_), None) => {}
+    }
+
+    /// Adds what a rerun showed of this failure. A pass clears it.
+    pub fn add_rerun(&mut self, attempt: Attempt) {
+        let notes = self.notes_mut();
+        if attempt.outcome == Outcome::Passed {
+            notes.outcome = Outcome::Passed;
         }
+        notes.attempts.push(Attempt { is_rerun: true, ..attempt });
     }
 }
 
-/// Folds each id's `eligible` cases into the first of them. `settle` then sees every case that
-/// had repeats, and whether one of them passed.
-pub fn fold_repeats(
+/// Merges the cases that have the same `key` into the first of them, and then lets `settle`
+/// decide how each merged case ended. A case without a key is left alone.
+pub fn fold_repeats<K: Eq + Hash>(
     cases: impl IntoIterator<Item = Case>,
-    eligible: impl Fn(&Case) -> bool,
-    settle: impl Fn(&mut Case, bool),
+    key: impl Fn(&Case) -> Option<K>,
+    settle: impl Fn(&mut Notes),
 ) -> Vec<Case> {
     let mut folded: Vec<Case> = Vec::new();
-    let mut indexes: HashMap<TestId, u32> = HashMap::default();
-    let mut repeated: HashMap<usize, bool> = HashMap::default();
+    let mut firsts: HashMap<K, u32> = HashMap::default();
+    let mut merged = foldhash::HashSet::default();
     for case in cases {
-        if !eligible(&case) {
-            folded.push(case);
-            continue;
-        }
-        match indexes.entry(case.id) {
-            Entry::Vacant(free) => {
-                free.insert(folded.len() as u32);
+        match key(&case).map(|key| firsts.entry(key)) {
+            None => folded.push(case),
+            Some(Entry::Vacant(first)) => {
+                first.insert(folded.len() as u32);
                 folded.push(case);
             }
-            Entry::Occupied(known) => {
-                let index = *known.get() as usize;
-                let first = &mut folded[index];
-                *repeated.entry(index).or_insert(first.mark().is_pass()) |= case.mark().is_pass();
-                first.merge(case);
+            Some(Entry::Occupied(first)) => {
+                merged.insert(*first.get());
+                folded[*first.get() as usize].merge(case);
             }
         }
     }
-    for (index, passed) in repeated {
-        settle(&mut folded[index], passed);
+    for index in merged {
+        settle(folded[index as usize].notes_mut());
     }
     folded
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Scope;
+
+    #[test]
+    fn a_passed_case_stays_small() {
+        assert!(size_of::<Case>() <= 32);
+    }
+
+    #[test]
+    fn each_attempt_keeps_its_time() {
+        let id = Ids::default().push(&Scope::default(), "t");
+        let mut case = Case::new(id, 0, Outcome::Failed, Some(30.0));
+        case.add_rerun(Attempt::new(Outcome::Passed, Some(2.0), Vec::new()));
+        let attempts: Vec<_> = case.attempts().iter().map(|a| (a.outcome, a.seconds)).collect();
+        assert_eq!(attempts, [(Outcome::Failed, Some(30.0)), (Outcome::Passed, Some(2.0))]);
+        assert!(case.was_retried());
+    }
 }

@@ -22,7 +22,15 @@ impl TestId {
     }
 }
 
-/// The parts of an id that neighbouring cases share. A part that is not known is empty.
+/// Where a test's own name lies in the spelling of its id.
+#[derive(Clone, Copy, Debug)]
+pub struct NameSpan {
+    start: u32,
+    length: u32,
+}
+
+/// What neighbouring cases share: all the parts of their ids but the name, and their file. A part
+/// that is not known is empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scope {
     pub classname: Box<str>,
@@ -30,6 +38,8 @@ pub struct Scope {
     /// The enclosing suites' names, joined by ` > `.
     pub suites: Arc<str>,
     pub project: Arc<str>,
+    /// The source file that holds the tests, as the report spells it. It is no part of an id.
+    pub file: Arc<str>,
     pub runner: Runner,
 }
 
@@ -40,23 +50,19 @@ impl Scope {
         parts.into_iter().find(|p| !p.is_empty()).unwrap_or("")
     }
 
-    /// The name in an id that was spelled from this scope.
-    pub fn name_in<'a>(&self, id: &'a str) -> &'a str {
-        let width = |part: &str, marks| if part.is_empty() { 0 } else { part.len() + marks };
-        let end = id.len().saturating_sub(width(&self.project, " []".len()));
-        id.get(width(self.owner(), "::".len())..end).unwrap_or(id)
-    }
-
-    fn spell(&self, name: &str, id: &mut String) {
+    fn spell(&self, name: &str, id: &mut String) -> NameSpan {
+        let before = id.len();
         let owner = self.owner();
         if !owner.is_empty() {
             id.push_str(owner);
             id.push_str("::");
         }
+        let span = NameSpan { start: (id.len() - before) as u32, length: name.len() as u32 };
         id.push_str(name);
         if !self.project.is_empty() {
             id.extend([" [", &self.project, "]"]);
         }
+        span
     }
 }
 
@@ -93,11 +99,15 @@ impl Ids {
         slice(&self.text, &self.ends, id)
     }
 
+    pub fn name(&self, id: TestId, span: NameSpan) -> &str {
+        &self.get(id)[span.start as usize..][..span.length as usize]
+    }
+
     /// Gives a new number, even to a known spelling, until [`Self::unify`] or [`Self::adopt`].
-    pub fn push(&mut self, scope: &Scope, name: &str) -> TestId {
-        scope.spell(name, &mut self.text);
+    pub fn push(&mut self, scope: &Scope, name: &str) -> (TestId, NameSpan) {
+        let span = scope.spell(name, &mut self.text);
         self.ends.push(self.text.len());
-        TestId::at(self.len() - 1)
+        (TestId::at(self.len() - 1), span)
     }
 
     /// Gives equal spellings the number of the first of them.
@@ -137,7 +147,7 @@ impl Ids {
     }
 
     fn intern(&mut self, text: &str) -> TestId {
-        let id = self.push(&Scope::default(), text);
+        let (id, _) = self.push(&Scope::default(), text);
         let first = self.index(id, self.hash(text));
         if first.is_some() {
             self.text.truncate(self.text.len() - text.len());
@@ -185,9 +195,9 @@ mod tests {
             ..Scope::default()
         };
         let mut ids = Ids::default();
-        let id = ids.push(&scope, "c::d [e]");
+        let (id, name) = ids.push(&scope, "c::d [e]");
         assert_eq!(ids.get(id), "a::B::c::d [e] [webkit]");
-        assert_eq!(scope.name_in(ids.get(id)), "c::d [e]");
+        assert_eq!(ids.name(id, name), "c::d [e]");
     }
 
     #[test]

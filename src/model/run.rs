@@ -26,7 +26,7 @@ impl Report {
     }
 
     pub fn is_red(&self) -> bool {
-        self.cases.iter().any(|case| case.outcome.is_red())
+        self.cases.iter().any(Case::is_red)
     }
 
     pub fn scope(&self, case: &Case) -> &Scope {

@@ -29,7 +29,7 @@ pub fn review<'a>(policy: &Policy, evidence: &Evidence<'a>) -> Vec<Failure<'a>> 
     let baseline = evidence.baseline.filter(|_| policy.excuse_preexisting);
     let tallies = baseline.map(|baseline| (tally(baseline), tally(evidence.run)));
     let history = evidence.history.filter(|_| policy.excuse_flaky);
-    let red = evidence.run.cases_by_report().filter(|(_, case)| case.outcome.is_red());
+    let red = evidence.run.cases_by_report().filter(|(_, case)| case.is_red());
     let review = |(report, case): (&'a Report, &'a Case)| {
         let id = evidence.ids.get(case.id);
         let rulings = [
@@ -58,7 +58,7 @@ type Tally = HashMap<TestId, (usize, HashSet<Option<Signature>>)>;
 
 fn tally(run: &Run) -> Tally {
     let mut tally = Tally::default();
-    for case in run.cases().filter(|case| case.outcome.is_red()) {
+    for case in run.cases().filter(|case| case.is_red()) {
         let (times, ways) = tally.entry(case.id).or_default();
         *times += 1;
         ways.extend(signatures(case));
@@ -68,7 +68,7 @@ fn tally(run: &Run) -> Tally {
 
 /// A failure that says nothing has the one signature `None`.
 fn signatures(case: &Case) -> impl Iterator<Item = Option<Signature>> {
-    let wordless = case.deciding_faults().next().is_none().then_some(None);
+    let wordless = case.main_fault().is_none().then_some(None);
     case.deciding_faults().map(|fault| fault.signature).chain(wordless)
 }
 

@@ -60,5 +60,5 @@ fn streak(case: &Case, history: &History, own_branch: &[Snapshot]) -> usize {
         &mut earlier.iter().filter(|run| branch.is_some() && run.info.branch.as_ref() == branch),
     );
     let anywhere = reds(&mut earlier.iter()) + reds(&mut own_branch.iter());
-    1 + on_branch.max(anywhere) + case.notes.as_ref().map_or(0, |notes| notes.failed_reruns)
+    1 + on_branch.max(anywhere) + case.failed_reruns()
 }

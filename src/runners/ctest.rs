@@ -1,7 +1,7 @@
 //! CMake's CTest.
 
 use super::quirks::{Quirks, Symptoms};
-use crate::model::{Code, Role};
+use crate::model::Code;
 
 pub struct Ctest;
 
@@ -11,7 +11,7 @@ impl Quirks for Ctest {
         let fault = symptoms.fault;
         let lacks =
             matches!(&*fault.message, "Unable to find executable" | "Required Files Missing");
-        (lacks && fault.role == Role::Skip)
+        (lacks && fault.is_skip)
             .then_some((Code::NotRun, "CTest could not find what it needs to run"))
     }
 }

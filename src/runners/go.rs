@@ -2,7 +2,7 @@
 
 use super::frame::{Frame, Lookup, contains_any};
 use super::quirks::{Quirks, Symptoms};
-use crate::model::{Code, Role, Runner};
+use crate::model::{Code, Runner};
 
 // What Go prints when a test binary dies, and leaves the rest of its tests unrun.
 const PANIC: &str = "\npanic: ";
@@ -35,7 +35,7 @@ impl Quirks for Go {
     fn problem(&self, symptoms: &Symptoms) -> Option<(Code, &'static str)> {
         let Symptoms { runner, fault, signs } = symptoms;
         let died = (signs.contains(&PANIC) || signs.contains(&FATAL)) && signs.contains(&GOROUTINE);
-        (died && fault.role == Role::Failure && matches!(runner, Runner::Go | Runner::Unknown))
+        (died && !fault.is_skip && matches!(runner, Runner::Go | Runner::Unknown))
             .then_some((Code::Interrupted, "a panic or time-out ended the Go test binary, in"))
     }
 

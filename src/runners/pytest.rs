@@ -2,7 +2,7 @@
 
 use super::frame::{Frame, contains_any};
 use super::quirks::{Quirks, Repeat, SuiteHeader, Symptoms};
-use crate::model::{Code, Role, Runner};
+use crate::model::{Code, Runner};
 
 pub struct Pytest;
 
@@ -34,7 +34,7 @@ impl Quirks for Pytest {
     fn problem(&self, symptoms: &Symptoms) -> Option<(Code, &'static str)> {
         let Symptoms { runner, fault, .. } = symptoms;
         let stopped = matches!(&*fault.message, "collection failure" | "internal error");
-        (stopped && fault.role == Role::Failure && *runner == Runner::Pytest)
+        (stopped && !fault.is_skip && *runner == Runner::Pytest)
             .then_some((Code::Interrupted, "pytest stopped before it could run the tests, at"))
     }
 

@@ -1,6 +1,6 @@
 //! Cases that share an id inside one report.
 
-use crate::model::{Case, Outcome, Report, enum_with_names, fold_repeats};
+use crate::model::{Case, Notes, Outcome, Report, enum_with_names, fold_repeats};
 use crate::runners::Repeat;
 
 enum_with_names! {
@@ -17,16 +17,11 @@ enum_with_names! {
 /// Reads repeats as retries. Their order means nothing: gotestsum writes the failures first.
 pub fn fold_retries(report: &mut Report) {
     let cases = std::mem::take(&mut report.cases);
-    let settle = |case: &mut Case, passed: bool| {
-        if passed && case.outcome.is_red() {
-            case.mark_passed_on_retry();
-        } else if passed {
-            case.outcome = Outcome::Passed;
+    let settle = |notes: &mut Notes| {
+        if notes.attempts.iter().any(|attempt| attempt.outcome == Outcome::Passed) {
+            notes.outcome = Outcome::Passed;
         }
     };
-    report.cases = fold_repeats(
-        cases,
-        |case| report.scope(case).runner.quirks().repeat() == Repeat::Unknown,
-        settle,
-    );
+    let may_retry = |case: &Case| report.scope(case).runner.quirks().repeat() == Repeat::Unknown;
+    report.cases = fold_repeats(cases, |case| may_retry(case).then_some(case.id), settle);
 }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
 use crate::model::{
-    self, Case, CiRun, Code, Ids, Level, Named, Outcome, Role, Run, RunInfo, Runner, Scope,
-    Signature,
+    self, Attempt, Case, CiRun, Code, Ids, Level, Location, Named, Outcome, Run, RunInfo, Runner,
+    Scope, Signature,
 };
 use crate::text::clip;
 
@@ -60,6 +60,8 @@ struct Group<'a> {
     project: Cow<'a, str>,
     #[serde(default, borrow, skip_serializing_if = "str::is_empty")]
     runner: Cow<'a, str>,
+    #[serde(default, borrow, skip_serializing_if = "str::is_empty")]
+    file: Cow<'a, str>,
     #[serde(borrow)]
     names: Vec<Name<'a>>,
     outcomes: String,
@@ -80,6 +82,8 @@ struct Failure {
     kind: String,
     message: String,
     signature: Option<String>,
+    file: Option<String>,
+    line: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     silent: bool,
 }
@@ -176,7 +180,8 @@ pub fn decode(json: &str) -> Option<(Run, Ids)> {
 impl<'a> Group<'a> {
     fn new(scope: &'a Scope, cases: &[Case], ids: &'a Ids) -> Self {
         let mut failures = Vec::new();
-        let faulty = cases.iter().enumerate().filter(|(_, case)| case.outcome != Outcome::Skipped);
+        let faulty =
+            cases.iter().enumerate().filter(|(_, case)| case.outcome() != Outcome::Skipped);
         for (test, case) in faulty {
             let mut faults: Vec<_> = case.deciding_faults().collect();
             faults.dedup_by_key(|fault| (fault.signature, fault.has_no_complaint));
@@ -185,11 +190,13 @@ impl<'a> Group<'a> {
                 kind: fault.kind.clone(),
                 message: clip(fault.cause(), LONGEST_MESSAGE).into_owned(),
                 signature: fault.signature.map(|signature| format!("{:016x}", signature.0)),
+                file: case.location().map(|location| location.file.clone()),
+                line: case.location().and_then(|location| location.line),
                 silent: fault.has_no_complaint,
             }));
         }
         let letter = |case: &Case| {
-            let found = LETTERS.iter().find(|l| (l.1, l.2) == (case.outcome, case.retried));
+            let found = LETTERS.iter().find(|l| (l.1, l.2) == (case.outcome(), case.was_retried()));
             found.map_or('F', |(letter, ..)| *letter)
         };
         Self {
@@ -198,7 +205,8 @@ impl<'a> Group<'a> {
             suites: Cow::Borrowed(&scope.suites),
             project: Cow::Borrowed(&scope.project),
             runner: Cow::Borrowed(scope.runner.name()),
-            names: cases.iter().map(|case| Name(scope.name_in(ids.get(case.id)).into())).collect(),
+            file: Cow::Borrowed(&scope.file),
+            names: cases.iter().map(|case| Name(case.name(ids).into())).collect(),
             outcomes: cases.iter().map(letter).collect(),
             seconds: cases.iter().map(Case::seconds).collect(),
             failures,
@@ -214,6 +222,7 @@ impl<'a> Group<'a> {
             class: self.class.into(),
             suites: self.suites.into(),
             project: self.project.into(),
+            file: self.file.into(),
             runner: Runner::from_name(&self.runner).unwrap_or_default(),
         };
         let first = report.cases.len();
@@ -222,21 +231,24 @@ impl<'a> Group<'a> {
             let (_, outcome, retried) = LETTERS.into_iter().find(|known| known.0 == letter)?;
             let id = ids.push(&scope, &name.0);
             let mut case = Case::new(id, report.scopes.len(), outcome, seconds);
-            case.retried = retried;
+            if retried {
+                let failed = Attempt::new(Outcome::Failed, None, Vec::new());
+                case.notes_mut().attempts.insert(0, failed);
+            }
             report.cases.push(case);
         }
         report.scopes.push(scope);
         for failure in self.failures {
             let case = report.cases[first..].get_mut(failure.test)?;
             let signature = failure.signature.map(|hex| u64::from_str_radix(&hex, 16));
-            case.notes.get_or_insert_default().faults.push(model::Fault {
-                role: if case.outcome.is_red() { Role::Failure } else { Role::Attempt },
+            let notes = case.notes_mut();
+            notes.location = failure.file.map(|file| Location { file, line: failure.line });
+            notes.attempts.first_mut()?.faults.push(model::Fault {
                 kind: failure.kind,
                 message: failure.message,
-                details: String::new(),
-                cause_in_body: String::new(),
                 signature: signature.transpose().ok()?.map(Signature),
                 has_no_complaint: failure.silent,
+                ..model::Fault::default()
             });
         }
         Some(())

@@ -52,9 +52,11 @@ fn version_1_still_recognises_its_reports_and_their_failures() {
 fn a_recording_reads_like_its_report_and_holds_no_captured_output() {
     let project = Project::new();
     let xml = report("PRFES", "").replacen("</", "<system-out>hunter2</system-out></", 3);
+    let xml = xml.replace("classname='m'", "classname='m' file='m.py' line='7' time='0.5'");
     let recorded = project.write("r.xml", xml).json("record r.xml --into h");
     let (from_xml, from_folder) = (project.json("parse r.xml"), project.json("parse h"));
-    for field in ["totals", "failures", "errors", "retried", "groups"] {
+    assert_eq!(each(&from_folder["failures"], "file"), ["m.py"]);
+    for field in ["totals", "slowest", "failures", "errors", "retried", "groups"] {
         assert_eq!(from_xml[field], from_folder[field], "{field}");
     }
     let file = std::fs::File::open(project.path(recorded["file"].as_str().unwrap())).unwrap();

@@ -5,7 +5,7 @@ use serde_json::Number;
 use super::Inquiry;
 use crate::answer::{Check, Decision, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
 use crate::app::view::{self, View};
-use crate::model::Level;
+use crate::model::{Case, Level};
 use crate::policy::{self, Evidence, Failure, Status, Value, Verdict};
 
 impl Inquiry<'_> {
@@ -35,7 +35,7 @@ impl Inquiry<'_> {
             failures,
             groups,
             excused,
-            retried: view.tests(run, |case| case.retried),
+            retried: view.tests(run, Case::was_retried),
             missing: verdict.missing.iter().map(|id| ids.get(*id).to_owned()).collect(),
             problems,
         }

@@ -2,6 +2,7 @@
 
 use crate::formats::error::Cause;
 use crate::formats::xml::Tag;
+use crate::model::Outcome;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Element {
@@ -29,6 +30,20 @@ impl Element {
             Self::Other => Self::from_name(&tag.plain_name()?),
             known => known,
         })
+    }
+
+    /// The outcome that it gives the case that it lies in.
+    pub fn outcome(self) -> Option<Outcome> {
+        match self {
+            Self::Failure => Some(Outcome::Failed),
+            Self::Error => Some(Outcome::Errored),
+            Self::Skipped => Some(Outcome::Skipped),
+            _ => None,
+        }
+    }
+
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Failure | Self::Error)
     }
 
     fn from_name(name: &str) -> Self {

@@ -1,5 +1,6 @@
 //! JUnit XML, which has no standard. `docs/reports.md` says how it is read.
 
+mod case;
 mod element;
 mod reader;
 mod suite;

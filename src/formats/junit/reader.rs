@@ -1,14 +1,15 @@
 //! JUnit's tags to cases and problems: what each element means where it stands.
 
+use super::case::OpenCase;
 use super::element::Element;
 use super::suite::Suite;
-use crate::formats::builder::Builder;
+use crate::formats::builder::{Builder, bounded};
 use crate::formats::error::Cause;
 use crate::formats::excerpt::Excerpt;
 use crate::formats::fault::fault;
 use crate::formats::values;
 use crate::formats::xml::{Content, Handler, Scanner, Tag};
-use crate::model::{Code, Notes, Outcome, Problem, Role, Scope};
+use crate::model::{Code, Location, Outcome, Problem, Scope};
 use crate::runners::{self, Repeat, Symptoms};
 use crate::text::brief;
 
@@ -23,20 +24,9 @@ enum Open {
     Other,
 }
 
-struct OpenCase {
-    /// Its index in the report.
-    index: usize,
-    notes: Notes,
-    /// The worst that its children say.
-    outcome: Option<Outcome>,
-    nameless: bool,
-    todo: bool,
-    flaked: bool,
-    reran: bool,
-}
-
 struct OpenFault {
-    role: Role,
+    element: Element,
+    seconds: Option<f64>,
     kind: String,
     message: String,
     text: Excerpt,
@@ -50,8 +40,8 @@ struct Reader<'b> {
     outer_suites: Vec<Suite>,
     cases: Vec<OpenCase>,
     faults: Vec<OpenFault>,
-    /// The `classname` and `class` of the last scope, unless a suite has begun or ended since.
-    scope_key: Option<(String, String)>,
+    /// The last scope's `classname`, `class` and `file`, unless a suite has begun or ended since.
+    scope_key: Option<[String; 3]>,
     comment_counts_failures: bool,
 }
 
@@ -95,7 +85,7 @@ impl Handler for Reader<'_> {
     fn open(&mut self, tag: &Tag, is_empty: bool) -> Result<(), Cause> {
         let parent = self.open.last().copied();
         let in_fault = matches!(parent, Some(Open::Fault | Open::FaultPart));
-        let in_failure = in_fault && self.faults.last().is_some_and(|f| f.role == Role::Failure);
+        let in_failure = in_fault && self.faults.last().is_some_and(|f| f.element.is_failure());
         let opened = match Element::of(tag)? {
             Element::Case => self.open_case(tag, is_empty)?,
             element @ (Element::Suite | Element::Suites) => Some(self.open_suite(tag, element)?),
@@ -165,104 +155,67 @@ impl Reader<'_> {
         let keys = ["name", "classname", "time", "class", "status", "result", "file", "line"];
         let [name, classname, time, class, status, result, file, line] = tag.values(keys)?;
         let name = tag.label(name);
-        self.enter_scope(tag, classname.unwrap_or(""), class.unwrap_or(""));
+        self.enter_scope(tag, [classname, class, file].map(Option::unwrap_or_default));
         let seconds = time.and_then(values::seconds);
         let outcome = values::outcome(status).max(values::outcome(result));
         self.suite.unfinished = false;
         if self.cases.is_empty() {
             self.suite.add_seconds(seconds);
         }
-        let index = self.builder.add_case(&name, outcome, seconds);
+        let index = self.builder.add_case(&name, Outcome::Passed, seconds);
         if is_empty && outcome == Outcome::Passed && !name.is_empty() {
             return Ok(None);
         }
         let line = line.and_then(|line| line.trim().parse::<u32>().ok());
         let line = line.map(|line| line.saturating_add(self.suite.runner.quirks().line_offset()));
-        self.cases.push(OpenCase {
-            index,
-            notes: Notes {
-                file: Some(tag.label(file).into_owned()).filter(|file| !file.is_empty()),
-                line: line.filter(|line| *line > 0),
-                ..Notes::default()
-            },
-            outcome: None,
-            nameless: name.is_empty(),
-            todo: false,
-            flaked: false,
-            reran: false,
-        });
+        let file = Some(tag.label(file).into_owned()).filter(|file| !file.is_empty());
+        let location = file.map(|file| Location { file, line: line.filter(|line| *line > 0) });
+        self.cases.push(OpenCase::new(index, name.is_empty(), outcome, location));
         Ok(Some(Open::Case))
     }
 
     /// Starts a new scope, unless the last one has these raw attributes.
     #[inline]
-    fn enter_scope(&mut self, tag: &Tag, classname: &str, class: &str) {
+    fn enter_scope(&mut self, tag: &Tag, key: [&str; 3]) {
         // Handing memcmp an empty string's dangling pointer is very slow on some processors.
-        let same = |a: &str, b: &str| a.len() == b.len() && (a.is_empty() || a == b);
-        if !self
-            .scope_key
-            .as_ref()
-            .is_some_and(|key| same(&key.0, classname) && same(&key.1, class))
-        {
-            self.scope_key = Some((classname.to_owned(), class.to_owned()));
-            let (classname, class) = (tag.label(Some(classname)), tag.label(Some(class)));
-            let runner =
-                self.suite.runner.or_recognise(|r| r.constant_classname() == Some(&classname));
-            self.builder.enter(Scope {
-                classname: if runner == self.suite.runner { &classname } else { "" }.into(),
-                class: class.into(),
-                suites: self.suite.path.clone(),
-                project: self.suite.project.clone(),
-                runner,
-            });
+        let same = |(a, b): (&String, &str)| a.len() == b.len() && (a.is_empty() || a == b);
+        if self.scope_key.as_ref().is_some_and(|last| last.iter().zip(key).all(same)) {
+            return;
         }
+        self.scope_key = Some(key.map(str::to_owned));
+        let [classname, class, file] = key.map(|raw| tag.label(Some(raw)));
+        let runner = self.suite.runner.or_recognise(|r| r.constant_classname() == Some(&classname));
+        self.builder.enter(Scope {
+            classname: if runner == self.suite.runner { &classname } else { "" }.into(),
+            class: class.into(),
+            suites: self.suite.path.clone(),
+            project: self.suite.project.clone(),
+            file: if file.is_empty() { self.suite.file.clone() } else { bounded(&file) },
+            runner,
+        });
     }
 
     fn close_case(&mut self) {
-        let Some(mut open) = self.cases.pop() else { return };
-        let is_last = open.index + 1 == self.builder.report.cases.len();
-        let case = &mut self.builder.report.cases[open.index];
-        if open.outcome.is_none() && case.outcome.is_red() {
-            self.suite.faults += 1;
-        }
-        case.outcome =
-            if open.todo { Outcome::Skipped } else { open.outcome.unwrap_or(case.outcome) };
-        if case.outcome == Outcome::Passed && open.reran && !open.flaked {
-            // Runners write these attempts only for a test that never passed.
-            case.outcome = Outcome::Failed;
-            open.notes.faults.iter_mut().for_each(|fault| fault.role = Role::Failure);
-        }
-        case.retried = open.flaked && case.outcome == Outcome::Passed;
-        if case.retried || case.outcome != Outcome::Passed {
-            open.notes.faults.shrink_to_fit();
-            case.notes = Some(Box::new(open.notes));
-        } else if open.nameless
-            && is_last
-            && self.suite.runner.quirks().nameless_case_is_unfinished()
-        {
-            self.builder.report.cases.pop();
+        let Some(open) = self.cases.pop() else { return };
+        let cases = &mut self.builder.report.cases;
+        let (index, is_nameless) = (open.index, open.is_nameless);
+        self.suite.faults += usize::from(open.fails_by_status());
+        open.finish(&mut cases[index]);
+        let is_blank =
+            is_nameless && index + 1 == cases.len() && cases[index].attempts().is_empty();
+        if is_blank && self.suite.runner.quirks().nameless_case_is_unfinished() {
+            cases.pop();
             self.suite.unfinished = true;
         }
     }
 
     fn open_fault(&mut self, tag: &Tag, element: Element) -> Result<Open, Cause> {
-        let [kind, message] = tag.values(["type", "message"])?;
-        let kind = brief(&tag.label(kind));
-        let (role, outcome) = match element {
-            Element::Failure => (Role::Failure, Some(Outcome::Failed)),
-            Element::Error => (Role::Failure, Some(Outcome::Errored)),
-            Element::Skipped => (Role::Skip, Some(Outcome::Skipped)),
-            _ => (Role::Attempt, None),
-        };
-        self.suite.faults += usize::from(role != Role::Skip);
-        if let Some(case) = self.cases.last_mut() {
-            case.outcome = case.outcome.max(outcome);
-            case.flaked |= element == Element::Flaky;
-            case.reran |= element == Element::Rerun;
-        }
+        let [kind, message, time] = tag.values(["type", "message", "time"])?;
+        self.suite.faults += usize::from(element != Element::Skipped);
         self.faults.push(OpenFault {
-            role,
-            kind,
+            element,
+            seconds: time.and_then(values::seconds),
+            kind: brief(&tag.label(kind)),
             message: tag.message(message),
             text: Excerpt::new(),
         });
@@ -272,25 +225,24 @@ impl Reader<'_> {
     fn close_fault(&mut self) {
         let Some(open) = self.faults.pop() else { return };
         let (details, signs) = open.text.finish();
-        let Some(owner) = self.cases.last_mut() else {
-            let fault = fault(open.role, open.kind, open.message, details, "");
+        let Builder { report, ids, .. } = &*self.builder;
+        let case = self.cases.last().map(|owner| &report.cases[owner.index]);
+        let name = case.map_or("", |case| case.name(ids));
+        let fault = fault(open.element == Element::Skipped, open.kind, open.message, details, name);
+        let (Some(case), Some(owner)) = (case, self.cases.last_mut()) else {
             let message = match brief(fault.cause()).as_str() {
                 "" => format!("{} failed outside any test", self.suite.describe()),
                 cause => format!("{} failed outside any test: {cause}", self.suite.describe()),
             };
             return self.builder.problem(Problem::new(Code::SuiteError, message));
         };
-        let case = &self.builder.report.cases[owner.index];
-        let id = self.builder.ids.get(case.id);
-        let name = self.builder.report.scope(case).name_in(id);
-        let fault = fault(open.role, open.kind, open.message, details, name);
         let symptoms = Symptoms { runner: self.suite.runner, fault: &fault, signs: &signs };
-        let problem = runners::all().find_map(|runner| runner.problem(&symptoms));
-        owner.todo |= fault.role == Role::Skip && runners::all().any(|r| r.allows_failure(&fault));
-        owner.notes.faults.push(fault);
+        // The runner outlived any attempt that it retried.
+        let problem = open.element.outcome().and(runners::all().find_map(|r| r.problem(&symptoms)));
         if let Some((code, what)) = problem {
-            let message = format!("{what} {}", brief(id));
+            let message = format!("{what} {}", brief(ids.get(case.id)));
             self.builder.problem(Problem::new(code, message));
         }
+        owner.add(open.element, open.seconds, fault);
     }
 }

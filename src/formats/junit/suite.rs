@@ -17,6 +17,7 @@ pub struct Suite {
     pub runner: Runner,
     pub path: Arc<str>,
     pub project: Arc<str>,
+    pub file: Arc<str>,
     pub started: Option<Timestamp>,
     root_has_id_and_name: bool,
     declared_tests: Option<usize>,
@@ -38,6 +39,7 @@ impl Default for Suite {
             runner: Runner::Unknown,
             path: Arc::default(),
             project: Arc::default(),
+            file: Arc::default(),
             started: None,
             root_has_id_and_name: false,
             declared_tests: None,
@@ -53,8 +55,10 @@ impl Default for Suite {
 
 impl Suite {
     pub fn child(&self, tag: &Tag, element: Element, first_case: usize) -> Result<Self, Cause> {
-        let keys = ["name", "id", "hostname", "tests", "failures", "errors", "time", "timestamp"];
-        let [name, id, hostname, tests, failures, errors, time, timestamp] = tag.values(keys)?;
+        let keys =
+            ["name", "id", "hostname", "tests", "failures", "errors", "time", "timestamp", "file"];
+        let [name, id, hostname, tests, failures, errors, time, timestamp, file] =
+            tag.values(keys)?;
         let is_root = element == Element::Suites;
         let root_has_id_and_name =
             self.root_has_id_and_name || is_root && id.is_some() && name.is_some();
@@ -73,6 +77,7 @@ impl Suite {
                 Some(_) if runner.quirks().hostname_is_project() => bounded(&tag.label(hostname)),
                 _ => self.project.clone(),
             },
+            file: file.map_or_else(|| self.file.clone(), |_| bounded(&tag.label(file))),
             started: timestamp.and_then(values::timestamp),
             root_has_id_and_name,
             declared_tests: values::count(tests),

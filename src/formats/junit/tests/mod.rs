@@ -33,7 +33,7 @@ impl Read {
     fn is_green(&self) -> bool {
         let Report { cases, problems, .. } = &self.report;
         cases.iter().any(|case| case.mark().is_pass())
-            && !cases.iter().any(|case| case.outcome.is_red())
+            && !cases.iter().any(|case| case.is_red())
             && problems.iter().all(|problem| problem.level == Level::Warn)
     }
 }

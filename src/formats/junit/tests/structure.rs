@@ -55,7 +55,7 @@ fn children_outrank_each_other_and_then_the_status() {
         ("status='run' result='completed'", "", Passed),
     ] {
         let xml = format!("<testcase name='t' {attributes}>{children}</testcase>");
-        assert_eq!(read(&xml).report.cases[0].outcome, wanted, "{xml}");
+        assert_eq!(read(&xml).report.cases[0].outcome(), wanted, "{xml}");
     }
 }
 
@@ -154,4 +154,13 @@ fn long_text_keeps_both_ends_and_says_that_it_is_cut() {
     assert!(message.len() < 5 << 10 && message.ends_with("bytes cut …]"));
     assert!(details.len() < 17 << 10 && details.contains("bytes cut …]"));
     assert!(details.starts_with("start é") && details.ends_with("é end"));
+}
+
+#[test]
+fn a_case_that_passed_keeps_its_file_or_its_suites() {
+    let read = read(
+        "<testsuite file='a.js'><testcase name='a'/><testcase name='b' file='b.js'/></testsuite>",
+    );
+    let files = read.report.cases.iter().map(|case| &*read.report.scope(case).file);
+    assert_eq!(files.collect::<Vec<_>>(), ["a.js", "b.js"]);
 }
