@@ -3,6 +3,7 @@
 mod classify;
 mod groups;
 mod history;
+mod marks;
 mod snapshot;
 mod subtests;
 mod totals;

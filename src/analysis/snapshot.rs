@@ -1,57 +1,60 @@
-//! What a history keeps of one run: a byte for each test, and the signatures of its failures.
+//! What a history keeps of one run: a mark for each test, and the signatures of its failures.
 
-use crate::model::{Mark, Run, RunInfo, Signature, TestId};
+use super::marks::{Entry, Marks};
+use crate::model::{Case, Mark, Run, RunInfo, Signature, TestId};
 use crate::runs::RunLike;
 
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     pub info: RunInfo,
-    /// The marks of the ids from `first` on. A run's ids lie close together, even when every run
-    /// has different ones.
-    first: usize,
-    marks: Vec<Mark>,
+    marks: Marks,
     /// Sorted.
     signatures: Vec<(TestId, Signature)>,
 }
 
 impl Snapshot {
     pub fn of(run: &Run) -> Self {
-        let mut snapshot = Self { info: run.info.clone(), ..Self::default() };
-        snapshot.set_marks(|| run.cases().map(|case| (case.id, case.mark())));
-        for case in run.cases().filter(|case| case.mark() >= Mark::Retried) {
-            let signatures = case.deciding_faults().filter_map(|fault| fault.signature);
-            snapshot.signatures.extend(signatures.map(|signature| (case.id, signature)));
+        Self::new(run, |_| None)
+    }
+
+    /// Also keeps each test's time, which takes five times the memory.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no command compares durations yet"))]
+    pub fn with_durations(run: &Run) -> Self {
+        Self::new(run, |case| case.seconds().map(|seconds| seconds as f32))
+    }
+
+    fn new(run: &Run, seconds: impl Fn(&Case) -> Option<f32>) -> Self {
+        let mut entries = Vec::with_capacity(run.reports.iter().map(|r| r.cases.len()).sum());
+        let mut signatures = Vec::new();
+        for case in run.cases() {
+            entries.push(Entry { id: case.id, mark: case.mark(), seconds: seconds(case) });
+            if case.mark() >= Mark::Retried {
+                let own = case.deciding_faults().filter_map(|fault| fault.signature);
+                signatures.extend(own.map(|signature| (case.id, signature)));
+            }
         }
-        snapshot.signatures.sort_unstable();
-        snapshot
+        signatures.sort_unstable();
+        Self { info: run.info.clone(), marks: Marks::new(entries), signatures }
     }
 
     pub fn mark(&self, id: TestId) -> Mark {
-        let index = id.index().wrapping_sub(self.first);
-        self.marks.get(index).copied().unwrap_or_default()
+        self.marks.mark(id)
+    }
+
+    #[cfg_attr(not(test), expect(dead_code, reason = "no command compares durations yet"))]
+    pub fn seconds(&self, id: TestId) -> Option<f32> {
+        self.marks.seconds(id)
     }
 
     /// The tests that the run holds.
     pub fn tests(&self) -> impl Iterator<Item = (TestId, Mark)> {
-        let marks = (self.first..).map(TestId::at).zip(self.marks.iter().copied());
-        marks.filter(|(_, mark)| *mark != Mark::Absent)
+        self.marks.entries().map(|entry| (entry.id, entry.mark))
     }
 
     pub fn signatures(&self, id: TestId) -> impl Iterator<Item = Signature> {
         let start = self.signatures.partition_point(|(other, _)| *other < id);
         let own = self.signatures[start..].iter().take_while(move |(other, _)| *other == id);
         own.map(|(_, signature)| *signature)
-    }
-
-    fn set_marks<I: Iterator<Item = (TestId, Mark)>>(&mut self, results: impl Fn() -> I) {
-        let indexes = results().map(|(id, _)| id.index());
-        let (first, end) = indexes.fold((usize::MAX, 0), |(a, z), i| (a.min(i), z.max(i + 1)));
-        self.first = first.min(end);
-        self.marks = vec![Mark::Absent; end - self.first];
-        for (id, mark) in results() {
-            let worst = &mut self.marks[id.index() - self.first];
-            *worst = mark.max(*worst);
-        }
     }
 }
 
@@ -65,10 +68,30 @@ impl RunLike for Snapshot {
     }
 
     fn merge(&mut self, other: Self) {
-        let ours =
-            Self { first: self.first, marks: std::mem::take(&mut self.marks), ..Self::default() };
-        self.set_marks(|| ours.tests().chain(other.tests()));
+        self.marks = Marks::new(self.marks.entries().chain(other.marks.entries()).collect());
         self.signatures.extend(other.signatures);
         self.signatures.sort_unstable();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Ids, Outcome, Report, Scope};
+
+    #[test]
+    fn durations_are_kept_only_on_request_and_survive_merging() {
+        let mut ids = Ids::default();
+        let [first, second] = [1.5, 4.0].map(|seconds| {
+            let case =
+                Case::new(ids.push(&Scope::default(), "t"), 0, Outcome::Passed, Some(seconds));
+            let report =
+                Report { cases: vec![case], scopes: vec![Scope::default()], ..Report::default() };
+            Run { reports: vec![report], ..Run::default() }
+        });
+        assert_eq!(Snapshot::of(&first).seconds(TestId::at(0)), None);
+        let mut both = Snapshot::with_durations(&first);
+        both.merge(Snapshot::with_durations(&second));
+        assert_eq!([0, 1].map(|id| both.seconds(TestId::at(id))), [Some(1.5), Some(4.0)]);
     }
 }
