@@ -5,15 +5,9 @@ use serde::Serialize;
 use serde_json::Number;
 
 use super::{Group, Problem, Test, Totals};
-use crate::model::enum_with_names;
-use crate::policy::{Rule, Status};
-
-enum_with_names! {
-    Decision {
-        Pass = "pass",
-        Fail = "fail",
-    }
-}
+use crate::model::{Decision, enum_with_names};
+use crate::policy::Status;
+use crate::policy::rules::RULES;
 
 enum_with_names! {
     ReadAs {
@@ -56,7 +50,8 @@ pub struct GateAnswer {
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Check {
-    pub rule: Rule,
+    #[schemars(extend("enum" = RULES.map(|rule| rule.name)))]
+    pub rule: &'static str,
     pub status: Status,
     pub actual: Option<Number>,
     pub limit: Number,

@@ -12,7 +12,7 @@ mod shared;
 
 pub use explain::{ExplainAnswer, ExplainedFailure, ExplainedRun, RunOutcome};
 pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest, Summary};
-pub use gate::{Check, Decision, GateAnswer, ReadAs};
+pub use gate::{Check, GateAnswer, ReadAs};
 pub use parse::ParseAnswer;
 pub use record::RecordAnswer;
 pub use shared::{Group, Problem, Test, Totals};

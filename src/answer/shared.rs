@@ -4,8 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::analysis::{self, Class};
-use crate::model::{self, Code, Level, Outcome};
-use crate::policy::Excuse;
+use crate::model::{self, Code, Excuse, Level, Outcome};
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Totals {

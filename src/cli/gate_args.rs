@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::args::{HistoryArgs, OutputArgs, ReadArgs, one_of};
+use super::limit_args::LimitArgs;
 use crate::app::GateRequest;
 use crate::config::{AskedExcuse, Paths, Settings};
-use crate::model::{Code, Rate};
+use crate::model::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Ci {
@@ -49,30 +50,8 @@ pub struct GateArgs {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Rules")]
 struct RuleArgs {
-    /// Fail if more than N tests failed and are not excused [default: 0]
-    #[arg(long, value_name = "N")]
-    max_failures: Option<usize>,
-    /// Fail if the share of flaky tests is above R [default: 0 for successive runs]
-    #[arg(long, value_name = "R", allow_negative_numbers = true)]
-    max_flaky_rate: Option<Rate>,
-    /// Fail if the share of passes is below R; replaces the default --max-failures
-    #[arg(long, value_name = "R", allow_negative_numbers = true)]
-    min_pass_rate: Option<Rate>,
-    /// Fail if fewer than N tests were executed
-    #[arg(long, value_name = "N")]
-    min_tests: Option<usize>,
-    /// Fail if fewer than N of the matched files or directories hold a test
-    #[arg(long, value_name = "N")]
-    min_parts: Option<usize>,
-    /// Fail if more than N tests were skipped
-    #[arg(long, value_name = "N")]
-    max_skipped: Option<usize>,
-    /// Fail if more than N tests passed only on retry
-    #[arg(long, value_name = "N")]
-    max_retried: Option<usize>,
-    /// Fail if more than N tests of the baseline are absent
-    #[arg(long, value_name = "N")]
-    max_missing: Option<usize>,
+    #[command(flatten)]
+    limits: LimitArgs,
     /// Failures not to count; none also turns the quarantine off; repeatable
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = one_of::<AskedExcuse>())]
     excuse: Option<Vec<AskedExcuse>>,
@@ -118,15 +97,8 @@ impl GateArgs {
             branch: evidence.branch.clone(),
             config: self.config.clone(),
             no_config: self.no_config,
+            limits: rules.limits.0.clone(),
             settings: Settings {
-                max_failures: rules.max_failures,
-                max_flaky_rate: rules.max_flaky_rate,
-                min_pass_rate: rules.min_pass_rate,
-                min_tests: rules.min_tests,
-                min_parts: rules.min_parts,
-                max_skipped: rules.max_skipped,
-                max_retried: rules.max_retried,
-                max_missing: rules.max_missing,
                 history: evidence.history.clone().map(Paths),
                 baseline: evidence.baseline.clone().map(Paths),
                 last: evidence.past.last,

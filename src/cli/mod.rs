@@ -5,6 +5,7 @@ mod console;
 mod demo;
 mod gate_args;
 mod github;
+mod limit_args;
 mod progress;
 
 use std::io;
@@ -16,7 +17,7 @@ use clap::{CommandFactory, Parser};
 use self::args::{Cli, Command};
 use self::console::Console;
 use self::progress::Progress;
-use crate::answer::Decision;
+use crate::model::Decision;
 use crate::{app, host};
 
 const GATE_FAILED: u8 = 1;

@@ -1,5 +1,6 @@
 //! `mcp-qa.toml`: a team's gate settings and its quarantine.
 
+mod gate_table;
 mod settings;
 
 use std::path::Path;
@@ -10,13 +11,15 @@ use serde::{Deserialize, Deserializer};
 
 pub use settings::{AskedExcuse, Paths, Settings, one_or_many};
 
-use crate::policy::Quarantine;
+use self::gate_table::GateTable;
+use crate::policy::{Limits, Quarantine};
 use crate::text::clip;
 
 pub const FILE_NAME: &str = "mcp-qa.toml";
 
 #[derive(Debug, Default)]
 pub struct Config {
+    pub limits: Limits,
     pub settings: Settings,
     pub quarantine: Vec<Quarantine>,
 }
@@ -32,7 +35,7 @@ pub struct Error {
 #[serde(deny_unknown_fields)]
 struct File {
     #[serde(default)]
-    gate: Settings,
+    gate: GateTable,
     #[serde(default)]
     quarantine: Vec<Entry>,
 }
@@ -62,7 +65,7 @@ pub fn parse(text: &str, path: &Path) -> Result<Config, Error> {
         }
     })?;
     let folder = path.parent().unwrap_or(Path::new(""));
-    for paths in [&mut file.gate.history, &mut file.gate.baseline] {
+    for paths in [&mut file.gate.settings.history, &mut file.gate.settings.baseline] {
         paths.iter_mut().flat_map(|paths| &mut paths.0).for_each(|path| *path = folder.join(&path));
     }
     let quarantine = file.quarantine.into_iter().map(|entry| Quarantine {
@@ -71,7 +74,8 @@ pub fn parse(text: &str, path: &Path) -> Result<Config, Error> {
         owner: entry.owner,
         expires: entry.expires,
     });
-    Ok(Config { settings: file.gate, quarantine: quarantine.collect() })
+    let GateTable { limits, settings } = file.gate;
+    Ok(Config { limits, settings, quarantine: quarantine.collect() })
 }
 
 fn not_blank<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {

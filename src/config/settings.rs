@@ -1,4 +1,5 @@
-//! The gate's settings, as a flag, a tool argument or a `[gate]` key gives them.
+//! The gate's settings other than its rules' limits, as a flag, a tool argument or a `[gate]` key
+//! gives them.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -9,7 +10,7 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::model::{Code, Positive, Rate, enum_with_names};
+use crate::model::{Code, Positive, enum_with_names};
 use crate::runs::{Order, Repeats};
 
 enum_with_names! {
@@ -35,24 +36,6 @@ pub struct Paths(
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// Fail if more tests than this failed and are not excused. Default 0; off if only
-    /// min_pass_rate is given.
-    pub max_failures: Option<usize>,
-    /// Fail if flaky / classified tests is above this (0 to 1). Default 0 for successive runs,
-    /// else off.
-    pub max_flaky_rate: Option<Rate>,
-    /// Fail if passed / (passed + unexcused failures) is below this (0 to 1).
-    pub min_pass_rate: Option<Rate>,
-    /// Fail if fewer tests than this were executed.
-    pub min_tests: Option<usize>,
-    /// Fail if fewer of the matched files or directories than this hold a test: a shard died.
-    pub min_parts: Option<usize>,
-    /// Fail if more tests than this were skipped.
-    pub max_skipped: Option<usize>,
-    /// Fail if more tests than this passed only on retry.
-    pub max_retried: Option<usize>,
-    /// Fail if more tests than this were executed in the baseline and are absent now.
-    pub max_missing: Option<usize>,
     /// Earlier runs: a glob or directory of reports, or a `record` folder. Each failure then gets
     /// its class and history.
     pub history: Option<Paths>,
@@ -92,14 +75,6 @@ impl Settings {
         };
         let (allow, deny) = (without(file.allow, &self.deny), without(file.deny, &self.allow));
         Self {
-            max_failures: self.max_failures.or(file.max_failures),
-            max_flaky_rate: self.max_flaky_rate.or(file.max_flaky_rate),
-            min_pass_rate: self.min_pass_rate.or(file.min_pass_rate),
-            min_tests: self.min_tests.or(file.min_tests),
-            min_parts: self.min_parts.or(file.min_parts),
-            max_skipped: self.max_skipped.or(file.max_skipped),
-            max_retried: self.max_retried.or(file.max_retried),
-            max_missing: self.max_missing.or(file.max_missing),
             history: self.history.or(file.history),
             baseline: self.baseline.or(file.baseline),
             last: self.last.or(file.last),

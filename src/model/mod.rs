@@ -12,6 +12,7 @@ mod problem;
 mod run;
 mod runner;
 mod signature;
+mod verdict;
 
 pub use attempt::{Attempt, Fault};
 pub use case::{Case, Location, Notes, fold_repeats};
@@ -21,6 +22,7 @@ pub(crate) use names::enum_with_names;
 pub use numbers::{Positive, Rate};
 pub use outcome::{Mark, Outcome};
 pub use problem::{Code, Level, Problem};
-pub use run::{Build, CiRun, Recorded, Report, Run, RunInfo};
+pub use run::{Build, CaseIndex, CiRun, Recorded, Report, Run, RunInfo};
 pub use runner::Runner;
 pub use signature::Signature;
+pub use verdict::{Decision, Excuse};

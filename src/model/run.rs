@@ -34,6 +34,13 @@ impl Report {
     }
 }
 
+/// Which of a run's cases is meant. Unlike a reference, it can be kept beside the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CaseIndex {
+    pub report: usize,
+    pub case: usize,
+}
+
 /// One execution of a suite, in any number of reports.
 #[derive(Clone, Debug, Default)]
 pub struct Run {
@@ -51,6 +58,21 @@ impl Run {
     pub fn cases_by_report(&self) -> impl Iterator<Item = (&Report, &Case)> {
         let reports = self.reports.iter();
         reports.flat_map(|report| report.cases.iter().map(move |case| (report, case)))
+    }
+
+    /// The cases that are `wanted`, in order.
+    pub fn find(&self, wanted: impl Fn(&Case) -> bool) -> Vec<CaseIndex> {
+        let mut found = Vec::new();
+        for (report, Report { cases, .. }) in self.reports.iter().enumerate() {
+            let indexes = (0..cases.len()).filter(|case| wanted(&cases[*case]));
+            found.extend(indexes.map(|case| CaseIndex { report, case }));
+        }
+        found
+    }
+
+    pub fn at(&self, index: CaseIndex) -> (&Report, &Case) {
+        let report = &self.reports[index.report];
+        (report, &report.cases[index.case])
     }
 
     pub fn seconds(&self) -> Option<f64> {

@@ -1,6 +1,8 @@
 //! What the test runner's own exit code says. Some failures leave no trace in any report.
 
-use super::{Evidence, Policy};
+use super::asked::Policy;
+use super::evidence::Evidence;
+use super::rules::{MAX_MISSING, MIN_TESTS};
 use crate::analysis::{History, Snapshot};
 use crate::model::{Code, Mark, Problem, TestId};
 use crate::text::count;
@@ -43,7 +45,8 @@ pub fn unverified(
 ) -> Option<Problem> {
     let code = failure(evidence)?;
     let limits = &policy.limits;
-    let by_rule = limits.min_tests.is_some_and(|least| least > 0) || limits.max_missing.is_some();
+    let by_rule = limits.get(&MIN_TESTS).is_some_and(|least| least.number() > 0.0)
+        || limits.get(&MAX_MISSING).is_some();
     let by_comparison = match (evidence.baseline, evidence.history) {
         (Some(_), _) => missing.is_empty(),
         (None, Some(history)) => {

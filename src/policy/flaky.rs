@@ -1,6 +1,6 @@
 //! Whether a test's history explains its failure. `docs/flakiness.md` gives the conditions.
 
-use super::excuse::Ruling;
+use super::evidence::Ruling;
 use crate::analysis::{
     ALPHA, Class, History, Snapshot, Step, classify, ending_chance, without_breakages,
 };

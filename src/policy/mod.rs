@@ -1,76 +1,49 @@
 //! The gate: which failures are excused, which rules hold, and the verdict.
 
+mod asked;
+mod evidence;
 mod excuse;
 mod exit;
 mod flaky;
+mod limits;
+mod preexisting;
 mod quarantine;
-mod rules;
+mod rule;
+pub mod rules;
 
 #[cfg(test)]
 mod tests;
 
-use jiff::civil::Date;
-
-pub use excuse::{Excuse, Failure};
+pub use asked::Policy;
+pub use evidence::Evidence;
+pub use excuse::Failure;
+pub use limits::Limits;
 pub use quarantine::Quarantine;
-pub use rules::{Check, Limits, Rule, Status, Value};
+pub use rule::{Check, Status, Unit, Value};
 
-use crate::analysis::{History, Snapshot, Totals, run_problems};
-use crate::model::{Code, Ids, Level, Problem, Run, TestId};
+use self::rule::Facts;
+use self::rules::{MAX_FAILURES, MAX_FLAKY_RATE, MIN_PASS_RATE, RULES};
+use crate::analysis::{Totals, run_problems};
+use crate::model::{Level, Problem, Run, TestId};
 
-/// What the user asked for.
-#[derive(Clone, Debug, Default)]
-pub struct Policy {
-    pub limits: Limits,
-    pub excuse_flaky: bool,
-    pub excuse_preexisting: bool,
-    pub quarantine: Vec<Quarantine>,
-    /// Changed levels. The last one for a code stands.
-    pub levels: Vec<(Code, Level)>,
-}
-
-/// All that is known of the build.
-pub struct Evidence<'a> {
-    pub ids: &'a Ids,
-    /// The judged run, after its reruns.
-    pub run: &'a Run,
-    /// How many of its reports held a failure before the reruns.
-    pub red_reports: usize,
-    /// How many reruns hold a failure, and so may have an exit code of their own.
-    pub red_reruns: usize,
-    /// How many of the matched files and directories hold a test.
-    pub parts: usize,
-    /// The judged run is the latest of several.
-    pub is_latest: bool,
-    pub exit_codes: &'a [i64],
-    /// The runs that may give evidence, and last the judged one.
-    pub history: Option<&'a History>,
-    /// Earlier runs of the judged run's branch that may give none, oldest first.
-    pub own_branch: &'a [Snapshot],
-    pub baseline: Option<&'a Run>,
-    /// What went wrong in gathering the rest.
-    pub problems: &'a [Problem],
-    pub today: Date,
-}
-
-pub struct Verdict<'a> {
+pub struct Verdict {
     pub totals: Totals,
     pub checks: Vec<Check>,
     /// Every failed or errored case, excused or not.
-    pub failures: Vec<Failure<'a>>,
+    pub failures: Vec<Failure>,
     /// Executed in the baseline, and absent now.
     pub missing: Vec<TestId>,
     pub problems: Vec<Problem>,
 }
 
-impl Verdict<'_> {
+impl Verdict {
     pub fn passes(&self) -> bool {
         self.checks.iter().all(|check| check.status != Status::Fail)
             && self.problems.iter().all(|problem| problem.level != Level::Deny)
     }
 }
 
-pub fn judge<'a>(policy: &Policy, evidence: &Evidence<'a>) -> Verdict<'a> {
+pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
     let mut is_present = vec![false; evidence.ids.len()];
     for case in evidence.run.cases() {
         is_present[case.id.index()] = true;
@@ -82,7 +55,7 @@ pub fn judge<'a>(policy: &Policy, evidence: &Evidence<'a>) -> Verdict<'a> {
         missing: missing(evidence.baseline, is_present.clone()),
         problems: Vec::new(),
     };
-    verdict.checks = rules::apply(policy, evidence, &verdict);
+    verdict.checks = checks(policy, evidence, &verdict);
     let problems = [
         run_problems(evidence.run, evidence.ids),
         exit::problems(evidence),
@@ -97,11 +70,18 @@ pub fn judge<'a>(policy: &Policy, evidence: &Evidence<'a>) -> Verdict<'a> {
     verdict
 }
 
-impl Policy {
-    fn levelled(&self, problem: Problem) -> Problem {
-        let changed = self.levels.iter().rfind(|(code, _)| *code == problem.code);
-        Problem { level: changed.map_or(problem.level, |(_, level)| *level), ..problem }
+fn checks(policy: &Policy, evidence: &Evidence, verdict: &Verdict) -> Vec<Check> {
+    let mut limits = policy.limits.clone();
+    if limits.get(&MIN_PASS_RATE).is_none() {
+        limits = limits.with(&MAX_FAILURES, Value::Count(0));
     }
+    if evidence.is_latest {
+        limits = limits.with(&MAX_FLAKY_RATE, Value::Rate(0.0));
+    }
+    let Verdict { totals, failures, missing, .. } = verdict;
+    let facts =
+        Facts { evidence, totals: *totals, failures, missing, quarantine: &policy.quarantine };
+    RULES.iter().filter_map(|rule| Some(rule.check(&facts, limits.get(rule)?))).collect()
 }
 
 fn missing(baseline: Option<&Run>, mut is_seen: Vec<bool>) -> Vec<TestId> {

@@ -2,8 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::Evidence;
-use super::excuse::Ruling;
+use super::evidence::{Evidence, Ruling};
 use crate::model::{Code, Problem};
 use crate::text::brief;
 

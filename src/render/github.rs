@@ -6,7 +6,8 @@ use super::markdown::Markdown;
 use super::{Extent, phrases};
 use crate::answer::{GateAnswer, Test};
 use crate::model::Level;
-use crate::policy::{Rule, Status};
+use crate::policy::Status;
+use crate::policy::rules::MAX_FAILURES;
 use crate::text::{clip, elide};
 
 /// GitHub shows this many errors of a step, and as many warnings.
@@ -24,9 +25,8 @@ pub fn annotations(answer: &GateAnswer) -> String {
         })
     };
     let rules =
-        answer.checks.iter().filter(|c| c.status == Status::Fail && c.rule != Rule::MaxFailures);
-    let rules =
-        rules.map(|check| annotation("error", &check.rule.to_string(), None, &check.sentence));
+        answer.checks.iter().filter(|c| c.status == Status::Fail && c.rule != MAX_FAILURES.name);
+    let rules = rules.map(|check| annotation("error", check.rule, None, &check.sentence));
     let (causes, _) = blocks(&answer.failures, Extent { limit: Some(MOST), all: false });
     let failures = causes.iter().map(|block| match block.total {
         1 => failure("error", &block.shown[0].id, block.shown[0]),

@@ -3,9 +3,9 @@
 use serde_json::Number;
 
 use super::Inquiry;
-use crate::answer::{Check, Decision, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
+use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
 use crate::app::view::{self, View};
-use crate::model::{Case, Level};
+use crate::model::{Case, Decision, Level};
 use crate::policy::{self, Evidence, Failure, Status, Value, Verdict};
 
 impl Inquiry<'_> {
@@ -18,7 +18,8 @@ impl Inquiry<'_> {
         let mut show = |failure: &&Failure| test(failure, evidence, &mut view);
         let mut failures: Vec<Test> = unexcused.iter().map(&mut show).collect();
         let excused = excused.iter().map(show).collect();
-        let groups = view::groups(unexcused.iter().map(|failure| failure.case), &mut failures);
+        let groups =
+            view::groups(unexcused.iter().map(|failure| run.at(failure.case).1), &mut failures);
         let problems = Problem::list(verdict.problems);
         GateAnswer {
             schema_version: SCHEMA_VERSION,
@@ -43,9 +44,10 @@ impl Inquiry<'_> {
 }
 
 fn test(failure: &Failure, evidence: &Evidence, view: &mut View) -> Test {
-    let mut test = view.test(failure.report, failure.case);
+    let (report, case) = evidence.run.at(failure.case);
+    let mut test = view.test(report, case);
     if let Some(history) = evidence.history {
-        let marks = history.marks(failure.case.id);
+        let marks = history.marks(case.id);
         let finding = history.classify(&marks);
         test.classification = Some(finding.class);
         test.history = Some(view::letters(&marks));

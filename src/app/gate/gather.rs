@@ -10,6 +10,7 @@ use crate::app::load::{self, Loader};
 use crate::app::{Context, Error};
 use crate::input::{self, Depth, Group};
 use crate::model::{CiRun, Code, Ids, Problem, Run};
+use crate::policy::rules::MAX_FLAKY_RATE;
 use crate::runs::{Order, differ_only_in_digits, is_evidence, mostly_repeat, remove_own};
 
 pub enum Reading {
@@ -96,7 +97,8 @@ fn read_paths(
         run.problems.extend(skipped_files);
         return Ok(Reading::OneRun(Box::new(run)));
     }
-    let tolerates_flakes = request.settings.max_flaky_rate.is_some_and(|rate| rate.get() > 0.0);
+    let tolerates_flakes =
+        request.limits.get(&MAX_FLAKY_RATE).is_some_and(|rate| rate.number() > 0.0);
     let is_series = runs.iter().all(|run| run.info.recorded.is_some())
         || differ_only_in_digits(runs.iter().map(|run| run.info.source.as_str()));
     let are_builds = runs.iter().all(|run| run.info.ci_run.is_some());

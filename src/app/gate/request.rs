@@ -9,6 +9,7 @@ use crate::app::load::non_empty;
 use crate::app::{Context, Error};
 use crate::config::{self, AskedExcuse, Config, Paths, Settings, one_or_many};
 use crate::model::{Code, Level};
+use crate::policy::rules::RULES;
 use crate::policy::{Limits, Policy};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -33,6 +34,8 @@ pub struct GateRequest {
     /// Use no config file, and so no quarantine.
     pub no_config: bool,
     #[serde(flatten)]
+    pub limits: Limits,
+    #[serde(flatten)]
     pub settings: Settings,
 }
 
@@ -54,7 +57,7 @@ impl<'a> Plan<'a> {
             return conflict("--config and --no-config");
         }
         let (name, config) = read_config(request, context)?.unzip();
-        let Config { settings, quarantine } = config.unwrap_or_default();
+        let Config { limits, settings, quarantine } = config.unwrap_or_default();
         let settings = request.settings.clone().or(settings);
         let codes = |list: &Option<Vec<Code>>| list.clone().unwrap_or_default();
         let (allow, deny) = (codes(&settings.allow), codes(&settings.deny));
@@ -76,16 +79,7 @@ impl<'a> Plan<'a> {
         }
         let allowed = allow.into_iter().map(|code| (code, Level::Warn));
         let policy = Policy {
-            limits: Limits {
-                max_failures: settings.max_failures,
-                max_flaky_rate: settings.max_flaky_rate,
-                min_pass_rate: settings.min_pass_rate,
-                min_tests: settings.min_tests,
-                min_parts: settings.min_parts,
-                max_skipped: settings.max_skipped,
-                max_retried: settings.max_retried,
-                max_missing: settings.max_missing,
-            },
+            limits: request.limits.clone().or(limits),
             excuse_flaky: excuses.contains(&AskedExcuse::Flaky),
             excuse_preexisting: excuses.contains(&AskedExcuse::Preexisting),
             quarantine: if is_strict { Vec::new() } else { quarantine },
@@ -127,12 +121,14 @@ impl<'a> Plan<'a> {
             ))
         };
         let to_compare = "the reports to compare with, usually the target branch's";
+        let compares =
+            RULES.iter().find(|rule| rule.needs_baseline && self.policy.limits.get(rule).is_some());
         if self.policy.excuse_flaky && !has_earlier_runs && self.history().is_empty() {
             lacks("--excuse flaky", "--history", "earlier reports, or a folder that `record` wrote")
         } else if self.policy.excuse_preexisting && self.baseline().is_empty() {
             lacks("--excuse preexisting", "--baseline", to_compare)
-        } else if self.policy.limits.max_missing.is_some() && self.baseline().is_empty() {
-            lacks("--max-missing", "--baseline", to_compare)
+        } else if let Some(rule) = compares.filter(|_| self.baseline().is_empty()) {
+            lacks(&format!("--{}", rule.name.replace('_', "-")), "--baseline", to_compare)
         } else {
             Ok(())
         }

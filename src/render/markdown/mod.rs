@@ -6,9 +6,9 @@ use self::page::{Page, code, prose};
 use super::blocks::{Block, blocks};
 use super::{Extent, phrases};
 use crate::answer::{
-    Decision, ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, Problem, RecordAnswer, Test,
+    ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, Problem, RecordAnswer, Test,
 };
-use crate::model::Level;
+use crate::model::{Decision, Level};
 use crate::policy::Status;
 use crate::text::{brief, count};
 
@@ -39,7 +39,7 @@ impl Markdown for GateAnswer {
                 Status::Pass => "✅",
                 Status::NotApplied => "➖",
             };
-            format!("- {mark} {}: {}\n", code(&check.rule.to_string()), prose(&check.sentence))
+            format!("- {mark} {}: {}\n", code(check.rule), prose(&check.sentence))
         });
         page.push(&checks.collect::<String>());
         problems(page, &self.problems);

@@ -8,9 +8,9 @@ pub use page::Terminal;
 use self::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use super::{Extent, phrases};
 use crate::answer::{
-    Decision, ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunOutcome,
+    ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunOutcome,
 };
-use crate::model::Level;
+use crate::model::{Decision, Level};
 use crate::policy::Status;
 use crate::text::{brief, count};
 

@@ -1,0 +1,22 @@
+//! The policy: which rules, excuses and levels the user asked for.
+
+use super::limits::Limits;
+use super::quarantine::Quarantine;
+use crate::model::{Code, Level, Problem};
+
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    pub limits: Limits,
+    pub excuse_flaky: bool,
+    pub excuse_preexisting: bool,
+    pub quarantine: Vec<Quarantine>,
+    /// Changed levels. The last one for a code stands.
+    pub levels: Vec<(Code, Level)>,
+}
+
+impl Policy {
+    pub fn levelled(&self, problem: Problem) -> Problem {
+        let changed = self.levels.iter().rfind(|(code, _)| *code == problem.code);
+        Problem { level: changed.map_or(problem.level, |(_, level)| *level), ..problem }
+    }
+}

@@ -1,0 +1,39 @@
+//! What the gate has to go by.
+
+use jiff::civil::Date;
+
+use crate::analysis::{History, Snapshot};
+use crate::model::{CaseIndex, Ids, Problem, Run};
+
+/// One plain sentence: why the excuse holds, or why it does not.
+pub type Ruling = Result<String, String>;
+
+/// All that is known of the build.
+pub struct Evidence<'a> {
+    pub ids: &'a Ids,
+    /// The judged run, after its reruns.
+    pub run: &'a Run,
+    /// How many of its reports held a failure before the reruns.
+    pub red_reports: usize,
+    /// How many reruns hold a failure, and so may have an exit code of their own.
+    pub red_reruns: usize,
+    /// How many of the matched files and directories hold a test.
+    pub parts: usize,
+    /// The judged run is the latest of several.
+    pub is_latest: bool,
+    pub exit_codes: &'a [i64],
+    /// The runs that may give evidence, and last the judged one.
+    pub history: Option<&'a History>,
+    /// Earlier runs of the judged run's branch that may give none, oldest first.
+    pub own_branch: &'a [Snapshot],
+    pub baseline: Option<&'a Run>,
+    /// What went wrong in gathering the rest.
+    pub problems: &'a [Problem],
+    pub today: Date,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn id(&self, case: CaseIndex) -> &'a str {
+        self.ids.get(self.run.at(case).1.id)
+    }
+}

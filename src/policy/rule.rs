@@ -1,0 +1,128 @@
+//! What a rule is, and how one is checked. `rules.rs` declares them.
+
+use super::evidence::Evidence;
+use super::excuse::Failure;
+use super::quarantine::Quarantine;
+use crate::analysis::Totals;
+use crate::model::{Rate, TestId, enum_with_names};
+use crate::text::some_of;
+
+pub struct Rule {
+    /// Its config key, its tool argument and its name in JSON. Its flag has hyphens instead.
+    pub name: &'static str,
+    /// For the flag and the tool argument alike.
+    pub help: &'static str,
+    pub bound: Bound,
+    pub unit: Unit,
+    pub needs_baseline: bool,
+    /// Is given the limit. An error says why the rule cannot be applied.
+    pub measure: fn(&Facts, Value) -> Result<Finding, &'static str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Bound {
+    AtLeast,
+    AtMost,
+}
+
+#[derive(Clone, Copy)]
+pub enum Unit {
+    Count,
+    Rate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Value {
+    Count(usize),
+    Rate(f64),
+}
+
+impl Value {
+    pub fn number(self) -> f64 {
+        match self {
+            Self::Count(count) => count as f64,
+            Self::Rate(rate) => rate,
+        }
+    }
+}
+
+impl From<Rate> for Value {
+    fn from(rate: Rate) -> Self {
+        Self::Rate(rate.get())
+    }
+}
+
+/// What the rules measure.
+pub struct Facts<'a> {
+    pub evidence: &'a Evidence<'a>,
+    pub totals: Totals,
+    pub failures: &'a [Failure],
+    pub missing: &'a [TestId],
+    pub quarantine: &'a [Quarantine],
+}
+
+pub struct Finding {
+    actual: Value,
+    /// Such as "2 tests failed".
+    words: String,
+    /// The tests to name if the rule fails.
+    culprits: String,
+}
+
+impl Finding {
+    pub fn new(actual: Value, words: String) -> Self {
+        Self { actual, words, culprits: String::new() }
+    }
+
+    pub fn naming(self, tests: &[&str]) -> Self {
+        Self { culprits: some_of(tests.iter().copied(), tests.len()), ..self }
+    }
+}
+
+enum_with_names! {
+    Status {
+        Fail = "fail",
+        Pass = "pass",
+        NotApplied = "not_applied",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub rule: &'static str,
+    pub status: Status,
+    pub actual: Option<Value>,
+    pub limit: Value,
+    pub sentence: String,
+}
+
+impl Rule {
+    pub fn check(&self, facts: &Facts, limit: Value) -> Check {
+        let check =
+            |status, actual, sentence| Check { rule: self.name, status, actual, limit, sentence };
+        let Finding { actual, words, culprits } = match (self.measure)(facts, limit) {
+            Ok(finding) => finding,
+            Err(why) => return check(Status::NotApplied, None, why.into()),
+        };
+        let shown = match limit {
+            Value::Count(count) => count.to_string(),
+            Value::Rate(rate) => rate.to_string(),
+        };
+        let (holds, mut sentence) = match self.bound {
+            Bound::AtLeast => (actual >= limit, format!("{words}, at least {shown} required")),
+            Bound::AtMost => (actual <= limit, format!("{words}, at most {shown} allowed")),
+        };
+        if !holds && !culprits.is_empty() {
+            sentence += &format!(": {culprits}");
+        }
+        check(if holds { Status::Pass } else { Status::Fail }, Some(actual), sentence)
+    }
+}
+
+/// A rate with enough digits to show on which side of its limit it lies.
+pub fn rounded(rate: f64, limit: Value) -> f64 {
+    let side = |value: f64| value.total_cmp(&limit.number());
+    let mut roundings =
+        (3..12).map(|digits| (rate * 10_f64.powi(digits)).round() / 10_f64.powi(digits));
+    roundings.find(|rounded| side(*rounded) == side(rate)).unwrap_or(rate)
+}
