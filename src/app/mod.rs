@@ -3,10 +3,12 @@
 //! The CLI and the MCP server build the same requests, and everything is validated here or by the
 //! requests' types, so the two cannot drift apart.
 
+mod config;
 mod error;
 mod explain;
 mod flaky;
 mod gate;
+mod identity;
 mod load;
 mod parse;
 mod record;
@@ -18,6 +20,7 @@ pub use error::Error;
 pub use explain::{ExplainRequest, explain};
 pub use flaky::{FlakyRequest, flaky};
 pub use gate::{GateRequest, gate};
+pub use identity::Identity;
 pub use parse::{ParseRequest, parse};
 pub use record::{RecordRequest, record};
 

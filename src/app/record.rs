@@ -6,11 +6,11 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::load::{self, Loader, non_empty};
-use super::{Context, Error};
+use super::{Context, Error, Identity};
 use crate::analysis::{Totals, run_problems};
 use crate::answer::{Problem, RecordAnswer, SCHEMA_VERSION};
 use crate::input::{self, Depth};
-use crate::model::{self, CiRun, Positive, Recorded, Run, RunInfo};
+use crate::model::{self, Build, Positive, Recorded, Run, RunInfo};
 use crate::runs::{Repeats, RunLike, apply_rerun, join_parts};
 use crate::store;
 
@@ -20,11 +20,8 @@ pub struct RecordRequest {
     pub into: PathBuf,
     pub rerun: Vec<PathBuf>,
     pub repeats: Option<Repeats>,
-    pub commit: Option<String>,
-    pub branch: Option<String>,
+    pub identity: Identity,
     pub variant: Option<String>,
-    pub run_id: Option<String>,
-    pub attempt: Option<u32>,
     pub keep: Option<Positive>,
 }
 
@@ -42,7 +39,8 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
         apply_rerun(&mut run, rerun);
     }
     let ids = loader.reader.into_ids();
-    let mut info = identity(request, context)?;
+    let Build { commit, branch, target, ci_run } = request.identity.build(context)?;
+    let mut info = RunInfo { commit, branch, ci_run, ..RunInfo::default() };
     let ci_run = info.ci_run.as_ref().map(|run| (&run.id, run.attempt));
     key.update(serde_json::json!([info.commit, ci_run, variant]).to_string().as_bytes());
     let key = key.digest128();
@@ -52,8 +50,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     run.info = info;
 
     let file = store::path(&request.into, key);
-    let target = context.build.target.as_deref();
-    let written = store::write(&context.workspace.dir.join(&file), &run, target, &ids);
+    let written = store::write(&context.workspace.dir.join(&file), &run, target.as_deref(), &ids);
     let added = written.map_err(|error| failure(&request.into, error))?;
     let mut problems = run_problems(&run, &ids);
     let removed = match request.keep {
@@ -72,32 +69,6 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
         run_id: run.info.ci_run.map(|run| run.id),
         removed,
         problems: Problem::list(problems),
-    })
-}
-
-/// What the flags say of the run, and else the CI.
-fn identity(request: &RecordRequest, context: &Context) -> Result<RunInfo, Error> {
-    let given = |flag: &Option<String>| non_empty(flag.as_deref()).map(str::to_owned);
-    let build = context.build.clone();
-    if request.commit.as_deref() == Some("HEAD") {
-        return Err(Error::request(
-            "--commit HEAD would make all runs look like tests of the same code",
-            "Give the commit's hash: --commit \"$(git rev-parse HEAD)\".",
-        ));
-    }
-    let mut ci_run = given(&request.run_id).map(|id| CiRun { id, attempt: 1 }).or(build.ci_run);
-    match (&mut ci_run, request.attempt) {
-        (Some(ci_run), Some(attempt)) => ci_run.attempt = attempt,
-        (None, Some(_)) => {
-            return Err(Error::request("--attempt belongs to a run", "Add --run-id."));
-        }
-        (_, None) => {}
-    }
-    Ok(RunInfo {
-        commit: given(&request.commit).or(build.commit),
-        branch: given(&request.branch).or(build.branch),
-        ci_run,
-        ..RunInfo::default()
     })
 }
 

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::gate_args::GateArgs;
-use crate::app::{ExplainRequest, FlakyRequest, ParseRequest, RecordRequest};
+use crate::app::{ExplainRequest, FlakyRequest, Identity, ParseRequest, RecordRequest};
 use crate::config::Paths;
 use crate::model::{Named, Positive};
 use crate::runs::{Order, Repeats};
@@ -262,11 +262,13 @@ impl RecordArgs {
             into: self.into.clone(),
             rerun: self.rerun.clone(),
             repeats: self.read.repeats,
-            commit: self.commit.clone(),
-            branch: self.branch.clone(),
             variant: self.read.variant.clone(),
-            run_id: self.run_id.clone(),
-            attempt: self.attempt,
+            identity: Identity {
+                commit: self.commit.clone(),
+                branch: self.branch.clone(),
+                run_id: self.run_id.clone(),
+                attempt: self.attempt,
+            },
             keep: self.keep,
         }
     }

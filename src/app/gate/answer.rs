@@ -1,52 +1,54 @@
-//! A verdict as the gate's answer.
+//! A judged run as the gate's answer.
 
 use serde_json::Number;
 
-use super::Inquiry;
+use super::judge::Judged;
+use super::request::Plan;
+use crate::analysis::History;
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
+use crate::app::Context;
 use crate::app::view::{self, View};
-use crate::model::{Case, Decision, Level};
-use crate::policy::{self, Evidence, Failure, Status, Value, Verdict};
+use crate::model::{Case, Decision, Ids, Level, Run};
+use crate::policy::{self, Failure, Status, Value};
 
-impl Inquiry<'_> {
-    pub(super) fn answer(&self, evidence: &Evidence, verdict: Verdict) -> GateAnswer {
-        let (run, ids) = (evidence.run, evidence.ids);
-        let decision = if verdict.passes() { Decision::Pass } else { Decision::Fail };
-        let mut view = View::new(self.context, ids);
-        let (excused, unexcused): (Vec<_>, Vec<_>) =
-            verdict.failures.iter().partition(|failure| failure.excuse.is_some());
-        let mut show = |failure: &&Failure| test(failure, evidence, &mut view);
-        let mut failures: Vec<Test> = unexcused.iter().map(&mut show).collect();
-        let excused = excused.iter().map(show).collect();
-        let groups =
-            view::groups(unexcused.iter().map(|failure| run.at(failure.case).1), &mut failures);
-        let problems = Problem::list(verdict.problems);
-        GateAnswer {
-            schema_version: SCHEMA_VERSION,
-            decision,
-            read_as: if evidence.is_latest { ReadAs::Runs } else { ReadAs::OneRun },
-            runs_analyzed: evidence.history.map_or(1, |history| history.runs.len()),
-            run: run.info.source.clone(),
-            reports: run.reports.len(),
-            config: self.plan.config.clone(),
-            totals: verdict.totals.into(),
-            time_seconds: run.seconds().map(view::tidy_seconds),
-            reasons: reasons(&verdict.checks, &problems),
-            checks: verdict.checks.into_iter().map(check).collect(),
-            failures,
-            groups,
-            excused,
-            retried: view.tests(run, Case::was_retried),
-            missing: verdict.missing.iter().map(|id| ids.get(*id).to_owned()).collect(),
-            problems,
-        }
+pub fn present(judged: Judged, ids: &Ids, plan: &Plan, context: &Context) -> GateAnswer {
+    let Judged { run, is_latest, history, verdict } = judged;
+    let (run, history) = (&run, history.as_ref());
+    let decision = if verdict.passes() { Decision::Pass } else { Decision::Fail };
+    let mut view = View::new(context, ids);
+    let (excused, unexcused): (Vec<_>, Vec<_>) =
+        verdict.failures.iter().partition(|failure| failure.excuse.is_some());
+    let mut show = |failure: &&Failure| test(failure, run, history, &mut view);
+    let mut failures: Vec<Test> = unexcused.iter().map(&mut show).collect();
+    let excused = excused.iter().map(show).collect();
+    let groups =
+        view::groups(unexcused.iter().map(|failure| run.at(failure.case).1), &mut failures);
+    let problems = Problem::list(verdict.problems);
+    GateAnswer {
+        schema_version: SCHEMA_VERSION,
+        decision,
+        read_as: if is_latest { ReadAs::Runs } else { ReadAs::OneRun },
+        runs_analyzed: history.map_or(1, |history| history.runs.len()),
+        run: run.info.source.clone(),
+        reports: run.reports.len(),
+        config: plan.config.clone(),
+        totals: verdict.totals.into(),
+        time_seconds: run.seconds().map(view::tidy_seconds),
+        reasons: reasons(&verdict.checks, &problems),
+        checks: verdict.checks.into_iter().map(check).collect(),
+        failures,
+        groups,
+        excused,
+        retried: view.tests(run, Case::was_retried),
+        missing: verdict.missing.iter().map(|id| ids.get(*id).to_owned()).collect(),
+        problems,
     }
 }
 
-fn test(failure: &Failure, evidence: &Evidence, view: &mut View) -> Test {
-    let (report, case) = evidence.run.at(failure.case);
+fn test(failure: &Failure, run: &Run, history: Option<&History>, view: &mut View) -> Test {
+    let (report, case) = run.at(failure.case);
     let mut test = view.test(report, case);
-    if let Some(history) = evidence.history {
+    if let Some(history) = history {
         let marks = history.marks(case.id);
         let finding = history.classify(&marks);
         test.classification = Some(finding.class);

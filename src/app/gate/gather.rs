@@ -35,7 +35,7 @@ pub struct Gathered {
 }
 
 /// What tells the judged run from others.
-struct Judged<'a> {
+struct OwnRun<'a> {
     files: HashSet<PathBuf>,
     ci_run: Option<&'a CiRun>,
     content: u128,
@@ -52,9 +52,9 @@ pub fn gather(plan: &Plan, context: &Context) -> Result<(Reading, Gathered), Err
         Reading::OneRun(run) => Some(&**run),
         Reading::Runs { runs, .. } => runs.last(),
     };
-    let judged = Judged {
+    let judged = OwnRun {
         files,
-        ci_run: run.and_then(|run| run.info.ci_run.as_ref()).or(context.build.ci_run.as_ref()),
+        ci_run: run.and_then(|run| run.info.ci_run.as_ref()).or(plan.build.ci_run.as_ref()),
         content: run.map_or(0, Run::content),
     };
     let mut problems = Vec::new();
@@ -119,7 +119,7 @@ fn whole(runs: Vec<Run>, paths: &[PathBuf]) -> Run {
 fn read_baseline(
     plan: &Plan,
     loader: &Loader,
-    judged: &Judged,
+    judged: &OwnRun,
     problems: &mut Vec<Problem>,
 ) -> Result<Option<Run>, Error> {
     let paths = plan.baseline();
@@ -159,7 +159,7 @@ fn read_history(
     plan: &Plan,
     loader: &Loader,
     context: &Context,
-    mut judged: Judged,
+    mut judged: OwnRun,
     problems: &mut Vec<Problem>,
 ) -> Result<Option<Vec<Snapshot>>, Error> {
     if plan.history().is_empty() {

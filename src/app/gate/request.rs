@@ -1,14 +1,17 @@
 //! The gate's request, and the plan that it makes with the config file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+
+use jiff::civil::Date;
+use jiff::tz::Offset;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::app::load::non_empty;
-use crate::app::{Context, Error};
-use crate::config::{self, AskedExcuse, Config, Paths, Settings, one_or_many};
-use crate::model::{Code, Level};
+use crate::app::{Context, Error, Identity, config};
+use crate::config::{AskedExcuse, Config, Paths, Settings, one_or_many};
+use crate::model::{Build, Code, Level};
 use crate::policy::rules::RULES;
 use crate::policy::{Limits, Policy};
 
@@ -46,6 +49,8 @@ pub struct Plan<'a> {
     pub policy: Policy,
     pub config: Option<String>,
     pub history_branch: Option<String>,
+    pub build: Build,
+    pub today: Date,
 }
 
 impl<'a> Plan<'a> {
@@ -56,7 +61,10 @@ impl<'a> Plan<'a> {
         if request.config.is_some() && request.no_config {
             return conflict("--config and --no-config");
         }
-        let (name, config) = read_config(request, context)?.unzip();
+        let (name, config) = match request.no_config {
+            true => (None, None),
+            false => config::read(request.config.as_deref(), context)?.unzip(),
+        };
         let Config { limits, settings, quarantine } = config.unwrap_or_default();
         let settings = request.settings.clone().or(settings);
         let codes = |list: &Option<Vec<Code>>| list.clone().unwrap_or_default();
@@ -91,6 +99,9 @@ impl<'a> Plan<'a> {
             request,
             policy,
             config: name,
+            build: Identity { branch: request.branch.clone(), ..Identity::default() }
+                .build(context)?,
+            today: Offset::UTC.to_datetime(context.now).date(),
             history_branch: history_branch.map(Into::into),
             settings,
         })
@@ -137,25 +148,4 @@ impl<'a> Plan<'a> {
 
 fn paths(paths: &Option<Paths>) -> &[PathBuf] {
     paths.as_ref().map_or(&[], |paths| &paths.0)
-}
-
-fn read_config(
-    request: &GateRequest,
-    context: &Context,
-) -> Result<Option<(String, Config)>, Error> {
-    let usual = Path::new(config::FILE_NAME);
-    let path = match &request.config {
-        Some(path) => path,
-        None if !request.no_config
-            && context.workspace.dir.join(usual).symlink_metadata().is_ok() =>
-        {
-            usual
-        }
-        None => return Ok(None),
-    };
-    let (text, name) = (context.workspace.read_text(path)?, path.display().to_string());
-    match config::parse(&text, path) {
-        Ok(config) => Ok(Some((name, config))),
-        Err(error) => Err(Error::Config { path: name, error }),
-    }
 }
