@@ -3,8 +3,8 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 
+use super::args::{Ci, GateArgs};
 use super::console::Console;
-use super::gate_args::{Ci, GateArgs};
 use crate::answer::GateAnswer;
 use crate::render::{Extent, github};
 use crate::{app, host};

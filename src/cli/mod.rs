@@ -3,9 +3,7 @@
 mod args;
 mod console;
 mod demo;
-mod gate_args;
 mod github;
-mod limit_args;
 mod progress;
 
 use std::io;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::args::{HistoryArgs, OutputArgs, ReadArgs, one_of};
-use super::limit_args::LimitArgs;
+use super::limits::LimitArgs;
+use super::shared::{HistoryArgs, OutputArgs, ReadArgs, one_of};
 use crate::app::GateRequest;
 use crate::config::{AskedExcuse, Paths, Settings};
 use crate::model::Code;

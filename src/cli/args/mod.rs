@@ -1,0 +1,104 @@
+//! The commands and their help. Each one's flags, and the request that they make, have a file.
+
+mod explain;
+mod flaky;
+mod gate;
+mod limits;
+mod parse;
+mod record;
+mod shared;
+
+use std::path::PathBuf;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+pub use gate::{Ci, GateArgs};
+pub use shared::{Format, OutputArgs};
+
+use self::explain::ExplainArgs;
+use self::flaky::FlakyArgs;
+use self::parse::ParseArgs;
+use self::record::RecordArgs;
+
+/// A quality gate for CI: reads JUnit XML reports, tells flaky tests from broken ones, and passes
+/// or fails a build with reasons.
+#[derive(Debug, Parser)]
+#[command(
+    name = "mcp-qa",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  mcp-qa demo
+  pytest --junitxml=report.xml; mcp-qa gate report.xml --exit-code $?
+  mcp-qa flaky 'runs/*.xml'
+
+Exit codes: 0 done or passed, 1 the gate failed, 2 could not judge."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to use colour; auto also obeys NO_COLOR
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Output"
+    )]
+    pub color: ColorChoice,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Show the totals, failures, skips and times of one run
+    #[command(after_help = "Examples:
+  mcp-qa parse report.xml
+  mcp-qa parse target/surefire-reports --json
+  cat report.xml | mcp-qa parse -")]
+    Parse(ParseArgs),
+    /// Classify every test over successive runs
+    #[command(after_help = "Examples:
+  mcp-qa flaky 'runs/*.xml'           a file for each run
+  mcp-qa flaky 'runs/*' --last 50     a directory for each run
+  mcp-qa flaky repeats --same-commit  one suite, repeated to hunt flakes")]
+    Flaky(FlakyArgs),
+    /// Pass or fail a build, with reasons
+    #[command(after_help = "Examples:
+  mcp-qa gate report.xml --exit-code $?
+  mcp-qa gate 'shards/*' --one-run --min-parts 4
+  mcp-qa gate report.xml --rerun rerun.xml
+  mcp-qa gate report.xml --history .mcp-qa --excuse flaky
+  mcp-qa gate 'runs/*.xml' --runs --max-flaky-rate 0.05
+
+Exit codes: 0 passed, 1 failed, 2 could not judge.")]
+    Gate(Box<GateArgs>),
+    /// Show one test, run by run, with its failure messages
+    #[command(after_help = "Examples:
+  mcp-qa explain test_card_payment 'runs/*.xml'
+  mcp-qa explain 'tests.cart::test_total' .mcp-qa --history-branch main")]
+    Explain(ExplainArgs),
+    /// Add one run to a history folder
+    #[command(after_help = "Examples:
+  mcp-qa record report.xml --into .mcp-qa --keep 100
+  mcp-qa record reports --into .mcp-qa --variant windows --rerun rerun.xml
+
+The commit, branch, run id and attempt come from the CI's variables by default.")]
+    Record(RecordArgs),
+    /// Serve the commands as MCP tools on standard input and output
+    #[command(
+        visible_alias = "serve",
+        after_help = "Example:
+  claude mcp add --transport stdio --scope project mcp-qa -- mcp-qa mcp"
+    )]
+    Mcp {
+        /// Read nothing outside this directory, and start relative paths from it
+        #[arg(long, value_name = "DIR")]
+        root: Option<PathBuf>,
+    },
+    /// Run parse, flaky and gate on built-in samples
+    Demo,
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(mcp-qa completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}

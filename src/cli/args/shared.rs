@@ -1,0 +1,59 @@
+//! The flags that several commands have.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use crate::model::{Named, Positive};
+use crate::runs::{Order, Repeats};
+
+/// Parses a [`Named`] enum, and lists its names in help and completions.
+pub fn one_of<T: Named>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::names()).try_map(|name| T::from_name(&name))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+    Markdown,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// How to print the result
+    #[arg(long, default_value = "table")]
+    pub format: Format,
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    pub json: bool,
+    /// Show at most N entries of each list; JSON is never cut [default: 20]
+    #[arg(long, value_name = "N")]
+    pub limit: Option<usize>,
+}
+
+#[derive(Debug, Args)]
+pub struct ReadArgs {
+    /// What an id repeated in one report is; gotestsum --rerun-fails needs retries [default: separate]
+    #[arg(long, value_name = "HOW", value_parser = one_of::<Repeats>())]
+    pub repeats: Option<Repeats>,
+    /// The matrix leg whose recorded runs these are
+    #[arg(long, value_name = "NAME")]
+    pub variant: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct HistoryArgs {
+    /// Executions that a test needs before it is classified [default: 3]
+    #[arg(long, value_name = "N")]
+    pub min_runs: Option<Positive>,
+    /// How to order runs [default: time if every run has one, else path]
+    #[arg(long, value_name = "BY", value_parser = one_of::<Order>())]
+    pub order: Option<Order>,
+    /// Use only the newest N runs
+    #[arg(long, value_name = "N")]
+    pub last: Option<Positive>,
+    /// Take evidence only from runs recorded on this branch
+    #[arg(long, value_name = "NAME")]
+    pub history_branch: Option<String>,
+}
