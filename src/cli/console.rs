@@ -8,9 +8,8 @@ use owo_colors::{OwoColorize, Style};
 use serde::Serialize;
 
 use super::args::{Format, OutputArgs};
-use crate::render::markdown::Markdown;
-use crate::render::table::{Table, Terminal};
-use crate::render::{Extent, guard, json};
+use crate::render::terminal::{self, Terminal};
+use crate::render::{Extent, Layout, guard, json, markdown};
 
 /// Longer lines are hard to read, however wide the terminal.
 const WIDEST: u16 = 120;
@@ -36,16 +35,11 @@ impl Console {
         Self { terminal, choice }
     }
 
-    pub fn answer(
-        &self,
-        answer: &(impl Serialize + Table + Markdown),
-        output: &OutputArgs,
-        all: bool,
-    ) {
+    pub fn answer(&self, answer: &(impl Serialize + Layout), output: &OutputArgs, all: bool) {
         let extent = Extent { limit: output.limit, all };
         match if output.json { Format::Json } else { output.format } {
-            Format::Table => self.print(&answer.table(self.terminal, extent)),
-            Format::Markdown => self.print(&answer.markdown(extent)),
+            Format::Table => self.print(&terminal::draw(&answer.document(extent), self.terminal)),
+            Format::Markdown => self.print(&markdown::draw(&answer.document(extent))),
             Format::Json => {
                 let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
                 self.check(json::write(answer, &mut out).and_then(|()| out.flush()));

@@ -8,8 +8,7 @@ use crate::app::{self, Context, FlakyRequest, GateRequest, ParseRequest};
 use crate::config::Paths;
 use crate::input::Workspace;
 use crate::model::Build;
-use crate::render::Extent;
-use crate::render::table::Table;
+use crate::render::{Extent, Layout, terminal};
 
 macro_rules! samples {
     ($($path:literal),+) => { [$(($path, include_str!(concat!("../../testdata/", $path)))),+] };
@@ -36,10 +35,10 @@ pub fn run(console: &Console) -> Result<(), Error> {
         build: Build::default(),
         watch: &(),
     };
-    let show = |command: &str, answer: &dyn Table| {
+    let show = |command: &str, answer: &dyn Layout| {
         console.print(&format!(
             "$ mcp-qa {command}\n{}\n",
-            answer.table(console.terminal, Extent::default())
+            terminal::draw(&answer.document(Extent::default()), console.terminal)
         ));
     };
     let (one, runs) = (SAMPLES[0].0, "runs/*.xml");

@@ -1,6 +1,6 @@
 //! Which failures people are shown, so that many with one cause read as one.
 
-use super::Extent;
+use super::extent::Extent;
 use crate::answer::Test;
 
 /// Fewer failures than this say more one by one than as a group.

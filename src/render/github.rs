@@ -1,9 +1,10 @@
 //! What GitHub Actions reads: annotations, the step summary and outputs.
 
 use super::blocks::blocks;
+use super::extent::Extent;
 use super::guard::{defuse_brackets, one_line, visible};
-use super::markdown::Markdown;
-use super::{Extent, phrases};
+use super::layout::Layout;
+use super::{markdown, phrases};
 use crate::answer::{GateAnswer, Test};
 use crate::model::Level;
 use crate::policy::Status;
@@ -87,7 +88,7 @@ fn annotation(command: &str, title: &str, test: Option<&Test>, message: &str) ->
 /// As much of the Markdown as fits in `room` bytes.
 pub fn summary(answer: &GateAnswer, mut extent: Extent, room: usize) -> Option<String> {
     loop {
-        let text = format!("\n{}", answer.markdown(extent));
+        let text = format!("\n{}", markdown::draw(&answer.document(extent)));
         if text.len() <= room {
             return Some(text);
         }

@@ -3,21 +3,17 @@
 //! Backslashes would not do: GitHub still makes links of addresses, mentions and issue numbers.
 
 use crate::render::guard::{defuse, one_line, visible};
-use crate::render::{Extent, phrases};
+use crate::render::phrases;
 use crate::text::{clip, elide};
 
 const LONGEST_LINE: usize = 2000;
 
+#[derive(Default)]
 pub struct Page {
     text: String,
-    pub extent: Extent,
 }
 
 impl Page {
-    pub fn new(extent: Extent) -> Self {
-        Self { text: String::new(), extent }
-    }
-
     pub fn finish(self) -> String {
         defuse(&format!("{}\n", self.text.trim_end()))
     }
@@ -44,8 +40,7 @@ impl Page {
         self.push("</details>");
     }
 
-    pub fn list<T>(&mut self, entries: &[T], item: impl Fn(&T) -> String) {
-        let (shown, hidden) = self.extent.cut(entries);
+    pub fn list<T>(&mut self, shown: &[T], hidden: usize, item: impl Fn(&T) -> String) {
         if !shown.is_empty() {
             self.push(
                 &shown.iter().map(|entry| format!("- {}\n", item(entry))).collect::<String>(),
@@ -54,26 +49,17 @@ impl Page {
         self.more(hidden);
     }
 
-    pub fn table<T, const N: usize>(
-        &mut self,
-        header: [&str; N],
-        entries: &[T],
-        cells: impl Fn(&T) -> [String; N],
-    ) {
-        let (shown, hidden) = self.extent.cut(entries);
-        // A backslash ahead of a bar would cancel the bar's own escape in some renderers.
-        let escape = |cell: String| cell.replace("\\|", "\\ |").replace('|', "\\|");
-        let rows =
-            shown.iter().map(|entry| format!("| {} |\n", cells(entry).map(escape).join(" | ")));
-        if !shown.is_empty() {
-            self.push(&format!(
-                "| {} |\n|{}\n{}",
-                header.join(" | "),
-                "---|".repeat(N),
-                rows.collect::<String>()
-            ));
+    pub fn table(&mut self, header: &[&str], rows: Vec<Vec<String>>) {
+        if rows.is_empty() {
+            return;
         }
-        self.more(hidden);
+        let mut text = format!("| {} |\n|{}\n", header.join(" | "), "---|".repeat(header.len()));
+        for row in rows {
+            // A backslash ahead of a bar would cancel the bar's own escape in some renderers.
+            let cells = row.iter().map(|cell| cell.replace("\\|", "\\ |").replace('|', "\\|"));
+            text += &format!("| {} |\n", cells.collect::<Vec<_>>().join(" | "));
+        }
+        self.push(&text);
     }
 
     pub fn more(&mut self, hidden: usize) {
@@ -122,9 +108,9 @@ mod tests {
 
     #[test]
     fn text_cannot_leave_its_fence_or_its_cell() {
-        let mut page = Page::new(Extent::default());
+        let mut page = Page::default();
         page.fenced("```\n<b>", 99);
-        page.table(["Test"], &["a|b\\|c"], |id| [code(id)]);
+        page.table(&["Test"], vec![vec![code("a|b\\|c")]]);
         assert_eq!(
             page.finish(),
             "````text\n```\n<b>\n````\n\n| Test |\n|---|\n| `a\\|b\\ \\|c` |\n"

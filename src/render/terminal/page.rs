@@ -6,7 +6,7 @@ use textwrap::core::{Word, break_words, display_width};
 use textwrap::wrap_algorithms::wrap_first_fit;
 
 use crate::render::guard::{defuse, one_line, visible};
-use crate::render::{Extent, phrases};
+use crate::render::phrases;
 use crate::text::{clip, elide};
 
 pub const PLAIN: Style = Style::new();
@@ -29,12 +29,11 @@ pub struct Terminal {
 pub struct Page {
     text: String,
     terminal: Terminal,
-    pub extent: Extent,
 }
 
 impl Page {
-    pub fn new(terminal: Terminal, extent: Extent) -> Self {
-        Self { text: String::new(), terminal, extent }
+    pub fn new(terminal: Terminal) -> Self {
+        Self { text: String::new(), terminal }
     }
 
     pub fn finish(self) -> String {

@@ -1,0 +1,132 @@
+//! An answer as people see it, in no markup yet. None of its text is escaped.
+//!
+//! `layout` makes one from each answer, and each markup draws it in its own way.
+
+use super::blocks::Block;
+use crate::analysis::Class;
+use crate::answer::{Check, ExplainedFailure, Problem, Test};
+use crate::model::Decision;
+
+pub struct Document<'a> {
+    pub headline: Headline<'a>,
+    /// What was read or done, a sentence each.
+    pub notes: Vec<String>,
+    /// The most important first. One that is empty is not drawn.
+    pub sections: Vec<Section<'a>>,
+}
+
+/// The answer in a line.
+pub enum Headline<'a> {
+    Verdict { decision: Decision, grounds: String, totals: String },
+    Totals { is_red: bool, text: String },
+    Summary { tone: Tone, text: String },
+    Test { id: &'a str, history: &'a str, class: Class, reason: &'a str },
+    None,
+}
+
+pub enum Section<'a> {
+    Rules(&'a [Check]),
+    Problems(Listed<&'a Problem>),
+    /// Tests with their location, message and past. `hidden` and `total` count tests.
+    Failures {
+        title: &'static str,
+        tone: Tone,
+        blocks: Listed<Block<'a>>,
+    },
+    Ids {
+        title: &'static str,
+        ids: Listed<&'a String>,
+    },
+    /// Tests that are worth only a line each, behind `mark`.
+    Asides {
+        title: &'static str,
+        mark: &'static str,
+        tests: Listed<&'a Test>,
+    },
+    /// Each way in which one test has failed.
+    Ways(Listed<&'a ExplainedFailure>),
+    Table(Table),
+}
+
+/// As much of a list as is shown.
+pub struct Listed<T> {
+    pub shown: Vec<T>,
+    pub hidden: usize,
+    pub total: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tone {
+    Bad,
+    Doubtful,
+    Good,
+    Quiet,
+    Plain,
+}
+
+pub struct Table {
+    pub kind: TableKind,
+    pub columns: Vec<Column>,
+    /// The most important first. Each row has one [`Cell::Name`].
+    pub rows: Listed<Vec<Cell>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TableKind {
+    /// The answer itself, with the legend of its strips.
+    Histories,
+    /// Runs, newest first.
+    Timeline,
+    /// A ranking that is only nice to know, of which a terminal shows `enough` rows.
+    Extra { title: &'static str, enough: usize },
+}
+
+/// A column's title where there is room, and in a terminal. Without one, it is left out there.
+pub struct Column {
+    pub wide: Option<&'static str>,
+    pub narrow: Option<&'static str>,
+}
+
+impl Column {
+    pub fn new(title: &'static str) -> Self {
+        Self { wide: Some(title), narrow: Some(title) }
+    }
+}
+
+pub enum Cell {
+    /// Words of our own.
+    Label(String, Tone),
+    /// A history's letters.
+    Strip(String),
+    /// What the row is about: an id or a path, of any length.
+    Name(String),
+    /// A sentence that may quote a report.
+    Sentence(String),
+    /// What a report said, if anything.
+    Quote(Option<String>),
+}
+
+impl From<Class> for Tone {
+    fn from(class: Class) -> Self {
+        match class {
+            Class::Regressed | Class::Broken | Class::NewFailure => Self::Bad,
+            Class::Flaky => Self::Doubtful,
+            Class::Recovered | Class::Stable => Self::Good,
+            Class::InsufficientData => Self::Quiet,
+        }
+    }
+}
+
+impl Section<'_> {
+    pub fn is_empty(&self) -> bool {
+        0 == match self {
+            Self::Rules(checks) => checks.len(),
+            Self::Problems(problems) => problems.total,
+            Self::Failures { blocks, .. } => blocks.total,
+            Self::Ids { ids, .. } => ids.total,
+            Self::Asides { tests, .. } => tests.total,
+            Self::Ways(ways) => ways.total,
+            Self::Table(table) => table.rows.total,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Which sections each answer has, and what goes into them.
+
+use super::blocks::{Block, blocks};
+use super::document::{Cell, Column, Document, Headline, Listed, Section, Table, TableKind, Tone};
+use super::extent::Extent;
+use super::phrases;
+use crate::answer::{
+    ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunOutcome, Test,
+};
+use crate::model::Level;
+
+pub trait Layout {
+    fn document(&self, extent: Extent) -> Document<'_>;
+}
+
+impl Layout for GateAnswer {
+    fn document(&self, extent: Extent) -> Document<'_> {
+        let excused = listed(&self.excused, extent, |test| Block { shown: vec![test], total: 1 });
+        Document {
+            headline: Headline::Verdict {
+                decision: self.decision,
+                grounds: phrases::gate_grounds(self),
+                totals: phrases::totals(self.totals, self.time_seconds),
+            },
+            notes: vec![phrases::gate_source(self)],
+            sections: vec![
+                Section::Rules(&self.checks),
+                Section::Problems(listed(&self.problems, extent, |problem| problem)),
+                failures(self.failures.iter().collect(), extent),
+                Section::Failures { title: "Excused", tone: Tone::Doubtful, blocks: excused },
+                Section::Ids {
+                    title: "Missing since the baseline",
+                    ids: listed(&self.missing, extent, |id| id),
+                },
+                retried(&self.retried, extent),
+            ],
+        }
+    }
+}
+
+impl Layout for ParseAnswer {
+    fn document(&self, extent: Extent) -> Document<'_> {
+        let is_red = self.totals.failed + self.totals.errored > 0
+            || self.problems.iter().any(|problem| problem.level == Level::Deny);
+        let slowest = Table {
+            kind: TableKind::Extra { title: "Slowest", enough: extent.limit.unwrap_or(5) },
+            columns: ["Time", "Test"].map(Column::new).into(),
+            rows: listed(&self.slowest, extent, |test| {
+                vec![time(test.time_seconds), Cell::Name(test.id.clone())]
+            }),
+        };
+        Document {
+            headline: Headline::Totals {
+                is_red,
+                text: phrases::totals(self.totals, self.time_seconds),
+            },
+            notes: vec![phrases::parse_source(self)],
+            sections: vec![
+                Section::Problems(listed(&self.problems, extent, |problem| problem)),
+                failures(self.failures.iter().chain(&self.errors).collect(), extent),
+                retried(&self.retried, extent),
+                Section::Asides {
+                    title: "Skipped",
+                    mark: "-",
+                    tests: listed(&self.skipped, extent, |test| test),
+                },
+                Section::Table(slowest),
+            ],
+        }
+    }
+}
+
+impl Layout for FlakyAnswer {
+    fn document(&self, extent: Extent) -> Document<'_> {
+        let columns = vec![
+            Column::new("Class"),
+            Column { wide: Some("Recent runs"), narrow: Some("Runs") },
+            Column { wide: None, narrow: Some("Failed") },
+            Column::new("Test"),
+            Column { wide: Some("Why"), narrow: None },
+        ];
+        let rows = listed(&phrases::notable(self, extent.all), extent, |test| {
+            vec![
+                Cell::Label(phrases::class(test.classification), test.classification.into()),
+                Cell::Strip(test.history.clone()),
+                Cell::Label(format!("{}/{}", test.failure_count, test.runs_executed), Tone::Plain),
+                Cell::Name(test.id.clone()),
+                Cell::Sentence(test.reason.clone()),
+            ]
+        });
+        let tone = self.tests.first().map_or(Tone::Plain, |worst| worst.classification.into());
+        Document {
+            headline: Headline::Summary { tone, text: phrases::flaky_totals(self) },
+            notes: vec![phrases::flaky_source(self)],
+            sections: vec![
+                Section::Problems(listed(&self.problems, extent, |problem| problem)),
+                Section::Table(Table { kind: TableKind::Histories, columns, rows }),
+            ],
+        }
+    }
+}
+
+impl Layout for ExplainAnswer {
+    fn document(&self, extent: Extent) -> Document<'_> {
+        let newest_first: Vec<_> = self.runs.iter().rev().collect();
+        let rows = listed(&newest_first, extent, |run| {
+            let tone = match run.outcome {
+                RunOutcome::Failed | RunOutcome::Errored => Tone::Bad,
+                RunOutcome::Retried => Tone::Doubtful,
+                RunOutcome::Passed => Tone::Good,
+                RunOutcome::Skipped | RunOutcome::Absent => Tone::Quiet,
+            };
+            vec![
+                Cell::Name(phrases::run_label(run)),
+                Cell::Label(phrases::run_outcome(run), tone),
+                time(run.time_seconds),
+                Cell::Quote(run.message.clone()),
+            ]
+        });
+        let columns = ["Run", "Outcome", "Time", "Message"].map(Column::new).into();
+        Document {
+            headline: Headline::Test {
+                id: &self.id,
+                history: &self.history,
+                class: self.classification,
+                reason: &self.reason,
+            },
+            notes: Vec::new(),
+            sections: vec![
+                Section::Problems(listed(&self.problems, extent, |problem| problem)),
+                Section::Ways(listed(&self.failures, extent, |way| way)),
+                Section::Table(Table { kind: TableKind::Timeline, columns, rows }),
+            ],
+        }
+    }
+}
+
+impl Layout for RecordAnswer {
+    fn document(&self, extent: Extent) -> Document<'_> {
+        Document {
+            headline: Headline::None,
+            notes: phrases::recorded(self),
+            sections: vec![Section::Problems(listed(&self.problems, extent, |problem| problem))],
+        }
+    }
+}
+
+/// What `show` makes of the first `entries`.
+fn listed<'a, E, T>(entries: &'a [E], extent: Extent, show: impl Fn(&'a E) -> T) -> Listed<T> {
+    let shown: Vec<T> = entries.iter().take(extent.rows()).map(show).collect();
+    Listed { hidden: entries.len() - shown.len(), total: entries.len(), shown }
+}
+
+fn failures(tests: Vec<&Test>, extent: Extent) -> Section<'_> {
+    let total = tests.len();
+    let (shown, hidden) = blocks(tests, extent);
+    Section::Failures {
+        title: "Failures",
+        tone: Tone::Bad,
+        blocks: Listed { shown, hidden, total },
+    }
+}
+
+fn retried(tests: &[Test], extent: Extent) -> Section<'_> {
+    Section::Asides {
+        title: "Passed on retry",
+        mark: "R",
+        tests: listed(tests, extent, |test| test),
+    }
+}
+
+fn time(seconds: Option<f64>) -> Cell {
+    Cell::Label(seconds.map(phrases::duration).unwrap_or_default(), Tone::Plain)
+}

@@ -1,0 +1,120 @@
+//! Each kind of section in a terminal.
+
+use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
+use super::{style, table};
+use crate::answer::{Check, Test};
+use crate::model::{Level, Outcome};
+use crate::policy::Status;
+use crate::render::blocks::Block;
+use crate::render::document::{Section, Tone};
+use crate::render::phrases;
+use crate::text::{brief, count};
+
+pub fn draw(page: &mut Page, section: &Section) {
+    let hidden = match section {
+        Section::Rules(checks) => return rules(page, checks),
+        Section::Table(drawn) => return table::draw(page, drawn),
+        Section::Problems(problems) => {
+            page.heading(&format!("Problems ({})", problems.total));
+            for problem in &problems.shown {
+                let style = if problem.level == Level::Deny { RED } else { YELLOW };
+                let lead = format!("  {}  ", page.paint(&problem.level.to_string(), style));
+                page.line(&lead, &format!("{}: {}", problem.code, problem.sentence()), PLAIN);
+            }
+            problems.hidden
+        }
+        Section::Failures { title, tone, blocks } => {
+            page.heading(&format!("{title} ({})", blocks.total));
+            let mark = if *tone == Tone::Bad { "✗" } else { "~" };
+            let mark = format!("  {} ", page.paint(mark, style::of(*tone)));
+            blocks.shown.iter().for_each(|shown| block(page, &mark, shown));
+            blocks.hidden
+        }
+        Section::Ids { title, ids } => {
+            page.heading(&format!("{title} ({})", ids.total));
+            ids.shown.iter().for_each(|id| page.line("  - ", id, PLAIN));
+            ids.hidden
+        }
+        Section::Asides { title, mark, tests } => {
+            page.heading(&format!("{title} ({})", tests.total));
+            for test in &tests.shown {
+                page.line(&format!("  {} ", page.paint(mark, YELLOW)), &test.id, PLAIN);
+                if let Some(said) = test.headline().or(test.details.as_deref()) {
+                    page.line("    ", &brief(said), DIM);
+                }
+            }
+            tests.hidden
+        }
+        Section::Ways(ways) => {
+            page.heading("How it failed, most recent first");
+            for way in &ways.shown {
+                let location = phrases::file_and_line(way.file.as_deref(), way.line);
+                let at = if location.is_some() { ", at " } else { "" };
+                let lead = format!("  In {}{at}", count(way.count, "run"));
+                page.line(&lead, &location.unwrap_or_default(), CYAN);
+                page.quote("  ", &way.message);
+            }
+            ways.hidden
+        }
+    };
+    page.more("  ", hidden);
+}
+
+fn rules(page: &mut Page, checks: &[Check]) {
+    page.heading("Rules");
+    let rows = checks.iter().map(|check| {
+        let status = match check.status {
+            Status::Fail => page.paint("fail", RED),
+            Status::Pass => page.paint("pass", GREEN),
+            Status::NotApplied => page.paint("n/a", DIM),
+        };
+        (vec![status, check.rule.to_owned()], check.sentence.replace('\n', " "))
+    });
+    page.table(&[], rows.collect());
+}
+
+fn block(page: &mut Page, mark: &str, block: &Block) {
+    if block.total == 1 {
+        failure(page, mark, block.shown[0]);
+    } else {
+        page.line(mark, &phrases::one_cause(block.total), BOLD);
+        page.quote("    ", block.shown[0].headline().unwrap_or_default());
+        for test in &block.shown {
+            page.line("    - ", &test.id, PLAIN);
+            phrases::location(test).inspect(|location| page.line("      ", location, CYAN));
+            past(page, "      ", test);
+        }
+        page.more("    ", block.total - block.shown.len());
+    }
+    page.gap();
+}
+
+fn failure(page: &mut Page, mark: &str, test: &Test) {
+    page.line(mark, &test.id, BOLD);
+    let headline = test.headline().unwrap_or("(no message)");
+    // The type's last word is often in the message already.
+    let is_news = |kind: &&str| !headline.contains(kind.rsplit(['.', '\\']).next().unwrap_or(kind));
+    let kind = test.kind.as_deref().filter(is_news);
+    let errored = (test.outcome == Outcome::Errored).then_some("error");
+    let facts: Vec<String> = phrases::location(test)
+        .into_iter()
+        .chain(errored.into_iter().chain(kind).map(Into::into))
+        .collect();
+    if !facts.is_empty() {
+        page.line("    ", &facts.join(" · "), CYAN);
+    }
+    page.quote("    ", headline);
+    past(page, "    ", test);
+}
+
+/// A failure's strip and class, and the sentence about it.
+fn past(page: &mut Page, indent: &str, test: &Test) {
+    let reason = test.reason.as_deref().unwrap_or_default();
+    if let (Some(history), Some(found)) = (&test.history, test.classification) {
+        let lead = format!("{indent}{}", style::past(page, history, found));
+        page.line(&lead, "", PLAIN);
+    }
+    if !reason.is_empty() {
+        page.line(indent, reason, DIM);
+    }
+}
