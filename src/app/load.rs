@@ -105,7 +105,7 @@ impl<'a> Loader<'a> {
             match result {
                 Ok(run) => runs.push(run),
                 Err(error) if error.is_damage() => {
-                    problems.push(unreadable(group, &error));
+                    problems.push(unreadable(&group.source, &error));
                     first_error.get_or_insert(error);
                 }
                 Err(error) => return Err(error.into()),
@@ -181,8 +181,8 @@ fn no_report(run: &Run) -> input::Error {
     }
 }
 
-pub fn unreadable(group: &Group, error: &input::Error) -> Problem {
+pub fn unreadable(source: &str, error: &input::Error) -> Problem {
     let message = error.to_string();
-    let cause = message.strip_prefix(&format!("{}: ", group.source)).unwrap_or(&message);
-    Problem::new(Code::UnreadableHistory, format!("left out: {cause}")).in_report(&group.source)
+    let cause = message.strip_prefix(&format!("{source}: ")).unwrap_or(&message);
+    Problem::new(Code::UnreadableHistory, format!("left out: {cause}")).in_report(source)
 }

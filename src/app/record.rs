@@ -9,8 +9,8 @@ use super::load::{self, Loader, non_empty};
 use super::{Context, Error, Identity};
 use crate::analysis::{Totals, run_problems};
 use crate::answer::{Problem, RecordAnswer, SCHEMA_VERSION};
-use crate::input::{self, Depth};
-use crate::model::{self, Build, Positive, Recorded, Run, RunInfo};
+use crate::input::{self, Depth, File};
+use crate::model::{self, Build, Positive, Recorded, RunInfo};
 use crate::runs::{Repeats, RunLike, apply_rerun, join_parts};
 use crate::store;
 
@@ -40,7 +40,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     }
     let ids = loader.reader.into_ids();
     let Build { commit, branch, target, ci_run } = request.identity.build(context)?;
-    let mut info = RunInfo { commit, branch, ci_run, ..RunInfo::default() };
+    let mut info = RunInfo { commit, branch, target, ci_run, ..RunInfo::default() };
     let ci_run = info.ci_run.as_ref().map(|run| (&run.id, run.attempt));
     key.update(serde_json::json!([info.commit, ci_run, variant]).to_string().as_bytes());
     let key = key.digest128();
@@ -50,7 +50,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     run.info = info;
 
     let file = store::path(&request.into, key);
-    let written = store::write(&context.workspace.dir.join(&file), &run, target.as_deref(), &ids);
+    let written = store::write(&context.workspace.dir.join(&file), &run, &ids);
     let added = written.map_err(|error| failure(&request.into, error))?;
     let mut problems = run_problems(&run, &ids);
     let removed = match request.keep {
@@ -98,15 +98,14 @@ fn prune(
     problems: &mut Vec<model::Problem>,
 ) -> Result<Vec<String>, Error> {
     let loader = Loader::new(context, None, None);
-    let mut groups =
-        loader.find(&[folder.to_owned()], Depth::Any, true)?.into_runs(&context.workspace);
-    groups.retain(|group| matches!(&group.files[..], [file] if file.is_recording() && file.given.parent() == Some(folder)));
+    let found = loader.find(&[folder.to_owned()], Depth::Any, true)?;
+    let is_ours = |file: &&File| file.is_recording() && file.given.parent() == Some(folder);
+    let files: Vec<File> = found.files().filter(is_ours).cloned().collect();
     let mut parts = Vec::new();
-    let stored = |run: Run| Ok(Stored(run.info.clone(), vec![run.info.source]));
-    for (group, result) in groups.iter().zip(loader.reader.read(&groups, stored)) {
-        match result {
-            Ok(part) => parts.push(part),
-            Err(error) => problems.push(load::unreadable(group, &error)),
+    for (file, header) in files.iter().zip(loader.reader.headers(&files)) {
+        match header {
+            Ok(info) => parts.push(Stored(info, vec![file.name()])),
+            Err(error) => problems.push(load::unreadable(&file.name(), &error)),
         }
     }
     let mut runs = join_parts(parts);

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{Error, File, Group};
 use crate::formats::{self, Document};
-use crate::model::{Code, Ids, Problem, Report, Run};
+use crate::model::{Code, Ids, Problem, Report, Run, RunInfo};
 use crate::runs::{Repeats, fold_retries};
 use crate::store;
 
@@ -66,6 +66,17 @@ impl<'a> Reader<'a> {
         let size = |file: &File| fs::metadata(&file.real).map_or(0, |file| file.len());
         self.watch.expect(&|| groups.iter().flat_map(|group| &group.files).map(size).sum());
         self.map(groups, |group| self.run(group).and_then(&keep))
+    }
+
+    /// What each of these recordings says of its run. Their tests are not read.
+    pub fn headers(&self, files: &[File]) -> Vec<Result<RunInfo, Error>> {
+        self.map(files, |file| {
+            let info = match self.with_bytes(file, store::read_header)? {
+                (Some(info), _) => info,
+                (None, _) => self.recording(file)?.info,
+            };
+            Ok(RunInfo { source: file.name(), ..info })
+        })
     }
 
     fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {

@@ -94,6 +94,8 @@ pub struct RunInfo {
     pub started: Option<Timestamp>,
     pub commit: Option<String>,
     pub branch: Option<String>,
+    /// The branch that its pull request would be merged into.
+    pub target: Option<String>,
     pub ci_run: Option<CiRun>,
     pub recorded: Option<Recorded>,
 }

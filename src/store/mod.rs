@@ -14,12 +14,13 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::Deserialize;
 
-use crate::model::{Ids, Run};
+use crate::model::{Ids, Run, RunInfo};
 
-const FORMAT: &str = "mcp-qa-run";
 const SUFFIX: &str = ".mcp-qa.json.gz";
 /// Bounds what a small file can unpack to. It is the JSON of some twenty million tests.
 const LARGEST: u64 = 1 << 30;
+/// A header fits in this many bytes, unless a name in it is very long.
+const USUAL_HEADER: u64 = 2 << 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -62,11 +63,18 @@ pub fn read(input: &mut (dyn Read + Send)) -> Result<(Run, Ids), Error> {
     }
     let json = str::from_utf8(&json).map_err(|_| Error::Damaged)?;
     v1::decode(json).ok_or_else(|| match serde_json::from_str(json) {
-        Ok(Header { format, version }) if format == FORMAT && version > v1::VERSION => {
+        Ok(Header { format, version }) if format == v1::FORMAT && version > v1::VERSION => {
             Error::Newer(version)
         }
         _ => Error::Damaged,
     })
+}
+
+/// Reads what a recording says of its run, without its tests. `None` if only [`read`] can tell.
+pub fn read_header(input: &mut (dyn Read + Send)) -> Option<RunInfo> {
+    let mut start = Vec::new();
+    GzDecoder::new(input).take(USUAL_HEADER).read_to_end(&mut start).ok()?;
+    v1::decode_header(&start)
 }
 
 /// Where the recording with this key lies in `folder`.
@@ -77,13 +85,13 @@ pub fn path(folder: &Path, key: u128) -> PathBuf {
 /// Writes `run`, which must have its recording's details. False if it was already there.
 ///
 /// The file gets its name only once it is whole and on the disk.
-pub fn write(path: &Path, run: &Run, target: Option<&str>, ids: &Ids) -> Result<bool, Error> {
+pub fn write(path: &Path, run: &Run, ids: &Ids) -> Result<bool, Error> {
     match fs::File::open(path).map(|mut file| read(&mut file)) {
         Ok(Ok(_)) => return Ok(false),
         Ok(Err(newer @ Error::Newer(_))) => return Err(newer),
         _ => {}
     }
-    let json = v1::encode(run, target, ids).ok_or(Error::Damaged)?;
+    let json = v1::encode(run, ids).ok_or(Error::Damaged)?;
     if json.len() as u64 > LARGEST {
         return Err(Error::TooLarge);
     }
@@ -107,5 +115,25 @@ pub fn remove(path: &Path) -> Result<(), Error> {
     match fs::remove_file(path) {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error.into()),
         _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_header_is_read_without_what_follows_it() {
+        let sample = include_bytes!(
+            "../../testdata/recorded/v1/d1584a3c7d5f51c9865030f514c7eac0.mcp-qa.json.gz"
+        );
+        let (whole, _) = read(&mut &sample[..]).unwrap();
+        let mut json = String::new();
+        GzDecoder::new(&sample[..]).read_to_string(&mut json).unwrap();
+        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+        packer.write_all(json.replace("\"groups\"", "damage").as_bytes()).unwrap();
+        let damaged = packer.finish().unwrap();
+        assert!(read(&mut &damaged[..]).is_err());
+        assert_eq!(read_header(&mut &damaged[..]), Some(whole.info));
     }
 }

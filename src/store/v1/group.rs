@@ -1,55 +1,17 @@
-//! Format version 1. Every later release must open these files, so nothing here may change in
-//! meaning: a new format gets a new module.
+//! The tests of a recording.
 
 use std::borrow::Cow;
 
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::FORMAT;
-use crate::model::{
-    self, Attempt, Case, CiRun, Code, Ids, Level, Location, Named, Outcome, Run, RunInfo, Runner,
-    Scope, Signature,
-};
+use crate::model::{self, Attempt, Case, Ids, Location, Named, Outcome, Runner, Scope, Signature};
 use crate::text::clip;
 
-pub const VERSION: u64 = 1;
 const LONGEST_MESSAGE: usize = 300;
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize, Deserialize)]
-struct Recording<'a> {
-    format: String,
-    version: u64,
-    key: String,
-    content: String,
-    started: Timestamp,
-    recorded: Timestamp,
-    commit: Option<String>,
-    branch: Option<String>,
-    target: Option<String>,
-    run_id: Option<String>,
-    attempt: Option<u32>,
-    variant: Option<String>,
-    problems: Vec<Problem>,
-    #[serde(borrow)]
-    reports: Vec<Report<'a>>,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Serialize, Deserialize)]
-struct Report<'a> {
-    source: String,
-    seconds: Option<f64>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    problems: Vec<Problem>,
-    #[serde(borrow)]
-    groups: Vec<Group<'a>>,
-}
 
 /// Neighbouring tests whose ids differ only in the name. Columns compress better than rows.
 #[derive(Serialize, Deserialize)]
-struct Group<'a> {
+pub struct Group<'a> {
     #[serde(default, borrow, skip_serializing_if = "str::is_empty")]
     classname: Cow<'a, str>,
     #[serde(default, borrow, skip_serializing_if = "str::is_empty")]
@@ -88,15 +50,6 @@ struct Failure {
     silent: bool,
 }
 
-#[serde_with::skip_serializing_none]
-#[derive(Serialize, Deserialize)]
-struct Problem {
-    code: String,
-    level: String,
-    message: String,
-    report: Option<String>,
-}
-
 const LETTERS: [(char, Outcome, bool); 5] = [
     ('P', Outcome::Passed, false),
     ('R', Outcome::Passed, true),
@@ -105,80 +58,8 @@ const LETTERS: [(char, Outcome, bool); 5] = [
     ('S', Outcome::Skipped, false),
 ];
 
-pub fn encode(run: &Run, target: Option<&str>, ids: &Ids) -> Option<Vec<u8>> {
-    let (info, recorded) = (&run.info, run.info.recorded.as_ref()?);
-    let reports = run.reports.iter().map(|report| Report {
-        source: report.source.clone(),
-        seconds: report.seconds,
-        problems: report.problems.iter().map(Problem::from).collect(),
-        groups: (report.cases.chunk_by(|a, b| a.scope == b.scope))
-            .map(|cases| Group::new(report.scope(&cases[0]), cases, ids))
-            .collect(),
-    });
-    let recording = Recording {
-        format: FORMAT.to_owned(),
-        version: VERSION,
-        key: format!("{:032x}", recorded.key),
-        content: format!("{:032x}", recorded.content),
-        started: info.started.unwrap_or(recorded.at),
-        recorded: recorded.at,
-        commit: info.commit.clone(),
-        branch: info.branch.clone(),
-        target: target.map(str::to_owned),
-        run_id: info.ci_run.as_ref().map(|run| run.id.clone()),
-        attempt: info.ci_run.as_ref().map(|run| run.attempt),
-        variant: recorded.variant.clone(),
-        problems: run.problems.iter().map(Problem::from).collect(),
-        reports: reports.collect(),
-    };
-    serde_json::to_vec(&recording).ok()
-}
-
-/// `None` if `json` is not a sound recording of this version.
-pub fn decode(json: &str) -> Option<(Run, Ids)> {
-    let recording: Recording = serde_json::from_str(json).ok()?;
-    if recording.format != FORMAT || recording.version != VERSION {
-        return None;
-    }
-    let attempt = recording.attempt.unwrap_or(1);
-    let content = u128::from_str_radix(&recording.content, 16).ok()?;
-    let mut run = Run {
-        info: RunInfo {
-            source: String::new(),
-            started: Some(recording.started),
-            commit: recording.commit,
-            branch: recording.branch,
-            ci_run: recording.run_id.map(|id| CiRun { id, attempt }),
-            recorded: Some(model::Recorded {
-                key: u128::from_str_radix(&recording.key, 16).ok()?,
-                content,
-                variant: recording.variant,
-                at: recording.recorded,
-            }),
-        },
-        reports: Vec::new(),
-        problems: recording.problems.into_iter().map(Into::into).collect(),
-    };
-    let mut ids = Ids::default();
-    for stored in recording.reports {
-        let mut report = model::Report {
-            source: stored.source,
-            seconds: stored.seconds,
-            problems: stored.problems.into_iter().map(Into::into).collect(),
-            // Only the digests' sum is stored, and only their sum is ever used.
-            digest: if run.reports.is_empty() { content } else { 0 },
-            ..model::Report::default()
-        };
-        for group in stored.groups {
-            group.add_to(&mut report, &mut ids)?;
-        }
-        run.reports.push(report);
-    }
-    Some((run, ids))
-}
-
 impl<'a> Group<'a> {
-    fn new(scope: &'a Scope, cases: &[Case], ids: &'a Ids) -> Self {
+    pub fn new(scope: &'a Scope, cases: &[Case], ids: &'a Ids) -> Self {
         let mut failures = Vec::new();
         let faulty =
             cases.iter().enumerate().filter(|(_, case)| case.outcome() != Outcome::Skipped);
@@ -213,7 +94,7 @@ impl<'a> Group<'a> {
         }
     }
 
-    fn add_to(self, report: &mut model::Report, ids: &mut Ids) -> Option<()> {
+    pub fn add_to(self, report: &mut model::Report, ids: &mut Ids) -> Option<()> {
         if self.outcomes.len() != self.names.len() || self.seconds.len() != self.names.len() {
             return None;
         }
@@ -252,28 +133,5 @@ impl<'a> Group<'a> {
             });
         }
         Some(())
-    }
-}
-
-impl From<&model::Problem> for Problem {
-    fn from(problem: &model::Problem) -> Self {
-        Self {
-            code: problem.code.to_string(),
-            level: problem.level.to_string(),
-            message: problem.message.clone(),
-            report: problem.report.clone(),
-        }
-    }
-}
-
-impl From<Problem> for model::Problem {
-    /// A code that a later release has added keeps its level, so that it cannot turn green.
-    fn from(problem: Problem) -> Self {
-        Self {
-            code: Code::from_name(&problem.code).unwrap_or(Code::UnreadableHistory),
-            level: Level::from_name(&problem.level).unwrap_or(Level::Deny),
-            message: problem.message,
-            report: problem.report,
-        }
     }
 }

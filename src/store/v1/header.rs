@@ -1,0 +1,69 @@
+//! What a recording says of its run as a whole.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{CiRun, Recorded, RunInfo};
+
+pub const FORMAT: &str = "mcp-qa-run";
+pub const VERSION: u64 = 1;
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    format: String,
+    version: u64,
+    key: String,
+    content: String,
+    started: Timestamp,
+    recorded: Timestamp,
+    commit: Option<String>,
+    branch: Option<String>,
+    target: Option<String>,
+    run_id: Option<String>,
+    attempt: Option<u32>,
+    variant: Option<String>,
+}
+
+impl Header {
+    /// `None` if the run lacks a recording's details.
+    pub fn of(info: &RunInfo) -> Option<Self> {
+        let recorded = info.recorded.as_ref()?;
+        Some(Self {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            key: format!("{:032x}", recorded.key),
+            content: format!("{:032x}", recorded.content),
+            started: info.started.unwrap_or(recorded.at),
+            recorded: recorded.at,
+            commit: info.commit.clone(),
+            branch: info.branch.clone(),
+            target: info.target.clone(),
+            run_id: info.ci_run.as_ref().map(|run| run.id.clone()),
+            attempt: info.ci_run.as_ref().map(|run| run.attempt),
+            variant: recorded.variant.clone(),
+        })
+    }
+
+    /// `None` if it is not sound, or not of this version.
+    pub fn into_info(self) -> Option<RunInfo> {
+        if self.format != FORMAT || self.version != VERSION {
+            return None;
+        }
+        let attempt = self.attempt.unwrap_or(1);
+        Some(RunInfo {
+            source: String::new(),
+            started: Some(self.started),
+            commit: self.commit,
+            branch: self.branch,
+            target: self.target,
+            ci_run: self.run_id.map(|id| CiRun { id, attempt }),
+            recorded: Some(Recorded {
+                key: u128::from_str_radix(&self.key, 16).ok()?,
+                content: u128::from_str_radix(&self.content, 16).ok()?,
+                variant: self.variant,
+                at: self.recorded,
+            }),
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! Format version 1. Every later release must open these files, so nothing here may change in
+//! meaning: a new format gets a new module.
+
+mod group;
+mod header;
+
+use serde::{Deserialize, Serialize};
+
+pub use header::{FORMAT, VERSION};
+
+use self::group::Group;
+use self::header::Header;
+use crate::model::{self, Code, Ids, Level, Named, Run, RunInfo};
+
+/// What follows the header in every file that we write. No text in a JSON string can look like it.
+const END_OF_HEADER: &[u8] = br#","problems":"#;
+
+#[derive(Serialize)]
+struct Recording<'a> {
+    #[serde(flatten)]
+    header: Header,
+    #[serde(flatten)]
+    body: Body<'a>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Body<'a> {
+    problems: Vec<Problem>,
+    #[serde(borrow)]
+    reports: Vec<Report<'a>>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+struct Report<'a> {
+    source: String,
+    seconds: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    problems: Vec<Problem>,
+    #[serde(borrow)]
+    groups: Vec<Group<'a>>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Serialize, Deserialize)]
+struct Problem {
+    code: String,
+    level: String,
+    message: String,
+    report: Option<String>,
+}
+
+pub fn encode(run: &Run, ids: &Ids) -> Option<Vec<u8>> {
+    let reports = run.reports.iter().map(|report| Report {
+        source: report.source.clone(),
+        seconds: report.seconds,
+        problems: report.problems.iter().map(Problem::from).collect(),
+        groups: (report.cases.chunk_by(|a, b| a.scope == b.scope))
+            .map(|cases| Group::new(report.scope(&cases[0]), cases, ids))
+            .collect(),
+    });
+    let problems = run.problems.iter().map(Problem::from).collect();
+    let body = Body { problems, reports: reports.collect() };
+    serde_json::to_vec(&Recording { header: Header::of(&run.info)?, body }).ok()
+}
+
+/// Reads the header from the `start` of a recording. `None` if it is not whole there.
+pub fn decode_header(start: &[u8]) -> Option<RunInfo> {
+    let header = &start[..memchr::memmem::find(start, END_OF_HEADER)?];
+    serde_json::from_slice::<Header>(&[header, b"}"].concat()).ok()?.into_info()
+}
+
+/// `None` if `json` is not a sound recording of this version.
+pub fn decode(json: &str) -> Option<(Run, Ids)> {
+    // Another program may have laid the JSON out anew.
+    let anywhere = || serde_json::from_str::<Header>(json).ok()?.into_info();
+    let info = decode_header(json.as_bytes()).or_else(anywhere)?;
+    let content = info.recorded.as_ref()?.content;
+    let body: Body = serde_json::from_str(json).ok()?;
+    let problems = body.problems.into_iter().map(Into::into).collect();
+    let mut run = Run { info, reports: Vec::new(), problems };
+    let mut ids = Ids::default();
+    for stored in body.reports {
+        let mut report = model::Report {
+            source: stored.source,
+            seconds: stored.seconds,
+            problems: stored.problems.into_iter().map(Into::into).collect(),
+            // Only the digests' sum is stored, and only their sum is ever used.
+            digest: if run.reports.is_empty() { content } else { 0 },
+            ..model::Report::default()
+        };
+        for group in stored.groups {
+            group.add_to(&mut report, &mut ids)?;
+        }
+        run.reports.push(report);
+    }
+    Some((run, ids))
+}
+
+impl From<&model::Problem> for Problem {
+    fn from(problem: &model::Problem) -> Self {
+        Self {
+            code: problem.code.to_string(),
+            level: problem.level.to_string(),
+            message: problem.message.clone(),
+            report: problem.report.clone(),
+        }
+    }
+}
+
+impl From<Problem> for model::Problem {
+    /// A code that a later release has added keeps its level, so that it cannot turn green.
+    fn from(problem: Problem) -> Self {
+        Self {
+            code: Code::from_name(&problem.code).unwrap_or(Code::UnreadableHistory),
+            level: Level::from_name(&problem.level).unwrap_or(Level::Deny),
+            message: problem.message,
+            report: problem.report,
+        }
+    }
+}
