@@ -39,16 +39,19 @@ fn reports_that_broke_other_readers_are_too() {
 }
 
 #[test]
-fn no_run_that_failed_passes_once_its_exit_code_is_given() {
+fn a_failed_run_whose_report_looks_green_fails_by_its_exit_code() {
+    let mut looked_green = 0;
     for expected in expectations("runners/expected.json") {
         let (file, code) = (expected["file"].as_str().unwrap(), &expected["runner_exit_code"]);
-        if code != 0 {
-            let lenient = "--repeats retries --max-failures 99";
-            Project::samples()
-                .run(&format!("gate runners/{file} {lenient} --exit-code {code}"))
-                .failure();
+        let plain = Project::samples().command(&format!("gate runners/{file}")).output().unwrap();
+        if code != 0 && plain.status.success() {
+            looked_green += 1;
+            let told = Project::samples().gate(&format!("runners/{file} --exit-code {code}"));
+            assert!(told.starts_with("fail") && told.contains("runner_failed"), "{file}: {told}");
         }
     }
+    let docs = Project::samples().read("../docs/reports.md");
+    assert!(docs.contains(&format!("\n{looked_green} pass a plain")), "{looked_green}");
 }
 
 #[test]
@@ -58,7 +61,11 @@ fn repeats_fold_only_on_request_and_only_where_they_can_be_retries() {
     assert_eq!(samples.gate(go), "fail max_failures repeated_id");
     assert_eq!(samples.gate(&format!("{go} --repeats retries")), "pass");
     for runner in ["jest", "mocha", "node20", "vitest"] {
-        samples.run(&format!("gate runners/{runner}/same-title.xml --repeats retries")).code(1);
+        let totals = |flags| {
+            samples.json(&format!("parse runners/{runner}/same-title.xml {flags}"))["totals"]
+                .clone()
+        };
+        assert_eq!(totals("--repeats retries"), totals(""), "{runner}");
     }
 }
 

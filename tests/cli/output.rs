@@ -31,7 +31,8 @@ fn every_command_in_every_format() {
 fn the_demo_runs_anywhere_and_is_what_the_commands_print() {
     let demo = Project::new().stdout("demo");
     for command in ["parse errors_and_skips.xml", "flaky runs/*.xml", "gate runs/*.xml"] {
-        assert!(demo.contains(&Project::samples().stdout(command)), "{command}");
+        let printed = Project::samples().stdout(command);
+        assert!(printed.contains("test_two_coupons") && demo.contains(&printed), "{command}");
     }
 }
 
@@ -57,18 +58,19 @@ fn many_failures_of_one_cause_read_as_one_and_json_is_never_cut() {
 
 #[test]
 fn stable_tests_are_only_counted_unless_all_are_asked_for() {
-    Project::samples().run("flaky runs").stdout(contains("test_login").not());
+    Project::samples().run("flaky runs").success().stdout(contains("test_login").not());
     Project::samples().run("flaky runs --all").stdout(contains("test_login"));
 }
 
 #[test]
 fn colour_is_for_terminals_unless_forced() {
     let mut samples = Project::samples();
-    samples.run("gate green.xml").stdout(contains("\x1b[").not());
+    samples.run("gate green.xml").success().stdout(contains("\x1b[").not());
     samples.run("gate green.xml --color always").stdout(contains("\x1b["));
     samples
         .set("CLICOLOR_FORCE=1 NO_COLOR=1")
         .run("gate green.xml")
+        .success()
         .stdout(contains("\x1b[").not());
 }
 
