@@ -4,6 +4,7 @@
 
 #[cfg(unix)]
 mod action;
+mod architecture;
 mod bad_input;
 mod ci;
 mod config;
