@@ -35,8 +35,23 @@ pub fn timestamp(raw: &str) -> Option<Timestamp> {
     let text = raw.trim().trim_end_matches(" UTC").replacen("T ", "T", 1);
     let civil = || Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
     let mail = || rfc2822::DateTimeParser::new().parse_timestamp(&text).ok();
-    let time: Timestamp = text.parse().ok().or_else(civil).or_else(mail)?;
+    // JavaScript's `Mon Mar 02 2026 13:00:00 GMT+0100 (Central European Time)`.
+    let script =
+        || Timestamp::strptime("%a %b %d %Y %H:%M:%S GMT%z", text.split(" (").next()?).ok();
+    let time = since_epoch(&text)
+        .or_else(|| text.parse().ok())
+        .or_else(civil)
+        .or_else(mail)
+        .or_else(script)?;
     (time.as_second() > 2 * 86_400).then_some(time)
+}
+
+/// Seconds since 1970, or a finer unit. Only one unit gives a date between 2001 and 2096.
+fn since_epoch(text: &str) -> Option<Timestamp> {
+    let number: f64 = text.parse().ok()?;
+    let mut in_seconds = [1.0, 1e3, 1e6, 1e9].into_iter().map(|unit| number / unit);
+    let seconds = in_seconds.find(|seconds| (1e9..4e9).contains(seconds))?;
+    Timestamp::from_millisecond((seconds * 1e3).round() as i64).ok()
 }
 
 /// A header's count. One too large to hold is still more than any report shows.
@@ -47,17 +62,30 @@ pub fn count(raw: Option<&str>) -> Option<usize> {
 }
 
 /// What a `status` or `result` attribute says.
-pub fn outcome(raw: Option<&str>) -> Outcome {
-    let Some(word) = raw.filter(|word| !matches!(*word, "run" | "completed")) else {
-        return Outcome::Passed;
-    };
-    match word.trim().to_ascii_lowercase().as_str() {
-        "failed" | "fail" | "failure" => Outcome::Failed,
-        "error" | "errored" | "broken" | "crashed" | "timeout" | "timedout" => Outcome::Errored,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Ended(Outcome),
+    /// Something stopped the test, and probably those after it too.
+    Stopped,
+    Unknown,
+}
+
+pub fn status(word: &str) -> Status {
+    let letters = word.chars().filter(|c| !matches!(c, ' ' | '_' | '-'));
+    Status::Ended(match &*letters.collect::<String>().to_ascii_lowercase() {
+        "" | "0" | "run" | "completed" | "pass" | "passed" | "ok" | "success" | "successful"
+        | "succeeded" => Outcome::Passed,
+        "failed" | "fail" | "failure" | "failing" | "notok" => Outcome::Failed,
+        "error" | "errored" | "broken" | "crash" | "crashed" | "timeout" | "timedout" | "fatal"
+        | "panic" | "panicked" | "hookerror" => Outcome::Errored,
         "notrun" | "disabled" | "skipped" | "skip" | "suppressed" | "ignored" | "pending"
         | "untested" => Outcome::Skipped,
-        _ => Outcome::Passed,
-    }
+        "aborted" | "abort" | "cancelled" | "canceled" | "interrupted" | "killed"
+        | "terminated" => {
+            return Status::Stopped;
+        }
+        _ => return Status::Unknown,
+    })
 }
 
 #[cfg(test)]
@@ -94,6 +122,11 @@ mod tests {
             "2026-03-02T 12:00:00",
             "2026-03-02T12:00:00 UTC",
             "Mon, 02 Mar 2026 12:00:00 GMT",
+            "Mon Mar 02 2026 13:00:00 GMT+0100 (Central European Standard Time)",
+            "Mon Mar 02 2026 07:00:00 GMT-0500",
+            "1772452800",
+            "1772452800.0",
+            "1772452800000",
         ] {
             assert_eq!(timestamp(raw), noon, "{raw}");
         }

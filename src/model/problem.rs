@@ -15,6 +15,7 @@ enum_with_names! {
         EmptyReport = "empty_report",
         NotAReport = "not_a_report",
         Repaired = "repaired",
+        UnknownStatus = "unknown_status",
         RepeatedId = "repeated_id",
         UnreadableHistory = "unreadable_history",
         UnrelatedRuns = "unrelated_runs",
@@ -46,6 +47,7 @@ impl Code {
             Self::EmptyReport
             | Self::NotAReport
             | Self::Repaired
+            | Self::UnknownStatus
             | Self::RepeatedId
             | Self::UnreadableHistory
             | Self::UnrelatedRuns

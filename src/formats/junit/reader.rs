@@ -7,7 +7,7 @@ use crate::formats::builder::{Builder, bounded};
 use crate::formats::error::Cause;
 use crate::formats::excerpt::Excerpt;
 use crate::formats::fault::fault;
-use crate::formats::values;
+use crate::formats::values::{self, Status};
 use crate::formats::xml::{Content, Handler, Scanner, Tag};
 use crate::model::{Code, Location, Outcome, Problem, Scope};
 use crate::runners::{self, Repeat, Symptoms};
@@ -157,12 +157,12 @@ impl Reader<'_> {
         let name = tag.label(name);
         self.enter_scope(tag, [classname, class, file].map(Option::unwrap_or_default));
         let seconds = time.and_then(values::seconds);
-        let outcome = values::outcome(status).max(values::outcome(result));
         self.suite.unfinished = false;
         if self.cases.is_empty() {
             self.suite.add_seconds(seconds);
         }
         let index = self.builder.add_case(&name, Outcome::Passed, seconds);
+        let outcome = self.status(tag, status, index).max(self.status(tag, result, index));
         if is_empty && outcome == Outcome::Passed && !name.is_empty() {
             return Ok(None);
         }
@@ -172,6 +172,24 @@ impl Reader<'_> {
         let location = file.map(|file| Location { file, line: line.filter(|line| *line > 0) });
         self.cases.push(OpenCase::new(index, name.is_empty(), outcome, location));
         Ok(Some(Open::Case))
+    }
+
+    /// The outcome that a `status` or `result` attribute gives the case at `index`.
+    #[inline]
+    fn status(&mut self, tag: &Tag, raw: Option<&str>, index: usize) -> Outcome {
+        if matches!(raw, None | Some("run" | "completed" | "passed")) {
+            return Outcome::Passed;
+        }
+        let word = tag.label(raw);
+        let (outcome, code, what) = match values::status(&word) {
+            Status::Ended(outcome) => return outcome,
+            Status::Stopped => (Outcome::Errored, Code::Interrupted, "so the run was cut short"),
+            Status::Unknown => (Outcome::Passed, Code::UnknownStatus, "which is not a known one"),
+        };
+        let id = brief(self.builder.ids.get(self.builder.report.cases[index].id));
+        let message = format!("{id} has the status \"{}\", {what}", brief(&word));
+        self.builder.problem(Problem::new(code, message));
+        outcome
     }
 
     /// Starts a new scope, unless the last one has these raw attributes.

@@ -134,8 +134,13 @@ impl<'a> Scanner<'a> {
             handler.comment(&String::from_utf8_lossy(&start));
             (ended, "inside a comment")
         } else if ahead.starts_with(b"<?") {
-            // Its first `>` ends it: one that lacks the `?` must not swallow the cases after it.
-            (source.through(b">", |_| {})?, "inside a declaration")
+            // The XML declaration holds no `>`, so one that lacks its closing `?` is still read.
+            let is_declaration = ahead.starts_with(b"<?xml ");
+            source.advance(2);
+            (
+                source.through(if is_declaration { b">" } else { b"?>" }, |_| {})?,
+                "inside a declaration",
+            )
         } else if ahead.len() < CDATA.len() {
             return Err(CUT_IN_ELEMENT);
         } else {

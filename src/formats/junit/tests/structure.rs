@@ -164,3 +164,29 @@ fn a_case_that_passed_keeps_its_file_or_its_suites() {
     let files = read.report.cases.iter().map(|case| &*read.report.scope(case).file);
     assert_eq!(files.collect::<Vec<_>>(), ["a.js", "b.js"]);
 }
+
+#[test]
+fn a_status_that_is_no_pass_is_red_and_an_unknown_one_is_pointed_out() {
+    for (status, outcome, codes) in [
+        ("aborted", Errored, &["interrupted"][..]),
+        ("Cancelled", Errored, &["interrupted"]),
+        ("interrupted", Errored, &["interrupted"]),
+        ("timed out", Errored, &[]),
+        ("TIMED_OUT", Errored, &[]),
+        ("fatal", Errored, &[]),
+        ("f&#97;iled", Failed, &[]),
+        ("Success", Passed, &[]),
+        ("purple", Passed, &["unknown_status"]),
+    ] {
+        let read = read(format!("<testcase name='t' status='{status}'/>"));
+        assert_eq!(read.report.cases[0].outcome(), outcome, "{status}");
+        assert_eq!(read.codes(), codes, "{status}");
+    }
+}
+
+#[test]
+fn a_processing_instruction_ends_only_at_its_question_mark() {
+    let inside = "<?note a > <!-- ?><testcase name='t'><failure/></testcase><!-- b -->";
+    assert_eq!(read(suite(inside)).cases(), ["F t"]);
+    assert_eq!(read("<?xml version='1.0'><testcase name='t'/>").cases(), ["P t"]);
+}
