@@ -13,4 +13,4 @@ pub use groups::group_by_cause;
 pub use history::{History, unrelated};
 pub use snapshot::Snapshot;
 pub use subtests::families;
-pub use totals::{Totals, run_problems, slowest};
+pub use totals::{Totals, is_executed_test, run_problems, slowest};

@@ -1,6 +1,7 @@
 //! What one run adds up to.
 
 use crate::model::{Case, Code, Ids, Outcome, Problem, Report, Run};
+use crate::runners;
 use crate::text::{count, some_of};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +38,11 @@ impl Totals {
     }
 }
 
+/// A suite's hooks run even when its filter selects no test, so they do not count.
+pub fn is_executed_test(case: &Case, ids: &Ids) -> bool {
+    case.mark().is_execution() && !runners::is_hook(case.name(ids))
+}
+
 /// The problems that the reports brought, and those that only the whole run shows.
 pub fn run_problems(run: &Run, ids: &Ids) -> Vec<Problem> {
     let mut problems = run.problems.clone();
@@ -48,7 +54,7 @@ pub fn run_problems(run: &Run, ids: &Ids) -> Vec<Problem> {
             problems.push(problem.in_report(&report.source));
         }
     }
-    if !run.cases().any(|case| case.mark().is_execution()) {
+    if !run.cases().any(|case| is_executed_test(case, ids)) {
         let what = if has_cases { "every test was skipped" } else { "the run holds no tests" };
         let message = format!("{what}: check the runner's filter and its log");
         problems.push(Problem::new(Code::NoTests, message));

@@ -83,12 +83,17 @@ impl Builder {
 
     pub fn problem(&mut self, problem: Problem) {
         let entry = self.problems.entry(problem.code);
-        entry.and_modify(|(_, more)| *more += 1).or_insert((problem, 0));
+        let count_again = |(first, more): &mut (Problem, usize)| {
+            first.yields_to_exit_code = false;
+            *more += 1;
+        };
+        entry.and_modify(count_again).or_insert((problem, 0));
     }
 
     /// Adds a problem that may only repeat an earlier one, and so is not counted again.
     pub fn problem_unless_known(&mut self, problem: Problem) {
-        self.problems.entry(problem.code).or_insert((problem, 0));
+        let yields = problem.yields_to_exit_code;
+        self.problems.entry(problem.code).or_insert((problem, 0)).0.yields_to_exit_code &= yields;
     }
 
     pub fn repaired(&mut self, repair: Repair) {

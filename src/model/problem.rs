@@ -66,11 +66,19 @@ pub struct Problem {
     pub message: String,
     /// The file it was found in.
     pub report: Option<String>,
+    /// It is only a warning if the runner is known to have exited with 0.
+    pub yields_to_exit_code: bool,
 }
 
 impl Problem {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, level: code.default_level(), message: message.into(), report: None }
+        Self {
+            code,
+            level: code.default_level(),
+            message: message.into(),
+            report: None,
+            yields_to_exit_code: false,
+        }
     }
 
     pub fn in_report(mut self, source: &str) -> Self {

@@ -20,5 +20,7 @@ enum_with_names! {
         Rspec = "rspec",
         Phpunit = "phpunit",
         Ctest = "ctest",
+        Ginkgo = "ginkgo",
+        Catch2 = "catch2",
     }
 }

@@ -1,7 +1,8 @@
 //! The gate's rules. Each one's flag, config key, tool argument and check follow from its entry.
 
+use super::evidence::Evidence;
 use super::rule::{Bound, Facts, Finding, Rule, Unit, Value, rounded};
-use crate::analysis::Class;
+use crate::analysis::{Class, is_executed_test};
 use crate::text::{count, elide};
 
 pub const RULES: [&Rule; 8] = [
@@ -50,7 +51,10 @@ pub const MIN_TESTS: Rule = Rule {
     bound: Bound::AtLeast,
     unit: Unit::Count,
     needs_baseline: false,
-    measure: |facts, _| Ok(tests(facts.totals.executed(), "executed")),
+    measure: |facts, _| {
+        let Evidence { run, ids, .. } = facts.evidence;
+        Ok(tests(run.cases().filter(|case| is_executed_test(case, ids)).count(), "executed"))
+    },
 };
 
 pub const MIN_PARTS: Rule = Rule {

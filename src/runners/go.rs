@@ -52,6 +52,15 @@ impl Quirks for Go {
     fn is_library(&self, path: &str) -> bool {
         contains_any(path, &["/pkg/mod/", "/src/runtime/", "/src/testing/", "/usr/local/go/"])
     }
+
+    fn property(&self) -> Option<&'static str> {
+        Some("go.version")
+    }
+
+    /// gotestsum counts each line that the compiler printed.
+    fn root_counts_warnings(&self) -> bool {
+        true
+    }
 }
 
 /// The tests that a subtest lies in, outermost first: `A` and `A/b` for `A/b/c`.

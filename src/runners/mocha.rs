@@ -12,4 +12,8 @@ impl Quirks for Mocha {
     fn repeat(&self) -> Repeat {
         Repeat::OtherTest
     }
+
+    fn exits_with_failure_count(&self) -> bool {
+        true
+    }
 }

@@ -7,7 +7,9 @@ mod frame;
 mod frames;
 mod quirks;
 
+mod catch2;
 mod ctest;
+mod ginkgo;
 mod go;
 mod jest;
 mod mocha;
@@ -50,6 +52,8 @@ impl Runner {
             Self::Rspec => &rspec::Rspec,
             Self::Phpunit => &phpunit::Phpunit,
             Self::Ctest => &ctest::Ctest,
+            Self::Ginkgo => &ginkgo::Ginkgo,
+            Self::Catch2 => &catch2::Catch2,
         }
     }
 
@@ -64,6 +68,10 @@ impl Runner {
 
 pub fn all() -> impl Iterator<Item = &'static dyn Quirks> {
     Runner::ALL.iter().map(|runner| runner.quirks())
+}
+
+pub fn is_hook(name: &str) -> bool {
+    all().any(|runner| runner.is_hook(name))
 }
 
 /// Removes colour codes, however a runner spells them, and control characters.

@@ -8,7 +8,10 @@ pub struct Pytest;
 
 impl Quirks for Pytest {
     fn wrote_suite(&self, header: &SuiteHeader) -> bool {
-        matches!(header.name, "pytest" | "pytest tests")
+        // `junit_suite_name` changes the name, but no other runner writes this order.
+        let order =
+            ["name", "errors", "failures", "skipped", "tests", "time", "timestamp", "hostname"];
+        matches!(header.name, "pytest" | "pytest tests") || (header.has_attributes)(&order)
     }
 
     fn repeat(&self) -> Repeat {
@@ -33,8 +36,12 @@ impl Quirks for Pytest {
 
     fn problem(&self, symptoms: &Symptoms) -> Option<(Code, &'static str)> {
         let Symptoms { runner, fault, .. } = symptoms;
-        let stopped = matches!(&*fault.message, "collection failure" | "internal error");
-        (stopped && !fault.is_skip && *runner == Runner::Pytest)
+        let stopped = match &*fault.message {
+            "collection failure" => matches!(runner, Runner::Pytest | Runner::Unknown),
+            "internal error" => *runner == Runner::Pytest,
+            _ => false,
+        };
+        (stopped && !fault.is_skip)
             .then_some((Code::Interrupted, "pytest stopped before it could run the tests, at"))
     }
 

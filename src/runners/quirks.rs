@@ -19,6 +19,8 @@ pub struct SuiteHeader<'a> {
     pub name: &'a str,
     /// The report's root has both an `id` and a `name`, even if they are empty.
     pub root_has_id_and_name: bool,
+    /// Whether it has just these attributes, in this order.
+    pub has_attributes: &'a dyn Fn(&[&str]) -> bool,
 }
 
 /// A fault, with what else may show that the whole run went wrong.
@@ -41,7 +43,22 @@ pub trait Quirks: Sync {
         None
     }
 
+    /// The name of a property that only its suites have.
+    fn property(&self) -> Option<&'static str> {
+        None
+    }
+
     // These apply where the runner was recognised.
+
+    /// The `errors` of a report's root also count warnings, so only the exit code can tell.
+    fn root_counts_warnings(&self) -> bool {
+        false
+    }
+
+    /// It exits with its number of failures, which may look like the code of a signal.
+    fn exits_with_failure_count(&self) -> bool {
+        false
+    }
 
     fn repeat(&self) -> Repeat {
         Repeat::Unknown
@@ -91,6 +108,16 @@ pub trait Quirks: Sync {
 
     /// Whether this skip marks a test that is allowed to fail.
     fn allows_failure(&self, _skip: &Fault) -> bool {
+        false
+    }
+
+    /// The same, but only where the suite's header does not count the failure.
+    fn may_allow_failure(&self, _skip: &Fault) -> bool {
+        false
+    }
+
+    /// Whether a case of this name sets up or tears down the suite, and is no test.
+    fn is_hook(&self, _name: &str) -> bool {
         false
     }
 

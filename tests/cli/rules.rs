@@ -88,3 +88,16 @@ fn one_shards_failure_does_not_explain_anothers_exit_code() {
     project.report("again.xml", "F");
     assert_eq!(gate("F- -P", "--exit-code 1 --rerun again.xml"), "pass");
 }
+
+#[test]
+fn a_suites_hooks_are_not_tests_that_ran() {
+    let project = Project::new();
+    let with = |spec: &str, flags: &str| {
+        let cases = format!(
+            "<testcase name='[BeforeSuite]'/><testcase name='[It] warms'>{spec}</testcase>"
+        );
+        project.write("r.xml", cases).gate(&format!("r.xml {flags}"))
+    };
+    assert_eq!(with("<skipped/>", ""), "fail no_tests");
+    assert_eq!([with("", "--min-tests 1"), with("", "--min-tests 2")], ["pass", "fail min_tests"]);
+}

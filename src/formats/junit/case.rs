@@ -18,6 +18,27 @@ pub struct OpenCase {
     retries: Vec<Attempt>,
     /// One of those says that the test passed in the end.
     flaked: bool,
+    /// Flank's `flaky="true"`: it passed in the end, though it holds the failure of an attempt.
+    pub is_marked_flaky: bool,
+}
+
+/// A case that holds a failure, and a mark that says that it does not count. The mark wins only
+/// if the suite's header agrees.
+pub struct Disputed {
+    index: usize,
+    claimed: Outcome,
+    /// How many failure elements it holds.
+    pub faults: usize,
+}
+
+impl Disputed {
+    pub fn accept(&self, cases: &mut [Case]) {
+        let notes = cases[self.index].notes_mut();
+        notes.outcome = self.claimed;
+        if self.claimed == Outcome::Passed {
+            notes.attempts.push(Attempt::new(Outcome::Passed, None, Vec::new()));
+        }
+    }
 }
 
 impl OpenCase {
@@ -28,7 +49,17 @@ impl OpenCase {
         location: Option<Location>,
     ) -> Self {
         let (faults, retries) = (Vec::new(), Vec::new());
-        Self { index, is_nameless, status, location, stated: None, faults, retries, flaked: false }
+        Self {
+            index,
+            is_nameless,
+            status,
+            location,
+            stated: None,
+            faults,
+            retries,
+            flaked: false,
+            is_marked_flaky: false,
+        }
     }
 
     pub fn add(&mut self, element: Element, seconds: Option<f64>, fault: Fault) {
@@ -50,7 +81,22 @@ impl OpenCase {
         self.stated.is_none() && self.status.is_red()
     }
 
-    pub fn finish(self, case: &mut Case) {
+    pub fn disputed(&self) -> Option<Disputed> {
+        let may_fail = |f: &Fault| f.is_skip && runners::all().any(|r| r.may_allow_failure(f));
+        let claimed = match self.stated {
+            _ if self.status.is_red() => return None,
+            Some(stated) if stated.is_red() && self.is_marked_flaky => Outcome::Passed,
+            Some(stated) if stated.is_red() && self.faults.iter().any(may_fail) => Outcome::Skipped,
+            _ => return None,
+        };
+        let faults = self.faults.iter().filter(|fault| !fault.is_skip).count();
+        Some(Disputed { index: self.index, claimed, faults })
+    }
+
+    pub fn finish(mut self, case: &mut Case) {
+        if self.is_marked_flaky && self.stated.is_none() && self.retries.is_empty() {
+            self.add(Element::Flaky, None, Fault::default());
+        }
         let allows_failure = |f: &Fault| f.is_skip && runners::all().any(|r| r.allows_failure(f));
         let outcome = if self.faults.iter().any(allows_failure) {
             Outcome::Skipped

@@ -19,6 +19,7 @@ pub enum Element {
     Rerun,
     /// Captured output or properties, whose text is passed over.
     Output,
+    Property,
     Other,
 }
 
@@ -56,7 +57,8 @@ impl Element {
             "skipped" | "aborted" => Self::Skipped,
             "flakyfailure" | "flakyerror" => Self::Flaky,
             "rerunfailure" | "rerunerror" => Self::Rerun,
-            "system-out" | "system-err" | "properties" | "property" => Self::Output,
+            "system-out" | "system-err" | "properties" => Self::Output,
+            "property" => Self::Property,
             _ => Self::Other,
         }
     }

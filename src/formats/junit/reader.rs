@@ -1,5 +1,7 @@
 //! JUnit's tags to cases and problems: what each element means where it stands.
 
+use std::sync::LazyLock;
+
 use super::case::OpenCase;
 use super::element::Element;
 use super::suite::Suite;
@@ -9,9 +11,13 @@ use crate::formats::excerpt::Excerpt;
 use crate::formats::fault::fault;
 use crate::formats::values::{self, Status};
 use crate::formats::xml::{Content, Handler, Scanner, Tag};
-use crate::model::{Code, Location, Outcome, Problem, Scope};
+use crate::model::{Code, Location, Outcome, Problem, Report, Runner, Scope};
 use crate::runners::{self, Repeat, Symptoms};
 use crate::text::brief;
+
+/// The names of the properties that give a runner away.
+static TELLING: LazyLock<Vec<&str>> =
+    LazyLock::new(|| runners::all().filter_map(|runner| runner.property()).collect());
 
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
@@ -68,10 +74,11 @@ pub fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
 }
 
 impl Handler for Reader<'_> {
-    /// Surefire lists dozens of properties in each report.
+    /// Surefire lists dozens of properties in each report, and few tell anything.
     #[inline]
     fn ignores(&self, tag: &[u8]) -> bool {
-        tag.starts_with(b"property ")
+        let name = tag.strip_prefix(b"property name=\"");
+        name.is_some_and(|name| !TELLING.iter().any(|telling| name.starts_with(telling.as_bytes())))
     }
 
     fn content(&mut self) -> Content<'_> {
@@ -90,6 +97,7 @@ impl Handler for Reader<'_> {
             Element::Case => self.open_case(tag, is_empty)?,
             element @ (Element::Suite | Element::Suites) => Some(self.open_suite(tag, element)?),
             Element::Output => Some(Open::Output),
+            Element::Property => Some(self.open_property(tag)),
             _ if parent == Some(Open::Output) => Some(Open::Output),
             element @ (Element::Failure | Element::Error) if !in_failure => {
                 Some(self.open_fault(tag, element)?)
@@ -123,6 +131,14 @@ impl Handler for Reader<'_> {
 }
 
 impl Reader<'_> {
+    fn open_property(&mut self, tag: &Tag) -> Open {
+        if let Ok([name @ Some(_)]) = tag.values(["name"]) {
+            let known = self.suite.runner_by_property;
+            self.suite.runner_by_property = known.or_recognise(|runner| runner.property() == name);
+        }
+        Open::Output
+    }
+
     fn open_suite(&mut self, tag: &Tag, element: Element) -> Result<Open, Cause> {
         let suite = self.suite.child(tag, element, self.builder.report.cases.len())?;
         self.builder.saw_time(suite.started);
@@ -133,10 +149,19 @@ impl Reader<'_> {
 
     fn close_suite(&mut self) {
         let outer = self.outer_suites.pop().unwrap_or_default();
-        let suite = std::mem::replace(&mut self.suite, outer);
+        let mut suite = std::mem::replace(&mut self.suite, outer);
         self.scope_key = None;
-        self.suite.add_seconds(suite.seconds());
-        self.suite.faults += suite.faults;
+        suite.settle_disputes(&mut self.builder.report.cases);
+        self.suite.add(&mut suite);
+        if suite.runner == Runner::Unknown
+            && suite.runner_by_property != Runner::Unknown
+            && !suite.is_root
+        {
+            let Report { cases, scopes, .. } = &mut self.builder.report;
+            for case in cases.iter().skip(suite.first_case) {
+                scopes[case.scope as usize].runner = suite.runner_by_property;
+            }
+        }
         if let Some(problem) = suite.unexplained() {
             // A header that only sums up its suites repeats their problem.
             self.builder.problem_unless_known(problem);
@@ -152,8 +177,9 @@ impl Reader<'_> {
 
     /// `None` for a case that has passed and ended, as most have.
     fn open_case(&mut self, tag: &Tag, is_empty: bool) -> Result<Option<Open>, Cause> {
-        let keys = ["name", "classname", "time", "class", "status", "result", "file", "line"];
-        let [name, classname, time, class, status, result, file, line] = tag.values(keys)?;
+        let keys =
+            ["name", "classname", "time", "class", "status", "result", "file", "line", "flaky"];
+        let [name, classname, time, class, status, result, file, line, flaky] = tag.values(keys)?;
         let name = tag.label(name);
         self.enter_scope(tag, [classname, class, file].map(Option::unwrap_or_default));
         let seconds = time.and_then(values::seconds);
@@ -163,14 +189,16 @@ impl Reader<'_> {
         }
         let index = self.builder.add_case(&name, Outcome::Passed, seconds);
         let outcome = self.status(tag, status, index).max(self.status(tag, result, index));
-        if is_empty && outcome == Outcome::Passed && !name.is_empty() {
+        if is_empty && outcome == Outcome::Passed && !name.is_empty() && flaky.is_none() {
             return Ok(None);
         }
         let line = line.and_then(|line| line.trim().parse::<u32>().ok());
         let line = line.map(|line| line.saturating_add(self.suite.runner.quirks().line_offset()));
         let file = Some(tag.label(file).into_owned()).filter(|file| !file.is_empty());
         let location = file.map(|file| Location { file, line: line.filter(|line| *line > 0) });
-        self.cases.push(OpenCase::new(index, name.is_empty(), outcome, location));
+        let mut case = OpenCase::new(index, name.is_empty(), outcome, location);
+        case.is_marked_flaky = flaky == Some("true");
+        self.cases.push(case);
         Ok(Some(Open::Case))
     }
 
@@ -218,7 +246,12 @@ impl Reader<'_> {
         let cases = &mut self.builder.report.cases;
         let (index, is_nameless) = (open.index, open.is_nameless);
         self.suite.faults += usize::from(open.fails_by_status());
+        let disputed = open.disputed();
         open.finish(&mut cases[index]);
+        match disputed.filter(|_| cases[index].is_red()) {
+            Some(disputed) => self.suite.disputed.push(disputed),
+            None => self.suite.red_cases += usize::from(cases[index].is_red()),
+        }
         let is_blank =
             is_nameless && index + 1 == cases.len() && cases[index].attempts().is_empty();
         if is_blank && self.suite.runner.quirks().nameless_case_is_unfinished() {

@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::case::Disputed;
 use super::element::Element;
 use crate::formats::builder::{Fold, bounded};
 use crate::formats::error::Cause;
 use crate::formats::values;
 use crate::formats::xml::Tag;
-use crate::model::{Code, Problem, Runner};
+use crate::model::{Case, Code, Problem, Runner};
 use crate::runners::SuiteHeader;
 use crate::text::{brief, count};
 
+/// The default is what lies around the root.
+#[derive(Default)]
 pub struct Suite {
     pub runner: Runner,
     pub path: Arc<str>,
@@ -21,36 +24,23 @@ pub struct Suite {
     pub started: Option<Timestamp>,
     root_has_id_and_name: bool,
     declared_tests: Option<usize>,
+    /// Its `failures`, and those and its `errors` together.
+    declared_failures: Option<usize>,
     declared_faults: usize,
+    pub is_root: bool,
     declared_seconds: Option<f64>,
     /// The failure, error and retry elements inside, at any depth.
     pub faults: usize,
+    /// The failed cases inside, other than the disputed ones.
+    pub red_cases: usize,
+    pub disputed: Vec<Disputed>,
+    /// The runner that a property inside gives away, perhaps only after the cases.
+    pub runner_by_property: Runner,
     inner_seconds: Option<f64>,
     /// Where its cases start in the report.
     pub first_case: usize,
     /// Its last case so far is an attempt that never ended.
     pub unfinished: bool,
-}
-
-impl Default for Suite {
-    /// What lies around the root.
-    fn default() -> Self {
-        Self {
-            runner: Runner::Unknown,
-            path: Arc::default(),
-            project: Arc::default(),
-            file: Arc::default(),
-            started: None,
-            root_has_id_and_name: false,
-            declared_tests: None,
-            declared_faults: 0,
-            declared_seconds: None,
-            faults: 0,
-            inner_seconds: None,
-            first_case: 0,
-            unfinished: false,
-        }
-    }
 }
 
 impl Suite {
@@ -63,7 +53,11 @@ impl Suite {
         let root_has_id_and_name =
             self.root_has_id_and_name || is_root && id.is_some() && name.is_some();
         let name = tag.label(name);
-        let header = SuiteHeader { name: &name, root_has_id_and_name: self.root_has_id_and_name };
+        let header = SuiteHeader {
+            name: &name,
+            has_attributes: &|keys| tag.has_attributes(keys),
+            root_has_id_and_name: self.root_has_id_and_name,
+        };
         let runner = self.runner.or_recognise(|runner| runner.wrote_suite(&header));
         let declared = |raw| values::count(raw).unwrap_or(0);
         Ok(Self {
@@ -81,6 +75,8 @@ impl Suite {
             started: timestamp.and_then(values::timestamp),
             root_has_id_and_name,
             declared_tests: values::count(tests),
+            is_root,
+            declared_failures: values::count(failures),
             declared_faults: declared(failures).saturating_add(declared(errors)),
             declared_seconds: time.and_then(values::seconds),
             first_case,
@@ -105,6 +101,30 @@ impl Suite {
         Fold { were_retries: self.declared_tests.is_some_and(|tests| tests < cases.len()), cases }
     }
 
+    /// Decides the disputed cases, if this suite has a header to go by.
+    pub fn settle_disputes(&mut self, cases: &mut [Case]) {
+        if self.declared_failures.is_none() {
+            return;
+        }
+        for disputed in std::mem::take(&mut self.disputed) {
+            if self.declared_faults <= self.red_cases {
+                disputed.accept(cases);
+                self.faults = self.faults.saturating_sub(disputed.faults);
+            }
+        }
+    }
+
+    /// Takes in what was found in a suite inside it.
+    pub fn add(&mut self, inner: &mut Self) {
+        self.add_seconds(inner.seconds());
+        self.faults += inner.faults;
+        self.red_cases += inner.red_cases;
+        self.disputed.append(&mut inner.disputed);
+        if self.is_root {
+            self.runner_by_property = self.runner_by_property.max(inner.runner_by_property);
+        }
+    }
+
     pub fn describe(&self) -> String {
         match &*self.path {
             "" => "the report".to_owned(),
@@ -120,7 +140,14 @@ impl Suite {
                 count(self.declared_faults, "failure"),
                 self.faults,
             );
-            Problem::new(Code::UnexplainedFailures, message)
+            let only_errors =
+                self.declared_failures.is_some_and(|failures| failures <= self.faults);
+            let may_be_warnings =
+                self.is_root && self.runner_by_property.quirks().root_counts_warnings();
+            Problem {
+                yields_to_exit_code: only_errors && may_be_warnings,
+                ..Problem::new(Code::UnexplainedFailures, message)
+            }
         })
     }
 }

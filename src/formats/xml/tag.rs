@@ -36,6 +36,12 @@ impl<'a> Tag<'a> {
         Ok(self.start.local_name().into_inner().to_ascii_lowercase())
     }
 
+    /// Whether it has just these attributes, in this order.
+    pub fn has_attributes(&self, keys: &[&str]) -> bool {
+        let mut attributes = self.start.attributes();
+        attributes.with_checks(false).flatten().map(|a| a.key.into_inner()).eq(keys.iter().copied())
+    }
+
     /// The raw values of the attributes named by `keys`.
     #[inline(always)]
     pub fn values<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<&str>; N], Cause> {

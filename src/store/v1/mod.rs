@@ -116,6 +116,7 @@ impl From<Problem> for model::Problem {
             level: Level::from_name(&problem.level).unwrap_or(Level::Deny),
             message: problem.message,
             report: problem.report,
+            yields_to_exit_code: false,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What is particular to one runner, and that it stays with that runner.
 
 use super::{Read, read, suite};
+use crate::model::Runner;
 
 fn pytest(tests: usize, cases: &str) -> Read {
     read(format!("<testsuite name='pytest' tests='{tests}'>{cases}</testsuite>"))
@@ -108,4 +109,42 @@ fn a_message_without_words_leaves_the_signature_to_the_type() {
     };
     assert_eq!(signature("OutOfBounds", "3"), signature("OutOfBounds", "5"));
     assert_ne!(signature("OutOfBounds", "3"), signature("KeyError", "3"));
+}
+
+#[test]
+fn a_mark_outweighs_a_failure_only_if_the_header_does_not_count_it() {
+    let flank = "<testcase name='t' flaky='true'><failure>dial hidden</failure></testcase>";
+    let catch2 = "<testcase name='t'><skipped message='TEST_CASE tagged with !mayfail'/>
+                  <failure/></testcase>";
+    for (case, accepted) in [(flank, "R t"), (catch2, "S t")] {
+        let under = |header: &str, other: &str| {
+            read(format!("<testsuite {header}>{case}{other}</testsuite>"))
+        };
+        assert_eq!(under("failures='0'", "").cases(), [accepted]);
+        assert_eq!(under("failures='0' errors='1'", ERROR).cases(), [accepted, "F m::t"]);
+        assert_eq!(under("failures='1'", "").cases(), ["F t"]);
+        assert_eq!(under("", "").cases(), ["F t"]);
+        let counted_above = format!(
+            "<testsuites failures='1'><testsuite failures='0'>{case}</testsuite></testsuites>"
+        );
+        assert_eq!(read(counted_above).codes(), ["unexplained_failures"]);
+    }
+}
+
+#[test]
+fn a_go_module_called_test_is_not_node() {
+    let case = "<testcase classname='test' name='TestA'/>";
+    let property = "<properties><property name=\"go.version\" value=\"go1.19\"/></properties>";
+    for inside in [[case, property], [property, case]] {
+        let read = read(format!("<testsuite name='test'>{}</testsuite>", inside.concat()));
+        assert_eq!(read.cases(), ["P test::TestA"]);
+        assert_eq!(read.report.scopes[0].runner, Runner::Go);
+    }
+}
+
+#[test]
+fn pytest_is_known_under_another_suite_name() {
+    let header = "name='shop' errors='0' failures='0' skipped='0' tests='1' time='1' \
+                  timestamp='2026-03-02T09:00:00' hostname='ci'";
+    assert_eq!(read(format!("<testsuite {header}>{PASS}{PASS}</testsuite>")).cases(), ["R m::t"]);
 }
