@@ -1,7 +1,7 @@
-//! What a history keeps of one run: a mark for each test, and the signatures of its failures.
+//! What a history keeps of one run: a mark for each test, and the fingerprints of its failures.
 
 use super::marks::{Entry, Marks};
-use crate::model::{Case, Mark, Run, RunInfo, Signature, TestId};
+use crate::model::{Case, Fingerprint, Mark, Run, RunInfo, TestId};
 use crate::runs::RunLike;
 
 #[derive(Clone, Debug, Default)]
@@ -9,7 +9,7 @@ pub struct Snapshot {
     pub info: RunInfo,
     marks: Marks,
     /// Sorted.
-    signatures: Vec<(TestId, Signature)>,
+    fingerprints: Vec<(TestId, Fingerprint)>,
 }
 
 impl Snapshot {
@@ -25,16 +25,15 @@ impl Snapshot {
 
     fn new(run: &Run, seconds: impl Fn(&Case) -> Option<f32>) -> Self {
         let mut entries = Vec::with_capacity(run.reports.iter().map(|r| r.cases.len()).sum());
-        let mut signatures = Vec::new();
+        let mut fingerprints = Vec::new();
         for case in run.cases() {
             entries.push(Entry { id: case.id, mark: case.mark(), seconds: seconds(case) });
             if case.mark() >= Mark::Retried {
-                let own = case.deciding_faults().filter_map(|fault| fault.signature);
-                signatures.extend(own.map(|signature| (case.id, signature)));
+                fingerprints.extend(case.fingerprints().map(|way| (case.id, way)));
             }
         }
-        signatures.sort_unstable();
-        Self { info: run.info.clone(), marks: Marks::new(entries), signatures }
+        fingerprints.sort_unstable();
+        Self { info: run.info.clone(), marks: Marks::new(entries), fingerprints }
     }
 
     pub fn mark(&self, id: TestId) -> Mark {
@@ -51,10 +50,10 @@ impl Snapshot {
         self.marks.entries().map(|entry| (entry.id, entry.mark))
     }
 
-    pub fn signatures(&self, id: TestId) -> impl Iterator<Item = Signature> {
-        let start = self.signatures.partition_point(|(other, _)| *other < id);
-        let own = self.signatures[start..].iter().take_while(move |(other, _)| *other == id);
-        own.map(|(_, signature)| *signature)
+    pub fn fingerprints(&self, id: TestId) -> impl Iterator<Item = Fingerprint> {
+        let start = self.fingerprints.partition_point(|(other, _)| *other < id);
+        let own = self.fingerprints[start..].iter().take_while(move |(other, _)| *other == id);
+        own.map(|(_, fingerprint)| *fingerprint)
     }
 }
 
@@ -69,8 +68,8 @@ impl RunLike for Snapshot {
 
     fn merge(&mut self, other: Self) {
         self.marks = Marks::new(self.marks.entries().chain(other.marks.entries()).collect());
-        self.signatures.extend(other.signatures);
-        self.signatures.sort_unstable();
+        self.fingerprints.extend(other.fingerprints);
+        self.fingerprints.sort_unstable();
     }
 }
 

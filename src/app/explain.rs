@@ -10,7 +10,7 @@ use crate::analysis::{History, Snapshot, unrelated};
 use crate::answer::{
     ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };
-use crate::model::{Case, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
+use crate::model::{Case, Fault, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
 use crate::runs::RunLike;
 use crate::text::{brief, clip, count, elide};
 
@@ -148,7 +148,7 @@ fn failures(
         let Some((report, case)) = case.filter(|(_, case)| case.mark() >= Mark::Retried) else {
             continue;
         };
-        let signature = case.main_fault().and_then(|fault| fault.signature);
+        let signature = case.main_fault().and_then(Fault::group);
         let index = *indexes.entry(signature).or_insert_with(|| {
             let test = view.test(report, case);
             failures.push(ExplainedFailure {

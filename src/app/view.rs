@@ -31,7 +31,7 @@ impl<'a> View<'a> {
         Test {
             kind: part(|fault| &fault.kind),
             message: part(|fault| &fault.message),
-            cause: part(|fault| &fault.cause_in_body),
+            cause: part(Fault::hidden_cause),
             details: known(&details(case)),
             file,
             line: line.flatten(),
@@ -90,7 +90,10 @@ fn details(case: &Case) -> String {
     let total = case.faults().count();
     let mut seen = HashSet::default();
     let mut text = String::new();
-    for (number, fault) in case.deciding_faults().chain(others).enumerate() {
+    let main = case.main_fault();
+    let rest =
+        case.deciding_faults().filter(|fault| !main.is_some_and(|m| std::ptr::eq(m, *fault)));
+    for (number, fault) in main.into_iter().chain(rest).chain(others).enumerate() {
         if text.len() > LONGEST_DETAILS {
             text += &format!("\n\n[… {} more cut …]", total - number);
             break;

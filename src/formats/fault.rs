@@ -1,21 +1,27 @@
-//! What a runner wrote about a failure, to a fault with its cause and signature.
+//! What a runner wrote about a failure, to a fault with its cause and its signatures.
+//!
+//! The cause is in the message, or else in the failure's text, or else in the test's output.
 
-use crate::model::{Fault, Signature};
+use crate::model::{Attempt, Case, Fault, Signature};
 use crate::runners;
 use crate::text::clip;
 
-/// Builds a fault from what the runner wrote, and finds the words that give its cause.
+/// How much of a cause is shown. Its signature is of the whole.
+const LONGEST_CAUSE: usize = 500;
+/// How many of the last lines of a test's output stand for its cause, and how many are shown.
+const OUTPUT_LINES: usize = 30;
+const SHOWN_OUTPUT_LINES: usize = 5;
+/// Messages of any runner that say no more than that the test failed.
+const EMPTY_WORDS: [&str; 5] = ["error", "exception", "fail", "failure", "assertion failed"];
+
 pub fn fault(is_skip: bool, kind: String, message: String, details: String, test: &str) -> Fault {
-    let mut words = String::new();
-    if is_placeholder(&message) && !is_skip {
-        let lines = details.lines().map(str::trim);
-        let lines = lines.take_while(|line| !runners::all().any(|r| r.starts_trace(line)));
-        let lines: Vec<_> = lines.filter(|line| !is_boilerplate(line, test)).collect();
-        words = lines.join("\n");
-    }
+    let is_constant = !is_skip && is_placeholder(&message);
+    let mut words =
+        if is_constant { telling_lines(&details, test).join("\n") } else { String::new() };
     let has_no_complaint =
         words.is_empty() && runners::all().any(|r| r.may_only_echo_subtests(&message));
-    if words.is_empty() && message.is_empty() && details.is_empty() && !is_skip {
+    let mut lacks_cause = is_constant && words.lines().all(is_filler);
+    if is_constant && message.is_empty() && details.is_empty() {
         words.clone_from(&kind);
     }
     let message = match details.lines().next() {
@@ -27,25 +33,127 @@ pub fn fault(is_skip: bool, kind: String, message: String, details: String, test
         text if !text.contains(char::is_alphabetic) => Signature::of(&format!("{kind} {text}")),
         text => Signature::of(text),
     };
+
+    let mut cause_signature = signature;
+    if !is_constant && !is_skip {
+        let hides_cause = hides_cause(&message);
+        words = cause_in_text(&message, hides_cause, &details, test).join("\n");
+        lacks_cause = hides_cause && words.is_empty();
+        cause_signature = Signature::of(&words).or_else(|| without_digits(&message)).or(signature);
+    }
     Fault {
         is_skip,
         kind,
         signature,
+        cause_signature: cause_signature.or(Some(Signature::NO_CAUSE)),
         cause_in_body: if words == message {
             String::new()
         } else {
-            clip(&words, 500).into_owned()
+            clip(&words, LONGEST_CAUSE).into_owned()
         },
+        cause_in_output: String::new(),
+        lacks_cause,
         message,
         details,
         has_no_complaint,
     }
 }
 
+/// Whether a case failed, and only its output can say why.
+pub fn needs_output(case: &Case) -> bool {
+    let is_mute = |fault: &Fault| fault.lacks_cause && fault.cause_in_output.is_empty();
+    case.is_red() && case.deciding_faults().all(is_mute)
+}
+
+/// Lets the ends of its standard output and standard error stand for the cause of `case`.
+pub fn take_cause_from_output(case: &mut Case, streams: [String; 2], test: &str) {
+    let ends = streams.each_ref().map(|stream| {
+        let lines = stream.lines().map(str::trim);
+        let lines: Vec<_> =
+            lines.filter(|line| !is_boilerplate(line, test) && !is_filler(line)).collect();
+        last(&lines, OUTPUT_LINES).to_vec()
+    });
+    let lines = ends.concat();
+    let Some(signature) = Signature::of(&lines.join("\n")) else { return };
+    let Some(Attempt { faults, .. }) = case.notes_mut().attempts.first_mut() else { return };
+    if faults.iter().all(|fault| fault.is_skip) {
+        faults.push(Fault { lacks_cause: true, ..Fault::default() });
+    }
+    for fault in faults.iter_mut().filter(|fault| !fault.is_skip) {
+        let shown = last(&lines, SHOWN_OUTPUT_LINES).join("\n");
+        fault.cause_in_output = clip(&shown, LONGEST_CAUSE).into_owned();
+        fault.cause_signature = Some(signature);
+        fault.has_no_complaint = false;
+    }
+}
+
+/// The lines of `details` up to the first stack frame, if they say more than the message does.
+fn cause_in_text<'t>(
+    message: &str,
+    hides_cause: bool,
+    details: &'t str,
+    test: &str,
+) -> Vec<&'t str> {
+    if message.contains('\n') {
+        return Vec::new();
+    }
+    let lines = details.lines().map(str::trim).filter(|line| !line.is_empty() && !is_filler(line));
+    let mut lines = lines.take_while(|line| !ends_cause(line, test)).peekable();
+    // A type may come ahead of the message, as in `Error: expect(received).toBe(expected)`.
+    let is_message = |line: &&str| {
+        line.strip_suffix(message).is_some_and(|before| before.is_empty() || before.ends_with(": "))
+    };
+    if !hides_cause && !lines.peek().is_some_and(is_message) {
+        return Vec::new();
+    }
+    let mut lines: Vec<_> = lines.collect();
+    if hides_cause && lines.is_empty() {
+        // Python gives the frames first, and the cause last.
+        lines = telling_lines(details, test);
+        lines.retain(|line| !is_filler(line));
+    }
+    let only_repeats_message = matches!(lines[..], [only] if only == message || !hides_cause);
+    if only_repeats_message { Vec::new() } else { lines }
+}
+
+/// A signature masks each word that holds a digit. Where that would leave nothing, as of
+/// `org/slf4j/Logger`, only the digits are left out.
+fn without_digits(message: &str) -> Option<Signature> {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let is_all_masked = message.split_whitespace().all(|word| word.contains(is_digit));
+    (is_all_masked && message.contains(char::is_alphabetic))
+        .then(|| Signature::of(&message.replace(is_digit, "")))?
+}
+
+fn telling_lines<'t>(details: &'t str, test: &str) -> Vec<&'t str> {
+    let lines = details.lines().map(str::trim);
+    let lines = lines.take_while(|line| !runners::all().any(|runner| runner.starts_trace(line)));
+    lines.filter(|line| !is_boilerplate(line, test)).collect()
+}
+
+fn last<T>(items: &[T], most: usize) -> &[T] {
+    &items[items.len().saturating_sub(most)..]
+}
+
 fn is_placeholder(message: &str) -> bool {
     message.is_empty() || runners::all().any(|runner| runner.is_placeholder(message))
 }
 
-fn is_boilerplate(line: &str, test_name: &str) -> bool {
-    line.is_empty() || runners::all().any(|runner| runner.is_boilerplate(line, test_name))
+fn hides_cause(message: &str) -> bool {
+    EMPTY_WORDS.iter().any(|words| words.eq_ignore_ascii_case(message))
+        || runners::all().any(|runner| runner.hides_cause(message))
+}
+
+fn is_boilerplate(line: &str, test: &str) -> bool {
+    line.is_empty() || runners::all().any(|runner| runner.is_boilerplate(line, test))
+}
+
+fn is_filler(line: &str) -> bool {
+    runners::all().any(|runner| runner.is_filler(line))
+}
+
+fn ends_cause(line: &str, test: &str) -> bool {
+    is_boilerplate(line, test)
+        || runners::all()
+            .any(|r| r.starts_trace(line) || r.quotes_source(line) || r.frame(line, "").is_some())
 }

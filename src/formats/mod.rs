@@ -14,6 +14,7 @@ mod feed;
 mod format;
 mod source;
 mod table;
+mod tail;
 mod values;
 mod xml;
 

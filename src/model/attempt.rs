@@ -1,6 +1,6 @@
 //! One execution of a test, and what the runner said about it.
 
-use super::{Outcome, Signature};
+use super::{Fingerprint, Outcome, Signature};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Attempt {
@@ -27,13 +27,34 @@ pub struct Fault {
     pub details: String,
     /// The lines that say what went wrong, where the message does not.
     pub cause_in_body: String,
+    /// The end of the test's output, where neither says it. It is never recorded.
+    pub cause_in_output: String,
+    /// Neither its message nor its text says what went wrong.
+    pub lacks_cause: bool,
+    /// Of the message, or of the text where the message is one of a few constants.
     pub signature: Option<Signature>,
+    /// Of its cause, wherever that was found. Older recordings lack it.
+    pub cause_signature: Option<Signature>,
     /// It says nothing of its own, as when a Go test fails because a subtest did.
     pub has_no_complaint: bool,
 }
 
 impl Fault {
+    /// What went wrong, where the message does not say.
+    pub fn hidden_cause(&self) -> &str {
+        if self.cause_in_output.is_empty() { &self.cause_in_body } else { &self.cause_in_output }
+    }
+
     pub fn cause(&self) -> &str {
-        if self.cause_in_body.is_empty() { &self.message } else { &self.cause_in_body }
+        if self.hidden_cause().is_empty() { &self.message } else { self.hidden_cause() }
+    }
+
+    /// Equal for faults that are shown as one cause.
+    pub fn group(&self) -> Option<Signature> {
+        self.cause_signature.filter(|cause| *cause != Signature::NO_CAUSE).or(self.signature)
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::new(&self.kind, self.signature, self.cause_signature)
     }
 }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::{Attempt, Fault, Ids, Mark, NameSpan, Outcome, TestId};
+use super::{Attempt, Fault, Fingerprint, Ids, Mark, NameSpan, Outcome, TestId};
 
 /// Nearly every case passed at the first try, and a run may hold millions. So all else is boxed.
 #[derive(Clone, Debug)]
@@ -105,19 +105,27 @@ impl Case {
         self.notes.as_ref()?.location.as_ref()
     }
 
-    pub fn faults(&self) -> impl Iterator<Item = &Fault> {
+    pub fn faults(&self) -> impl Iterator<Item = &Fault> + Clone {
         self.attempts().iter().flat_map(|attempt| &attempt.faults)
     }
 
     /// The faults that explain the outcome: why it was skipped, or else how it failed.
-    pub fn deciding_faults(&self) -> impl Iterator<Item = &Fault> {
+    pub fn deciding_faults(&self) -> impl Iterator<Item = &Fault> + Clone {
         let is_skip = self.outcome() == Outcome::Skipped;
         self.faults().filter(move |fault| fault.is_skip == is_skip)
     }
 
-    /// The fault whose message stands for the case.
+    /// The fault whose message stands for the case: the first that says something.
     pub fn main_fault(&self) -> Option<&Fault> {
-        self.deciding_faults().next()
+        let mut telling = self.deciding_faults().filter(|fault| fault.group().is_some());
+        let first = telling.clone().find(|fault| !fault.lacks_cause);
+        first.or_else(|| telling.next()).or_else(|| self.deciding_faults().next())
+    }
+
+    /// How it failed. A failure without any fault has one that says nothing.
+    pub fn fingerprints(&self) -> impl Iterator<Item = Fingerprint> {
+        let blank = self.deciding_faults().next().is_none().then(Fingerprint::default);
+        self.deciding_faults().map(Fault::fingerprint).chain(blank)
     }
 
     pub fn set_attempts(&mut self, outcome: Outcome, attempts: Vec<Attempt>) {

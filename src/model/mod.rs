@@ -24,5 +24,5 @@ pub use outcome::{Mark, Outcome};
 pub use problem::{Code, Level, Problem};
 pub use run::{Build, CaseIndex, CiRun, Recorded, Report, Run, RunInfo};
 pub use runner::Runner;
-pub use signature::Signature;
+pub use signature::{Fingerprint, Signature};
 pub use verdict::{Decision, Excuse};

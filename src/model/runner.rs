@@ -20,6 +20,8 @@ enum_with_names! {
         Rspec = "rspec",
         Phpunit = "phpunit",
         Ctest = "ctest",
+        Bazel = "bazel",
+        Dart = "dart",
         Ginkgo = "ginkgo",
         Catch2 = "catch2",
     }

@@ -7,6 +7,9 @@ use xxhash_rust::xxh3::xxh3_64;
 pub struct Signature(pub u64);
 
 impl Signature {
+    /// The cause of a failure that was looked into, and has none.
+    pub const NO_CAUSE: Self = Self(0);
+
     /// `None` for a message without words. A word that holds a digit is masked, since ports,
     /// times and addresses differ between two failures of one cause.
     pub fn of(message: &str) -> Option<Self> {
@@ -17,6 +20,37 @@ impl Signature {
             masked.push(' ');
         }
         (!masked.is_empty()).then(|| Self(xxh3_64(masked.as_bytes())))
+    }
+}
+
+/// All that is compared to tell whether two failures are the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fingerprint {
+    kind: Option<Signature>,
+    signature: Option<Signature>,
+    cause: Option<Signature>,
+}
+
+impl Fingerprint {
+    pub fn new(kind: &str, signature: Option<Signature>, cause: Option<Signature>) -> Self {
+        // A digit tells `Http404Error` from `Http500Error`, but some runners put a message here.
+        let kind = match kind {
+            _ if kind.is_empty() || kind.contains(' ') => Signature::of(kind),
+            name => Some(Signature(xxh3_64(name.as_bytes()))),
+        };
+        Self { kind, signature, cause }
+    }
+
+    pub fn says_nothing(self) -> bool {
+        self.signature.is_none() && self.cause.is_none_or(|cause| cause == Signature::NO_CAUSE)
+    }
+
+    /// The type and the cause are compared where both sides have one.
+    pub fn is_same_failure(self, other: Self) -> bool {
+        let agree = |a: Option<Signature>, b| a.zip(b).is_none_or(|(a, b)| a == b);
+        self.signature == other.signature
+            && agree(self.kind, other.kind)
+            && agree(self.cause, other.cause)
     }
 }
 

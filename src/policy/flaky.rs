@@ -4,7 +4,7 @@ use super::evidence::Ruling;
 use crate::analysis::{
     ALPHA, Class, History, Snapshot, Step, classify, ending_chance, without_breakages,
 };
-use crate::model::{Case, Mark, Signature};
+use crate::model::{Case, Fingerprint, Mark};
 use crate::text::count;
 
 /// `history` ends with the judged run. `own_branch` can lengthen the streak, and no more.
@@ -38,10 +38,12 @@ pub fn rule(case: &Case, history: &History, own_branch: &[Snapshot]) -> Ruling {
         return Err(format!("It flakes too rarely to explain {what}."));
     }
     let flakes = without_breakages(&before).map(|index| &history.runs[runs[index]]);
-    let known: Vec<Signature> = flakes.flat_map(|run| run.signatures(case.id)).collect();
-    let mut signatures = case.deciding_faults().filter_map(|fault| fault.signature);
-    if !known.is_empty() && !signatures.all(|signature| known.contains(&signature)) {
-        return Err("It is flaky, but has never failed with this message.".into());
+    let says_something = |way: &Fingerprint| !way.says_nothing();
+    let known: Vec<_> =
+        flakes.flat_map(|run| run.fingerprints(case.id)).filter(says_something).collect();
+    let is_known = |ours| known.iter().any(|way| way.is_same_failure(ours));
+    if !known.is_empty() && !case.fingerprints().filter(says_something).all(is_known) {
+        return Err("It is flaky, but has never failed in this way.".into());
     }
     let flaked = before.iter().filter(|step| **step != Step::Passed).count();
     Ok(format!("It is a known flake, which failed or was retried in {flaked} of {past}."))

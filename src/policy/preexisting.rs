@@ -3,25 +3,19 @@
 use foldhash::{HashMap, HashSet};
 
 use super::evidence::Ruling;
-use crate::model::{Case, Run, Signature, TestId};
+use crate::model::{Case, Fingerprint, Run, TestId};
 
 /// How often an id failed in a run, and how.
-pub type Tally = HashMap<TestId, (usize, HashSet<Option<Signature>>)>;
+pub type Tally = HashMap<TestId, (usize, HashSet<Fingerprint>)>;
 
 pub fn tally(run: &Run) -> Tally {
     let mut tally = Tally::default();
     for case in run.cases().filter(|case| case.is_red()) {
         let (times, ways) = tally.entry(case.id).or_default();
         *times += 1;
-        ways.extend(signatures(case));
+        ways.extend(case.fingerprints());
     }
     tally
-}
-
-/// A failure that says nothing has the one signature `None`.
-fn signatures(case: &Case) -> impl Iterator<Item = Option<Signature>> {
-    let wordless = case.main_fault().is_none().then_some(None);
-    case.deciding_faults().map(|fault| fault.signature).chain(wordless)
 }
 
 pub fn rule(case: &Case, baseline: &Tally, now: &Tally) -> Ruling {
@@ -30,8 +24,8 @@ pub fn rule(case: &Case, baseline: &Tally, now: &Tally) -> Ruling {
     };
     if now.get(&case.id).is_some_and(|(times_now, _)| times_now > times) {
         Err("It fails more often than in the baseline.".into())
-    } else if !signatures(case).all(|signature| ways.contains(&signature)) {
-        Err("It fails in the baseline too, but with another message.".into())
+    } else if !case.fingerprints().all(|ours| ways.iter().any(|way| way.is_same_failure(ours))) {
+        Err("It fails in the baseline too, but in another way.".into())
     } else {
         Ok("It fails in the same way in the baseline.".into())
     }

@@ -7,8 +7,10 @@ mod frame;
 mod frames;
 mod quirks;
 
+mod bazel;
 mod catch2;
 mod ctest;
+mod dart;
 mod ginkgo;
 mod go;
 mod jest;
@@ -52,6 +54,8 @@ impl Runner {
             Self::Rspec => &rspec::Rspec,
             Self::Phpunit => &phpunit::Phpunit,
             Self::Ctest => &ctest::Ctest,
+            Self::Bazel => &bazel::Bazel,
+            Self::Dart => &dart::Dart,
             Self::Ginkgo => &ginkgo::Ginkgo,
             Self::Catch2 => &catch2::Catch2,
         }

@@ -9,8 +9,7 @@ pub struct Playwright;
 impl Quirks for Playwright {
     /// It names each suite after its file.
     fn wrote_suite(&self, header: &SuiteHeader) -> bool {
-        let is_script = header.name.rsplit_once('.').is_some_and(|(_, end)| SCRIPTS.contains(&end));
-        header.root_has_id_and_name && is_script
+        header.root_has_id_and_name && is_script(header.name)
     }
 
     fn repeat(&self) -> Repeat {
@@ -25,4 +24,33 @@ impl Quirks for Playwright {
     fn is_heading(&self, line: &str) -> bool {
         line.contains(" › ")
     }
+
+    /// Up to 1.57, the message is `a.spec.js:1:42 pays`: where the test is, and its title.
+    fn hides_cause(&self, message: &str) -> bool {
+        starts_with_position(message) && !message.contains('\n')
+    }
+
+    fn is_filler(&self, line: &str) -> bool {
+        let repeats_title = starts_with_position(line) && line.contains(" > ");
+        let is_heading =
+            line.split(" › ").take(2).any(starts_with_position) && self.is_heading(line);
+        repeats_title || is_heading || line.starts_with("[[ATTACHMENT|")
+    }
+
+    /// `> 4 |   expect(sum).toBe(2)`
+    fn quotes_source(&self, line: &str) -> bool {
+        let number = line.trim_start_matches(['>', ' ']).split_once(" |");
+        number.is_some_and(|(number, _)| number.parse::<u32>().is_ok())
+    }
+}
+
+fn is_script(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| SCRIPTS.contains(&extension))
+}
+
+/// Whether the first word is such as `a.spec.js:1:42`.
+fn starts_with_position(text: &str) -> bool {
+    let mut parts = text.split(' ').next().unwrap_or(text).rsplitn(3, ':');
+    let mut is_number = || parts.next().is_some_and(|number| number.parse::<u32>().is_ok());
+    is_number() && is_number() && parts.next().is_some_and(is_script)
 }

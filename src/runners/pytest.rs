@@ -58,4 +58,12 @@ impl Quirks for Pytest {
     fn is_library(&self, path: &str) -> bool {
         contains_any(path, &["site-packages/", "dist-packages/", "/lib/python"])
     }
+
+    fn hides_cause(&self, message: &str) -> bool {
+        matches!(message, "test failure" | "test setup failure" | "test teardown failure")
+    }
+
+    fn is_filler(&self, line: &str) -> bool {
+        line == "Traceback (most recent call last):"
+    }
 }

@@ -87,6 +87,9 @@ pub trait Quirks: Sync {
     }
 
     /// Whether a message is the same whatever went wrong.
+    ///
+    /// Recordings store a hash that depends on this and the next two methods, so they must not
+    /// change. Add to [`Self::hides_cause`] and [`Self::is_filler`] instead.
     fn is_placeholder(&self, _message: &str) -> bool {
         false
     }
@@ -98,6 +101,21 @@ pub trait Quirks: Sync {
 
     /// Whether only a stack trace follows this line.
     fn starts_trace(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// Whether a message leaves the cause to the failure's text, or to the test's output.
+    fn hides_cause(&self, _message: &str) -> bool {
+        false
+    }
+
+    /// Whether a line of such a text or output says nothing of the cause.
+    fn is_filler(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// Whether a line quotes the source code around a failure, and so ends its cause.
+    fn quotes_source(&self, _line: &str) -> bool {
         false
     }
 

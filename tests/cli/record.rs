@@ -193,3 +193,20 @@ fn recordings_stand_in_for_no_build_and_may_be_legs() {
     assert_eq!(project.gate("h --runs"), "pass");
     project.write("reports/log.txt", "killed").refuses("gate [hr]*/ --runs", "no JUnit report");
 }
+
+#[test]
+fn a_cause_in_the_output_is_recorded_only_as_a_hash() {
+    let project = Project::new();
+    let ctest = |name: &str, output: &str| {
+        let case =
+            format!("<testcase name='t'><failure/><system-out>{output}</system-out></testcase>");
+        project.write(name, case + "<!--" + name + "-->");
+    };
+    ctest("base.xml", "token hunter");
+    project.run("record base.xml --into h").success();
+    assert!(!project.stdout("parse h --json").contains("hunter"));
+    for (output, wanted) in [("token hunter", "pass"), ("wrong sum", "fail max_failures")] {
+        ctest("now.xml", output);
+        assert_eq!(project.gate("now.xml --baseline h --excuse preexisting"), wanted);
+    }
+}

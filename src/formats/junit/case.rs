@@ -81,6 +81,12 @@ impl OpenCase {
         self.stated.is_none() && self.status.is_red()
     }
 
+    /// Whether it has failed so far, without saying why.
+    pub fn lacks_cause(&self) -> bool {
+        let is_red = self.stated.unwrap_or(self.status).is_red();
+        is_red && self.faults.iter().all(|fault| fault.is_skip || fault.lacks_cause)
+    }
+
     pub fn disputed(&self) -> Option<Disputed> {
         let may_fail = |f: &Fault| f.is_skip && runners::all().any(|r| r.may_allow_failure(f));
         let claimed = match self.stated {

@@ -17,8 +17,9 @@ pub enum Element {
     Flaky,
     /// A failed attempt of a test that never passed.
     Rerun,
-    /// Captured output or properties, whose text is passed over.
-    Output,
+    /// Captured output: 0 for standard output, 1 for standard error.
+    Output(usize),
+    Properties,
     Property,
     Other,
 }
@@ -57,7 +58,9 @@ impl Element {
             "skipped" | "aborted" => Self::Skipped,
             "flakyfailure" | "flakyerror" => Self::Flaky,
             "rerunfailure" | "rerunerror" => Self::Rerun,
-            "system-out" | "system-err" | "properties" => Self::Output,
+            "system-out" => Self::Output(0),
+            "system-err" => Self::Output(1),
+            "properties" => Self::Properties,
             "property" => Self::Property,
             _ => Self::Other,
         }

@@ -2,6 +2,7 @@
 
 mod case;
 mod element;
+mod output;
 mod reader;
 mod suite;
 

@@ -4,11 +4,12 @@ use std::sync::LazyLock;
 
 use super::case::OpenCase;
 use super::element::Element;
+use super::output::Output;
 use super::suite::Suite;
 use crate::formats::builder::{Builder, bounded};
 use crate::formats::error::Cause;
 use crate::formats::excerpt::Excerpt;
-use crate::formats::fault::fault;
+use crate::formats::fault::{fault, needs_output};
 use crate::formats::values::{self, Status};
 use crate::formats::xml::{Content, Handler, Scanner, Tag};
 use crate::model::{Code, Location, Outcome, Problem, Report, Runner, Scope};
@@ -26,7 +27,10 @@ enum Open {
     Fault,
     /// Inside a fault, as `stackTrace` is.
     FaultPart,
-    Output,
+    CaseOutput(usize),
+    SuiteOutput(usize),
+    /// Its text is passed over.
+    Unread,
     Other,
 }
 
@@ -46,6 +50,8 @@ struct Reader<'b> {
     outer_suites: Vec<Suite>,
     cases: Vec<OpenCase>,
     faults: Vec<OpenFault>,
+    /// That of the open case.
+    output: Output,
     /// The last scope's `classname`, `class` and `file`, unless a suite has begun or ended since.
     scope_key: Option<[String; 3]>,
     comment_counts_failures: bool,
@@ -60,6 +66,7 @@ pub fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
         outer_suites: Vec::new(),
         cases: Vec::new(),
         faults: Vec::new(),
+        output: Output::default(),
         scope_key: None,
         comment_counts_failures: false,
     };
@@ -84,7 +91,9 @@ impl Handler for Reader<'_> {
     fn content(&mut self) -> Content<'_> {
         match (self.open.last(), self.faults.last_mut()) {
             (Some(Open::Fault | Open::FaultPart), Some(fault)) => Content::Kept(&mut fault.text),
-            (Some(Open::Output), _) => Content::Skipped,
+            (Some(Open::CaseOutput(stream)), _) => Content::End(&mut self.output.0[*stream]),
+            (Some(Open::SuiteOutput(stream)), _) => Content::End(&mut self.suite.output.0[*stream]),
+            (Some(Open::Unread), _) => Content::Skipped,
             _ => Content::Structure,
         }
     }
@@ -96,15 +105,22 @@ impl Handler for Reader<'_> {
         let opened = match Element::of(tag)? {
             Element::Case => self.open_case(tag, is_empty)?,
             element @ (Element::Suite | Element::Suites) => Some(self.open_suite(tag, element)?),
-            Element::Output => Some(Open::Output),
+            Element::Output(stream) => Some(self.open_output(stream, parent)),
+            Element::Properties => Some(Open::Unread),
             Element::Property => Some(self.open_property(tag)),
-            _ if parent == Some(Open::Output) => Some(Open::Output),
+            _ if matches!(
+                parent,
+                Some(Open::CaseOutput(_) | Open::SuiteOutput(_) | Open::Unread)
+            ) =>
+            {
+                parent
+            }
             element @ (Element::Failure | Element::Error) if !in_failure => {
                 Some(self.open_fault(tag, element)?)
             }
             _ if in_fault => Some(Open::FaultPart),
             Element::Other => Some(Open::Other),
-            _ if self.cases.is_empty() => Some(Open::Output),
+            _ if self.cases.is_empty() => Some(Open::Unread),
             element => Some(self.open_fault(tag, element)?),
         };
         if let Some(opened) = opened {
@@ -131,12 +147,28 @@ impl Handler for Reader<'_> {
 }
 
 impl Reader<'_> {
+    fn open_output(&mut self, stream: usize, parent: Option<Open>) -> Open {
+        let suite_cases =
+            self.builder.report.cases.get(self.suite.first_case..).unwrap_or_default();
+        match (parent, self.cases.last(), suite_cases) {
+            (Some(Open::Case), Some(case), _) => {
+                self.output.0[stream].is_needed = case.lacks_cause();
+                Open::CaseOutput(stream)
+            }
+            (Some(Open::Suite), None, [] | [_]) if suite_cases.iter().all(needs_output) => {
+                self.suite.output.0[stream].is_needed = !suite_cases.is_empty();
+                Open::SuiteOutput(stream)
+            }
+            _ => Open::Unread,
+        }
+    }
+
     fn open_property(&mut self, tag: &Tag) -> Open {
         if let Ok([name @ Some(_)]) = tag.values(["name"]) {
             let known = self.suite.runner_by_property;
             self.suite.runner_by_property = known.or_recognise(|runner| runner.property() == name);
         }
-        Open::Output
+        Open::Unread
     }
 
     fn open_suite(&mut self, tag: &Tag, element: Element) -> Result<Open, Cause> {
@@ -153,6 +185,9 @@ impl Reader<'_> {
         self.scope_key = None;
         suite.settle_disputes(&mut self.builder.report.cases);
         self.suite.add(&mut suite);
+        if self.builder.report.cases.len() == suite.first_case + 1 {
+            suite.output.explain(self.builder, suite.first_case);
+        }
         if suite.runner == Runner::Unknown
             && suite.runner_by_property != Runner::Unknown
             && !suite.is_root
@@ -252,6 +287,8 @@ impl Reader<'_> {
             Some(disputed) => self.suite.disputed.push(disputed),
             None => self.suite.red_cases += usize::from(cases[index].is_red()),
         }
+        self.output.explain(self.builder, index);
+        let cases = &mut self.builder.report.cases;
         let is_blank =
             is_nameless && index + 1 == cases.len() && cases[index].attempts().is_empty();
         if is_blank && self.suite.runner.quirks().nameless_case_is_unfinished() {

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use super::case::Disputed;
 use super::element::Element;
+use super::output::Output;
 use crate::formats::builder::{Fold, bounded};
 use crate::formats::error::Cause;
 use crate::formats::values;
@@ -36,6 +37,7 @@ pub struct Suite {
     pub disputed: Vec<Disputed>,
     /// The runner that a property inside gives away, perhaps only after the cases.
     pub runner_by_property: Runner,
+    pub output: Output,
     inner_seconds: Option<f64>,
     /// Where its cases start in the report.
     pub first_case: usize,

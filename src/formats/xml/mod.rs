@@ -4,15 +4,19 @@ mod entities;
 mod scan;
 mod tag;
 
+pub use entities::unescape;
 pub use scan::Scanner;
 pub use tag::{Tag, is_name_byte, is_name_start};
 
 use super::error::Cause;
 use super::excerpt::Excerpt;
+use super::tail::Tail;
 
 /// What to do with the text inside the innermost open element.
 pub enum Content<'a> {
     Kept(&'a mut Excerpt),
+    /// Only its end is kept, with its references unresolved.
+    End(&'a mut Tail),
     Skipped,
     /// Only elements belong here.
     Structure,

@@ -122,6 +122,7 @@ impl<'a> Scanner<'a> {
             source.advance(CDATA.len());
             let ended = match handler.content() {
                 Content::Kept(excerpt) => source.through(b"]]>", |text| excerpt.push_raw(text)),
+                Content::End(tail) => source.through(b"]]>", |text| tail.push(text)),
                 _ => source.through(b"]]>", |_| {}),
             };
             (ended?, "inside a CDATA section")
@@ -162,6 +163,9 @@ impl<'a> Scanner<'a> {
                     well_formed &= resolved.well_formed;
                 }
             }
+            Content::End(tail) => {
+                drop(source.until(|text| memchr(b'<', text), |text| tail.push(text))?)
+            }
             Content::Structure if self.declares_entities => {
                 if source.until(markup, |_| {})? == Some(b'&') {
                     let why = "an entity from the DTD may stand for results, and is never expanded";
@@ -184,6 +188,7 @@ impl<'a> Scanner<'a> {
     fn stray_bracket(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         match handler.content() {
             Content::Kept(excerpt) => excerpt.push_char('<'),
+            Content::End(tail) => tail.push(b"<"),
             Content::Skipped => {}
             Content::Structure => return Err(Cause::Malformed("a `<` starts no tag".into())),
         }

@@ -1,6 +1,7 @@
 //! The tests of a recording.
 
 use std::borrow::Cow;
+use std::num::ParseIntError;
 
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +45,7 @@ struct Failure {
     kind: String,
     message: String,
     signature: Option<String>,
+    cause_signature: Option<String>,
     file: Option<String>,
     line: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -65,12 +67,13 @@ impl<'a> Group<'a> {
             cases.iter().enumerate().filter(|(_, case)| case.outcome() != Outcome::Skipped);
         for (test, case) in faulty {
             let mut faults: Vec<_> = case.deciding_faults().collect();
-            faults.dedup_by_key(|fault| (fault.signature, fault.has_no_complaint));
+            faults.dedup_by_key(|fault| (fault.fingerprint(), fault.has_no_complaint));
             failures.extend(faults.into_iter().map(|fault| Failure {
                 test,
                 kind: fault.kind.clone(),
-                message: clip(fault.cause(), LONGEST_MESSAGE).into_owned(),
-                signature: fault.signature.map(|signature| format!("{:016x}", signature.0)),
+                message: clip(recordable(fault), LONGEST_MESSAGE).into_owned(),
+                signature: fault.signature.map(to_hex),
+                cause_signature: fault.cause_signature.map(to_hex),
                 file: case.location().map(|location| location.file.clone()),
                 line: case.location().and_then(|location| location.line),
                 silent: fault.has_no_complaint,
@@ -121,17 +124,30 @@ impl<'a> Group<'a> {
         report.scopes.push(scope);
         for failure in self.failures {
             let case = report.cases[first..].get_mut(failure.test)?;
-            let signature = failure.signature.map(|hex| u64::from_str_radix(&hex, 16));
             let notes = case.notes_mut();
             notes.location = failure.file.map(|file| Location { file, line: failure.line });
             notes.attempts.first_mut()?.faults.push(model::Fault {
                 kind: failure.kind,
                 message: failure.message,
-                signature: signature.transpose().ok()?.map(Signature),
+                signature: from_hex(failure.signature).ok()?,
+                cause_signature: from_hex(failure.cause_signature).ok()?,
                 has_no_complaint: failure.silent,
                 ..model::Fault::default()
             });
         }
         Some(())
     }
+}
+
+/// A fault's cause, unless that is captured output, which may hold secrets.
+fn recordable(fault: &model::Fault) -> &str {
+    if fault.cause_in_body.is_empty() { &fault.message } else { &fault.cause_in_body }
+}
+
+fn to_hex(signature: Signature) -> String {
+    format!("{:016x}", signature.0)
+}
+
+fn from_hex(hex: Option<String>) -> Result<Option<Signature>, ParseIntError> {
+    hex.map(|hex| u64::from_str_radix(&hex, 16).map(Signature)).transpose()
 }

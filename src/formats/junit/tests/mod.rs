@@ -1,5 +1,6 @@
 //! The reader as a whole: bytes in, cases and problems out.
 
+mod causes;
 mod damage;
 mod dialects;
 mod generated;
