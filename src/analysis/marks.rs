@@ -1,9 +1,11 @@
 //! One mark for each test of a run, in memory that follows the number of its tests.
 //!
 //! A run's ids mostly have consecutive numbers, since they were numbered as they were read. So
-//! the marks are kept as stretches of such ids, at about a byte for each test.
+//! the marks are kept as stretches of such ids with one origin, at
+//! about a byte for each test.
 
 use crate::model::{Mark, TestId};
+use crate::runs::Origin;
 
 /// Filling a gap this short costs no more than starting a new stretch.
 const LONGEST_GAP: usize = 8;
@@ -11,6 +13,7 @@ const LONGEST_GAP: usize = 8;
 #[derive(Clone, Copy, Debug)]
 pub struct Entry {
     pub id: TestId,
+    pub origin: Origin,
     pub mark: Mark,
     pub seconds: Option<f32>,
 }
@@ -21,6 +24,7 @@ struct Stretch {
     /// Where it starts in the marks, and its length there.
     start: u32,
     length: u32,
+    origin: Origin,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,20 +34,26 @@ pub struct Marks {
     marks: Vec<Mark>,
     /// Beside each mark, or empty if no entry had a time. NaN is an unknown time.
     seconds: Vec<f32>,
+    /// The tests whose id others share, in order. `marks` has only the worst of them.
+    namesakes: Vec<Entry>,
 }
 
 impl Marks {
     /// An id with several entries gets the worst mark, and the longest time.
     pub fn new(mut entries: Vec<Entry>) -> Self {
-        entries.sort_unstable_by_key(|entry| entry.id);
+        entries.sort_unstable_by_key(|entry| (entry.id, entry.origin));
         let is_timed = entries.iter().any(|entry| entry.seconds.is_some());
         let mut all = Self { marks: Vec::with_capacity(entries.len()), ..Self::default() };
-        for entry in entries {
-            let index = all.make_room(entry.id.index());
-            all.marks[index] = all.marks[index].max(entry.mark);
+        for same_id in entries.chunk_by(|a, b| a.id == b.id) {
+            if same_id[0].origin != same_id[same_id.len() - 1].origin {
+                all.namesakes.extend(same_id.chunk_by(|a, b| a.origin == b.origin).map(worst));
+            }
+            let entry = worst(same_id);
+            let index = all.make_room(entry.id.index(), entry.origin);
+            all.marks[index] = entry.mark;
             if is_timed {
                 all.seconds.resize(all.marks.len(), f32::NAN);
-                all.seconds[index] = all.seconds[index].max(entry.seconds.unwrap_or(f32::NAN));
+                all.seconds[index] = entry.seconds.unwrap_or(f32::NAN);
             }
         }
         all.marks.shrink_to_fit();
@@ -61,13 +71,49 @@ impl Marks {
         self.seconds_at(self.index_of(id)?)
     }
 
-    /// The tests that the run holds, in order of their ids.
+    /// The different tests that have this id.
+    pub fn namesakes(&self, id: TestId) -> Vec<Entry> {
+        match (self.shared(id), self.stretch_of(id)) {
+            ([], Some(stretch)) if self.mark(id) != Mark::Absent => {
+                vec![Entry {
+                    id,
+                    origin: stretch.origin,
+                    mark: self.mark(id),
+                    seconds: self.seconds(id),
+                }]
+            }
+            (shared, _) => shared.to_vec(),
+        }
+    }
+
+    pub fn is_shared(&self, id: TestId) -> bool {
+        !self.shared(id).is_empty()
+    }
+
+    /// An entry for each test, namesakes apart.
+    pub fn tests(&self) -> impl Iterator<Item = Entry> {
+        self.entries()
+            .filter(|entry| !self.is_shared(entry.id))
+            .chain(self.namesakes.iter().copied())
+    }
+
+    fn shared(&self, id: TestId) -> &[Entry] {
+        let from = &self.namesakes[self.namesakes.partition_point(|entry| entry.id < id)..];
+        &from[..from.partition_point(|entry| entry.id == id)]
+    }
+
+    /// An entry for each id, in their order.
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         let entries = self.stretches.iter().flat_map(move |stretch| {
             (0..stretch.length).map(move |offset| {
                 let index = (stretch.start + offset) as usize;
                 let id = TestId::at((stretch.first_id + offset) as usize);
-                Entry { id, mark: self.marks[index], seconds: self.seconds_at(index) }
+                Entry {
+                    id,
+                    origin: stretch.origin,
+                    mark: self.marks[index],
+                    seconds: self.seconds_at(index),
+                }
             })
         });
         entries.filter(|entry| entry.mark != Mark::Absent)
@@ -80,24 +126,31 @@ impl Marks {
 
     #[inline]
     fn index_of(&self, id: TestId) -> Option<usize> {
+        let stretch = self.stretch_of(id)?;
+        Some((stretch.start + (id.index() as u32 - stretch.first_id)) as usize)
+    }
+
+    #[inline]
+    fn stretch_of(&self, id: TestId) -> Option<&Stretch> {
         let id = id.index() as u32;
         let after = self.stretches.partition_point(|stretch| stretch.first_id <= id);
-        let stretch = &self.stretches[after.checked_sub(1)?];
-        let offset = id - stretch.first_id;
-        (offset < stretch.length).then_some((stretch.start + offset) as usize)
+        self.stretches[..after].last().filter(|stretch| id - stretch.first_id < stretch.length)
     }
 
     /// Extends the marks to `id`, which is the greatest so far, and returns its index.
     #[inline]
-    fn make_room(&mut self, id: usize) -> usize {
+    fn make_room(&mut self, id: usize, origin: Origin) -> usize {
         match self.stretches.last_mut() {
-            Some(last) if id <= (last.first_id + last.length) as usize + LONGEST_GAP => {
+            Some(last)
+                if last.origin == origin
+                    && id <= (last.first_id + last.length) as usize + LONGEST_GAP =>
+            {
                 last.length = id as u32 - last.first_id + 1;
                 self.marks.resize((last.start + last.length) as usize, Mark::Absent);
             }
             _ => {
                 let start = self.marks.len() as u32;
-                self.stretches.push(Stretch { first_id: id as u32, start, length: 1 });
+                self.stretches.push(Stretch { first_id: id as u32, start, length: 1, origin });
                 self.marks.push(Mark::Absent);
             }
         }
@@ -105,12 +158,22 @@ impl Marks {
     }
 }
 
+/// One entry for several, which must be at least one.
+#[inline]
+fn worst(entries: &[Entry]) -> Entry {
+    entries[1..].iter().fold(entries[0], |worst, entry| Entry {
+        mark: worst.mark.max(entry.mark),
+        seconds: if entry.seconds > worst.seconds { entry.seconds } else { worst.seconds },
+        ..worst
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn entry(id: usize, mark: Mark, seconds: Option<f32>) -> Entry {
-        Entry { id: TestId::at(id), mark, seconds }
+        Entry { id: TestId::at(id), origin: Origin::default(), mark, seconds }
     }
 
     #[test]

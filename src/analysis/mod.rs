@@ -7,6 +7,7 @@ mod marks;
 mod snapshot;
 mod subtests;
 mod totals;
+mod trail;
 
 pub use classify::{ALPHA, Class, Method, Step, classify, ending_chance, without_breakages};
 pub use groups::group_by_cause;
@@ -14,3 +15,4 @@ pub use history::{History, unrelated};
 pub use snapshot::Snapshot;
 pub use subtests::families;
 pub use totals::{Totals, is_executed_test, run_problems, slowest};
+pub use trail::Trail;

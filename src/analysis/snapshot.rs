@@ -1,15 +1,15 @@
 //! What a history keeps of one run: a mark for each test, and the fingerprints of its failures.
 
 use super::marks::{Entry, Marks};
-use crate::model::{Case, Fingerprint, Mark, Run, RunInfo, TestId};
-use crate::runs::RunLike;
+use crate::model::{Case, Fingerprint, Ids, Mark, Run, RunInfo, TestId};
+use crate::runs::{Aliases, Namesake, Origin, RunLike};
 
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     pub info: RunInfo,
     marks: Marks,
     /// Sorted.
-    fingerprints: Vec<(TestId, Fingerprint)>,
+    fingerprints: Vec<(TestId, Origin, Fingerprint)>,
 }
 
 impl Snapshot {
@@ -26,16 +26,34 @@ impl Snapshot {
     fn new(run: &Run, seconds: impl Fn(&Case) -> Option<f32>) -> Self {
         let mut entries = Vec::with_capacity(run.reports.iter().map(|r| r.cases.len()).sum());
         let mut fingerprints = Vec::new();
-        for case in run.cases() {
-            entries.push(Entry { id: case.id, mark: case.mark(), seconds: seconds(case) });
-            if case.mark() >= Mark::Retried {
-                fingerprints.extend(case.fingerprints().map(|way| (case.id, way)));
+        for report in &run.reports {
+            let origins = Origin::of_scopes(report);
+            for case in &report.cases {
+                let (id, origin, mark) = (case.id, origins[case.scope as usize], case.mark());
+                entries.push(Entry { id, origin, mark, seconds: seconds(case) });
+                if mark >= Mark::Retried {
+                    fingerprints.extend(case.fingerprints().map(|way| (id, origin, way)));
+                }
             }
         }
         fingerprints.sort_unstable();
         Self { info: run.info.clone(), marks: Marks::new(entries), fingerprints }
     }
 
+    /// Gives each test one id in all of `runs`, which are newest first.
+    pub fn unify_ids(runs: &mut [&mut Self], ids: &Ids) -> Aliases {
+        let aliases = Aliases::find(runs.iter().map(|run| run.tests().map(|(id, _)| id)), ids);
+        for run in runs.iter_mut().filter(|_| !aliases.is_empty()) {
+            let renamed =
+                run.marks.tests().map(|entry| Entry { id: aliases.newest(entry.id), ..entry });
+            run.marks = Marks::new(renamed.collect());
+            run.fingerprints.iter_mut().for_each(|(id, ..)| *id = aliases.newest(*id));
+            run.fingerprints.sort_unstable();
+        }
+        aliases
+    }
+
+    /// The worst mark of the tests that have this id.
     pub fn mark(&self, id: TestId) -> Mark {
         self.marks.mark(id)
     }
@@ -50,10 +68,45 @@ impl Snapshot {
         self.marks.entries().map(|entry| (entry.id, entry.mark))
     }
 
-    pub fn fingerprints(&self, id: TestId) -> impl Iterator<Item = Fingerprint> {
-        let start = self.fingerprints.partition_point(|(other, _)| *other < id);
-        let own = self.fingerprints[start..].iter().take_while(move |(other, _)| *other == id);
-        own.map(|(_, fingerprint)| *fingerprint)
+    /// The different origins of the tests that have this id.
+    pub fn origins(&self, id: TestId) -> Vec<Origin> {
+        self.marks.namesakes(id).iter().map(|entry| entry.origin).collect()
+    }
+
+    pub fn is_shared(&self, id: TestId) -> bool {
+        self.marks.is_shared(id)
+    }
+
+    /// The mark of one of the tests that have this id in another run.
+    pub fn mark_of(&self, id: TestId, test: Namesake) -> Mark {
+        self.find(id, test).map_or(Mark::Absent, |entry| entry.mark)
+    }
+
+    /// Whether the run holds a test that `other` does. An id that is not shared is enough.
+    pub fn holds(&self, id: TestId, origin: Origin, other: &Self) -> bool {
+        if !self.is_shared(id) && !other.is_shared(id) {
+            return self.mark(id) != Mark::Absent;
+        }
+        let test = Namesake { origin, among: &other.origins(id), is_shared_elsewhere: true };
+        self.find(id, test).is_some()
+    }
+
+    /// How that test failed here.
+    pub fn fingerprints(
+        &self,
+        id: TestId,
+        test: Namesake,
+    ) -> impl Iterator<Item = Fingerprint> + use<'_> {
+        let origin = self.find(id, test).map(|entry| entry.origin);
+        let start = self.fingerprints.partition_point(|(other, ..)| *other < id);
+        let of_id = self.fingerprints[start..].iter().take_while(move |(other, ..)| *other == id);
+        of_id.filter(move |(_, other, _)| Some(*other) == origin).map(|(.., way)| *way)
+    }
+
+    fn find(&self, id: TestId, test: Namesake) -> Option<Entry> {
+        let entries = self.marks.namesakes(id);
+        let origin = test.find_in(&entries.iter().map(|entry| entry.origin).collect::<Vec<_>>())?;
+        entries.into_iter().find(|entry| entry.origin == origin)
     }
 }
 
@@ -67,7 +120,7 @@ impl RunLike for Snapshot {
     }
 
     fn merge(&mut self, other: Self) {
-        self.marks = Marks::new(self.marks.entries().chain(other.marks.entries()).collect());
+        self.marks = Marks::new(self.marks.tests().chain(other.marks.tests()).collect());
         self.fingerprints.extend(other.fingerprints);
         self.fingerprints.sort_unstable();
     }
@@ -76,7 +129,7 @@ impl RunLike for Snapshot {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Ids, Outcome, Report, Scope};
+    use crate::model::{Outcome, Report, Scope};
 
     #[test]
     fn durations_are_kept_only_on_request_and_survive_merging() {

@@ -11,7 +11,8 @@ use crate::answer::{
     ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };
 use crate::model::{Case, Fault, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
-use crate::runs::RunLike;
+use crate::runners::steady_spelling;
+use crate::runs::{Aliases, RunLike};
 use crate::text::{brief, clip, count, elide};
 
 const MOST_CANDIDATES: usize = 20;
@@ -49,14 +50,15 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
         |run: Run| Kept(Snapshot::of(&run), candidates(run, &request.test, &loader.reader.ids()));
     let mut past = request.runs.read(&loader, context, keep)?;
     let ids = loader.reader.into_ids();
-    let (snapshots, runs): (Vec<_>, Vec<_>) =
+    let (mut snapshots, runs): (Vec<_>, Vec<_>) =
         past.runs.into_iter().map(|kept| (kept.0, kept.1)).unzip();
+    let aliases = Snapshot::unify_ids(&mut snapshots.iter_mut().rev().collect::<Vec<_>>(), &ids);
     let history = History::new(snapshots, ids.len(), request.runs.method());
     past.problems.extend(unrelated(&history.runs, ids.len()));
     let id = choose(&request.test, &history, &ids)?;
     let marks = history.marks(id);
     let finding = history.classify(&marks);
-    let cases: Vec<_> = runs.iter().map(|run| worst_case(run, id)).collect();
+    let cases: Vec<_> = runs.iter().map(|run| worst_case(run, id, &aliases)).collect();
     let rows = cases.iter().zip(&history.runs).zip(&history.outages);
     let rows =
         rows.map(|((case, run), outage)| row(case.map(|(_, case)| case), &run.info, *outage));
@@ -73,11 +75,16 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
 }
 
 /// Keeps the cases of the id that equals `test`, and of the first that holds it. If a second
-/// holds it, the request is ambiguous and no case is needed.
+/// holds it, the request is ambiguous and no case is needed. An older spelling may differ where
+/// it changes by itself.
 fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
     let first = run.cases().map(|case| case.id).find(|id| ids.get(*id).contains(test));
+    let steady = steady_spelling(test).unwrap_or(test.to_owned());
+    let may_be_alias = |id| steady_spelling(id).is_some_and(|id| id.contains(&steady));
     run.reports.retain_mut(|report| {
-        report.cases.retain(|case| Some(case.id) == first || ids.get(case.id) == test);
+        report.cases.retain(|case| {
+            Some(case.id) == first || ids.get(case.id) == test || may_be_alias(ids.get(case.id))
+        });
         report.scopes = report.cases.iter().map(|case| report.scope(case).clone()).collect();
         report.cases.iter_mut().zip(0..).for_each(|(case, scope)| case.scope = scope);
         report.cases.shrink_to_fit();
@@ -111,8 +118,8 @@ fn choose(test: &str, history: &History, ids: &Ids) -> Result<TestId, Error> {
     }
 }
 
-fn worst_case(run: &Run, id: TestId) -> Option<(&Report, &Case)> {
-    let cases = run.cases_by_report().filter(|(_, case)| case.id == id);
+fn worst_case<'r>(run: &'r Run, id: TestId, aliases: &Aliases) -> Option<(&'r Report, &'r Case)> {
+    let cases = run.cases_by_report().filter(|(_, case)| aliases.newest(case.id) == id);
     cases.min_by_key(|(_, case)| std::cmp::Reverse(case.mark()))
 }
 

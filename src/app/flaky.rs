@@ -72,6 +72,7 @@ pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyAnswer, E
     let loader = request.loader(context);
     let mut past = request.read(&loader, context, |run| Snapshot::of(&run))?;
     let ids = loader.reader.into_ids();
+    Snapshot::unify_ids(&mut past.runs.iter_mut().rev().collect::<Vec<_>>(), &ids);
     let history = History::new(past.runs, ids.len(), request.method());
     past.problems.extend(unrelated(&history.runs, ids.len()));
     let mut tests: Vec<_> = history.tests().into_iter().map(|id| row(id, &history, &ids)).collect();

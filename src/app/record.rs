@@ -36,7 +36,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     key.update(&content.to_le_bytes());
     for rerun in loader.reruns(&request.rerun, &mut used)? {
         key.update(&rerun.content().to_le_bytes());
-        apply_rerun(&mut run, rerun);
+        apply_rerun(&mut run, rerun, &loader.reader.ids());
     }
     let ids = loader.reader.into_ids();
     let Build { commit, branch, target, ci_run } = request.identity.build(context)?;

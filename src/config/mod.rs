@@ -45,6 +45,9 @@ struct File {
 struct Entry {
     #[serde(deserialize_with = "not_blank")]
     test: String,
+    suite: Option<String>,
+    file: Option<String>,
+    report: Option<String>,
     #[serde(deserialize_with = "not_blank")]
     reason: String,
     owner: Option<String>,
@@ -70,6 +73,9 @@ pub fn parse(text: &str, path: &Path) -> Result<Config, Error> {
     }
     let quarantine = file.quarantine.into_iter().map(|entry| Quarantine {
         test: entry.test,
+        suite: entry.suite,
+        file: entry.file,
+        report: entry.report,
         reason: entry.reason,
         owner: entry.owner,
         expires: entry.expires,

@@ -23,6 +23,7 @@ enum_with_names! {
         OwnBaseline = "own_baseline",
         QuarantineExpired = "quarantine_expired",
         QuarantineUnused = "quarantine_unused",
+        SharedId = "shared_id",
     }
 }
 
@@ -54,7 +55,8 @@ impl Code {
             | Self::NoHistory
             | Self::OwnBaseline
             | Self::QuarantineExpired
-            | Self::QuarantineUnused => Level::Warn,
+            | Self::QuarantineUnused
+            | Self::SharedId => Level::Warn,
         }
     }
 }

@@ -75,6 +75,18 @@ impl Run {
         (report, &report.cases[index.case])
     }
 
+    pub fn case_mut(&mut self, index: CaseIndex) -> &mut Case {
+        &mut self.reports[index.report].cases[index.case]
+    }
+
+    /// Removes the other cases, after which earlier indexes no longer hold.
+    pub fn retain(&mut self, keep: impl Fn(CaseIndex) -> bool) {
+        for (report, Report { cases, .. }) in self.reports.iter_mut().enumerate() {
+            let mut indexes = 0..;
+            cases.retain(|_| indexes.next().is_some_and(|case| keep(CaseIndex { report, case })));
+        }
+    }
+
     pub fn seconds(&self) -> Option<f64> {
         let known = self.reports.iter().filter_map(|report| report.seconds);
         known.reduce(|sum, seconds| sum + seconds)

@@ -20,6 +20,7 @@ enum_with_names! {
         Rspec = "rspec",
         Phpunit = "phpunit",
         Ctest = "ctest",
+        Karma = "karma",
         Bazel = "bazel",
         Dart = "dart",
         Ginkgo = "ginkgo",

@@ -2,8 +2,7 @@
 
 use super::asked::Policy;
 use super::evidence::Evidence;
-use super::preexisting::{self, tally};
-use super::{flaky, quarantine};
+use super::{flaky, preexisting, quarantine};
 use crate::analysis::families;
 use crate::model::{Case, CaseIndex, Excuse};
 
@@ -16,19 +15,19 @@ pub struct Failure {
 
 pub fn review(policy: &Policy, evidence: &Evidence) -> Vec<Failure> {
     let baseline = evidence.baseline.filter(|_| policy.excuse_preexisting);
-    let tallies = baseline.map(|baseline| (tally(baseline), tally(evidence.run)));
+    let mut compared =
+        baseline.map(|baseline| preexisting::rulings(evidence.run, baseline, evidence.ids));
     let history = evidence.history.filter(|_| policy.excuse_flaky);
     let red = evidence.run.find(Case::is_red).into_iter();
     let review = |index: CaseIndex| {
-        let (_, case) = evidence.run.at(index);
-        let id = evidence.ids.get(case.id);
+        let (report, case) = evidence.run.at(index);
         let rulings = [
-            (Excuse::Quarantine, quarantine::rule(&policy.quarantine, id, evidence.today)),
+            (Excuse::Quarantine, quarantine::rule(&policy.quarantine, evidence, index)),
+            (Excuse::Preexisting, compared.as_mut().and_then(|rulings| rulings.remove(&index))),
             (
-                Excuse::Preexisting,
-                tallies.as_ref().map(|(was, is)| preexisting::rule(case, was, is)),
+                Excuse::Flaky,
+                history.map(|history| flaky::rule(report, case, history, evidence.own_branch)),
             ),
-            (Excuse::Flaky, history.map(|history| flaky::rule(case, history, evidence.own_branch))),
         ];
         let mut refusals = Vec::new();
         let held = rulings.into_iter().find_map(|(excuse, ruling)| match ruling? {

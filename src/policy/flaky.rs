@@ -2,16 +2,17 @@
 
 use super::evidence::Ruling;
 use crate::analysis::{
-    ALPHA, Class, History, Snapshot, Step, classify, ending_chance, without_breakages,
+    ALPHA, Class, History, Snapshot, Step, Trail, classify, ending_chance, without_breakages,
 };
-use crate::model::{Case, Fingerprint, Mark};
+use crate::model::{Case, Fingerprint, Mark, Report};
 use crate::text::count;
 
 /// `history` ends with the judged run. `own_branch` can lengthen the streak, and no more.
-pub fn rule(case: &Case, history: &History, own_branch: &[Snapshot]) -> Ruling {
-    let marks = history.marks(case.id);
+pub fn rule(report: &Report, case: &Case, history: &History, own_branch: &[Snapshot]) -> Ruling {
+    let trail = Trail::new(report, case, history);
+    let marks = trail.marks(&history.runs);
     let earlier = &marks[..marks.len().saturating_sub(1)];
-    let streak = streak(case, history, own_branch);
+    let streak = streak(&marks, history, &trail.marks(own_branch)) + case.failed_reruns();
     let (mut before, runs) = history.steps(earlier);
     before.truncate(before.iter().rposition(|step| !step.ended_red()).map_or(0, |last| last + 1));
     let red = before.iter().filter(|step| step.ended_red()).count();
@@ -40,7 +41,7 @@ pub fn rule(case: &Case, history: &History, own_branch: &[Snapshot]) -> Ruling {
     let flakes = without_breakages(&before).map(|index| &history.runs[runs[index]]);
     let says_something = |way: &Fingerprint| !way.says_nothing();
     let known: Vec<_> =
-        flakes.flat_map(|run| run.fingerprints(case.id)).filter(says_something).collect();
+        flakes.flat_map(|run| trail.fingerprints(run)).filter(says_something).collect();
     let is_known = |ours| known.iter().any(|way| way.is_same_failure(ours));
     if !known.is_empty() && !case.fingerprints().filter(says_something).all(is_known) {
         return Err("It is flaky, but has never failed in this way.".into());
@@ -49,18 +50,19 @@ pub fn rule(case: &Case, history: &History, own_branch: &[Snapshot]) -> Ruling {
     Ok(format!("It is a known flake, which failed or was retried in {flaked} of {past}."))
 }
 
-/// The reds in a row that this failure ends, failed reruns and outages included.
-fn streak(case: &Case, history: &History, own_branch: &[Snapshot]) -> usize {
+/// The reds in a row that this failure ends, outages included.
+fn streak(marks: &[Mark], history: &History, own_branch: &[Mark]) -> usize {
     let Some((judged, earlier)) = history.runs.split_last() else { return 1 };
-    let reds = |runs: &mut dyn DoubleEndedIterator<Item = &Snapshot>| {
-        let executions = runs.rev().map(|run| run.mark(case.id)).filter(|mark| mark.is_execution());
-        executions.take_while(|mark| *mark == Mark::Failed).count()
-    };
     // Where all branches give evidence, another branch's pass must not end this one's streak.
     let branch = judged.info.branch.as_ref();
-    let on_branch = reds(
-        &mut earlier.iter().filter(|run| branch.is_some() && run.info.branch.as_ref() == branch),
-    );
-    let anywhere = reds(&mut earlier.iter()) + reds(&mut own_branch.iter());
-    1 + on_branch.max(anywhere) + case.failed_reruns()
+    let on_branch = marks
+        .iter()
+        .zip(earlier)
+        .filter(|(_, run)| branch.is_some() && run.info.branch.as_ref() == branch);
+    let anywhere = last_reds(marks[..earlier.len()].iter()) + last_reds(own_branch.iter());
+    1 + last_reds(on_branch.map(|(mark, _)| mark)).max(anywhere)
+}
+
+fn last_reds<'a>(marks: impl DoubleEndedIterator<Item = &'a Mark>) -> usize {
+    marks.rev().filter(|mark| mark.is_execution()).take_while(|mark| **mark == Mark::Failed).count()
 }

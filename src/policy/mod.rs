@@ -14,6 +14,8 @@ pub mod rules;
 #[cfg(test)]
 mod tests;
 
+use foldhash::HashSet;
+
 pub use asked::Policy;
 pub use evidence::Evidence;
 pub use excuse::Failure;
@@ -23,8 +25,9 @@ pub use rule::{Check, Status, Unit, Value};
 
 use self::rule::Facts;
 use self::rules::{MAX_FAILURES, MAX_FLAKY_RATE, MIN_PASS_RATE, RULES};
-use crate::analysis::{Totals, run_problems};
-use crate::model::{Level, Problem, Run, TestId};
+use crate::analysis::{Snapshot, Totals, run_problems};
+use crate::model::{Ids, Level, Problem, Run, TestId};
+use crate::runs::Origin;
 
 pub struct Verdict {
     pub totals: Totals,
@@ -52,7 +55,10 @@ pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
         totals: Totals::of(evidence.run),
         checks: Vec::new(),
         failures: excuse::review(policy, evidence),
-        missing: missing(evidence.baseline, is_present.clone()),
+        missing: evidence
+            .baseline
+            .map(|baseline| missing(evidence.run, baseline, evidence.ids))
+            .unwrap_or_default(),
         problems: Vec::new(),
     };
     verdict.checks = checks(policy, evidence, &verdict);
@@ -84,8 +90,19 @@ fn checks(policy: &Policy, evidence: &Evidence, verdict: &Verdict) -> Vec<Check>
     RULES.iter().filter_map(|rule| Some(rule.check(&facts, limits.get(rule)?))).collect()
 }
 
-fn missing(baseline: Option<&Run>, mut is_seen: Vec<bool>) -> Vec<TestId> {
-    let cases = baseline.into_iter().flat_map(Run::cases);
-    let executed = cases.filter(|case| case.mark().is_execution()).map(|case| case.id);
-    executed.filter(|id| !std::mem::replace(&mut is_seen[id.index()], true)).collect()
+/// The ids of the tests that were executed in the baseline and are absent now, in its order.
+fn missing(run: &Run, baseline: &Run, ids: &Ids) -> Vec<TestId> {
+    let [mut now, mut before] = [run, baseline].map(Snapshot::of);
+    let aliases = Snapshot::unify_ids(&mut [&mut now, &mut before], ids);
+    let (mut missing, mut seen) = (Vec::new(), HashSet::default());
+    for report in &baseline.reports {
+        let origins = Origin::of_scopes(report);
+        for case in report.cases.iter().filter(|case| case.mark().is_execution()) {
+            let (id, origin) = (aliases.newest(case.id), origins[case.scope as usize]);
+            if !now.holds(id, origin, &before) && seen.insert((id, origin)) {
+                missing.push(id);
+            }
+        }
+    }
+    missing
 }

@@ -3,30 +3,39 @@
 use foldhash::{HashMap, HashSet};
 
 use super::evidence::Ruling;
-use crate::model::{Case, Fingerprint, Run, TestId};
+use crate::model::{Case, CaseIndex, Fingerprint, Ids, Run};
+use crate::runs::{Pair, pair_up};
 
-/// How often an id failed in a run, and how.
-pub type Tally = HashMap<TestId, (usize, HashSet<Fingerprint>)>;
-
-pub fn tally(run: &Run) -> Tally {
-    let mut tally = Tally::default();
-    for case in run.cases().filter(|case| case.is_red()) {
-        let (times, ways) = tally.entry(case.id).or_default();
-        *times += 1;
-        ways.extend(case.fingerprints());
+/// The ruling on each failure of `run`.
+pub fn rulings(run: &Run, baseline: &Run, ids: &Ids) -> HashMap<CaseIndex, Ruling> {
+    let mut rulings = HashMap::default();
+    for Pair { ours, theirs } in pair_up(run, baseline, ids, Case::is_red) {
+        let now: Vec<&Case> = ours.iter().map(|case| run.at(*case).1).collect();
+        let before: Vec<&Case> = theirs.iter().map(|case| baseline.at(*case).1).collect();
+        let reds = |cases: &[&Case]| cases.iter().filter(|case| case.is_red()).count();
+        let (times_now, times_before) = (reds(&now), reds(&before));
+        let ways: HashSet<Fingerprint> = before
+            .iter()
+            .filter(|case| case.is_red())
+            .flat_map(|case| case.fingerprints())
+            .collect();
+        let is_known =
+            |ours| ways.contains(&ours) || ways.iter().any(|way| way.is_same_failure(ours));
+        for (position, case) in now.iter().enumerate().filter(|(_, case)| case.is_red()) {
+            let ruling = if times_before == 0 {
+                Err("It does not fail in the baseline.")
+            } else if times_now > times_before {
+                Err("It fails more often than in the baseline.")
+            } else if now.len() == before.len() && !before[position].is_red() {
+                // Only their order tells apart matrix legs, or tests with one title in one file.
+                Err("Several cases have its id, and another of them fails in the baseline.")
+            } else if !case.fingerprints().all(is_known) {
+                Err("It fails in the baseline too, but in another way.")
+            } else {
+                Ok("It fails in the same way in the baseline.")
+            };
+            rulings.insert(ours[position], ruling.map(Into::into).map_err(Into::into));
+        }
     }
-    tally
-}
-
-pub fn rule(case: &Case, baseline: &Tally, now: &Tally) -> Ruling {
-    let Some((times, ways)) = baseline.get(&case.id) else {
-        return Err("It does not fail in the baseline.".into());
-    };
-    if now.get(&case.id).is_some_and(|(times_now, _)| times_now > times) {
-        Err("It fails more often than in the baseline.".into())
-    } else if !case.fingerprints().all(|ours| ways.iter().any(|way| way.is_same_failure(ours))) {
-        Err("It fails in the baseline too, but in another way.".into())
-    } else {
-        Ok("It fails in the same way in the baseline.".into())
-    }
+    rulings
 }

@@ -1,15 +1,22 @@
 //! Tests that a team has chosen to put up with, for a reason and for a time.
 
+use foldhash::{HashMap, HashSet};
 use jiff::civil::Date;
 
 use super::evidence::{Evidence, Ruling};
-use crate::model::{Code, Problem};
-use crate::text::brief;
+use crate::model::{Case, CaseIndex, Code, Ids, Problem, Report, TestId};
+use crate::runners::Repeat;
+use crate::runs::Origin;
+use crate::text::{brief, some_of, tidy_path};
 
-#[derive(Clone, Debug, PartialEq)]
+/// In each pattern, `*` stands for any text.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Quarantine {
-    /// An id, in which `*` stands for any text.
+    /// A pattern for the id, and for what tells apart the tests that share it.
     pub test: String,
+    pub suite: Option<String>,
+    pub file: Option<String>,
+    pub report: Option<String>,
     pub reason: String,
     pub owner: Option<String>,
     /// The last day on which it holds, in UTC.
@@ -17,27 +24,43 @@ pub struct Quarantine {
 }
 
 impl Quarantine {
-    pub fn covers(&self, id: &str, today: Date) -> bool {
-        self.expired(today).is_none() && self.matches(id)
+    pub fn covers(&self, report: &Report, case: &Case, evidence: &Evidence) -> bool {
+        self.expired(evidence.today).is_none() && self.matches(report, case, evidence.ids)
     }
 
     fn expired(&self, today: Date) -> Option<Date> {
         self.expires.filter(|last| *last < today)
     }
 
-    fn matches(&self, id: &str) -> bool {
-        let Some((start, pattern)) = self.test.split_once('*') else { return self.test == id };
-        let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-        let inside = id.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
-        let after = |rest, piece| str::split_once(rest, piece).map(|(_, rest)| rest);
-        inside.and_then(|inside| middle.split('*').try_fold(inside, after)).is_some()
+    fn matches(&self, report: &Report, case: &Case, ids: &Ids) -> bool {
+        let scope = report.scope(case);
+        let is_path = |pattern: &Option<String>, path: &str| {
+            pattern.as_ref().is_none_or(|pattern| fits(&tidy_path(pattern), &tidy_path(path)))
+        };
+        let is_suite = |pattern: &String| {
+            scope.suites.split(" > ").chain([&*scope.suites]).any(|suite| fits(pattern, suite))
+        };
+        fits(&self.test, ids.get(case.id))
+            && self.suite.as_ref().is_none_or(is_suite)
+            && is_path(&self.file, &scope.file)
+            && is_path(&self.report, &report.source)
     }
 }
 
+fn fits(pattern: &str, text: &str) -> bool {
+    let Some((start, pattern)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
+    let inside = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+    let after = |rest, piece| str::split_once(rest, piece).map(|(_, rest)| rest);
+    inside.and_then(|inside| middle.split('*').try_fold(inside, after)).is_some()
+}
+
 /// `None` if no entry is about this test.
-pub fn rule(entries: &[Quarantine], id: &str, today: Date) -> Option<Ruling> {
-    let Some(entry) = entries.iter().find(|entry| entry.covers(id, today)) else {
-        let last = entries.iter().find(|entry| entry.matches(id))?.expires?;
+pub fn rule(entries: &[Quarantine], evidence: &Evidence, failure: CaseIndex) -> Option<Ruling> {
+    let (report, case) = evidence.run.at(failure);
+    let Some(entry) = entries.iter().find(|entry| entry.covers(report, case, evidence)) else {
+        let last =
+            entries.iter().find(|entry| entry.matches(report, case, evidence.ids))?.expires?;
         return Some(Err(format!("Its quarantine ended on {last}.")));
     };
     let owner = entry.owner.as_ref().map(|owner| format!(" for {owner}"));
@@ -47,20 +70,52 @@ pub fn rule(entries: &[Quarantine], id: &str, today: Date) -> Option<Ruling> {
 }
 
 pub fn problems(entries: &[Quarantine], evidence: &Evidence) -> Vec<Problem> {
+    let (run, ids) = (evidence.run, evidence.ids);
+    let failures = run.find(|case| !entries.is_empty() && case.is_red());
     let problem = |entry: &Quarantine| {
-        let ids = || evidence.run.cases().map(|case| evidence.ids.get(case.id));
-        let subject = format!("the quarantine of \"{}\"", brief(&entry.test));
-        if let Some(last) = entry.expired(evidence.today) {
-            let message = format!("{subject} ended on {last}: renew or remove it");
-            Some(Problem::new(Code::QuarantineExpired, message))
-        } else if !ids().any(|id| entry.matches(id)) {
-            let message = format!("{subject} matches no test: correct or remove it");
-            Some(Problem::new(Code::QuarantineUnused, message))
+        let matched =
+            || run.cases_by_report().filter(|(report, case)| entry.matches(report, case, ids));
+        let excused = failures.iter().map(|failure| run.at(*failure));
+        let excused: HashSet<_> = excused
+            .filter(|(report, case)| entry.matches(report, case, ids))
+            .map(|(_, case)| case.id)
+            .collect();
+        let (code, what) = if let Some(last) = entry.expired(evidence.today) {
+            (Code::QuarantineExpired, format!("ended on {last}: renew or remove it"))
+        } else if !excused.is_empty() {
+            let shared = shared_ids(matched().filter(|(_, case)| excused.contains(&case.id)), ids)?;
+            let advice = "narrow it with `suite`, `file` or `report`, or rename the tests";
+            (
+                Code::SharedId,
+                format!("excuses different tests that share an id ({shared}): {advice}"),
+            )
+        } else if matched().next().is_none() {
+            (Code::QuarantineUnused, "matches no test: correct or remove it".into())
         } else {
-            None
-        }
+            return None;
+        };
+        Some(Problem::new(code, format!("the quarantine of \"{}\" {what}", brief(&entry.test))))
     };
     entries.iter().filter_map(problem).collect()
+}
+
+/// Names the ids that different tests among `cases` share, if there are any.
+fn shared_ids<'a>(
+    cases: impl Iterator<Item = (&'a Report, &'a Case)>,
+    ids: &Ids,
+) -> Option<String> {
+    let mut last: HashMap<TestId, (Origin, &Report)> = HashMap::default();
+    let mut shared = Vec::new();
+    for (report, case) in cases {
+        let (scope, origin) = (report.scope(case), Origin::of(report.scope(case)));
+        let Some((other, its_report)) = last.insert(case.id, (origin, report)) else { continue };
+        let is_one_title =
+            std::ptr::eq(its_report, report) && scope.runner.quirks().repeat() == Repeat::OtherTest;
+        shared.extend((other != origin || is_one_title).then(|| ids.get(case.id)));
+    }
+    shared.sort_unstable();
+    shared.dedup();
+    (!shared.is_empty()).then(|| some_of(shared.iter().copied(), shared.len()))
 }
 
 #[cfg(test)]
@@ -68,10 +123,6 @@ mod tests {
     use jiff::civil::date;
 
     use super::*;
-
-    fn entry(test: &str, expires: Option<Date>) -> Quarantine {
-        Quarantine { test: test.into(), reason: "slow".into(), owner: None, expires }
-    }
 
     #[test]
     fn only_the_star_is_special() {
@@ -85,14 +136,14 @@ mod tests {
             ("*b*a*", "ab", false),
             ("a?", "ab", false),
         ] {
-            assert_eq!(entry(pattern, None).matches(id), wanted, "{pattern} on {id}");
+            assert_eq!(fits(pattern, id), wanted, "{pattern} on {id}");
         }
     }
 
     #[test]
     fn an_entry_holds_through_its_last_day() {
-        let entry = entry("a", Some(date(2027, 1, 31)));
-        assert!(entry.covers("a", date(2027, 1, 31)));
-        assert!(!entry.covers("a", date(2027, 2, 1)));
+        let entry = Quarantine { expires: Some(date(2027, 1, 31)), ..Quarantine::default() };
+        assert!(entry.expired(date(2027, 1, 31)).is_none());
+        assert!(entry.expired(date(2027, 2, 1)).is_some());
     }
 }

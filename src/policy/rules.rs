@@ -1,5 +1,7 @@
 //! The gate's rules. Each one's flag, config key, tool argument and check follow from its entry.
 
+use foldhash::HashSet;
+
 use super::evidence::Evidence;
 use super::rule::{Bound, Facts, Finding, Rule, Unit, Value, rounded};
 use crate::analysis::{Class, is_executed_test};
@@ -134,15 +136,16 @@ fn pass_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
 
 fn flaky_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
     let evidence = facts.evidence;
-    let Some((history, [_, .., judged])) = evidence.history.map(|h| (h, &h.runs[..])) else {
+    let Some(history) = evidence.history.filter(|history| history.runs.len() > 1) else {
         return Err("a flaky rate needs more than one run");
     };
     let (mut classified, mut flaky) = (0, Vec::new());
-    for (id, _) in judged.tests() {
+    let cases = evidence.run.cases_by_report();
+    let cases = cases.filter(|(report, case)| {
+        !facts.quarantine.iter().any(|entry| entry.covers(report, case, evidence))
+    });
+    for id in cases.map(|(_, case)| case.id).collect::<HashSet<_>>() {
         let name = evidence.ids.get(id);
-        if facts.quarantine.iter().any(|entry| entry.covers(name, evidence.today)) {
-            continue;
-        }
         let class = history.classify(&history.marks(id)).class;
         classified += usize::from(class != Class::InsufficientData);
         flaky.extend((class == Class::Flaky).then_some(name));

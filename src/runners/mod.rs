@@ -3,6 +3,7 @@
 //! A runner's file also covers its language: `pytest` reads any Python trace, and `surefire` any
 //! trace of the JVM.
 
+mod changing;
 mod frame;
 mod frames;
 mod quirks;
@@ -14,6 +15,7 @@ mod dart;
 mod ginkgo;
 mod go;
 mod jest;
+mod karma;
 mod mocha;
 mod nextest;
 mod node;
@@ -27,6 +29,7 @@ mod vitest;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+pub use changing::steady_spelling;
 pub use frame::{Frame, Lookup};
 pub use frames::frames;
 pub use go::enclosing_tests;
@@ -54,6 +57,7 @@ impl Runner {
             Self::Rspec => &rspec::Rspec,
             Self::Phpunit => &phpunit::Phpunit,
             Self::Ctest => &ctest::Ctest,
+            Self::Karma => &karma::Karma,
             Self::Bazel => &bazel::Bazel,
             Self::Dart => &dart::Dart,
             Self::Ginkgo => &ginkgo::Ginkgo,

@@ -1,5 +1,7 @@
 //! What there is to know about a runner. Each runner's file overrides only what applies to it.
 
+use std::ops::Range;
+
 use super::frame::Frame;
 use crate::model::{Code, Fault, Runner};
 
@@ -137,6 +139,11 @@ pub trait Quirks: Sync {
     /// Whether a case of this name sets up or tears down the suite, and is no test.
     fn is_hook(&self, _name: &str) -> bool {
         false
+    }
+
+    /// The parts of an id that change from run to run by themselves.
+    fn changing_parts(&self, _id: &str) -> Vec<Range<usize>> {
+        Vec::new()
     }
 
     /// Whether this comment in a report says that some test failed.

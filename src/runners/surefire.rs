@@ -1,5 +1,7 @@
 //! Maven's Surefire, and the JVM's traces.
 
+use std::ops::Range;
+
 use super::frame::{Frame, Lookup};
 use super::quirks::Quirks;
 
@@ -22,5 +24,21 @@ impl Quirks for Surefire {
             frame.path = format!("{}/{}", package.replace('.', "/"), frame.path);
         }
         Some(Frame { lookup: Lookup::Package, ..frame })
+    }
+
+    /// The hash in `Cone@4f1c09ab`, which is how an object without `toString` is named.
+    fn changing_parts(&self, id: &str) -> Vec<Range<usize>> {
+        let hash = |(at, _): (usize, &str)| {
+            let mut class =
+                id[..at].chars().rev().take_while(|c| c.is_alphanumeric() || "_$/;".contains(*c));
+            let word = id[at + 1..].split(|c: char| !c.is_alphanumeric() && c != '.').next()?;
+            let is_hash = (5..=8).contains(&word.len())
+                && word.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'));
+            // A short word of those letters alone, such as `facade`, is more likely a word.
+            let is_word = word.len() < 8 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+            (is_hash && !is_word && class.any(char::is_uppercase))
+                .then(|| at + 1..at + 1 + word.len())
+        };
+        id.match_indices('@').filter_map(hash).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! Cases that share an id inside one report.
 
+use super::origin::Origin;
 use crate::model::{Case, Notes, Outcome, Report, enum_with_names, fold_repeats};
 use crate::runners::Repeat;
 
@@ -14,14 +15,20 @@ enum_with_names! {
     }
 }
 
-/// Reads repeats as retries. Their order means nothing: gotestsum writes the failures first.
+/// Reads repeats as attempts, of which the last that was executed stands. gotestsum writes all
+/// failures first, which comes to the same for its reruns.
 pub fn fold_retries(report: &mut Report) {
     let cases = std::mem::take(&mut report.cases);
     let settle = |notes: &mut Notes| {
-        if notes.attempts.iter().any(|attempt| attempt.outcome == Outcome::Passed) {
+        let last = notes.attempts.iter().rfind(|attempt| attempt.outcome != Outcome::Skipped);
+        if last.is_some_and(|attempt| attempt.outcome == Outcome::Passed) {
             notes.outcome = Outcome::Passed;
         }
     };
-    let may_retry = |case: &Case| report.scope(case).runner.quirks().repeat() == Repeat::Unknown;
-    report.cases = fold_repeats(cases, |case| may_retry(case).then_some(case.id), settle);
+    let origins = Origin::of_scopes(report);
+    let test = |case: &Case| {
+        let may_retry = report.scope(case).runner.quirks().repeat() == Repeat::Unknown;
+        may_retry.then(|| (case.id, origins[case.scope as usize]))
+    };
+    report.cases = fold_repeats(cases, test, settle);
 }

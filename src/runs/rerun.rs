@@ -1,58 +1,63 @@
 //! Failures that were run again on the same code.
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 
-use crate::model::{Attempt, Case, Code, Outcome, Report, Run, TestId};
+use super::pairs::{Pair, pair_up};
+use crate::model::{Attempt, Case, CaseIndex, Code, Ids, Outcome, Problem, Report, Run};
 
-/// What a rerun showed of one id.
-#[derive(Default)]
-struct Again {
-    /// The time of each pass.
-    passes: Vec<Option<f64>>,
-    /// One of its failing cases, with the faults of them all.
-    failure: Option<Case>,
-    /// The run already has a failing case for it.
-    counted: bool,
-}
-
-/// Clears one failure for each pass in `rerun`, unless the id also failed there.
+/// Clears one failure for each pass of the same test in `rerun`, unless it also failed or was
+/// skipped there.
 ///
 /// A test that fails only in the rerun joins the run as a failure: a runner that stopped early
 /// the first time gets further the second.
-pub fn apply_rerun(run: &mut Run, rerun: Run) {
-    let mut results: HashMap<TestId, Again> = HashMap::default();
-    for case in rerun.cases() {
-        let again = results.entry(case.id).or_default();
-        match &mut again.failure {
-            _ if !case.is_red() => {
-                again.passes.extend(case.mark().is_pass().then(|| case.seconds()))
+pub fn apply_rerun(run: &mut Run, mut rerun: Run, ids: &Ids) {
+    let mut replaced: HashSet<CaseIndex> = HashSet::default();
+    let mut joining: HashSet<CaseIndex> = HashSet::default();
+    for Pair { ours, theirs } in pair_up(run, &rerun, ids, Case::is_red) {
+        let failures: Vec<_> =
+            ours.iter().copied().filter(|case| run.at(*case).1.is_red()).collect();
+        let again = || theirs.iter().map(|case| rerun.at(*case).1);
+        if let Some(failed_again) = as_one_attempt(again().filter(|case| case.is_red())) {
+            if failures.is_empty() {
+                replaced.extend(ours);
+                joining.extend(theirs.iter().filter(|case| rerun.at(**case).1.is_red()));
             }
-            Some(failure) => failure.merge(case.clone()),
-            none => *none = Some(case.clone()),
+            for (number, failure) in failures.into_iter().enumerate() {
+                // Only the first gets the text, or each of n failures would hold all n again.
+                let mute = || Attempt::new(failed_again.outcome, failed_again.seconds, Vec::new());
+                run.case_mut(failure).add_rerun(if number == 0 {
+                    failed_again.clone()
+                } else {
+                    mute()
+                });
+            }
+        } else if again().all(|case| case.mark().is_pass()) {
+            for (failure, pass) in failures.into_iter().zip(again()) {
+                run.case_mut(failure).add_rerun(Attempt::new(
+                    Outcome::Passed,
+                    pass.seconds(),
+                    Vec::new(),
+                ));
+            }
         }
     }
-    for case in run.reports.iter_mut().flat_map(|report| &mut report.cases) {
-        let Some(again) = results.get_mut(&case.id).filter(|_| case.is_red()) else {
-            continue;
-        };
-        if let Some(failure) = &again.failure {
-            let is_first = !std::mem::replace(&mut again.counted, true);
-            let faults = failure.faults().filter(|_| is_first).cloned().collect();
-            case.add_rerun(Attempt::new(failure.outcome(), failure.seconds(), faults));
-        } else if let Some(seconds) = again.passes.pop() {
-            case.add_rerun(Attempt::new(Outcome::Passed, seconds, Vec::new()));
-        }
-    }
-    let is_new = |id: TestId| results.get(&id).is_some_and(|a| a.failure.is_some() && !a.counted);
-    for report in &mut run.reports {
-        report.cases.retain(|case| !is_new(case.id));
-    }
+    run.retain(|case| !replaced.contains(&case));
+    rerun.retain(|case| joining.contains(&case));
     run.problems.extend(rerun.problems.into_iter().filter(|p| p.code != Code::EmptyReport));
     for mut report in rerun.reports {
-        run.problems.append(&mut report.problems);
-        report.cases.retain(|case| case.is_red() && is_new(case.id));
+        // The first run's exit code does not speak for a rerun.
+        let problems =
+            report.problems.drain(..).map(|p| Problem { yields_to_exit_code: false, ..p });
+        run.problems.extend(problems.map(|problem| problem.in_report(&report.source)));
         if !report.cases.is_empty() {
             run.reports.push(Report { seconds: None, digest: 0, ..report });
         }
     }
+}
+
+fn as_one_attempt<'a>(failures: impl Iterator<Item = &'a Case>) -> Option<Attempt> {
+    let mut failures = failures.cloned();
+    let mut whole = failures.next()?;
+    failures.for_each(|failure| whole.merge(failure));
+    Some(Attempt::new(whole.outcome(), whole.seconds(), whole.faults().cloned().collect()))
 }

@@ -16,4 +16,5 @@ mod output;
 mod paths;
 mod record;
 mod rules;
+mod same_test;
 mod support;

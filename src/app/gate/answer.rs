@@ -4,7 +4,7 @@ use serde_json::Number;
 
 use super::judge::Judged;
 use super::request::Plan;
-use crate::analysis::History;
+use crate::analysis::{History, Trail};
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
 use crate::app::Context;
 use crate::app::view::{self, View};
@@ -49,7 +49,7 @@ fn test(failure: &Failure, run: &Run, history: Option<&History>, view: &mut View
     let (report, case) = run.at(failure.case);
     let mut test = view.test(report, case);
     if let Some(history) = history {
-        let marks = history.marks(case.id);
+        let marks = Trail::new(report, case, history).marks(&history.runs);
         let finding = history.classify(&marks);
         test.classification = Some(finding.class);
         test.history = Some(view::letters(&marks));

@@ -66,7 +66,7 @@ fn judge_run(
     parts.sort_unstable();
     parts.dedup();
     for rerun in &gathered.reruns {
-        apply_rerun(&mut run, rerun.clone());
+        apply_rerun(&mut run, rerun.clone(), &gathered.ids);
     }
     if run.info.recorded.is_none() {
         run.info.commit.clone_from(&plan.build.commit);
@@ -116,6 +116,9 @@ fn history(
     plan: &Plan,
 ) -> (History, Vec<Snapshot>) {
     let (settings, branch) = (&plan.settings, plan.history_branch.as_deref());
+    let (mut past, mut judged) = (past, Snapshot::of(run));
+    let mut newest_first: Vec<_> = past.iter_mut().chain([&mut judged]).rev().collect();
+    Snapshot::unify_ids(&mut newest_first, &gathered.ids);
     let (mut runs, mut others): (Vec<_>, Vec<_>) =
         past.into_iter().partition(|run| is_evidence(&run.info, branch));
     others.retain(|other| other.info.branch == run.info.branch);
@@ -123,7 +126,7 @@ fn history(
     if !is_latest {
         keep_newest(&mut runs, settings.last);
     }
-    runs.push(Snapshot::of(run));
+    runs.push(judged);
     if is_latest {
         keep_newest(&mut runs, settings.last);
     }

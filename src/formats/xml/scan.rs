@@ -164,7 +164,7 @@ impl<'a> Scanner<'a> {
                 }
             }
             Content::End(tail) => {
-                drop(source.until(|text| memchr(b'<', text), |text| tail.push(text))?)
+                source.until(|text| memchr(b'<', text), |text| tail.push(text))?;
             }
             Content::Structure if self.declares_entities => {
                 if source.until(markup, |_| {})? == Some(b'&') {

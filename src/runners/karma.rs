@@ -1,0 +1,42 @@
+//! Karma.
+
+use std::ops::Range;
+
+use super::quirks::Quirks;
+
+const BROWSERS: [&str; 11] = [
+    "Chrome",
+    "Chromium",
+    "HeadlessChrome",
+    "Firefox",
+    "Safari",
+    "Mobile",
+    "Edge",
+    "IE",
+    "Opera",
+    "PhantomJS",
+    "Electron",
+];
+
+pub struct Karma;
+
+impl Quirks for Karma {
+    /// The versions in `Chrome_Headless_131_0_0_0_(Mac_OS_10_15_7)`, which starts each classname.
+    fn changing_parts(&self, id: &str) -> Vec<Range<usize>> {
+        let browser = BROWSERS
+            .iter()
+            .any(|browser| id.starts_with(browser))
+            .then(|| id.split("::").next()?.split_once(')'));
+        let Some((browser, _)) = browser.flatten() else { return Vec::new() };
+        let version = |text: &str| {
+            let start = text.match_indices(['_', ' ']).map(|(at, _)| at + 1).find(|at| {
+                text[*at..].bytes().all(|byte| byte.is_ascii_digit() || b"._ ".contains(&byte))
+            })?;
+            (start < text.len()).then_some(start..text.len())
+        };
+        let Some((name, system)) = browser.split_once('(') else { return Vec::new() };
+        let Some(of_browser) = version(name) else { return Vec::new() };
+        let of_system = version(system).map(|part| name.len() + 1 + part.start..browser.len());
+        [of_browser].into_iter().chain(of_system).collect()
+    }
+}

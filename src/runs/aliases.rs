@@ -1,0 +1,59 @@
+//! Ids that differ from run to run only in parts that change by themselves.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::model::{Ids, TestId};
+use crate::runners::steady_spelling;
+
+/// Each older spelling of a test, and its newest.
+#[derive(Default)]
+pub struct Aliases(HashMap<TestId, TestId>);
+
+impl Aliases {
+    /// `runs` are newest first. Two such ids in one run are two tests, so neither gets an alias.
+    pub fn find<R: IntoIterator<Item = TestId>>(
+        runs: impl IntoIterator<Item = R>,
+        ids: &Ids,
+    ) -> Self {
+        let families = families(ids);
+        if families.is_empty() {
+            return Self::default();
+        }
+        let (mut newest_first, mut ambiguous) = (Vec::new(), HashSet::default());
+        for run in runs {
+            let mut firsts = HashMap::default();
+            for (id, family) in run.into_iter().filter_map(|id| Some((id, *families.get(&id)?))) {
+                let first = *firsts.entry(family).or_insert(id);
+                if first != id {
+                    ambiguous.extend([first, id]);
+                }
+            }
+            newest_first.extend(firsts);
+        }
+        let mut newest = HashMap::default();
+        let unique = newest_first.into_iter().filter(|(_, id)| !ambiguous.contains(id));
+        let aliases = unique.map(|(family, id)| (id, *newest.entry(family).or_insert(id)));
+        Self(aliases.filter(|(id, newest)| id != newest).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn newest(&self, id: TestId) -> TestId {
+        self.0.get(&id).copied().unwrap_or(id)
+    }
+}
+
+/// The ids that share their steady spelling with another, each with the first of them.
+fn families(ids: &Ids) -> HashMap<TestId, TestId> {
+    let (mut firsts, mut families) = (HashMap::default(), HashMap::default());
+    for id in (0..ids.len()).map(TestId::at) {
+        let Some(steady) = steady_spelling(ids.get(id)) else { continue };
+        let first = *firsts.entry(steady).or_insert(id);
+        if first != id {
+            families.extend([(first, first), (id, first)]);
+        }
+    }
+    families
+}

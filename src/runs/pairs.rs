@@ -1,0 +1,52 @@
+//! The cases of the same test in two runs.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::aliases::Aliases;
+use super::origin::{Namesake, Origin};
+use crate::model::{Case, CaseIndex, Ids, Run, TestId};
+
+/// One test's cases in our run and in theirs. Either may be empty.
+#[derive(Default)]
+pub struct Pair {
+    pub ours: Vec<CaseIndex>,
+    pub theirs: Vec<CaseIndex>,
+}
+
+type ByOrigin = BTreeMap<Origin, Vec<CaseIndex>>;
+
+/// Pairs up the tests of each id that has a `wanted` case in either run, in no particular order.
+pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bool) -> Vec<Pair> {
+    let aliases = Aliases::find([ours, theirs].map(|run| run.cases().map(|case| case.id)), ids);
+    let wanted = ours.cases().chain(theirs.cases()).filter(|case| wanted(case));
+    let mut by_id: HashMap<TestId, [ByOrigin; 2]> =
+        wanted.map(|case| (aliases.newest(case.id), Default::default())).collect();
+    for (side, run) in [ours, theirs].into_iter().enumerate() {
+        for (report, cases) in run.reports.iter().enumerate() {
+            let origins = Origin::of_scopes(cases);
+            for (index, case) in cases.cases.iter().enumerate() {
+                if let Some(sides) = by_id.get_mut(&aliases.newest(case.id)) {
+                    let cases = sides[side].entry(origins[case.scope as usize]).or_default();
+                    cases.push(CaseIndex { report, case: index });
+                }
+            }
+        }
+    }
+    let mut pairs = Vec::new();
+    for [ours, mut theirs] in by_id.into_values() {
+        let [among, their_origins] =
+            [&ours, &theirs].map(|side| Vec::from_iter(side.keys().copied()));
+        for (origin, ours) in ours {
+            let found = Namesake { origin, among: &among, is_shared_elsewhere: false }
+                .find_in(&their_origins);
+            pairs.push(Pair {
+                ours,
+                theirs: found.and_then(|found| theirs.remove(&found)).unwrap_or_default(),
+            });
+        }
+        pairs.extend(theirs.into_values().map(|theirs| Pair { ours: Vec::new(), theirs }));
+    }
+    pairs
+}

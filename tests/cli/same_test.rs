@@ -1,0 +1,134 @@
+//! Evidence counts only if it is about the same test.
+
+use crate::support::{Project, each};
+
+/// A case for each `suite/name=letter`.
+fn cases(tests: &str) -> String {
+    let case = |test: &str| {
+        let (suite, rest) = test.split_once('/').unwrap();
+        let (name, letter) = rest.rsplit_once('=').unwrap();
+        let child = match letter {
+            "F" => "<failure message='timed out'/>",
+            "S" => "<skipped/>",
+            _ => "",
+        };
+        format!(
+            "<testsuite name='{suite}'><testcase classname='c' name='{name}' file='{suite}.py'>{child}</testcase></testsuite>"
+        )
+    };
+    tests.split(' ').map(case).collect()
+}
+
+fn gate(now: &str, other: &str, flags: &str) -> String {
+    let project = Project::new();
+    project.write("now.xml", cases(now)).write("other.xml", cases(other) + "\n");
+    let words = project.gate(&format!("now.xml {flags}")).replace(" repeated_id", "");
+    words.replace(" max_failures", "")
+}
+
+#[test]
+fn only_the_test_itself_clears_a_failure() {
+    for (now, rerun, wanted) in [
+        ("api/t=F web/t=P", "api/t=P", "pass"),
+        ("api/t=F web/t=P", "api/t=P web/t=S", "pass"),
+        ("api/t=F web/t=P", "web/t=P", "fail"),
+        ("api/t=F web/t=F", "api/t=P api/t=P", "fail"),
+        ("api/t=F", "web/t=P", "fail"),
+        ("api/t=F api/t=P", "api/t=S api/t=P", "fail"),
+        ("api/t=F api/t=P", "api/t=P api/t=P", "pass"),
+        ("s/t(A@4f1c09ab)=F", "s/t(A@74a14482)=P", "pass"),
+        ("s/t(A@4f1c09ab)=F s/t(A@1b6d3586)=P", "s/t(A@74a14482)=P", "fail"),
+        ("s/t(A@4f1c09ab)=F", "s/t(A@74a14482)=P s/t(A@1b6d3586)=S", "fail"),
+        ("s/t(A@4f1c09ab)=F s/t(A@1b6d3586)=P", "s/t(A@4f1c09ab)=P", "pass"),
+    ] {
+        assert_eq!(gate(now, rerun, "--rerun other.xml"), wanted, "{now} then {rerun}");
+    }
+}
+
+#[test]
+fn only_the_test_itself_is_preexisting_or_present() {
+    for (now, baseline, wanted) in [
+        ("api/t=F web/t=P", "api/t=F web/t=P", "pass"),
+        ("api/t=F web/t=P", "api/t=P web/t=F", "fail"),
+        ("api/t=F api/t=P", "api/t=P api/t=F", "fail"),
+        ("api/t=P", "api/t=P web/t=P", "fail max_missing"),
+        ("moved/t=P", "api/t=P", "pass"),
+        ("s/t(A@4f1c09ab)=F", "s/t(A@74a14482)=F", "pass"),
+    ] {
+        let flags = "--baseline other.xml --excuse preexisting --max-missing 0";
+        assert_eq!(gate(now, baseline, flags), wanted, "{now} after {baseline}");
+    }
+}
+
+#[test]
+fn a_flaky_test_does_not_excuse_another_with_its_id() {
+    let project = Project::new();
+    for (run, letter) in "PFPPFPP".chars().enumerate() {
+        project.write(&format!("runs/{run}.xml"), cases(&format!("api/t={letter} web/t=P")));
+        project.run(&format!("record runs/{run}.xml --into h --run-id {run}")).success();
+    }
+    project.write("now.xml", cases("api/t=F web/t=F"));
+    for history in ["runs", "h"] {
+        let answer = project.json(&format!("gate now.xml --history {history} --excuse flaky"));
+        assert_eq!(each(&answer["excused"], "history"), ["PFPPFPPF"]);
+        assert_eq!(each(&answer["failures"], "history"), ["PPPPPPPF"]);
+    }
+}
+
+#[test]
+fn a_name_with_an_address_in_it_keeps_its_history() {
+    let project = Project::new();
+    for (run, letter) in "PFPFP".chars().enumerate() {
+        project.write(&format!("runs/{run}.xml"), cases(&format!("s/t(A@4f1c09a{run})={letter}")));
+    }
+    let flaky = project.json("flaky runs");
+    assert_eq!(each(&flaky["tests"], "id"), ["c::t(A@4f1c09a4)"]);
+    assert_eq!(each(&flaky["tests"], "history"), ["PFPFP"]);
+    assert_eq!(project.json("explain c::t(A@4f1c09a4) runs")["failures"][0]["count"], 2);
+    project.write("now.xml", cases("s/t(A@77d2e310)=F"));
+    assert_eq!(project.gate("now.xml --history runs --excuse flaky"), "pass");
+}
+
+#[test]
+fn only_a_pass_after_the_last_failure_is_a_retry() {
+    for (now, wanted) in [
+        ("s/t=F s/t=F s/t=P", "pass"),
+        ("s/t=F s/t=P s/t=S", "pass"),
+        ("s/t=P s/t=F", "fail"),
+        ("s/t=F s/t=P s/t=F", "fail"),
+        ("api/t=F web/t=P", "fail"),
+    ] {
+        assert_eq!(gate(now, now, "--repeats retries"), wanted, "{now}");
+    }
+}
+
+#[test]
+fn a_quarantine_can_name_one_of_the_tests_that_share_an_id() {
+    let project = Project::new();
+    project.write("r/api.xml", cases("api/t=S")).write("r/web.xml", cases("web/t=F"));
+    for (narrowing, wanted) in [
+        ("", "pass shared_id"),
+        ("suite = 'web'", "pass"),
+        ("file = './web.*'", "pass"),
+        ("report = '*web.xml'", "pass"),
+        ("suite = 'api'", "fail max_failures"),
+        ("file = 'api.py'", "fail max_failures"),
+        ("report = '*api.xml'", "fail max_failures"),
+    ] {
+        project.write(
+            "mcp-qa.toml",
+            format!("[[quarantine]]\ntest = 'c::t'\nreason = 'r'\n{narrowing}"),
+        );
+        assert_eq!(project.gate("r"), wanted, "{narrowing}");
+    }
+}
+
+#[test]
+fn a_reruns_problem_names_its_file() {
+    let project = Project::new();
+    project.report("now.xml", "P").write("again.xml", "<testsuite errors='1'/>");
+    assert_eq!(
+        each(&project.json("gate now.xml --rerun again.xml")["problems"], "report"),
+        ["again.xml"]
+    );
+}
