@@ -20,6 +20,8 @@ pub enum Error {
     NoReport { path: String, why: String },
     #[error("{path}: standard input, pipes and devices cannot be read here")]
     NotAFile { path: String },
+    #[error("{path}: {why}")]
+    Unreadable { path: String, why: &'static str },
     #[error("{path}: outside the server's root, {root}")]
     OutsideRoot { path: String, root: String },
     #[error("the request was cancelled")]
@@ -38,6 +40,7 @@ impl Error {
             Self::Recording { error, .. } => error.advice(),
             Self::NoReport { .. } => "Make the runner write JUnit XML, and name that file.",
             Self::NotAFile { .. } => "Name a regular file, a directory or a glob.",
+            Self::Unreadable { .. } => "Put the right file in its place, or remove it.",
             Self::OutsideRoot { .. } => "Name a path inside the root, with no link that leaves it.",
             Self::Cancelled => "Send it again.",
         }
@@ -47,7 +50,11 @@ impl Error {
     pub fn is_damage(&self) -> bool {
         matches!(
             self,
-            Self::Io { .. } | Self::Report { .. } | Self::Recording { .. } | Self::NoReport { .. }
+            Self::Io { .. }
+                | Self::Unreadable { .. }
+                | Self::Report { .. }
+                | Self::Recording { .. }
+                | Self::NoReport { .. }
         )
     }
 }

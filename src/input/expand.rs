@@ -1,12 +1,15 @@
 //! A PATH to the files that it stands for.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glob::{MatchOptions, Pattern};
 use walkdir::WalkDir;
 
-use super::found::{File, Found, Match};
+use super::found::{File, Found, Glob, Match};
+use super::workspace::is_inherited;
 use super::{Error, Workspace};
 use crate::formats::{describe_empty_directory, has_report_extension};
 use crate::runs::natural;
@@ -27,8 +30,18 @@ enum Kind {
     Directory,
     /// A pipe or a device.
     Stream,
-    /// A link to nothing. It fails when it is read.
+    /// A link to nothing.
     Broken,
+}
+
+impl Kind {
+    fn flaw(self) -> Option<&'static str> {
+        match self {
+            Self::File | Self::Directory => None,
+            Self::Stream => Some("it is a pipe or a device, and not a file"),
+            Self::Broken => Some("it is a link to nothing"),
+        }
+    }
 }
 
 struct Entry {
@@ -43,7 +56,7 @@ pub fn expand(
     depth: Depth,
     found: &mut Found,
 ) -> Result<(), Error> {
-    let (entries, why) = matches(workspace, given)?;
+    let (entries, glob, why) = matches(workspace, given, depth)?;
     let mut matched = Vec::new();
     for entry in entries {
         let files = match entry.kind {
@@ -54,6 +67,7 @@ pub fn expand(
             entry: entry.file,
             is_directory: entry.kind == Kind::Directory,
             files,
+            glob: glob.clone(),
         });
     }
     if matched.iter().all(|matched| matched.files.is_empty()) {
@@ -63,31 +77,43 @@ pub fn expand(
     Ok(())
 }
 
-/// The files and directories that `given` names, and what to say if they hold no report.
-fn matches(workspace: &Workspace, given: &Path) -> Result<(Vec<Entry>, String), Error> {
+/// The files and directories that `given` names, its glob if it is one, and what to say if they
+/// hold no report.
+fn matches(
+    workspace: &Workspace,
+    given: &Path,
+    depth: Depth,
+) -> Result<(Vec<Entry>, Option<Arc<Glob>>, String), Error> {
     let path = workspace.dir.join(given);
     let real = workspace.resolve(given)?;
     let kind = match fs::metadata(&path) {
         _ if given == Path::new("-") => Kind::Stream,
-        _ if given.as_os_str().is_empty() => return Ok((Vec::new(), "the path is empty".into())),
+        _ if given.as_os_str().is_empty() => {
+            return Ok((Vec::new(), None, "the path is empty".into()));
+        }
         Ok(metadata) if metadata.is_dir() => Kind::Directory,
         Ok(metadata) if metadata.is_file() => Kind::File,
         Ok(_) => Kind::Stream,
+        Err(_) if path.is_symlink() => Kind::Broken,
         Err(_) if has_wildcard(given) => {
-            return Ok((glob(workspace, given)?, "no report matches".into()));
+            let (entries, glob) = glob(workspace, given)?;
+            return Ok((entries, Some(Arc::new(glob)), "no report matches".into()));
         }
         Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
             return Err(Error::Io { path: given.display().to_string(), error });
         }
-        Err(_) => return Ok((Vec::new(), "no such file or directory".into())),
+        Err(_) => return Ok((Vec::new(), None, "no such file or directory".into())),
     };
     if kind == Kind::Stream && !workspace.streams {
         return Err(Error::NotAFile { path: given.display().to_string() });
     }
     // A pipe's canonical path, where it has one, cannot be opened.
     let real = if kind == Kind::Stream { path.clone() } else { real };
-    let file = File { given: given.to_owned(), is_link: path.is_symlink(), real, part: 0 };
-    Ok((vec![Entry { file, kind }], describe_empty_directory()))
+    // The judged report is worth waiting for. An earlier run is not.
+    let may_wait = kind == Kind::Stream && (depth == Depth::FolderOnly || is_inherited(given));
+    let flaw = kind.flaw().filter(|_| !may_wait);
+    let file = File { given: given.to_owned(), is_link: path.is_symlink(), real, part: 0, flaw };
+    Ok((vec![Entry { file, kind }], None, describe_empty_directory()))
 }
 
 fn has_wildcard(path: &Path) -> bool {
@@ -95,7 +121,7 @@ fn has_wildcard(path: &Path) -> bool {
 }
 
 /// glob's own walk follows symlink loops, so only its patterns are used.
-fn glob(workspace: &Workspace, given: &Path) -> Result<Vec<Entry>, Error> {
+fn glob(workspace: &Workspace, given: &Path) -> Result<(Vec<Entry>, Glob), Error> {
     let mut base = PathBuf::new();
     let mut components = given.components().peekable();
     while let Some(literal) = components.next_if(|next| {
@@ -111,8 +137,11 @@ fn glob(workspace: &Workspace, given: &Path) -> Result<Vec<Entry>, Error> {
     let whole = compile(&parts.join("/"))?;
     let fixed = parts.iter().take_while(|part| *part != "**").map(|part| compile(part));
     let fixed = fixed.collect::<Result<Vec<_>, _>>()?;
+    let fixed_components =
+        (!fixed.is_empty()).then(|| workspace.dir.join(&base).components().count());
+    let glob = Glob { given: given.to_owned(), fixed_components };
     if !workspace.dir.join(&base).is_dir() {
-        return Ok(Vec::new());
+        return Ok((Vec::new(), glob));
     }
     let deepest = if fixed.len() == parts.len() { parts.len() } else { usize::MAX };
     let may_lead_to_match = |relative: &Path| {
@@ -123,17 +152,19 @@ fn glob(workspace: &Workspace, given: &Path) -> Result<Vec<Entry>, Error> {
     // A pattern that ends in a separator matches only directories.
     let wants_directory = given.to_string_lossy().ends_with(std::path::is_separator);
     let is_match = |relative: &Path, kind| {
-        (kind == Kind::Directory || !wants_directory)
-            && whole.matches_with(&relative.to_string_lossy(), options)
+        may_be_lost_directory(relative, kind, fixed.len())
+            || (kind == Kind::Directory || !wants_directory)
+                && whole.matches_with(&relative.to_string_lossy(), options)
     };
-    walk(workspace, &base, deepest, may_lead_to_match, is_match)
+    Ok((walk(workspace, &base, deepest, may_lead_to_match, is_match)?, glob))
 }
 
 fn files_in(workspace: &Workspace, directory: &Path, depth: Depth) -> Result<Vec<File>, Error> {
     let is_wanted = |relative: &Path, kind| {
         let is_near = || depth == Depth::Any || relative.components().count() == 1;
-        kind != Kind::Directory
-            && (has_report_extension(relative) || is_recording(relative) && is_near())
+        may_be_lost_directory(relative, kind, 1)
+            || kind != Kind::Directory
+                && (has_report_extension(relative) || is_recording(relative) && is_near())
     };
     let entries = walk(workspace, directory, usize::MAX, |_| true, is_wanted)?;
     let mut files: Vec<File> = entries.into_iter().map(|entry| entry.file).collect();
@@ -141,6 +172,19 @@ fn files_in(workspace: &Workspace, directory: &Path, depth: Depth) -> Result<Vec
         files.retain(|file| !file.is_recording());
     }
     Ok(files)
+}
+
+/// Whether a link to nothing may have stood for a directory of reports. Below `deepest` it is
+/// more likely a tool's, as in a virtual environment.
+fn may_be_lost_directory(relative: &Path, kind: Kind, deepest: usize) -> bool {
+    kind == Kind::Broken
+        && relative.extension().is_none()
+        && relative.components().count() <= deepest
+}
+
+/// What macOS adds to an archive, beside each file and in a folder of its own.
+fn is_macos_metadata(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b"._") || name == "__MACOSX"
 }
 
 /// The wanted entries below `base`, in natural order. Links are followed, but not in circles.
@@ -171,7 +215,7 @@ fn walk(
                 folders.push(relative.clone());
             }
             let is_link = entry.path_is_symlink();
-            if !may_lead_on(&relative) {
+            if is_macos_metadata(entry.file_name()) || !may_lead_on(&relative) {
                 if entry.file_type().is_dir() {
                     walker.skip_current_dir();
                 }
@@ -185,18 +229,21 @@ fn walk(
             }
             let given = joined(base, &relative);
             let real = if is_link { workspace.resolve(&given)? } else { entry.path().to_owned() };
-            if is_link && (entry.path().starts_with(&real) || real_base.starts_with(&real)) {
+            if is_link
+                && kind != Kind::Broken
+                && (entry.path().starts_with(&real) || real_base.starts_with(&real))
+            {
                 continue;
-            }
-            if kind == Kind::Stream {
-                return Err(Error::NotAFile { path: given.display().to_string() });
             }
             if leads_on && followed.insert(real.clone()) {
                 walks.push((relative, real.clone()));
             }
             if wanted {
                 let is_link = is_link || !start.as_os_str().is_empty();
-                entries.push(Entry { file: File { given, real, is_link, part: 0 }, kind });
+                entries.push(Entry {
+                    file: File { given, real, is_link, part: 0, flaw: kind.flaw() },
+                    kind,
+                });
             }
         }
     }

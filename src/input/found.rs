@@ -1,11 +1,12 @@
 //! The files that some paths matched, and the runs that they make up.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::Workspace;
-use crate::runs::first_difference;
+use crate::runs::{differ_only_in_digits, first_difference};
 use crate::store;
 use crate::text::some_of;
 
@@ -18,6 +19,8 @@ pub struct File {
     pub is_link: bool,
     /// Which match it belongs to.
     pub part: usize,
+    /// Why it must not be opened, as a pipe could block for ever.
+    pub flaw: Option<&'static str>,
 }
 
 impl File {
@@ -36,15 +39,24 @@ impl File {
 
 /// One file or directory that a path matched.
 #[derive(Debug)]
-pub(super) struct Match {
+pub struct Match {
     pub entry: File,
     pub is_directory: bool,
     pub files: Vec<File>,
+    /// The glob that matched it, unless it was named outright.
+    pub glob: Option<Arc<Glob>>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Glob {
+    pub given: PathBuf,
+    /// How many components of its absolute path come before the first wildcard, unless that is `**`.
+    pub fixed_components: Option<usize>,
 }
 
 #[derive(Debug, Default)]
 pub struct Found {
-    pub(super) matches: Vec<Match>,
+    pub matches: Vec<Match>,
 }
 
 /// The files of one run, or one recording.
@@ -60,6 +72,28 @@ pub struct Group {
 pub fn name_of(paths: &[PathBuf]) -> String {
     let names: Vec<_> = paths.iter().take(3).map(|path| path.to_string_lossy()).collect();
     some_of(names.iter().map(AsRef::as_ref), paths.len())
+}
+
+/// How many components of the matched `paths` lie above their runs.
+fn shared_components<'g>(
+    paths: &[PathBuf],
+    mut globs: impl Iterator<Item = Option<&'g Glob>>,
+) -> usize {
+    let shared = first_difference(paths.iter().map(PathBuf::as_path));
+    let Some(glob) = globs.next().flatten().filter(|first| globs.all(|glob| glob == Some(first)))
+    else {
+        return shared;
+    };
+    if paths.len() == 1 {
+        // A glob's matches are runs, and the files in its only match are that run's parts.
+        return shared.saturating_sub(1);
+    }
+    // While `runs/*/*.xml` finds only one build, `linux.xml` and `mac.xml` are still its legs.
+    let names = paths.iter().filter_map(|path| path.iter().nth(shared)?.to_str());
+    match glob.fixed_components {
+        Some(fixed) if fixed < shared && !differ_only_in_digits(names) => fixed,
+        _ => shared,
+    }
 }
 
 impl Found {
@@ -92,6 +126,17 @@ impl Found {
         self.matches.iter().flat_map(|matched| &matched.files)
     }
 
+    /// The paths of the reports below it, if it is one directory that was named outright.
+    pub fn names_in_directory(&self) -> HashSet<PathBuf> {
+        let [Match { entry, files, is_directory: true, glob: None }] = &self.matches[..] else {
+            return HashSet::default();
+        };
+        let reports = files.iter().filter(|file| !file.is_recording());
+        reports
+            .filter_map(|file| Some(file.given.strip_prefix(&entry.given).ok()?.to_owned()))
+            .collect()
+    }
+
     /// How many files and directories were matched.
     pub fn parts(&self) -> usize {
         self.matches.len()
@@ -113,8 +158,9 @@ impl Found {
         let with_reports = self.matches.iter().filter(|matched| {
             matched.files.is_empty() || !matched.files.iter().all(File::is_recording)
         });
-        let paths: Vec<_> = with_reports.map(|matched| absolute(&matched.entry.given)).collect();
-        let shared = first_difference(paths.iter().map(PathBuf::as_path));
+        let paths: Vec<_> =
+            with_reports.clone().map(|matched| absolute(&matched.entry.given)).collect();
+        let shared = shared_components(&paths, with_reports.map(|matched| matched.glob.as_deref()));
         let mut last: Option<(PathBuf, String)> = None;
         self.into_groups(|file| {
             // Files come folder by folder, so most belong to the run before them.

@@ -150,6 +150,9 @@ impl<'a> Reader<'a> {
         file: &File,
         parse: fn(&mut (dyn Read + Send)) -> T,
     ) -> Result<(T, u128), Error> {
+        if let Some(why) = file.flaw {
+            return Err(Error::Unreadable { path: file.name(), why });
+        }
         let inner: Box<dyn Read + Send> = if file.given.as_os_str() == "-" {
             Box::new(io::stdin())
         } else {

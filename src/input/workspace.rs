@@ -21,6 +21,14 @@ pub struct Workspace {
     pub streams: bool,
 }
 
+/// Whether a stream was handed to this process, as by `<(command)`. A named pipe, unlike it, may
+/// never get a writer.
+pub(super) fn is_inherited(given: &Path) -> bool {
+    ["-", "/dev/stdin", "/dev/null", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|start| given.starts_with(start))
+}
+
 impl Workspace {
     pub fn at(dir: PathBuf) -> Self {
         Self { checkout: dir.clone(), dir, root: None, streams: true }
@@ -57,12 +65,20 @@ impl Workspace {
             Ok(file) if !file.is_file() && !self.streams => {
                 return Err(Error::NotAFile { path: shown });
             }
+            Ok(file) if !file.is_file() && !is_inherited(given) => {
+                return Err(Error::Unreadable { path: shown, why: "it is not a regular file" });
+            }
             Ok(_) => {}
         }
         let mut bytes = Vec::new();
-        let read =
-            fs::File::open(path).and_then(|file| file.take(LARGEST_TEXT).read_to_end(&mut bytes));
-        read.map_err(|error| Error::Io { path: shown, error })?;
+        let read = fs::File::open(path)
+            .and_then(|file| file.take(LARGEST_TEXT + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| Error::Io { path: shown.clone(), error })? as u64 > LARGEST_TEXT {
+            return Err(Error::Unreadable {
+                path: shown,
+                why: "it is larger than 16 MiB, which is the limit",
+            });
+        }
         Ok(match encoding_rs::Encoding::for_bom(&bytes) {
             Some((encoding, _)) => encoding.decode(&bytes).0.into_owned(),
             None => String::from_utf8_lossy(&bytes).into_owned(),

@@ -54,3 +54,10 @@ fn a_go_parent_follows_its_subtests_unless_it_has_a_complaint_of_its_own() {
     assert_eq!(gate("--- FAIL: T (0.00s)", &["T/slow", "T/sum"]), "fail max_failures");
     assert_eq!(gate("a_test.go:3: leak", &["T/slow"]), "fail max_failures");
 }
+
+#[test]
+fn a_file_past_the_limit_is_refused_and_not_cut() {
+    let project = Project::new();
+    project.report("now.xml", "P").write("mcp-qa.toml", "# pad\n".repeat(3 << 20));
+    project.refuses("gate now.xml", "larger than 16 MiB");
+}

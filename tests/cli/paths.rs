@@ -88,3 +88,61 @@ fn a_dash_is_standard_input() {
     gate.write_stdin(report("PF", "")).assert().code(1);
     gate.write_stdin(report("PP", "")).assert().code(0);
 }
+
+#[test]
+fn matrix_legs_are_no_history() {
+    let project = Project::new();
+    for build in 1..=3 {
+        for (leg, letter) in [("linux", "P"), ("mac", "F"), ("windows", "P")] {
+            project.report(&format!("runs/{build}/{leg}.xml"), letter);
+        }
+    }
+    project.report("now.xml", "F");
+    for (history, wanted) in [
+        ("runs/1*", "FF"),
+        ("runs/1*/*.xml", "FF"),
+        ("runs/1 --history runs/2 --history runs/3", "FFFF"),
+        ("runs/1 --history ./runs/1", "PFPF"),
+    ] {
+        let answer = project.json(&format!("gate now.xml --history {history}"));
+        assert_eq!(each(&answer["failures"], "history"), [wanted], "{history}");
+    }
+}
+
+#[test]
+fn what_macos_adds_to_an_archive_is_no_report() {
+    let project = Project::new();
+    project.report("r/a.xml", "P").write("r/._a.xml", "\0\x05").write("r/__MACOSX/._a.xml", "\0");
+    assert_eq!([project.gate("r"), project.gate("r/*")], ["pass", "pass"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_nothing_stops_the_gate_but_not_its_history() {
+    for (link, paths) in [("b.xml", ["r", "r/*.xml"]), ("shard", ["r", "r/*/*.xml"])] {
+        let project = Project::new();
+        project.report("r/a.xml", "P").report("r/1/a.xml", "P").report("now.xml", "P");
+        std::os::unix::fs::symlink("../gone", project.path("r").join(link)).unwrap();
+        for path in paths {
+            project.refuses(&format!("gate {path}"), &format!("{link}: it is a link to nothing"));
+            assert_eq!(
+                project.gate(&format!("now.xml --history {path}")),
+                "pass unreadable_history"
+            );
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_is_never_waited_for_in_a_history_or_as_the_config() {
+    let project = Project::new();
+    project.runs("P").report("now.xml", "P");
+    assert!(project.program("mkfifo", "runs/2.xml").status().unwrap().success());
+    assert_eq!(project.gate("now.xml --history runs"), "pass unreadable_history");
+    assert_eq!(project.gate("now.xml --history runs/2.xml"), "pass unreadable_history no_history");
+    project.refuses("gate runs", "2.xml: it is a pipe");
+    project.refuses("gate now.xml --config runs/2.xml", "not a regular file");
+    let mut piped = Command::from_std(project.command("gate now.xml --config /dev/stdin"));
+    piped.write_stdin("[gate]\nmin_tests = 2").assert().code(1);
+}

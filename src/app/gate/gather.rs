@@ -165,15 +165,32 @@ fn read_history(
     if plan.history().is_empty() {
         return Ok(None);
     }
-    let mut groups: Vec<Group> = Vec::new();
-    for path in plan.history().chunks(1) {
+    let mut found = Vec::new();
+    let mut seen = HashSet::default();
+    for path in plan
+        .history()
+        .chunks(1)
+        .filter(|path| context.workspace.resolve(&path[0]).map_or(true, |real| seen.insert(real)))
+    {
         match loader.find(path, Depth::Any, true) {
-            Ok(found) => groups.extend(found.into_runs(&context.workspace)),
+            Ok(files) => found.push((path, files)),
             Err(Error::Input(error)) if error.is_damage() => {
                 problems.push(Problem::new(Code::UnreadableHistory, format!("left out: {error}")));
             }
             Err(error) => return Err(error),
         }
+    }
+    let names: Vec<_> = found.iter().map(|(_, files)| files.names_in_directory()).collect();
+    let mut groups: Vec<Group> = Vec::new();
+    for (index, (path, files)) in found.into_iter().enumerate() {
+        // Directories that each hold a `linux.xml` are builds, and that file is one of their legs.
+        let mut others = names.iter().enumerate().filter(|(other, _)| *other != index);
+        let is_one_run = others.any(|(_, other)| !other.is_disjoint(&names[index]));
+        groups.extend(if is_one_run {
+            files.into_one_run(path)
+        } else {
+            files.into_runs(&context.workspace)
+        });
     }
     load::leave_out(&mut groups, &mut judged.files);
     let mut past = loader.past(&groups, plan.settings.order, false, |run| Snapshot::of(&run))?;
