@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Problem;
 use crate::analysis::Class;
-use crate::model::enum_with_names;
+use crate::model::{Excuse, enum_with_names};
 
 enum_with_names! {
     RunOutcome {
@@ -51,6 +51,8 @@ pub struct ExplainedFailure {
 pub struct ExplainedRun {
     pub source: String,
     pub outcome: RunOutcome,
+    /// What the gate that recorded it let the failure through for.
+    pub excuse: Option<Excuse>,
     pub message: Option<String>,
     pub time_seconds: Option<f64>,
     pub timestamp: Option<String>,

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Problem;
 use crate::analysis::Class;
+use crate::model::Decision;
 use crate::runs::Order;
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -29,6 +30,8 @@ pub struct FlakyRun {
     pub timestamp: Option<String>,
     pub commit: Option<String>,
     pub branch: Option<String>,
+    /// That of the gate that recorded it.
+    pub decision: Option<Decision>,
 }
 
 /// How many tests have each class.

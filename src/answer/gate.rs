@@ -30,6 +30,8 @@ pub struct GateAnswer {
     pub reports: usize,
     /// The config file that was used.
     pub config: Option<String>,
+    /// The file that the run was recorded in.
+    pub recorded: Option<String>,
     pub totals: Totals,
     pub time_seconds: Option<f64>,
     /// A sentence for each rule, and for each kind of problem that fails the gate.

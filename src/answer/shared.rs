@@ -41,6 +41,8 @@ pub struct Test {
     /// The file that reported it.
     pub report: String,
     pub time_seconds: Option<f64>,
+    /// The time of its reruns, which `time_seconds` leaves out.
+    pub rerun_seconds: Option<f64>,
     #[serde(rename = "type")]
     pub kind: Option<String>,
     pub message: Option<String>,

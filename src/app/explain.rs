@@ -135,6 +135,7 @@ fn row(case: Option<&Case>, run: &RunInfo, outage: bool) -> ExplainedRun {
             Some((Outcome::Errored, _)) => RunOutcome::Errored,
             Some((Outcome::Failed, _)) => RunOutcome::Failed,
         },
+        excuse: case.and_then(Case::excuse),
         message: fault.map(|fault| fault.cause().to_owned()).filter(|cause| !cause.is_empty()),
         time_seconds: case.and_then(Case::seconds).map(tidy_seconds),
         timestamp: run.started.map(|time| time.to_string()),

@@ -86,6 +86,7 @@ pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyAnswer, E
         timestamp: run.info.started.map(|time| time.to_string()),
         commit: run.info.commit.clone(),
         branch: run.info.branch.clone(),
+        decision: run.info.recorded.as_ref().and_then(|recorded| recorded.decision),
     });
     Ok(FlakyAnswer {
         schema_version: SCHEMA_VERSION,

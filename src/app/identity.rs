@@ -1,15 +1,26 @@
 //! Which build this is: what the request says, and else what the CI does.
 
+use std::num::NonZeroU32;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use super::load::non_empty;
 use super::{Context, Error};
 use crate::model::{Build, CiRun};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Identity {
+    /// The commit that was tested. Default: from the CI.
     pub commit: Option<String>,
+    /// The branch that was tested, whose earlier red runs lengthen a red streak. Default: from
+    /// the CI.
     pub branch: Option<String>,
+    /// The build, whose own recordings are left out of its history. Default: from the CI.
     pub run_id: Option<String>,
-    pub attempt: Option<u32>,
+    /// Which attempt at the build this is, from 1. Default: from the CI.
+    pub attempt: Option<NonZeroU32>,
 }
 
 impl Identity {
@@ -24,7 +35,7 @@ impl Identity {
         }
         let mut ci_run = given(&self.run_id).map(|id| CiRun { id, attempt: 1 }).or(detected.ci_run);
         match (&mut ci_run, self.attempt) {
-            (Some(ci_run), Some(attempt)) => ci_run.attempt = attempt,
+            (Some(ci_run), Some(attempt)) => ci_run.attempt = attempt.get(),
             (None, Some(_)) => {
                 return Err(Error::request("--attempt belongs to a run", "Add --run-id."));
             }

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 
 use super::{Context, Error};
-use crate::input::{self, Depth, Found, Group, Reader, expand};
-use crate::model::{Code, Problem, Run};
-use crate::runs::{self, Order, RunLike};
+use crate::input::{self, Depth, File, Found, Group, Reader, expand};
+use crate::model::{Code, Problem, Run, RunInfo};
+use crate::runs::{self, Order, Rerun, RunLike};
 use crate::text::some_of;
 
 pub struct Loader<'a> {
@@ -26,6 +26,26 @@ pub struct Past<T> {
     pub problems: Vec<Problem>,
     /// Why the first of the others could not.
     pub first_error: Option<input::Error>,
+}
+
+/// A recorded run whose tests were not read, and the files that hold its parts.
+pub struct Listed {
+    pub info: RunInfo,
+    pub files: Vec<File>,
+}
+
+impl RunLike for Listed {
+    fn info(&self) -> &RunInfo {
+        &self.info
+    }
+
+    fn info_mut(&mut self) -> &mut RunInfo {
+        &mut self.info
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.files.extend(other.files);
+    }
 }
 
 impl<'a> Loader<'a> {
@@ -55,10 +75,8 @@ impl<'a> Loader<'a> {
         Ok(found.without_repeats())
     }
 
-    /// Everything that `paths` name, as one run. Its files are added to `used`.
-    pub fn one_run(&self, paths: &[PathBuf], used: &mut HashSet<PathBuf>) -> Result<Run, Error> {
-        let found = self.find(paths, Depth::FolderOnly, false)?;
-        used.extend(found.files().map(|file| file.real.clone()));
+    /// All that was `found` at `paths`, as one run.
+    pub fn one_run(&self, found: Found, paths: &[PathBuf]) -> Result<Run, Error> {
         Ok(merge(self.all(&found.into_one_run(paths))?))
     }
 
@@ -67,11 +85,13 @@ impl<'a> Loader<'a> {
         &self,
         paths: &[PathBuf],
         used: &mut HashSet<PathBuf>,
-    ) -> Result<Vec<Run>, Error> {
+    ) -> Result<Vec<Rerun>, Error> {
         let rerun = |paths: &[PathBuf]| {
             let mut groups = self.find(paths, Depth::FolderOnly, false)?.into_one_run(paths);
             leave_out(&mut groups, used);
-            Ok(merge(self.all(&groups)?))
+            let runs = self.all(&groups)?;
+            let commits = runs.iter().filter_map(|run| run.info.commit.clone()).collect();
+            Ok(Rerun { run: merge(runs), commits })
         };
         paths.chunks(1).map(rerun).collect()
     }
@@ -90,6 +110,12 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// Reads only the headers of these recordings.
+    pub fn list(&self, files: &[File]) -> Vec<Result<Listed, input::Error>> {
+        let headers = self.reader.headers(files).into_iter().zip(files);
+        headers.map(|(info, file)| Ok(Listed { info: info?, files: vec![file.clone()] })).collect()
+    }
+
     /// Reads successive runs, and passes over the damaged ones with a warning.
     pub fn past<T: RunLike + Send>(
         &self,
@@ -104,6 +130,7 @@ impl<'a> Loader<'a> {
         for (group, result) in groups.iter().zip(self.reader.read(groups, keep)) {
             match result {
                 Ok(run) => runs.push(run),
+                Err(error) if error.is_removed_recording() => {}
                 Err(error) if error.is_damage() => {
                     problems.push(unreadable(&group.source, &error));
                     first_error.get_or_insert(error);
@@ -153,7 +180,7 @@ pub fn merge(runs: Vec<Run>) -> Run {
     let mut runs = runs.into_iter();
     let mut whole = runs.next().unwrap_or_default();
     for run in runs {
-        whole.info.started = whole.info.started.into_iter().chain(run.info.started).min();
+        whole.info.add_part(&run.info);
         whole.merge(run);
     }
     if count > 1 {

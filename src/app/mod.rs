@@ -4,9 +4,11 @@
 //! requests' types, so the two cannot drift apart.
 
 mod config;
+mod ending;
 mod error;
 mod explain;
 mod flaky;
+mod folder;
 mod gate;
 mod identity;
 mod load;
@@ -19,7 +21,7 @@ use jiff::Timestamp;
 pub use error::Error;
 pub use explain::{ExplainRequest, explain};
 pub use flaky::{FlakyRequest, flaky};
-pub use gate::{GateRequest, gate};
+pub use gate::{GateRequest, RecordTo, gate};
 pub use identity::Identity;
 pub use parse::{ParseRequest, parse};
 pub use record::{RecordRequest, record};

@@ -9,6 +9,7 @@ use super::{Context, Error};
 use crate::analysis::{Totals, run_problems, slowest};
 use crate::answer::{ParseAnswer, Problem, SCHEMA_VERSION};
 use crate::config::Paths;
+use crate::input::Depth;
 use crate::model::{Case, Outcome};
 use crate::runs::Repeats;
 
@@ -27,7 +28,8 @@ pub struct ParseRequest {
 
 pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, Error> {
     let loader = Loader::new(context, request.repeats, request.variant.as_deref());
-    let run = loader.one_run(&request.path.0, &mut Default::default())?;
+    let run =
+        loader.one_run(loader.find(&request.path.0, Depth::FolderOnly, false)?, &request.path.0)?;
     let ids = loader.reader.into_ids();
     let mut view = View::new(context, &ids);
     let mut red = view.tests(&run, Case::is_red);

@@ -49,6 +49,7 @@ impl<'a> View<'a> {
             outcome: case.outcome(),
             report: report.source.clone(),
             time_seconds: case.seconds().map(tidy_seconds),
+            rerun_seconds: case.rerun_seconds().map(tidy_seconds),
             kind: None,
             message: None,
             cause: None,

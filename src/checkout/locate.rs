@@ -41,6 +41,9 @@ impl<'a> Locator<'a> {
     }
 
     pub fn locate(&mut self, report: &Report, case: &Case) -> Option<(String, Option<u32>)> {
+        if let Some(found) = case.location().filter(|location| location.is_final) {
+            return Some((found.file.clone(), found.line));
+        }
         let folder = Path::new(&report.source).parent().unwrap_or(Path::new(""));
         let mut trace = Vec::new();
         if let Some(fault) = case.main_fault() {

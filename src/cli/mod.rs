@@ -15,7 +15,7 @@ use clap::{CommandFactory, Parser};
 use self::args::{Cli, Command};
 use self::console::Console;
 use self::progress::Progress;
-use crate::model::Decision;
+use crate::model::{Code, Decision};
 use crate::{app, host};
 
 const GATE_FAILED: u8 = 1;
@@ -87,6 +87,10 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             let result = progress.after(app::gate(&args.request(), context));
             if let Ok(answer) = &result {
                 console.answer(answer, &args.output, false);
+                // JSON and Markdown often go to a file, where nobody would see it.
+                let unrecorded =
+                    answer.problems.iter().filter(|problem| problem.code == Code::NotRecorded);
+                unrecorded.for_each(|problem| console.warn(&problem.message));
             }
             github::publish(&result, args, console);
             return Ok(result?.decision);

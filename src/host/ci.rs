@@ -86,6 +86,7 @@ pub fn detect(variable: &dyn Fn(&str) -> Option<String>) -> Build {
         variable(name)?.parse::<u32>().ok()?.checked_sub(first)?.checked_add(1)
     });
     Build {
+        is_in_ci: true,
         // Buildkite may say HEAD, which would make unrelated runs look like one commit.
         commit: variable(system.commit).filter(|hash| hash.bytes().all(|b| b.is_ascii_hexdigit())),
         branch: system.branch.iter().find_map(|name| branch(name)),

@@ -126,6 +126,10 @@ impl Found {
         self.matches.iter().flat_map(|matched| &matched.files)
     }
 
+    pub fn real_paths(&self) -> HashSet<PathBuf> {
+        self.files().map(|file| file.real.clone()).collect()
+    }
+
     /// The paths of the reports below it, if it is one directory that was named outright.
     pub fn names_in_directory(&self) -> HashSet<PathBuf> {
         let [Match { entry, files, is_directory: true, glob: None }] = &self.matches[..] else {

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::{Attempt, Fault, Fingerprint, Ids, Mark, NameSpan, Outcome, TestId};
+use super::{Attempt, Excuse, Fault, Fingerprint, Ids, Mark, NameSpan, Outcome, TestId};
 
 /// Nearly every case passed at the first try, and a run may hold millions. So all else is boxed.
 #[derive(Clone, Debug)]
@@ -26,13 +26,17 @@ pub struct Notes {
     /// Oldest first, and never empty.
     pub attempts: Vec<Attempt>,
     pub location: Option<Location>,
+    /// What a gate let its failure through for.
+    pub excuse: Option<Excuse>,
 }
 
-/// Where a report says that a test failed.
+/// Where a test failed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Location {
     pub file: String,
     pub line: Option<u32>,
+    /// The file was already looked up in the checkout, and is not just what a report says.
+    pub is_final: bool,
 }
 
 impl Case {
@@ -97,6 +101,20 @@ impl Case {
         self.notes.as_ref().map_or(&[], |notes| &notes.attempts)
     }
 
+    /// Whether it was red when its runner ended, though a rerun may have cleared it since.
+    pub fn failed_at_first(&self) -> bool {
+        self.is_red() || self.attempts().iter().any(|attempt| attempt.is_rerun)
+    }
+
+    pub fn rerun_seconds(&self) -> Option<f64> {
+        let reruns = self.attempts().iter().filter(|attempt| attempt.is_rerun);
+        reruns.filter_map(|attempt| attempt.seconds).reduce(|sum, seconds| sum + seconds)
+    }
+
+    pub fn excuse(&self) -> Option<Excuse> {
+        self.notes.as_ref()?.excuse
+    }
+
     pub fn failed_reruns(&self) -> usize {
         self.attempts().iter().filter(|a| a.is_rerun && a.outcome.is_red()).count()
     }
@@ -129,7 +147,7 @@ impl Case {
     }
 
     pub fn set_attempts(&mut self, outcome: Outcome, attempts: Vec<Attempt>) {
-        self.notes = Some(Box::new(Notes { outcome, attempts, location: None }));
+        self.notes = Some(Box::new(Notes { outcome, attempts, location: None, excuse: None }));
     }
 
     /// Its notes, which a pass at the first try only now gets.
@@ -137,7 +155,7 @@ impl Case {
         let seconds = self.seconds();
         self.notes.get_or_insert_with(|| {
             let attempts = vec![Attempt::new(Outcome::Passed, seconds, Vec::new())];
-            Box::new(Notes { outcome: Outcome::Passed, attempts, location: None })
+            Box::new(Notes { outcome: Outcome::Passed, attempts, location: None, excuse: None })
         })
     }
 

@@ -11,6 +11,7 @@ enum_with_names! {
         NotRun = "not_run",
         RunnerFailed = "runner_failed",
         UnverifiedExit = "unverified_exit",
+        StaleRerun = "stale_rerun",
         UnsupportedFormat = "unsupported_format",
         EmptyReport = "empty_report",
         NotAReport = "not_a_report",
@@ -21,6 +22,7 @@ enum_with_names! {
         UnrelatedRuns = "unrelated_runs",
         NoHistory = "no_history",
         OwnBaseline = "own_baseline",
+        NotRecorded = "not_recorded",
         QuarantineExpired = "quarantine_expired",
         QuarantineUnused = "quarantine_unused",
         SharedId = "shared_id",
@@ -44,6 +46,7 @@ impl Code {
             | Self::NotRun
             | Self::RunnerFailed
             | Self::UnverifiedExit
+            | Self::StaleRerun
             | Self::UnsupportedFormat => Level::Deny,
             Self::EmptyReport
             | Self::NotAReport
@@ -54,6 +57,7 @@ impl Code {
             | Self::UnrelatedRuns
             | Self::NoHistory
             | Self::OwnBaseline
+            | Self::NotRecorded
             | Self::QuarantineExpired
             | Self::QuarantineUnused
             | Self::SharedId => Level::Warn,

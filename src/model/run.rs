@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Case, Problem, Scope, TestId};
+use super::{Case, Decision, Problem, Scope, TestId};
 
 /// The results in one file.
 #[derive(Clone, Debug, Default)]
@@ -109,7 +109,52 @@ pub struct RunInfo {
     /// The branch that its pull request would be merged into.
     pub target: Option<String>,
     pub ci_run: Option<CiRun>,
+    /// Those of its runners, as far as they are known.
+    pub exit_codes: Vec<i64>,
     pub recorded: Option<Recorded>,
+}
+
+impl RunInfo {
+    /// The time by which it is ordered.
+    pub fn time(&self) -> Option<Timestamp> {
+        self.recorded.as_ref().and_then(|recorded| recorded.ordered).or(self.started)
+    }
+
+    pub fn run_id(&self) -> Option<&str> {
+        self.ci_run.as_ref().map(|run| run.id.as_str())
+    }
+
+    /// What people know it by. A recording's name is only a hash.
+    pub fn label(&self) -> String {
+        let Some(started) = self.started.filter(|_| self.recorded.is_some()) else {
+            return self.source.clone();
+        };
+        let mut label = started.strftime("%F %R").to_string();
+        label.extend(self.commit.iter().map(|commit| format!(" {commit:.8}")));
+        label.extend(self.branch.iter().map(|branch| format!(" {branch}")));
+        label
+    }
+
+    pub fn identify(&mut self, build: &Build) {
+        let Build { commit, branch, target, ci_run, .. } = build.clone();
+        (self.commit, self.branch, self.target, self.ci_run) = (commit, branch, target, ci_run);
+    }
+
+    /// Takes in what is known of another part of the same run.
+    pub fn add_part(&mut self, part: &Self) {
+        let time = self.time().into_iter().chain(part.time()).min();
+        self.started = self.started.into_iter().chain(part.started).min();
+        self.exit_codes.extend(&part.exit_codes);
+        if let Some(whole) = &mut self.recorded {
+            let part = part.recorded.as_ref();
+            whole.ordered = time.filter(|time| Some(*time) != self.started);
+            whole.content = whole.content.wrapping_add(part.map_or(0, |part| part.content));
+            whole.decision = match [whole.decision, part.and_then(|part| part.decision)] {
+                both if both.contains(&Some(Decision::Fail)) => Some(Decision::Fail),
+                [ours, theirs] => ours.and(theirs),
+            };
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -119,7 +164,7 @@ pub struct CiRun {
     pub attempt: u32,
 }
 
-/// What is known only of a run that `record` wrote.
+/// What is known only of a recorded run.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Recorded {
     /// Equal for two copies of one recording.
@@ -128,11 +173,16 @@ pub struct Recorded {
     pub content: u128,
     pub variant: Option<String>,
     pub at: Timestamp,
+    /// Stands in for its time if the clock was behind a run that the folder already held.
+    pub ordered: Option<Timestamp>,
+    /// That of the gate that recorded it.
+    pub decision: Option<Decision>,
 }
 
 /// What a CI system, or the user, says about the build at hand.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Build {
+    pub is_in_ci: bool,
     pub commit: Option<String>,
     pub branch: Option<String>,
     /// The branch that a pull request would be merged into.

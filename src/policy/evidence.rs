@@ -13,15 +13,10 @@ pub struct Evidence<'a> {
     pub ids: &'a Ids,
     /// The judged run, after its reruns.
     pub run: &'a Run,
-    /// How many of its reports held a failure before the reruns.
-    pub red_reports: usize,
-    /// How many reruns hold a failure, and so may have an exit code of their own.
-    pub red_reruns: usize,
     /// How many of the matched files and directories hold a test.
     pub parts: usize,
     /// The judged run is the latest of several.
     pub is_latest: bool,
-    pub exit_codes: &'a [i64],
     /// The runs that may give evidence, and last the judged one.
     pub history: Option<&'a History>,
     /// Earlier runs of the judged run's branch that may give none, oldest first.

@@ -4,37 +4,7 @@ use super::asked::Policy;
 use super::evidence::Evidence;
 use super::rules::{MAX_MISSING, MIN_TESTS};
 use crate::analysis::{History, Snapshot};
-use crate::model::{Code, Mark, Problem, TestId};
-use crate::text::count;
-
-pub fn problems(evidence: &Evidence) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    // A crash on Windows is a negative number, which some shells show unsigned.
-    let is_signal = |code: &&i64| matches!(**code, ..0 | 129..=159 | 0x8000_0000..);
-    if let Some(code) = evidence.exit_codes.iter().find(is_signal) {
-        let message = format!("the runner was killed by a signal or crashed (exit code {code})");
-        problems.push(Problem::new(Code::Interrupted, message));
-    }
-    let failed = evidence.exit_codes.iter().filter(|code| **code != 0).count();
-    let red_reports = evidence.red_reports;
-    let finding = match failure(evidence) {
-        Some(code) if red_reports == 0 => {
-            format!("the runner exited with {code}, but no test failed")
-        }
-        // One shard's failure must not stand for another's exit code.
-        _ if failed > red_reports + evidence.red_reruns => {
-            format!(
-                "{} failed, but tests failed in only {}",
-                count(failed, "runner"),
-                count(red_reports, "report")
-            )
-        }
-        _ => return problems,
-    };
-    let advice = "look in the log for a load error, a hook or a coverage threshold";
-    problems.push(Problem::new(Code::RunnerFailed, format!("{finding}: {advice}")));
-    problems
-}
+use crate::model::{Code, Decision, Mark, Problem, TestId};
 
 /// For a gate that would pass: a runner that failed may have stopped before the end.
 pub fn unverified(
@@ -43,7 +13,11 @@ pub fn unverified(
     missing: &[TestId],
     is_present: &[bool],
 ) -> Option<Problem> {
-    let code = failure(evidence)?;
+    let code = evidence.run.info.exit_codes.iter().find(|code| **code != 0)?;
+    if evidence.run.info.recorded.as_ref().is_some_and(|r| r.decision == Some(Decision::Pass)) {
+        // The gate that recorded it has asked already.
+        return None;
+    }
     let limits = &policy.limits;
     let by_rule = limits.get(&MIN_TESTS).is_some_and(|least| least.number() > 0.0)
         || limits.get(&MAX_MISSING).is_some();
@@ -74,8 +48,4 @@ fn witnesses(history: &History) -> impl Iterator<Item = &Snapshot> {
     let earlier = newest_first
         .filter(move |run| commit.is_none() || run.info.commit.as_ref() != commit || is_green(run));
     earlier.clone().take(3).chain(earlier.filter(is_green).take(1))
-}
-
-fn failure(evidence: &Evidence) -> Option<i64> {
-    evidence.exit_codes.iter().copied().find(|code| *code != 0)
 }

@@ -26,7 +26,7 @@ pub use rule::{Check, Status, Unit, Value};
 use self::rule::Facts;
 use self::rules::{MAX_FAILURES, MAX_FLAKY_RATE, MIN_PASS_RATE, RULES};
 use crate::analysis::{Snapshot, Totals, run_problems};
-use crate::model::{Ids, Level, Problem, Run, TestId};
+use crate::model::{Decision, Ids, Level, Problem, Run, TestId};
 use crate::runs::Origin;
 
 pub struct Verdict {
@@ -40,6 +40,10 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    pub fn decision(&self) -> Decision {
+        if self.passes() { Decision::Pass } else { Decision::Fail }
+    }
+
     pub fn passes(&self) -> bool {
         self.checks.iter().all(|check| check.status != Status::Fail)
             && self.problems.iter().all(|problem| problem.level != Level::Deny)
@@ -64,7 +68,6 @@ pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
     verdict.checks = checks(policy, evidence, &verdict);
     let problems = [
         run_problems(evidence.run, evidence.ids),
-        exit::problems(evidence),
         evidence.problems.to_vec(),
         quarantine::problems(&policy.quarantine, evidence),
     ];

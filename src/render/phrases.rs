@@ -1,5 +1,7 @@
 //! The wording that all formats for people share. None of it is escaped yet.
 
+use std::path::Path;
+
 use crate::analysis::Class;
 use crate::answer::{
     ExplainedRun, FlakyAnswer, FlakyTest, GateAnswer, ParseAnswer, ReadAs, RecordAnswer, Test,
@@ -100,7 +102,9 @@ pub fn gate_source(answer: &GateAnswer) -> String {
     if let Some(config) = &answer.config {
         text += &format!(", using {config}");
     }
+    let folder = answer.recorded.as_ref().and_then(|file| Path::new(file).parent());
     text + "."
+        + &folder.map(|folder| format!(" Recorded it in {}.", folder.display())).unwrap_or_default()
 }
 
 /// The names of all that fails the gate, or else what it let through.
@@ -173,7 +177,14 @@ pub fn run_label(run: &ExplainedRun) -> String {
 }
 
 pub fn run_outcome(run: &ExplainedRun) -> String {
-    format!("{}{}", run.outcome, if run.outage { " (outage)" } else { "" })
+    let note = if run.outage {
+        " (outage)"
+    } else if run.excuse.is_some() {
+        " (excused)"
+    } else {
+        ""
+    };
+    format!("{}{note}", run.outcome)
 }
 
 pub fn recorded(answer: &RecordAnswer) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! Reports to runs: which files belong together, in what order, and what repeats and reruns mean.
 
 mod aliases;
+mod exit;
 mod group;
 mod order;
 mod origin;
@@ -11,13 +12,14 @@ mod rerun;
 mod select;
 
 pub use aliases::Aliases;
+pub use exit::Exits;
 pub use group::{differ_only_in_digits, first_difference};
 pub use order::{Order, natural, sort};
 pub use origin::{Namesake, Origin};
 pub use overlap::mostly_repeat;
 pub use pairs::{Pair, pair_up};
 pub use repeats::{Repeats, fold_retries};
-pub use rerun::apply_rerun;
+pub use rerun::{Rerun, apply_rerun};
 pub use select::{is_evidence, join_parts, keep_newest, remove_own};
 
 use crate::model::{Run, RunInfo};

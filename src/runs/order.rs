@@ -24,9 +24,8 @@ pub fn sort<T: RunLike>(runs: &mut [T], asked: Option<Order>) -> Result<Order, S
     };
     runs.sort_by(|a, b| {
         let (a, b) = (a.info(), b.info());
-        let recorded = |run: &RunInfo| run.recorded.as_ref().map(|r| (run.started, r.at, r.key));
-        let by_time =
-            if order == Order::Time { a.started.cmp(&b.started) } else { Ordering::Equal };
+        let recorded = |run: &RunInfo| run.recorded.as_ref().map(|r| (run.time(), r.at, r.key));
+        let by_time = if order == Order::Time { a.time().cmp(&b.time()) } else { Ordering::Equal };
         by_time
             .then_with(|| natural(sort_path(a).as_bytes(), sort_path(b).as_bytes()))
             .then_with(|| recorded(a).cmp(&recorded(b)))

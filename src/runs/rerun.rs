@@ -5,12 +5,22 @@ use foldhash::HashSet;
 use super::pairs::{Pair, pair_up};
 use crate::model::{Attempt, Case, CaseIndex, Code, Ids, Outcome, Problem, Report, Run};
 
+#[derive(Clone)]
+pub struct Rerun {
+    pub run: Run,
+    /// The commits that it was recorded for, if it was.
+    pub commits: Vec<String>,
+}
+
 /// Clears one failure for each pass of the same test in `rerun`, unless it also failed or was
 /// skipped there.
 ///
 /// A test that fails only in the rerun joins the run as a failure: a runner that stopped early
 /// the first time gets further the second.
-pub fn apply_rerun(run: &mut Run, mut rerun: Run, ids: &Ids) {
+pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits }: Rerun, ids: &Ids) {
+    let is_of_other_code =
+        run.info.commit.as_ref().is_some_and(|ours| commits.iter().any(|commit| commit != ours));
+    let mut stale_report: Option<usize> = None;
     let mut replaced: HashSet<CaseIndex> = HashSet::default();
     let mut joining: HashSet<CaseIndex> = HashSet::default();
     for Pair { ours, theirs } in pair_up(run, &rerun, ids, Case::is_red) {
@@ -32,14 +42,31 @@ pub fn apply_rerun(run: &mut Run, mut rerun: Run, ids: &Ids) {
                 });
             }
         } else if again().all(|case| case.mark().is_pass()) {
-            for (failure, pass) in failures.into_iter().zip(again()) {
-                run.case_mut(failure).add_rerun(Attempt::new(
-                    Outcome::Passed,
-                    pass.seconds(),
-                    Vec::new(),
-                ));
+            for (failure, pass) in failures.into_iter().zip(&theirs) {
+                let (report, case) = rerun.at(*pass);
+                if is_of_other_code || is_stamped_before(report, run.at(failure).0) {
+                    stale_report = stale_report.into_iter().chain([pass.report]).min();
+                } else {
+                    run.case_mut(failure).add_rerun(Attempt::new(
+                        Outcome::Passed,
+                        case.seconds(),
+                        Vec::new(),
+                    ));
+                }
             }
         }
+    }
+    if let Some(report) = stale_report {
+        let why = if is_of_other_code {
+            "was recorded for another commit"
+        } else {
+            "is stamped before the run"
+        };
+        let message = format!(
+            "the rerun {why}, so it clears nothing: remove old reports before the tests run"
+        );
+        run.problems
+            .push(Problem::new(Code::StaleRerun, message).in_report(&rerun.reports[report].source));
     }
     run.retain(|case| !replaced.contains(&case));
     rerun.retain(|case| joining.contains(&case));
@@ -53,6 +80,14 @@ pub fn apply_rerun(run: &mut Run, mut rerun: Run, ids: &Ids) {
             run.reports.push(Report { seconds: None, digest: 0, ..report });
         }
     }
+}
+
+/// In whole seconds, since some runners write no more.
+fn is_stamped_before(rerun: &Report, first: &Report) -> bool {
+    rerun
+        .started
+        .zip(first.started)
+        .is_some_and(|(rerun, first)| rerun.as_second() < first.as_second())
 }
 
 fn as_one_attempt<'a>(failures: impl Iterator<Item = &'a Case>) -> Option<Attempt> {

@@ -25,11 +25,7 @@ pub fn join_parts<T: RunLike>(parts: impl IntoIterator<Item = T>) -> Vec<T> {
             runs.push(part);
             continue;
         };
-        let whole = run.info_mut();
-        whole.started = whole.started.into_iter().chain(info.started).min();
-        if let Some(whole) = &mut whole.recorded {
-            whole.content = whole.content.wrapping_add(recorded.content);
-        }
+        run.info_mut().add_part(info);
         run.merge(part);
     }
     runs

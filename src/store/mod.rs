@@ -12,11 +12,15 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
+use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use crate::model::{Ids, Run, RunInfo};
 
 const SUFFIX: &str = ".mcp-qa.json.gz";
+const PARTIAL: &str = ".partial-";
+/// No writer takes this long, so an older partial file was left by one that was killed.
+const ABANDONED_AFTER: SignedDuration = SignedDuration::from_hours(1);
 /// Bounds what a small file can unpack to. It is the JSON of some twenty million tests.
 const LARGEST: u64 = 1 << 30;
 /// A header fits in this many bytes, unless a name in it is very long.
@@ -82,23 +86,29 @@ pub fn path(folder: &Path, key: u128) -> PathBuf {
     folder.join(format!("{key:032x}{SUFFIX}"))
 }
 
-/// Writes `run`, which must have its recording's details. False if it was already there.
+/// Writes `run` under `info`, which must have its recording's details. If the folder already
+/// holds it, returns what is there instead.
 ///
 /// The file gets its name only once it is whole and on the disk.
-pub fn write(path: &Path, run: &Run, ids: &Ids) -> Result<bool, Error> {
+pub fn write(
+    path: &Path,
+    info: &RunInfo,
+    run: &Run,
+    ids: &Ids,
+) -> Result<Option<(Run, Ids)>, Error> {
     match fs::File::open(path).map(|mut file| read(&mut file)) {
-        Ok(Ok(_)) => return Ok(false),
+        Ok(Ok(held)) => return Ok(Some(held)),
         Ok(Err(newer @ Error::Newer(_))) => return Err(newer),
         _ => {}
     }
-    let json = v1::encode(run, ids).ok_or(Error::Damaged)?;
+    let json = v1::encode(info, run, ids).ok_or(Error::Damaged)?;
     if json.len() as u64 > LARGEST {
         return Err(Error::TooLarge);
     }
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut partial = tempfile::Builder::new();
-    partial.prefix(".partial-");
+    partial.prefix(PARTIAL);
     // A temporary file is private, but a cache may be saved by another user.
     #[cfg(unix)]
     partial.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
@@ -107,7 +117,20 @@ pub fn write(path: &Path, run: &Run, ids: &Ids) -> Result<bool, Error> {
     let file = packer.finish()?;
     file.as_file().sync_all()?;
     file.persist(path).map_err(|failure| failure.error)?;
-    Ok(true)
+    Ok(None)
+}
+
+/// Removes what killed writers left in `folder`. One that stays does no harm, so this cannot fail.
+pub fn remove_abandoned(folder: &Path, now: Timestamp) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let age =
+            || Some(now.duration_since(entry.metadata().ok()?.modified().ok()?.try_into().ok()?));
+        if entry.file_name().as_encoded_bytes().starts_with(PARTIAL.as_bytes())
+            && age() > Some(ABANDONED_AFTER)
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Removes a recording. Another writer may have been first.

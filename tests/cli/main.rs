@@ -11,6 +11,8 @@ mod config;
 mod corpus;
 mod docs;
 mod evidence;
+mod exit_codes;
+mod gate_record;
 mod mcp;
 mod output;
 mod paths;

@@ -43,6 +43,14 @@ impl Project {
         self
     }
 
+    /// Makes later commands part of this GitHub build. A branch such as `topic>main` is a pull
+    /// request's.
+    pub fn build(&mut self, number: usize, branch: &str) -> &mut Self {
+        let (branch, target) = branch.split_once('>').unwrap_or((branch, ""));
+        self.set(&format!("GITHUB_ACTIONS=true GITHUB_SHA={number:040x} GITHUB_RUN_ID={number}"));
+        self.set(&format!("GITHUB_RUN_ATTEMPT=1 GITHUB_REF_NAME={branch} GITHUB_BASE_REF={target}"))
+    }
+
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
         let path = self.scratch.as_ref().unwrap().path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -141,4 +149,9 @@ pub fn report(letters: &str, suite_attributes: &str) -> String {
         format!("<testcase classname='m' name='t{number}'>{child}</testcase>\n")
     });
     format!("<testsuite {suite_attributes}>\n{}</testsuite>\n", cases.collect::<String>())
+}
+
+/// A report that was stamped at this time.
+pub fn stamped(letters: &str, time: &str) -> String {
+    report(letters, &format!("timestamp='{time}'"))
 }

@@ -8,13 +8,13 @@ use crate::analysis::{History, Trail};
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
 use crate::app::Context;
 use crate::app::view::{self, View};
-use crate::model::{Case, Decision, Ids, Level, Run};
+use crate::model::{Case, Ids, Level, Run};
 use crate::policy::{self, Failure, Status, Value};
 
 pub fn present(judged: Judged, ids: &Ids, plan: &Plan, context: &Context) -> GateAnswer {
-    let Judged { run, is_latest, history, verdict } = judged;
+    let Judged { run, is_latest, history, verdict, .. } = judged;
     let (run, history) = (&run, history.as_ref());
-    let decision = if verdict.passes() { Decision::Pass } else { Decision::Fail };
+    let decision = verdict.decision();
     let mut view = View::new(context, ids);
     let (excused, unexcused): (Vec<_>, Vec<_>) =
         verdict.failures.iter().partition(|failure| failure.excuse.is_some());
@@ -32,6 +32,7 @@ pub fn present(judged: Judged, ids: &Ids, plan: &Plan, context: &Context) -> Gat
         run: run.info.source.clone(),
         reports: run.reports.len(),
         config: plan.config.clone(),
+        recorded: None,
         totals: verdict.totals.into(),
         time_seconds: run.seconds().map(view::tidy_seconds),
         reasons: reasons(&verdict.checks, &problems),

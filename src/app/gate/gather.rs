@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::request::Plan;
 use crate::analysis::Snapshot;
+use crate::app::ending::Ending;
 use crate::app::load::{self, Loader};
 use crate::app::{Context, Error};
 use crate::input::{self, Depth, Group};
@@ -25,9 +26,9 @@ pub enum Reading {
     },
 }
 
-pub struct Gathered {
+pub struct Gathered<'a> {
     pub ids: Ids,
-    pub reruns: Vec<Run>,
+    pub ending: Ending<'a>,
     /// Oldest first, without the judged run.
     pub history: Option<Vec<Snapshot>>,
     pub baseline: Option<Run>,
@@ -41,13 +42,14 @@ struct OwnRun<'a> {
     content: u128,
 }
 
-pub fn gather(plan: &Plan, context: &Context) -> Result<(Reading, Gathered), Error> {
+pub fn gather<'a>(plan: &Plan<'a>, context: &Context) -> Result<(Reading, Gathered<'a>), Error> {
     let mut loader = Loader::new(context, plan.settings.repeats, plan.settings.variant.as_deref());
     let mut files = HashSet::default();
     loader.reader.digests = !plan.history().is_empty() || !plan.baseline().is_empty();
-    let reading = read_paths(plan, &loader, context, &mut files)?;
-    loader.reader.digests = false;
+    let (reading, matched_paths) = read_paths(plan, &loader, context, &mut files)?;
     let reruns = loader.reruns(&plan.request.rerun.0, &mut files)?;
+    loader.reader.digests = false;
+    let ending = Ending { exit_codes: &plan.request.exit_code, matched_paths, reruns };
     let run = match &reading {
         Reading::OneRun(run) => Some(&**run),
         Reading::Runs { runs, .. } => runs.last(),
@@ -60,7 +62,7 @@ pub fn gather(plan: &Plan, context: &Context) -> Result<(Reading, Gathered), Err
     let mut problems = Vec::new();
     let baseline = read_baseline(plan, &loader, &judged, &mut problems)?;
     let history = read_history(plan, &loader, context, judged, &mut problems)?;
-    Ok((reading, Gathered { ids: loader.reader.into_ids(), reruns, history, baseline, problems }))
+    Ok((reading, Gathered { ids: loader.reader.into_ids(), ending, history, baseline, problems }))
 }
 
 fn read_paths(
@@ -68,10 +70,11 @@ fn read_paths(
     loader: &Loader,
     context: &Context,
     files: &mut HashSet<PathBuf>,
-) -> Result<Reading, Error> {
+) -> Result<(Reading, usize), Error> {
     let (request, paths) = (plan.request, &plan.request.path.0);
     let found = loader.find(paths, Depth::FolderOnly, plan.may_lack_reports())?;
     files.extend(found.files().map(|file| file.real.clone()));
+    let matched = found.parts();
     let is_one_run = request.one_run || !plan.history().is_empty();
     let groups = if is_one_run || found.parts() <= 1 && !request.runs {
         found.into_one_run(paths)
@@ -84,7 +87,7 @@ fn read_paths(
         mostly_repeat(runs.iter().map(|run| run.cases().map(|case| case.id)), id_count)
     };
     if is_one_run || runs.is_empty() || runs.len() == 1 && !request.runs {
-        return Ok(Reading::OneRun(Box::new(whole(runs, paths))));
+        return Ok((Reading::OneRun(Box::new(whole(runs, paths))), matched));
     }
     // A directory without reports is a run that died. A file that is no report is no run.
     let is_file = |run: &Run| context.workspace.dir.join(&run.info.source).is_file();
@@ -95,7 +98,7 @@ fn read_paths(
         load::sort(&mut runs, Some(Order::Path))?;
         let mut run = whole(runs, paths);
         run.problems.extend(skipped_files);
-        return Ok(Reading::OneRun(Box::new(run)));
+        return Ok((Reading::OneRun(Box::new(run)), matched));
     }
     let tolerates_flakes =
         request.limits.get(&MAX_FLAKY_RATE).is_some_and(|rate| rate.number() > 0.0);
@@ -103,7 +106,7 @@ fn read_paths(
         || differ_only_in_digits(runs.iter().map(|run| run.info.source.as_str()));
     let are_builds = runs.iter().all(|run| run.info.ci_run.is_some());
     let is_certain = request.runs || are_builds || tolerates_flakes && is_series;
-    Ok(Reading::Runs { runs, skipped_files, is_guess: !is_certain })
+    Ok((Reading::Runs { runs, skipped_files, is_guess: !is_certain }, 1))
 }
 
 fn whole(runs: Vec<Run>, paths: &[PathBuf]) -> Run {

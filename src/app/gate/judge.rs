@@ -3,10 +3,11 @@
 use super::gather::{Gathered, Reading};
 use super::request::Plan;
 use crate::analysis::{History, Method, Snapshot, unrelated};
+use crate::app::ending::Digests;
 use crate::app::{Error, load};
-use crate::model::{Code, Problem, Report, Run};
+use crate::model::{Code, Problem, Run};
 use crate::policy::{self, Evidence, Verdict};
-use crate::runs::{apply_rerun, is_evidence, keep_newest};
+use crate::runs::{is_evidence, keep_newest};
 use crate::text::count;
 
 pub struct Judged {
@@ -17,6 +18,7 @@ pub struct Judged {
     /// Ends with the run itself.
     pub history: Option<History>,
     pub verdict: Verdict,
+    pub digests: Digests,
 }
 
 pub fn judge(reading: Reading, gathered: &Gathered, plan: &Plan) -> Result<Judged, Error> {
@@ -59,22 +61,18 @@ fn judge_run(
     gathered: &Gathered,
     plan: &Plan,
 ) -> Judged {
-    let red_reports = run.reports.iter().filter(|report| report.is_red()).count();
-    let is_red = |rerun: &&Run| rerun.reports.iter().any(Report::is_red);
     let mut parts: Vec<_> =
         run.reports.iter().filter(|r| !r.cases.is_empty()).map(|r| r.part).collect();
     parts.sort_unstable();
     parts.dedup();
-    for rerun in &gathered.reruns {
-        apply_rerun(&mut run, rerun.clone(), &gathered.ids);
-    }
     if run.info.recorded.is_none() {
-        run.info.commit.clone_from(&plan.build.commit);
-        run.info.branch.clone_from(&plan.build.branch);
-    }
-    if let Some(branch) = load::non_empty(plan.request.branch.as_deref()) {
+        run.info.identify(&plan.build);
+    } else if let Some(branch) = load::non_empty(plan.request.identity.branch.as_deref()) {
         run.info.branch = Some(branch.to_owned());
     }
+    // The gate that recorded a shard may have known less than this one, which asks again.
+    run.problems.retain(|problem| problem.code != Code::UnverifiedExit);
+    let digests = gathered.ending.apply(&mut run, &gathered.ids);
 
     let is_latest = earlier.is_some();
     let mut problems = gathered.problems.clone();
@@ -85,18 +83,15 @@ fn judge_run(
         problems.extend(unrelated(&history.runs[..history.runs.len() - 1], gathered.ids.len()));
         if history.runs.len() == 1 && !is_latest {
             let message =
-                "--history holds no earlier run to go by, so nothing is known to be flaky";
+                "the history holds no earlier run to go by, so nothing is known to be flaky";
             problems.push(Problem::new(Code::NoHistory, message));
         }
     }
     let evidence = Evidence {
         ids: &gathered.ids,
         run: &run,
-        red_reports,
-        red_reruns: gathered.reruns.iter().filter(is_red).count(),
         parts: parts.len(),
         is_latest,
-        exit_codes: &plan.request.exit_code,
         history: history.as_ref(),
         own_branch: own_branch.as_deref().unwrap_or_default(),
         baseline: gathered.baseline.as_ref(),
@@ -104,7 +99,7 @@ fn judge_run(
         today: plan.today,
     };
     let verdict = policy::judge(&plan.policy, &evidence);
-    Judged { run, is_latest, history, verdict }
+    Judged { run, is_latest, history, verdict, digests }
 }
 
 /// The runs that give evidence and then the judged one, and the other runs of its branch.

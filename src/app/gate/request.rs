@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::app::load::non_empty;
 use crate::app::{Context, Error, Identity, config};
 use crate::config::{AskedExcuse, Config, Paths, Settings, one_or_many};
-use crate::model::{Build, Code, Level};
+use crate::model::{Build, Code, Level, Positive};
 use crate::policy::rules::RULES;
 use crate::policy::{Limits, Policy};
 
@@ -30,8 +30,11 @@ pub struct GateRequest {
     pub exit_code: Vec<i64>,
     /// Reports from running the failures again on the same code. A pass there clears a failure.
     pub rerun: Paths,
-    /// The judged run's own branch, whose earlier red runs lengthen a red streak.
-    pub branch: Option<String>,
+    #[serde(flatten)]
+    pub identity: Identity,
+    /// Only the command line can set it, since the tools never write.
+    #[serde(skip)]
+    pub record: Option<RecordTo>,
     /// The config file. Default: mcp-qa.toml in the working directory, if there is one.
     pub config: Option<PathBuf>,
     /// Use no config file, and so no quarantine.
@@ -40,6 +43,12 @@ pub struct GateRequest {
     pub limits: Limits,
     #[serde(flatten)]
     pub settings: Settings,
+}
+
+#[derive(Debug)]
+pub struct RecordTo {
+    pub folder: PathBuf,
+    pub keep: Option<Positive>,
 }
 
 pub struct Plan<'a> {
@@ -66,7 +75,19 @@ impl<'a> Plan<'a> {
             false => config::read(request.config.as_deref(), context)?.unzip(),
         };
         let Config { limits, settings, quarantine } = config.unwrap_or_default();
-        let settings = request.settings.clone().or(settings);
+        let mut settings = request.settings.clone().or(settings);
+        if let Some(RecordTo { folder, .. }) = &request.record {
+            if request.runs {
+                return conflict("--runs and --record");
+            } else if folder.as_os_str().is_empty() {
+                return Err(Error::request(
+                    "--record is empty",
+                    "Give it a folder, such as .mcp-qa.",
+                ));
+            } else if paths(&settings.history).is_empty() {
+                settings.history = Some(Paths(vec![folder.clone()]));
+            }
+        }
         let codes = |list: &Option<Vec<Code>>| list.clone().unwrap_or_default();
         let (allow, deny) = (codes(&settings.allow), codes(&settings.deny));
         let excuses = settings.excuse.clone().unwrap_or_default();
@@ -99,8 +120,7 @@ impl<'a> Plan<'a> {
             request,
             policy,
             config: name,
-            build: Identity { branch: request.branch.clone(), ..Identity::default() }
-                .build(context)?,
+            build: request.identity.build(context)?,
             today: Offset::UTC.to_datetime(context.now).date(),
             history_branch: history_branch.map(Into::into),
             settings,

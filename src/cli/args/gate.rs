@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::limits::LimitArgs;
-use super::shared::{HistoryArgs, OutputArgs, ReadArgs, one_of};
-use crate::app::GateRequest;
+use super::shared::{HistoryArgs, IdentityArgs, OutputArgs, ReadArgs, one_of};
+use crate::app::{GateRequest, RecordTo};
 use crate::config::{AskedExcuse, Paths, Settings};
-use crate::model::Code;
+use crate::model::{Code, Positive};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Ci {
@@ -40,6 +40,14 @@ pub struct GateArgs {
     rules: RuleArgs,
     #[command(flatten)]
     evidence: EvidenceArgs,
+    /// Also add the run to this history folder, which is the history unless --history is given
+    #[arg(long, value_name = "DIR", help_heading = "Recording")]
+    record: Option<PathBuf>,
+    /// Keep only the newest N runs of each variant there
+    #[arg(long, value_name = "N", requires = "record", help_heading = "Recording")]
+    keep: Option<Positive>,
+    #[command(flatten)]
+    identity: IdentityArgs,
     #[command(flatten)]
     pub output: OutputArgs,
     /// Also write annotations, a step summary and outputs; auto looks at GITHUB_ACTIONS
@@ -80,9 +88,6 @@ struct EvidenceArgs {
     history: Option<Vec<PathBuf>>,
     #[command(flatten)]
     past: HistoryArgs,
-    /// The judged run's own branch [default: from the CI]
-    #[arg(long, value_name = "NAME")]
-    branch: Option<String>,
 }
 
 impl GateArgs {
@@ -94,7 +99,8 @@ impl GateArgs {
             runs: self.runs,
             exit_code: evidence.exit_code.clone(),
             rerun: Paths(evidence.rerun.clone()),
-            branch: evidence.branch.clone(),
+            identity: self.identity.identity(),
+            record: self.record.clone().map(|folder| RecordTo { folder, keep: self.keep }),
             config: self.config.clone(),
             no_config: self.no_config,
             limits: rules.limits.0.clone(),

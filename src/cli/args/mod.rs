@@ -68,7 +68,7 @@ pub enum Command {
   mcp-qa gate report.xml --exit-code $?
   mcp-qa gate 'shards/*' --one-run --min-parts 4
   mcp-qa gate report.xml --rerun rerun.xml
-  mcp-qa gate report.xml --history .mcp-qa --excuse flaky
+  mcp-qa gate report.xml --exit-code $? --record .mcp-qa --keep 100 --excuse flaky
   mcp-qa gate 'runs/*.xml' --runs --max-flaky-rate 0.05
 
 Exit codes: 0 passed, 1 failed, 2 could not judge.")]
@@ -83,7 +83,7 @@ Exit codes: 0 passed, 1 failed, 2 could not judge.")]
   mcp-qa record report.xml --into .mcp-qa --keep 100
   mcp-qa record reports --into .mcp-qa --variant windows --rerun rerun.xml
 
-The commit, branch, run id and attempt come from the CI's variables by default.")]
+To judge a run and record it in one step, use gate --record.")]
     Record(RecordArgs),
     /// Serve the commands as MCP tools on standard input and output
     #[command(

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::shared::{OutputArgs, ReadArgs};
-use crate::app::{Identity, RecordRequest};
+use super::shared::{IdentityArgs, OutputArgs, ReadArgs};
+use crate::app::RecordRequest;
 use crate::model::Positive;
 
 #[derive(Debug, Args)]
@@ -16,26 +16,19 @@ pub struct RecordArgs {
     /// The history folder, which is made if need be
     #[arg(long, value_name = "DIR")]
     into: PathBuf,
+    /// The test runner's exit code, so that the recording knows how the run ended; repeatable
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    exit_code: Vec<i64>,
     /// Reports from running the failures again; repeatable, in order
     #[arg(long, value_name = "PATH")]
     rerun: Vec<PathBuf>,
     /// Keep only the newest N runs of each variant
     #[arg(long, value_name = "N")]
     keep: Option<Positive>,
-    /// The commit that was tested
-    #[arg(long, value_name = "HASH")]
-    commit: Option<String>,
-    /// The branch that was tested
-    #[arg(long, value_name = "NAME")]
-    branch: Option<String>,
-    /// The build; recordings with the same id and attempt are one run
-    #[arg(long, value_name = "ID")]
-    run_id: Option<String>,
-    /// Which attempt at the build this is, from 1
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    attempt: Option<u32>,
     #[command(flatten)]
     read: ReadArgs,
+    #[command(flatten)]
+    identity: IdentityArgs,
     #[command(flatten)]
     pub output: OutputArgs,
 }
@@ -48,12 +41,8 @@ impl RecordArgs {
             rerun: self.rerun.clone(),
             repeats: self.read.repeats,
             variant: self.read.variant.clone(),
-            identity: Identity {
-                commit: self.commit.clone(),
-                branch: self.branch.clone(),
-                run_id: self.run_id.clone(),
-                attempt: self.attempt,
-            },
+            identity: self.identity.identity(),
+            exit_code: self.exit_code.clone(),
             keep: self.keep,
         }
     }

@@ -1,8 +1,11 @@
 //! The flags that several commands have.
 
+use std::num::NonZeroU32;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
+use crate::app::Identity;
 use crate::model::{Named, Positive};
 use crate::runs::{Order, Repeats};
 
@@ -56,4 +59,32 @@ pub struct HistoryArgs {
     /// Take evidence only from runs recorded on this branch
     #[arg(long, value_name = "NAME")]
     pub history_branch: Option<String>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "The build [default: from the CI's variables]")]
+pub struct IdentityArgs {
+    /// The commit that was tested
+    #[arg(long, value_name = "HASH")]
+    commit: Option<String>,
+    /// The branch that was tested
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
+    /// The build; recordings with the same id and attempt are one run
+    #[arg(long, value_name = "ID")]
+    run_id: Option<String>,
+    /// Which attempt at the build this is, from 1
+    #[arg(long, value_name = "N")]
+    attempt: Option<NonZeroU32>,
+}
+
+impl IdentityArgs {
+    pub fn identity(&self) -> Identity {
+        Identity {
+            commit: self.commit.clone(),
+            branch: self.branch.clone(),
+            run_id: self.run_id.clone(),
+            attempt: self.attempt,
+        }
+    }
 }

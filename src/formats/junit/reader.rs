@@ -230,7 +230,11 @@ impl Reader<'_> {
         let line = line.and_then(|line| line.trim().parse::<u32>().ok());
         let line = line.map(|line| line.saturating_add(self.suite.runner.quirks().line_offset()));
         let file = Some(tag.label(file).into_owned()).filter(|file| !file.is_empty());
-        let location = file.map(|file| Location { file, line: line.filter(|line| *line > 0) });
+        let location = file.map(|file| Location {
+            file,
+            line: line.filter(|line| *line > 0),
+            is_final: false,
+        });
         let mut case = OpenCase::new(index, name.is_empty(), outcome, location);
         case.is_marked_flaky = flaky == Some("true");
         self.cases.push(case);

@@ -5,6 +5,7 @@ use std::num::ParseIntError;
 
 use serde::{Deserialize, Serialize};
 
+use super::attempts::Attempts;
 use crate::model::{self, Attempt, Case, Ids, Location, Named, Outcome, Runner, Scope, Signature};
 use crate::text::clip;
 
@@ -31,6 +32,17 @@ pub struct Group<'a> {
     seconds: Vec<Option<f64>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     failures: Vec<Failure>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    attempts: Vec<Attempts>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    excused: Vec<Excused>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Excused {
+    /// An index in `names`.
+    test: usize,
+    excuse: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -94,6 +106,18 @@ impl<'a> Group<'a> {
             outcomes: cases.iter().map(letter).collect(),
             seconds: cases.iter().map(Case::seconds).collect(),
             failures,
+            attempts: cases
+                .iter()
+                .enumerate()
+                .filter_map(|(test, case)| Attempts::of(test, case))
+                .collect(),
+            excused: cases
+                .iter()
+                .enumerate()
+                .filter_map(|(test, case)| {
+                    Some(Excused { test, excuse: case.excuse()?.to_string() })
+                })
+                .collect(),
         }
     }
 
@@ -122,10 +146,19 @@ impl<'a> Group<'a> {
             report.cases.push(case);
         }
         report.scopes.push(scope);
+        for attempts in self.attempts {
+            report.cases[first..].get_mut(attempts.test)?.notes_mut().attempts =
+                attempts.decode()?;
+        }
+        for Excused { test, excuse } in self.excused {
+            report.cases[first..].get_mut(test)?.notes_mut().excuse =
+                Named::from_name(&excuse).ok();
+        }
         for failure in self.failures {
             let case = report.cases[first..].get_mut(failure.test)?;
             let notes = case.notes_mut();
-            notes.location = failure.file.map(|file| Location { file, line: failure.line });
+            notes.location =
+                failure.file.map(|file| Location { file, line: failure.line, is_final: false });
             notes.attempts.first_mut()?.faults.push(model::Fault {
                 kind: failure.kind,
                 message: failure.message,

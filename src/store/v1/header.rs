@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{CiRun, Recorded, RunInfo};
+use crate::model::{CiRun, Named, Recorded, RunInfo};
 
 pub const FORMAT: &str = "mcp-qa-run";
 pub const VERSION: u64 = 1;
@@ -23,6 +23,10 @@ pub struct Header {
     run_id: Option<String>,
     attempt: Option<u32>,
     variant: Option<String>,
+    ordered: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    exit_codes: Vec<i64>,
+    decision: Option<String>,
 }
 
 impl Header {
@@ -42,6 +46,9 @@ impl Header {
             run_id: info.ci_run.as_ref().map(|run| run.id.clone()),
             attempt: info.ci_run.as_ref().map(|run| run.attempt),
             variant: recorded.variant.clone(),
+            ordered: recorded.ordered,
+            exit_codes: info.exit_codes.clone(),
+            decision: recorded.decision.map(|decision| decision.to_string()),
         })
     }
 
@@ -53,7 +60,9 @@ impl Header {
         let attempt = self.attempt.unwrap_or(1);
         Some(RunInfo {
             source: String::new(),
-            started: Some(self.started),
+            // A runner with a wrong clock, or another time zone, may have stamped it later.
+            started: Some(self.started.min(self.recorded)),
+            exit_codes: self.exit_codes,
             commit: self.commit,
             branch: self.branch,
             target: self.target,
@@ -63,6 +72,8 @@ impl Header {
                 content: u128::from_str_radix(&self.content, 16).ok()?,
                 variant: self.variant,
                 at: self.recorded,
+                ordered: self.ordered,
+                decision: self.decision.and_then(|name| Named::from_name(&name).ok()),
             }),
         })
     }

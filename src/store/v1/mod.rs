@@ -1,9 +1,11 @@
 //! Format version 1. Every later release must open these files, so nothing here may change in
 //! meaning: a new format gets a new module.
 
+mod attempts;
 mod group;
 mod header;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use header::{FORMAT, VERSION};
@@ -35,6 +37,7 @@ struct Body<'a> {
 struct Report<'a> {
     source: String,
     seconds: Option<f64>,
+    started: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     problems: Vec<Problem>,
     #[serde(borrow)]
@@ -50,10 +53,11 @@ struct Problem {
     report: Option<String>,
 }
 
-pub fn encode(run: &Run, ids: &Ids) -> Option<Vec<u8>> {
+pub fn encode(info: &RunInfo, run: &Run, ids: &Ids) -> Option<Vec<u8>> {
     let reports = run.reports.iter().map(|report| Report {
         source: report.source.clone(),
         seconds: report.seconds,
+        started: report.started,
         problems: report.problems.iter().map(Problem::from).collect(),
         groups: (report.cases.chunk_by(|a, b| a.scope == b.scope))
             .map(|cases| Group::new(report.scope(&cases[0]), cases, ids))
@@ -61,7 +65,7 @@ pub fn encode(run: &Run, ids: &Ids) -> Option<Vec<u8>> {
     });
     let problems = run.problems.iter().map(Problem::from).collect();
     let body = Body { problems, reports: reports.collect() };
-    serde_json::to_vec(&Recording { header: Header::of(&run.info)?, body }).ok()
+    serde_json::to_vec(&Recording { header: Header::of(info)?, body }).ok()
 }
 
 /// Reads the header from the `start` of a recording. `None` if it is not whole there.
@@ -76,6 +80,8 @@ pub fn decode(json: &str) -> Option<(Run, Ids)> {
     let anywhere = || serde_json::from_str::<Header>(json).ok()?.into_info();
     let info = decode_header(json.as_bytes()).or_else(anywhere)?;
     let content = info.recorded.as_ref()?.content;
+    // Older recordings keep only the earliest stamp, and have the clock's time if there was none.
+    let stamp = info.started.filter(|time| info.recorded.as_ref().is_some_and(|r| *time < r.at));
     let body: Body = serde_json::from_str(json).ok()?;
     let problems = body.problems.into_iter().map(Into::into).collect();
     let mut run = Run { info, reports: Vec::new(), problems };
@@ -84,6 +90,7 @@ pub fn decode(json: &str) -> Option<(Run, Ids)> {
         let mut report = model::Report {
             source: stored.source,
             seconds: stored.seconds,
+            started: stored.started.or(stamp),
             problems: stored.problems.into_iter().map(Into::into).collect(),
             // Only the digests' sum is stored, and only their sum is ever used.
             digest: if run.reports.is_empty() { content } else { 0 },

@@ -1,0 +1,40 @@
+//! What is known of a run beside its reports: how its runners ended, and its reruns.
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::model::{Ids, Report, Run};
+use crate::runs::{Exits, Rerun, apply_rerun};
+
+pub struct Ending<'a> {
+    pub exit_codes: &'a [i64],
+    pub matched_paths: usize,
+    pub reruns: Vec<Rerun>,
+}
+
+/// Hashes that tell one run's evidence from another's, if the reports' bytes were hashed.
+pub struct Digests {
+    /// Of its own reports.
+    pub content: u128,
+    /// Of those, its reruns, and any exit codes that say more than they do.
+    pub evidence: Xxh3,
+}
+
+impl Ending<'_> {
+    pub fn apply(&self, run: &mut Run, ids: &Ids) -> Digests {
+        let (content, mut evidence) = (run.content(), Xxh3::new());
+        evidence.update(&content.to_le_bytes());
+        let red_reruns =
+            self.reruns.iter().filter(|rerun| rerun.run.reports.iter().any(Report::is_red)).count();
+        let problems = run.problems.len();
+        Exits { codes: self.exit_codes, matched_paths: self.matched_paths, red_reruns }.add_to(run);
+        // Two shards can write the same bytes and end differently. The red one must not be lost.
+        if run.problems.len() > problems {
+            self.exit_codes.iter().for_each(|code| evidence.update(&code.to_le_bytes()));
+        }
+        for rerun in &self.reruns {
+            evidence.update(&rerun.run.content().to_le_bytes());
+            apply_rerun(run, rerun.clone(), ids);
+        }
+        Digests { content, evidence }
+    }
+}

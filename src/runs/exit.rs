@@ -1,0 +1,93 @@
+//! What the test runners' own exit codes say. Some failures leave no trace in any report.
+
+use std::path::Path;
+
+use foldhash::HashSet;
+
+use crate::model::{Code, Level, Problem, Report, Run};
+use crate::text::count;
+
+pub struct Exits<'a> {
+    pub codes: &'a [i64],
+    /// How many files and directories the run's paths matched.
+    pub matched_paths: usize,
+    /// How many reruns hold a failure, and so may have an exit code of their own.
+    pub red_reruns: usize,
+}
+
+impl Exits<'_> {
+    /// Adds the codes, and the problems that they show, to a run that has had no rerun yet.
+    pub fn add_to(&self, run: &mut Run) {
+        let Some(code) = self.codes.iter().find(|code| **code != 0) else {
+            let problems = run.reports.iter_mut().flat_map(|report| &mut report.problems);
+            let yielding =
+                problems.filter(|problem| problem.yields_to_exit_code && !self.codes.is_empty());
+            yielding.for_each(|problem| problem.level = Level::Warn);
+            return run.info.exit_codes.extend(self.codes);
+        };
+        let problems = [self.signal(run), self.unexplained(run, *code)];
+        run.problems.extend(problems.into_iter().flatten());
+        run.info.exit_codes.extend(self.codes);
+        // A gate that recorded the run decided without these codes.
+        run.info.recorded.iter_mut().for_each(|recorded| recorded.decision = None);
+    }
+
+    fn signal(&self, run: &Run) -> Option<Problem> {
+        // A crash on Windows is a negative number, which some shells show unsigned.
+        let is_signal = |code: &&i64| matches!(**code, ..0 | 129..=159 | 0x8000_0000..);
+        let mut counts: Vec<i64> = run.reports.iter().map(failures_in_exit_code).collect();
+        if self.codes.len() == 1 {
+            counts = vec![counts.iter().sum()];
+        }
+        let mut signals = self.codes.iter().filter(is_signal);
+        let code = signals.find(|code| {
+            counts
+                .iter()
+                .position(|count| count == *code)
+                .map(|at| counts.swap_remove(at))
+                .is_none()
+        })?;
+        let message = format!("the runner was killed by a signal or crashed (exit code {code})");
+        Some(Problem::new(Code::Interrupted, message))
+    }
+
+    /// Each code that is not 0 needs a failure of its own: one shard's cannot stand for another's.
+    fn unexplained(&self, run: &Run, code: i64) -> Option<Problem> {
+        let failed = self.codes.iter().filter(|code| **code != 0).count();
+        let red: Vec<&Report> = run.reports.iter().filter(|report| report.is_red()).collect();
+        let (explained, noun, spare) = if self.codes.len() == self.matched_paths {
+            (distinct(red.iter().map(|report| report.part)), "matched path", 0)
+        } else if self.codes.len() == distinct(run.reports.iter().map(folder)) {
+            (distinct(red.iter().copied().map(folder)), "folder", 0)
+        } else {
+            (red.len(), "report", self.red_reruns)
+        };
+        let finding = if red.is_empty() {
+            format!("the runner exited with {code}, but no test failed")
+        } else if failed > explained + spare {
+            format!(
+                "{} failed, but tests failed in only {}",
+                count(failed, "runner"),
+                count(explained, noun)
+            )
+        } else {
+            return None;
+        };
+        let advice = "look in the log for a load error, a hook or a coverage threshold";
+        Some(Problem::new(Code::RunnerFailed, format!("{finding}: {advice}")))
+    }
+}
+
+fn folder(report: &Report) -> Option<&Path> {
+    Path::new(&report.source).parent()
+}
+
+/// How many of a report's failures its runner counts in its exit code.
+fn failures_in_exit_code(report: &Report) -> i64 {
+    let red = report.cases.iter().filter(|case| case.is_red());
+    red.filter(|case| report.scope(case).runner.quirks().exits_with_failure_count()).count() as i64
+}
+
+fn distinct<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> usize {
+    items.collect::<HashSet<_>>().len()
+}

@@ -1,0 +1,53 @@
+//! The attempts of a test that had more than one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Attempt, Case, Outcome};
+
+const LETTERS: [(char, Outcome); 4] = [
+    ('P', Outcome::Passed),
+    ('F', Outcome::Failed),
+    ('E', Outcome::Errored),
+    ('S', Outcome::Skipped),
+];
+
+#[derive(Serialize, Deserialize)]
+pub struct Attempts {
+    /// An index in the group's `names`.
+    pub test: usize,
+    outcomes: String,
+    seconds: Vec<Option<f64>>,
+    /// How many of the last ones were reruns.
+    reruns: usize,
+}
+
+impl Attempts {
+    pub fn of(test: usize, case: &Case) -> Option<Self> {
+        let attempts = Some(case.attempts()).filter(|attempts| attempts.len() > 1)?;
+        let letter = |attempt: &Attempt| {
+            LETTERS.iter().find(|known| known.1 == attempt.outcome).map_or('F', |known| known.0)
+        };
+        Some(Self {
+            test,
+            outcomes: attempts.iter().map(letter).collect(),
+            seconds: attempts.iter().map(|attempt| attempt.seconds).collect(),
+            reruns: attempts.iter().filter(|attempt| attempt.is_rerun).count(),
+        })
+    }
+
+    /// `None` if they are damaged.
+    pub fn decode(&self) -> Option<Vec<Attempt>> {
+        let first_rerun = self.outcomes.len().checked_sub(self.reruns)?;
+        if self.outcomes.is_empty() || self.seconds.len() != self.outcomes.len() {
+            return None;
+        }
+        let attempt = |(index, (letter, seconds)): (usize, (char, &Option<f64>))| {
+            let (_, outcome) = LETTERS.into_iter().find(|known| known.0 == letter)?;
+            Some(Attempt {
+                is_rerun: index >= first_rerun,
+                ..Attempt::new(outcome, *seconds, Vec::new())
+            })
+        };
+        self.outcomes.chars().zip(&self.seconds).enumerate().map(attempt).collect()
+    }
+}
