@@ -8,7 +8,7 @@ use crate::text::count;
 /// What happens by chance less often than this is taken to be a change.
 pub const ALPHA: f64 = 0.02;
 /// A streak of this many failures may be a breakage.
-const BREAKAGE: usize = 3;
+pub const BREAKAGE: usize = 3;
 
 enum_with_names! {
     /// Ordered from worst to best.

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::classify::{Finding, Method, Step, classify};
+use super::classify::{BREAKAGE, Finding, Method, Step, classify};
 use super::snapshot::Snapshot;
 use crate::model::{Code, Mark, Problem, TestId};
 use crate::runs::mostly_repeat;
@@ -68,6 +68,12 @@ impl History {
         });
         let mut unzipped = (Vec::with_capacity(marks.len()), Vec::with_capacity(marks.len()));
         unzipped.extend(steps);
+        // What stays red on one commit has broken since it passed there, as through a dependency.
+        let steps: &mut Vec<Step> = &mut unzipped.0;
+        let streak = steps.iter().rev().take_while(|step| step.ended_red()).count();
+        if streak >= BREAKAGE && !self.method.same_commit {
+            steps.iter_mut().rev().take(streak).for_each(|step| *step = Step::Failed);
+        }
         unzipped
     }
 

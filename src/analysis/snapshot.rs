@@ -1,12 +1,14 @@
 //! What a history keeps of one run: a mark for each test, and the fingerprints of its failures.
 
 use super::marks::{Entry, Marks};
+use super::outline::Outline;
 use crate::model::{Case, Fingerprint, Ids, Mark, Run, RunInfo, TestId};
 use crate::runs::{Aliases, Namesake, Origin, RunLike};
 
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     pub info: RunInfo,
+    pub outline: Outline,
     marks: Marks,
     /// Sorted.
     fingerprints: Vec<(TestId, Origin, Fingerprint)>,
@@ -37,7 +39,12 @@ impl Snapshot {
             }
         }
         fingerprints.sort_unstable();
-        Self { info: run.info.clone(), marks: Marks::new(entries), fingerprints }
+        Self {
+            info: run.info.clone(),
+            outline: Outline::of(run),
+            marks: Marks::new(entries),
+            fingerprints,
+        }
     }
 
     /// Gives each test one id in all of `runs`, which are newest first.
@@ -66,6 +73,14 @@ impl Snapshot {
     /// The tests that the run holds.
     pub fn tests(&self) -> impl Iterator<Item = (TestId, Mark)> {
         self.marks.entries().map(|entry| (entry.id, entry.mark))
+    }
+
+    /// The tests that it executed, each of those that share an id by itself.
+    pub fn executed(&self) -> impl Iterator<Item = (TestId, Origin)> {
+        self.marks
+            .tests()
+            .filter(|entry| entry.mark.is_execution())
+            .map(|entry| (entry.id, entry.origin))
     }
 
     /// The different origins of the tests that have this id.
@@ -121,6 +136,7 @@ impl RunLike for Snapshot {
 
     fn merge(&mut self, other: Self) {
         self.marks = Marks::new(self.marks.tests().chain(other.marks.tests()).collect());
+        self.outline.merge(other.outline);
         self.fingerprints.extend(other.fingerprints);
         self.fingerprints.sort_unstable();
     }

@@ -50,6 +50,9 @@ pub struct ExplainedFailure {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ExplainedRun {
     pub source: String,
+    /// What people know it by.
+    #[serde(skip)]
+    pub label: String,
     pub outcome: RunOutcome,
     /// What the gate that recorded it let the failure through for.
     pub excuse: Option<Excuse>,

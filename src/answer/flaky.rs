@@ -25,6 +25,9 @@ pub struct FlakyAnswer {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct FlakyRun {
     pub source: String,
+    /// What people know it by.
+    #[serde(skip)]
+    pub label: String,
     /// So many tests failed and later passed that the run was set aside.
     pub outage: bool,
     pub timestamp: Option<String>,

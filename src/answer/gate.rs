@@ -30,6 +30,14 @@ pub struct GateAnswer {
     pub reports: usize,
     /// The config file that was used.
     pub config: Option<String>,
+    /// The path that stands for the run that it was compared with.
+    pub baseline: Option<String>,
+    pub baseline_commit: Option<String>,
+    /// What people know the two runs by.
+    #[serde(skip)]
+    pub run_label: String,
+    #[serde(skip)]
+    pub baseline_label: Option<String>,
     /// The file that the run was recorded in.
     pub recorded: Option<String>,
     pub totals: Totals,

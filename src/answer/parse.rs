@@ -11,6 +11,9 @@ pub struct ParseAnswer {
     pub schema_version: u32,
     /// The path that stands for the run.
     pub run: String,
+    /// What people know it by.
+    #[serde(skip)]
+    pub run_label: String,
     /// How many reports it is made of.
     pub reports: usize,
     pub totals: Totals,

@@ -127,6 +127,7 @@ fn row(case: Option<&Case>, run: &RunInfo, outage: bool) -> ExplainedRun {
     let fault = case.and_then(|case| case.main_fault());
     ExplainedRun {
         source: run.source.clone(),
+        label: run.label(),
         outcome: match case.map(|case| (case.outcome(), case.was_retried())) {
             None => RunOutcome::Absent,
             Some((Outcome::Passed, false)) => RunOutcome::Passed,

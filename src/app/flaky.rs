@@ -58,7 +58,7 @@ impl FlakyRequest {
             return Err(error.into());
         }
         let branch = non_empty(self.history_branch.as_deref());
-        past.runs.retain(|run| is_evidence(run.info(), branch));
+        past.runs.retain(|run| branch.is_none() || is_evidence(run.info(), branch));
         keep_newest(&mut past.runs, self.last);
         if past.runs.is_empty() {
             let cause = format!("no run was recorded on branch {}", branch.unwrap_or_default());
@@ -82,6 +82,7 @@ pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyAnswer, E
     });
     let runs = history.runs.iter().zip(&history.outages).map(|(run, outage)| FlakyRun {
         source: run.info.source.clone(),
+        label: run.info.label(),
         outage: *outage,
         timestamp: run.info.started.map(|time| time.to_string()),
         commit: run.info.commit.clone(),

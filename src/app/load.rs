@@ -15,7 +15,7 @@ pub struct Loader<'a> {
     context: &'a Context<'a>,
     pub reader: Reader<'a>,
     /// Only recordings of this variant are seen.
-    variant: Option<&'a str>,
+    pub variant: Option<&'a str>,
 }
 
 /// The runs of a history that could be read.
@@ -98,6 +98,11 @@ impl<'a> Loader<'a> {
 
     /// Reads every group, all of which must be sound, and one of which must be a report.
     pub fn all(&self, groups: &[Group]) -> Result<Vec<Run>, Error> {
+        Ok(runs::join_parts(self.parts(groups)?))
+    }
+
+    /// The same, with the recorded parts of a run still apart.
+    pub fn parts(&self, groups: &[Group]) -> Result<Vec<Run>, Error> {
         let runs: Vec<Run> = self.reader.read(groups, Ok).into_iter().collect::<Result<_, _>>()?;
         let runs = self.of_variant(runs, true)?;
         // A history folder beside them must not stand in for reports that were never written.
@@ -138,13 +143,18 @@ impl<'a> Loader<'a> {
                 Err(error) => return Err(error.into()),
             }
         }
-        let mut runs = self.of_variant(runs, must_have_variant)?;
-        let order = sort(&mut runs, order)?;
+        let mut runs = runs::join_parts(self.of_variant(runs, must_have_variant)?);
+        let (asked, order) = (order, sort(&mut runs, order)?);
+        if let Some(undated) = runs::undated_among_unordered(&runs, asked) {
+            let message = "it has no timestamp, so the runs are in order of path, which contradicts the \
+                           others' times: give --order path if that is right";
+            problems.push(Problem::new(Code::UnorderedRuns, message).in_report(&undated.source));
+        }
         Ok(Past { runs, order, problems, first_error })
     }
 
-    /// Joins the parts of recorded runs, and drops those of other variants.
-    fn of_variant<T: RunLike>(&self, runs: Vec<T>, must_have: bool) -> Result<Vec<T>, Error> {
+    /// Drops the recordings of other variants.
+    pub fn of_variant<T: RunLike>(&self, runs: Vec<T>, must_have: bool) -> Result<Vec<T>, Error> {
         let mut others = BTreeSet::new();
         let ours = runs.into_iter().filter(|run| match &run.info().recorded {
             Some(recorded) if recorded.variant.as_deref() != self.variant => {
@@ -153,7 +163,7 @@ impl<'a> Loader<'a> {
             }
             _ => true,
         });
-        let runs = runs::join_parts(ours);
+        let runs: Vec<T> = ours.collect();
         if must_have && runs.is_empty() && !others.is_empty() {
             return Err(Error::request(
                 format!("no run was recorded as variant {}", self.variant.unwrap_or("(unnamed)")),
@@ -177,12 +187,7 @@ pub fn leave_out(groups: &mut Vec<Group>, used: &mut HashSet<PathBuf>) {
 
 pub fn merge(runs: Vec<Run>) -> Run {
     let count = runs.len();
-    let mut runs = runs.into_iter();
-    let mut whole = runs.next().unwrap_or_default();
-    for run in runs {
-        whole.info.add_part(&run.info);
-        whole.merge(run);
-    }
+    let mut whole = Run::join(runs).unwrap_or_default();
     if count > 1 {
         whole.info.source = some_of([whole.info.source.as_str()], count);
     }

@@ -39,6 +39,7 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
     Ok(ParseAnswer {
         schema_version: SCHEMA_VERSION,
         run: run.info.source.clone(),
+        run_label: run.info.label(),
         reports: run.reports.len(),
         totals: Totals::of(&run).into(),
         time_seconds: run.seconds().map(view::tidy_seconds),

@@ -8,6 +8,7 @@ struct System {
     commit: &'static str,
     branch: &'static [&'static str],
     target: Option<&'static str>,
+    default_branch: Option<&'static str>,
     /// Shared by all jobs of a build, so that its shards make one run.
     run: &'static str,
     /// The variable, and what it says on the first attempt.
@@ -20,6 +21,7 @@ const SYSTEMS: [System; 6] = [
         commit: "GITHUB_SHA",
         branch: &["GITHUB_HEAD_REF", "GITHUB_REF_NAME"],
         target: Some("GITHUB_BASE_REF"),
+        default_branch: None,
         run: "GITHUB_RUN_ID",
         attempt: Some(("GITHUB_RUN_ATTEMPT", 1)),
     },
@@ -28,6 +30,7 @@ const SYSTEMS: [System; 6] = [
         commit: "CI_COMMIT_SHA",
         branch: &["CI_MERGE_REQUEST_SOURCE_BRANCH_NAME", "CI_COMMIT_REF_NAME"],
         target: Some("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"),
+        default_branch: Some("CI_DEFAULT_BRANCH"),
         run: "CI_PIPELINE_ID",
         attempt: Some(("CI_JOB_RETRY_COUNT", 0)),
     },
@@ -36,6 +39,7 @@ const SYSTEMS: [System; 6] = [
         commit: "BUILDKITE_COMMIT",
         branch: &["BUILDKITE_BRANCH"],
         target: Some("BUILDKITE_PULL_REQUEST_BASE_BRANCH"),
+        default_branch: Some("BUILDKITE_PIPELINE_DEFAULT_BRANCH"),
         run: "BUILDKITE_BUILD_ID",
         attempt: Some(("BUILDKITE_RETRY_COUNT", 0)),
     },
@@ -44,6 +48,7 @@ const SYSTEMS: [System; 6] = [
         commit: "CIRCLE_SHA1",
         branch: &["CIRCLE_BRANCH"],
         target: None,
+        default_branch: None,
         run: "CIRCLE_WORKFLOW_ID",
         attempt: None,
     },
@@ -52,6 +57,7 @@ const SYSTEMS: [System; 6] = [
         commit: "BUILD_SOURCEVERSION",
         branch: &["SYSTEM_PULLREQUEST_SOURCEBRANCH", "BUILD_SOURCEBRANCH"],
         target: Some("SYSTEM_PULLREQUEST_TARGETBRANCH"),
+        default_branch: None,
         run: "BUILD_BUILDID",
         attempt: Some(("SYSTEM_JOBATTEMPT", 1)),
     },
@@ -60,6 +66,7 @@ const SYSTEMS: [System; 6] = [
         commit: "GIT_COMMIT",
         branch: &["CHANGE_BRANCH", "BRANCH_NAME", "GIT_LOCAL_BRANCH", "GIT_BRANCH"],
         target: Some("CHANGE_TARGET"),
+        default_branch: None,
         run: "BUILD_TAG",
         attempt: None,
     },
@@ -90,6 +97,7 @@ pub fn detect(variable: &dyn Fn(&str) -> Option<String>) -> Build {
         // Buildkite may say HEAD, which would make unrelated runs look like one commit.
         commit: variable(system.commit).filter(|hash| hash.bytes().all(|b| b.is_ascii_hexdigit())),
         branch: system.branch.iter().find_map(|name| branch(name)),
+        default_branch: system.default_branch.and_then(branch),
         target: system.target.and_then(branch),
         ci_run: variable(system.run)
             .or_else(jenkins_job)

@@ -25,5 +25,14 @@ pub fn workspace() -> io::Result<Workspace> {
 }
 
 pub fn context(workspace: Workspace, watch: &dyn Watch) -> Context<'_> {
-    Context { workspace, now: Timestamp::now(), build: ci::detect(&variable), watch }
+    let mut build = ci::detect(&variable);
+    build.default_branch = build.default_branch.or_else(github_default_branch);
+    Context { workspace, now: Timestamp::now(), build, watch }
+}
+
+/// GitHub has no variable for it, but describes the repository in the event's file.
+fn github_default_branch() -> Option<String> {
+    let path = variable("GITHUB_EVENT_PATH").map(PathBuf::from).filter(|path| path.is_file())?;
+    let event: serde_json::Value = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
+    Some(event["repository"]["default_branch"].as_str()?.to_owned())
 }

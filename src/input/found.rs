@@ -68,6 +68,12 @@ pub struct Group {
     pub empty_directories: Vec<String>,
 }
 
+impl Group {
+    pub fn of_recording(file: File) -> Self {
+        Self { source: file.name(), files: vec![file], empty_directories: Vec::new() }
+    }
+}
+
 /// What to call the run that all of `paths` make up.
 pub fn name_of(paths: &[PathBuf]) -> String {
     let names: Vec<_> = paths.iter().take(3).map(|path| path.to_string_lossy()).collect();
@@ -206,8 +212,7 @@ impl Found {
             }
             for file in matched.files {
                 if file.is_recording() {
-                    let group = new(file.name());
-                    recordings.push(Group { files: vec![file], ..group });
+                    recordings.push(Group::of_recording(file));
                 } else {
                     let index = index_of(&file, &mut groups);
                     groups[index].files.push(file);

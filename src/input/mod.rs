@@ -8,6 +8,6 @@ mod workspace;
 
 pub use error::Error;
 pub use expand::{Depth, expand};
-pub use found::{File, Found, Group, name_of};
+pub use found::{File, Found, Group, Match, name_of};
 pub use read::{Reader, Watch};
 pub use workspace::Workspace;

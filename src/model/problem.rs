@@ -15,11 +15,13 @@ enum_with_names! {
         UnsupportedFormat = "unsupported_format",
         EmptyReport = "empty_report",
         NotAReport = "not_a_report",
+        OtherVariant = "other_variant",
         Repaired = "repaired",
         UnknownStatus = "unknown_status",
         RepeatedId = "repeated_id",
         UnreadableHistory = "unreadable_history",
         UnrelatedRuns = "unrelated_runs",
+        UnorderedRuns = "unordered_runs",
         NoHistory = "no_history",
         OwnBaseline = "own_baseline",
         NotRecorded = "not_recorded",
@@ -58,6 +60,8 @@ impl Code {
             | Self::NoHistory
             | Self::OwnBaseline
             | Self::NotRecorded
+            | Self::UnorderedRuns
+            | Self::OtherVariant
             | Self::QuarantineExpired
             | Self::QuarantineUnused
             | Self::SharedId => Level::Warn,

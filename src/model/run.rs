@@ -183,6 +183,7 @@ pub struct Recorded {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Build {
     pub is_in_ci: bool,
+    pub default_branch: Option<String>,
     pub commit: Option<String>,
     pub branch: Option<String>,
     /// The branch that a pull request would be merged into.

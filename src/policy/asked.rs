@@ -15,6 +15,15 @@ pub struct Policy {
 }
 
 impl Policy {
+    /// The codes that were lowered to warnings.
+    pub fn allowed(&self) -> Vec<Code> {
+        self.levels
+            .iter()
+            .filter(|(_, level)| *level == Level::Warn)
+            .map(|(code, _)| *code)
+            .collect()
+    }
+
     pub fn levelled(&self, problem: Problem) -> Problem {
         let changed = self.levels.iter().rfind(|(code, _)| *code == problem.code);
         Problem { level: changed.map_or(problem.level, |(_, level)| *level), ..problem }

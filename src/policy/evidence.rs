@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use crate::analysis::{History, Snapshot};
+use super::past::Past;
 use crate::model::{CaseIndex, Ids, Problem, Run};
 
 /// One plain sentence: why the excuse holds, or why it does not.
@@ -17,10 +17,10 @@ pub struct Evidence<'a> {
     pub parts: usize,
     /// The judged run is the latest of several.
     pub is_latest: bool,
-    /// The runs that may give evidence, and last the judged one.
-    pub history: Option<&'a History>,
-    /// Earlier runs of the judged run's branch that may give none, oldest first.
-    pub own_branch: &'a [Snapshot],
+    pub past: Option<&'a Past>,
+    /// The runs in the baseline's folder, where there is no history. They show only which tests
+    /// were deleted.
+    pub baseline_past: Option<&'a Past>,
     pub baseline: Option<&'a Run>,
     /// What went wrong in gathering the rest.
     pub problems: &'a [Problem],

@@ -17,17 +17,14 @@ pub fn review(policy: &Policy, evidence: &Evidence) -> Vec<Failure> {
     let baseline = evidence.baseline.filter(|_| policy.excuse_preexisting);
     let mut compared =
         baseline.map(|baseline| preexisting::rulings(evidence.run, baseline, evidence.ids));
-    let history = evidence.history.filter(|_| policy.excuse_flaky);
+    let past = evidence.past.filter(|_| policy.excuse_flaky);
     let red = evidence.run.find(Case::is_red).into_iter();
     let review = |index: CaseIndex| {
         let (report, case) = evidence.run.at(index);
         let rulings = [
             (Excuse::Quarantine, quarantine::rule(&policy.quarantine, evidence, index)),
             (Excuse::Preexisting, compared.as_mut().and_then(|rulings| rulings.remove(&index))),
-            (
-                Excuse::Flaky,
-                history.map(|history| flaky::rule(report, case, history, evidence.own_branch)),
-            ),
+            (Excuse::Flaky, past.map(|past| flaky::rule(report, case, past))),
         ];
         let mut refusals = Vec::new();
         let held = rulings.into_iter().find_map(|(excuse, ruling)| match ruling? {

@@ -1,22 +1,27 @@
 //! Whether a test's history explains its failure. `docs/flakiness.md` gives the conditions.
 
 use super::evidence::Ruling;
+use super::past::Past;
 use crate::analysis::{
-    ALPHA, Class, History, Snapshot, Step, Trail, classify, ending_chance, without_breakages,
+    ALPHA, Class, History, Step, Trail, classify, ending_chance, without_breakages,
 };
 use crate::model::{Case, Fingerprint, Mark, Report};
 use crate::text::count;
 
-/// `history` ends with the judged run. `own_branch` can lengthen the streak, and no more.
-pub fn rule(report: &Report, case: &Case, history: &History, own_branch: &[Snapshot]) -> Ruling {
-    let trail = Trail::new(report, case, history);
-    let marks = trail.marks(&history.runs);
-    let earlier = &marks[..marks.len().saturating_sub(1)];
-    let streak = streak(&marks, history, &trail.marks(own_branch)) + case.failed_reruns();
-    let (mut before, runs) = history.steps(earlier);
+pub fn rule(report: &Report, case: &Case, past: &Past) -> Ruling {
+    if !past.is_ordered {
+        return Err("The order of its history is in doubt.".into());
+    }
+    let (history, trail) = (&past.history, Trail::new(report, case, &past.history));
+    let lines = [past.evidence(), past.own()];
+    let [all, own] = lines.map(|line| trail.marks(line.runs));
+    let (marks, own_telling) = (lines[0].telling(&all), lines[1].telling(&own));
+    let streak = streak(&marks, history, &own_telling).max(streak(&all, history, &own))
+        + case.failed_reruns();
+    let (mut before, runs) = history.steps(&marks);
     before.truncate(before.iter().rposition(|step| !step.ended_red()).map_or(0, |last| last + 1));
     let red = before.iter().filter(|step| step.ended_red()).count();
-    let past = count(before.len(), "earlier run");
+    let earlier = count(before.len(), "earlier run");
     if streak >= 3 {
         return Err(format!(
             "It is red {streak} times in a row, and a flake is excused twice at most."
@@ -24,14 +29,14 @@ pub fn rule(report: &Report, case: &Case, history: &History, own_branch: &[Snaps
     }
     match classify(&before, history.method).class {
         Class::Flaky => {}
-        Class::Stable => return Err(format!("It never flaked in {past}.")),
+        Class::Stable => return Err(format!("It never flaked in {earlier}.")),
         Class::Recovered => {
             return Err("Its earlier failures were over, so this one is new.".into());
         }
         _ => return Err("Its history before this red streak does not show it to be flaky.".into()),
     }
     if red * 2 > before.len() {
-        return Err(format!("It failed in {red} of {past}, which is too often for a flake."));
+        return Err(format!("It failed in {red} of {earlier}, which is too often for a flake."));
     }
     let ending = [&before[..], &vec![Step::Failed; streak]].concat();
     if ending_chance(&ending) < ALPHA {
@@ -47,7 +52,7 @@ pub fn rule(report: &Report, case: &Case, history: &History, own_branch: &[Snaps
         return Err("It is flaky, but has never failed in this way.".into());
     }
     let flaked = before.iter().filter(|step| **step != Step::Passed).count();
-    Ok(format!("It is a known flake, which failed or was retried in {flaked} of {past}."))
+    Ok(format!("It is a known flake, which failed or was retried in {flaked} of {earlier}."))
 }
 
 /// The reds in a row that this failure ends, outages included.
@@ -59,7 +64,7 @@ fn streak(marks: &[Mark], history: &History, own_branch: &[Mark]) -> usize {
         .iter()
         .zip(earlier)
         .filter(|(_, run)| branch.is_some() && run.info.branch.as_ref() == branch);
-    let anywhere = last_reds(marks[..earlier.len()].iter()) + last_reds(own_branch.iter());
+    let anywhere = last_reds(marks.iter()) + last_reds(own_branch.iter());
     1 + last_reds(on_branch.map(|(mark, _)| mark)).max(anywhere)
 }
 

@@ -3,13 +3,15 @@
 mod asked;
 mod evidence;
 mod excuse;
-mod exit;
+mod finish;
 mod flaky;
 mod limits;
+mod past;
 mod preexisting;
 mod quarantine;
 mod rule;
 pub mod rules;
+mod witnesses;
 
 #[cfg(test)]
 mod tests;
@@ -20,6 +22,7 @@ pub use asked::Policy;
 pub use evidence::Evidence;
 pub use excuse::Failure;
 pub use limits::Limits;
+pub use past::Past;
 pub use quarantine::Quarantine;
 pub use rule::{Check, Status, Unit, Value};
 
@@ -51,10 +54,6 @@ impl Verdict {
 }
 
 pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
-    let mut is_present = vec![false; evidence.ids.len()];
-    for case in evidence.run.cases() {
-        is_present[case.id.index()] = true;
-    }
     let mut verdict = Verdict {
         totals: Totals::of(evidence.run),
         checks: Vec::new(),
@@ -73,7 +72,7 @@ pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
     ];
     verdict.problems.extend(problems.into_iter().flatten().map(|p| policy.levelled(p)));
     if verdict.passes() {
-        let unverified = exit::unverified(policy, evidence, &verdict.missing, &is_present);
+        let unverified = finish::unverified(policy, evidence);
         verdict.problems.extend(unverified.map(|problem| policy.levelled(problem)));
     }
     verdict

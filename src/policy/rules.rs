@@ -117,7 +117,7 @@ fn failures(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
     let unexcused = unexcused(facts);
     let mut what = "failed".to_owned();
     if facts.evidence.is_latest {
-        what += &format!(" in the latest run ({})", elide(&facts.evidence.run.info.source, 160));
+        what += &format!(" in the latest run ({})", elide(&facts.evidence.run.info.label(), 160));
     }
     if unexcused.len() < facts.failures.len() {
         what += &format!(", besides {} excused", facts.failures.len() - unexcused.len());
@@ -136,7 +136,9 @@ fn pass_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
 
 fn flaky_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
     let evidence = facts.evidence;
-    let Some(history) = evidence.history.filter(|history| history.runs.len() > 1) else {
+    let Some(history) =
+        evidence.past.map(|past| &past.history).filter(|history| history.runs.len() > 1)
+    else {
         return Err("a flaky rate needs more than one run");
     };
     let (mut classified, mut flaky) = (0, Vec::new());

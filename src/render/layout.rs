@@ -111,7 +111,7 @@ impl Layout for ExplainAnswer {
                 RunOutcome::Skipped | RunOutcome::Absent => Tone::Quiet,
             };
             vec![
-                Cell::Name(phrases::run_label(run)),
+                Cell::Name(run.label.clone()),
                 Cell::Label(phrases::run_outcome(run), tone),
                 time(run.time_seconds),
                 Cell::Quote(run.message.clone()),

@@ -83,22 +83,29 @@ fn one_run(run: &str, reports: usize) -> String {
 }
 
 pub fn parse_source(answer: &ParseAnswer) -> String {
-    format!("{}.", one_run(&answer.run, answer.reports))
+    format!("{}.", one_run(&answer.run_label, answer.reports))
 }
 
 /// How the gate read its paths, and with what else.
 pub fn gate_source(answer: &GateAnswer) -> String {
     let mut text = match (answer.read_as, answer.runs_analyzed) {
         (ReadAs::Runs, runs) => {
-            format!("Read {} and judged the latest, {}", count(runs, "successive run"), answer.run)
+            format!(
+                "Read {} and judged the latest, {}",
+                count(runs, "successive run"),
+                answer.run_label
+            )
         }
-        (ReadAs::OneRun, 0 | 1) => one_run(&answer.run, answer.reports),
+        (ReadAs::OneRun, 0 | 1) => one_run(&answer.run_label, answer.reports),
         (ReadAs::OneRun, runs) => format!(
             "{}, with {} as history",
-            one_run(&answer.run, answer.reports),
+            one_run(&answer.run_label, answer.reports),
             count(runs - 1, "earlier run")
         ),
     };
+    if let Some(baseline) = &answer.baseline_label {
+        text += &format!(", against {baseline}");
+    }
     if let Some(config) = &answer.config {
         text += &format!(", using {config}");
     }
@@ -129,9 +136,9 @@ pub fn flaky_source(answer: &FlakyAnswer) -> String {
     let mut text = match &answer.runs[..] {
         [first, .., last] => format!(
             "Read {} runs in order of {}, from {} to {}.",
-            answer.runs_analyzed, answer.order, first.source, last.source
+            answer.runs_analyzed, answer.order, first.label, last.label
         ),
-        [only] => format!("Read 1 run, {}.", only.source),
+        [only] => format!("Read 1 run, {}.", only.label),
         [] => String::new(),
     };
     match answer.runs.iter().filter(|run| run.outage).count() {
@@ -162,18 +169,6 @@ pub fn notable(answer: &FlakyAnswer, all: bool) -> Vec<&FlakyTest> {
         class => class == Class::Stable,
     };
     answer.tests.iter().filter(|test| all || !is_quiet(test)).collect()
-}
-
-/// A recording's name is a hash, so its time says more.
-pub fn run_label(run: &ExplainedRun) -> String {
-    let when = run.timestamp.as_deref().filter(|_| run.source.ends_with(".gz"));
-    let mut parts = vec![
-        when.and_then(|when| when.get(..16))
-            .map_or(run.source.clone(), |when| when.replace('T', " ")),
-    ];
-    parts.extend(run.commit.as_ref().map(|commit| commit.chars().take(8).collect()));
-    parts.extend(run.branch.clone());
-    parts.join(" ")
 }
 
 pub fn run_outcome(run: &ExplainedRun) -> String {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
-use super::RunLike;
+use super::run_like::RunLike;
 use crate::model::{RunInfo, enum_with_names};
 
 enum_with_names! {
@@ -31,6 +31,13 @@ pub fn sort<T: RunLike>(runs: &mut [T], asked: Option<Order>) -> Result<Order, S
             .then_with(|| recorded(a).cmp(&recorded(b)))
     });
     Ok(order)
+}
+
+/// A run without a timestamp, if it made `runs` go by their paths against the others' times.
+pub fn undated_among_unordered<T: RunLike>(runs: &[T], asked: Option<Order>) -> Option<&RunInfo> {
+    let is_in_order = runs.iter().filter_map(|run| run.info().time()).is_sorted();
+    let undated = runs.iter().map(T::info).find(|run| run.started.is_none());
+    undated.filter(|_| asked.is_none() && !is_in_order)
 }
 
 /// A recording's name is a hash, which says nothing of its order. Its folder stands in.

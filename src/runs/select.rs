@@ -1,34 +1,46 @@
-//! Which runs count: variants, branches, the newest few, and never the judged run itself.
+//! Which runs count: the parts of one build as one, the newest few, and never the judged run itself.
+
+use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
-use super::RunLike;
+use super::run_like::RunLike;
 use crate::model::{CiRun, Positive, RunInfo};
 
 /// Makes one run of the recordings that share a CI run, attempt and variant, and drops copies.
 pub fn join_parts<T: RunLike>(parts: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut runs: Vec<T> = Vec::new();
-    let mut keys = HashSet::default();
-    let mut indexes: HashMap<(CiRun, Option<String>), usize> = HashMap::default();
+    group(parts, CiRun::clone).into_iter().filter_map(T::join).collect()
+}
+
+/// Groups the recordings that share a CI run and a variant, whatever their attempt.
+pub fn by_build<T: RunLike>(parts: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
+    group(parts, |run| run.id.clone())
+}
+
+/// Any other run is a group of its own, and a second copy of a recording is dropped.
+fn group<T: RunLike, K: Eq + Hash>(
+    parts: impl IntoIterator<Item = T>,
+    key: impl Fn(&CiRun) -> K,
+) -> Vec<Vec<T>> {
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    let (mut seen, mut indexes) = (HashSet::default(), HashMap::default());
     for part in parts {
-        let info = part.info();
-        let Some(recorded) = info.recorded.clone() else {
-            runs.push(part);
-            continue;
-        };
-        if !keys.insert(recorded.key) {
+        let RunInfo { recorded, ci_run, .. } = part.info();
+        if recorded.as_ref().is_some_and(|recorded| !seen.insert(recorded.key)) {
             continue;
         }
-        let build = info.ci_run.clone().map(|ci_run| (ci_run, recorded.variant));
-        let index = build.map_or(runs.len(), |build| *indexes.entry(build).or_insert(runs.len()));
-        let Some(run) = runs.get_mut(index) else {
-            runs.push(part);
-            continue;
-        };
-        run.info_mut().add_part(info);
-        run.merge(part);
+        let build = recorded
+            .as_ref()
+            .zip(ci_run.as_ref())
+            .map(|(recorded, run)| (key(run), recorded.variant.clone()));
+        let index =
+            build.map_or(groups.len(), |build| *indexes.entry(build).or_insert(groups.len()));
+        match groups.get_mut(index) {
+            Some(group) => group.push(part),
+            None => groups.push(vec![part]),
+        }
     }
-    runs
+    groups
 }
 
 /// Removes the recording of the judged run from `runs`, which are sorted oldest first.
@@ -43,11 +55,6 @@ pub fn remove_own<T: RunLike>(runs: &mut Vec<T>, ci_run: Option<&CiRun>, content
             _ => true,
         }
     });
-}
-
-/// Whether a run may give evidence. One without a branch always may.
-pub fn is_evidence(run: &RunInfo, branch: Option<&str>) -> bool {
-    branch.zip(run.branch.as_deref()).is_none_or(|(wanted, own)| wanted == own)
 }
 
 pub fn keep_newest<T>(runs: &mut Vec<T>, last: Option<Positive>) {

@@ -74,6 +74,17 @@ impl Project {
         self
     }
 
+    /// Records a build for each word of `runs`, numbered from `first`.
+    pub fn builds(&mut self, first: usize, branch: &str, runs: &str) -> &mut Self {
+        for (letters, number) in runs.split_whitespace().zip(first..) {
+            self.build(number, branch)
+                .report("r.xml", letters)
+                .run("record r.xml --into h")
+                .success();
+        }
+        self
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         self.program(env!("CARGO_BIN_EXE_mcp-qa"), arguments)
     }

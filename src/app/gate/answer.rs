@@ -8,10 +8,16 @@ use crate::analysis::{History, Trail};
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
 use crate::app::Context;
 use crate::app::view::{self, View};
-use crate::model::{Case, Ids, Level, Run};
+use crate::model::{Case, Ids, Level, Run, RunInfo};
 use crate::policy::{self, Failure, Status, Value};
 
-pub fn present(judged: Judged, ids: &Ids, plan: &Plan, context: &Context) -> GateAnswer {
+pub fn present(
+    judged: Judged,
+    baseline: Option<RunInfo>,
+    ids: &Ids,
+    plan: &Plan,
+    context: &Context,
+) -> GateAnswer {
     let Judged { run, is_latest, history, verdict, .. } = judged;
     let (run, history) = (&run, history.as_ref());
     let decision = verdict.decision();
@@ -32,6 +38,10 @@ pub fn present(judged: Judged, ids: &Ids, plan: &Plan, context: &Context) -> Gat
         run: run.info.source.clone(),
         reports: run.reports.len(),
         config: plan.config.clone(),
+        run_label: run.info.label(),
+        baseline_label: baseline.as_ref().map(RunInfo::label),
+        baseline_commit: baseline.as_ref().and_then(|baseline| baseline.commit.clone()),
+        baseline: baseline.map(|baseline| baseline.source),
         recorded: None,
         totals: verdict.totals.into(),
         time_seconds: run.seconds().map(view::tidy_seconds),

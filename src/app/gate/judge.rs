@@ -1,13 +1,14 @@
 //! From what was read to a judged run, which owns all that its verdict refers to.
 
-use super::gather::{Gathered, Reading};
+use super::gather::Gathered;
+use super::history;
+use super::paths::Reading;
 use super::request::Plan;
-use crate::analysis::{History, Method, Snapshot, unrelated};
+use crate::analysis::{History, Snapshot, unrelated};
 use crate::app::ending::Digests;
 use crate::app::{Error, load};
-use crate::model::{Code, Problem, Run};
-use crate::policy::{self, Evidence, Verdict};
-use crate::runs::{is_evidence, keep_newest};
+use crate::model::{Code, Excuse, Positive, Problem, Run};
+use crate::policy::{self, Evidence, Past, Verdict};
 use crate::text::count;
 
 pub struct Judged {
@@ -22,12 +23,10 @@ pub struct Judged {
 }
 
 pub fn judge(reading: Reading, gathered: &Gathered, plan: &Plan) -> Result<Judged, Error> {
-    let (mut runs, skipped_files, is_guess) = match reading {
+    let (mut runs, latest, is_guess) = match reading {
         Reading::OneRun(run) => return Ok(judge_run(*run, None, gathered, plan)),
-        Reading::Runs { runs, skipped_files, is_guess } => (runs, skipped_files, is_guess),
+        Reading::Runs { earlier, latest, is_guess } => (earlier, *latest, is_guess),
     };
-    let mut latest = runs.pop().unwrap_or_default();
-    latest.problems.extend(skipped_files);
     let earlier = Some(runs.iter().map(Snapshot::of).collect());
     if !is_guess {
         return Ok(judge_run(latest, earlier, gathered, plan));
@@ -36,7 +35,7 @@ pub fn judge(reading: Reading, gathered: &Gathered, plan: &Plan) -> Result<Judge
     let (sources, judged) = (runs.len(), judge_run(latest, earlier, gathered, plan));
     let passes = judged.verdict.passes();
     if judge_run(load::merge(runs), None, gathered, plan).verdict.passes() != passes {
-        return Err(ambiguous(sources, &judged.run.info.source, passes));
+        return Err(ambiguous(sources, &judged.run.info.label(), passes));
     }
     Ok(judged)
 }
@@ -61,69 +60,51 @@ fn judge_run(
     gathered: &Gathered,
     plan: &Plan,
 ) -> Judged {
-    let mut parts: Vec<_> =
-        run.reports.iter().filter(|r| !r.cases.is_empty()).map(|r| r.part).collect();
-    parts.sort_unstable();
-    parts.dedup();
-    if run.info.recorded.is_none() {
-        run.info.identify(&plan.build);
-    } else if let Some(branch) = load::non_empty(plan.request.identity.branch.as_deref()) {
-        run.info.branch = Some(branch.to_owned());
-    }
+    let ids = &gathered.ids;
+    let parts = run.reports.iter().filter(|report| !report.cases.is_empty());
+    let parts = parts.map(|report| report.part).collect::<foldhash::HashSet<_>>().len();
+    run.info = plan.identify(&run.info);
     // The gate that recorded a shard may have known less than this one, which asks again.
     run.problems.retain(|problem| problem.code != Code::UnverifiedExit);
-    let digests = gathered.ending.apply(&mut run, &gathered.ids);
+    let digests = gathered.ending.apply(&mut run, ids);
 
     let is_latest = earlier.is_some();
+    // Among the gate's own paths, the judged run is one of the `--last`.
+    let last = plan.settings.last.map(|last| Positive::get(last) - usize::from(is_latest));
+    let to_past = |runs| history::past(runs, &run, last, ids, plan);
+    let mut past = earlier.or_else(|| gathered.history.clone()).map(to_past);
+    let baseline_past = gathered.baseline_history.clone().map(to_past);
     let mut problems = gathered.problems.clone();
-    let past = earlier.or_else(|| gathered.history.clone());
-    let (history, own_branch) =
-        past.map(|past| history(past, &run, is_latest, gathered, plan)).unzip();
-    if let Some(history) = &history {
-        problems.extend(unrelated(&history.runs[..history.runs.len() - 1], gathered.ids.len()));
-        if history.runs.len() == 1 && !is_latest {
-            let message =
-                "the history holds no earlier run to go by, so nothing is known to be flaky";
-            problems.push(Problem::new(Code::NoHistory, message));
-        }
+    if let Some(past) = &mut past {
+        past.is_ordered = problems.iter().all(|problem| problem.code != Code::UnorderedRuns);
+        problems.extend(history_problem(past, is_latest, ids.len()));
     }
+    let baseline = gathered.baseline.as_ref().ok().and_then(Option::as_ref);
     let evidence = Evidence {
-        ids: &gathered.ids,
+        ids,
         run: &run,
-        parts: parts.len(),
+        parts,
         is_latest,
-        history: history.as_ref(),
-        own_branch: own_branch.as_deref().unwrap_or_default(),
-        baseline: gathered.baseline.as_ref(),
+        past: past.as_ref(),
+        baseline_past: baseline_past.as_ref(),
+        baseline: baseline.map(|baseline| &baseline.run),
         problems: &problems,
         today: plan.today,
     };
-    let verdict = policy::judge(&plan.policy, &evidence);
-    Judged { run, is_latest, history, verdict, digests }
+    let mut verdict = policy::judge(&plan.policy, &evidence);
+    let rests_on_baseline =
+        verdict.failures.iter().any(|failure| failure.excuse == Some(Excuse::Preexisting));
+    if rests_on_baseline && baseline.is_some_and(|baseline| baseline.is_own_last_build) {
+        let message = "the baseline is an earlier build of the same branch or commit, so any failure is \
+                       preexisting from its second build on: give --excuse preexisting only on pull requests";
+        verdict.problems.push(plan.policy.levelled(Problem::new(Code::OwnBaseline, message)));
+    }
+    Judged { run, is_latest, history: past.map(|past| past.history), verdict, digests }
 }
 
-/// The runs that give evidence and then the judged one, and the other runs of its branch.
-fn history(
-    past: Vec<Snapshot>,
-    run: &Run,
-    is_latest: bool,
-    gathered: &Gathered,
-    plan: &Plan,
-) -> (History, Vec<Snapshot>) {
-    let (settings, branch) = (&plan.settings, plan.history_branch.as_deref());
-    let (mut past, mut judged) = (past, Snapshot::of(run));
-    let mut newest_first: Vec<_> = past.iter_mut().chain([&mut judged]).rev().collect();
-    Snapshot::unify_ids(&mut newest_first, &gathered.ids);
-    let (mut runs, mut others): (Vec<_>, Vec<_>) =
-        past.into_iter().partition(|run| is_evidence(&run.info, branch));
-    others.retain(|other| other.info.branch == run.info.branch);
-    // `--last` counts the runs that the paths of `--history`, or of the gate itself, hold.
-    if !is_latest {
-        keep_newest(&mut runs, settings.last);
-    }
-    runs.push(judged);
-    if is_latest {
-        keep_newest(&mut runs, settings.last);
-    }
-    (History::new(runs, gathered.ids.len(), Method::new(settings.min_runs, false)), others)
+fn history_problem(past: &Past, is_latest: bool, id_count: usize) -> Option<Problem> {
+    let earlier = past.evidence().runs;
+    let message = "the history holds no earlier run to go by, so nothing is known to be flaky";
+    let is_cold = earlier.is_empty() && !is_latest;
+    unrelated(earlier, id_count).or(is_cold.then(|| Problem::new(Code::NoHistory, message)))
 }

@@ -1,7 +1,7 @@
 //! `gate --record`: keeping a judged run, with what was decided.
 
 use super::judge::Judged;
-use super::request::{Plan, RecordTo};
+use super::request::Plan;
 use crate::app::Context;
 use crate::app::folder::Recording;
 use crate::model::{Code, Ids, Problem};
@@ -9,26 +9,27 @@ use crate::model::{Code, Ids, Problem};
 /// Returns the recording's file. Failing to record only adds a problem to the verdict.
 pub fn record(
     judged: &mut Judged,
-    to: &RecordTo,
+    is_decided: bool,
     ids: &Ids,
     plan: &Plan,
     context: &Context,
 ) -> Option<String> {
     let Judged { run, verdict, digests, .. } = judged;
-    if run.reports.is_empty() {
-        return None;
-    }
+    let to = plan.request.record.as_ref().filter(|_| !run.reports.is_empty())?;
     for failure in &verdict.failures {
         run.case_mut(failure.case).notes_mut().excuse = failure.excuse;
     }
-    let unverified = verdict.problems.iter().filter(|problem| problem.code == Code::UnverifiedExit);
+    let unverified = verdict
+        .problems
+        .iter()
+        .filter(|problem| is_decided && problem.code == Code::UnverifiedExit);
     run.problems.extend(unverified.map(|problem| Problem::new(problem.code, &problem.message)));
     let recording = Recording {
         folder: &to.folder,
         keep: to.keep,
         variant: plan.settings.variant.as_deref(),
         digests,
-        decision: Some(verdict.decision()),
+        decision: is_decided.then(|| verdict.decision()),
         is_fresh: true,
     };
     match recording.add(run, ids, context) {

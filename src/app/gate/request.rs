@@ -11,9 +11,10 @@ use serde::Deserialize;
 use crate::app::load::non_empty;
 use crate::app::{Context, Error, Identity, config};
 use crate::config::{AskedExcuse, Config, Paths, Settings, one_or_many};
-use crate::model::{Build, Code, Level, Positive};
+use crate::model::{Build, Code, Level, Positive, RunInfo};
 use crate::policy::rules::RULES;
 use crate::policy::{Limits, Policy};
+use crate::runs::evidence_branch;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -57,7 +58,6 @@ pub struct Plan<'a> {
     pub settings: Settings,
     pub policy: Policy,
     pub config: Option<String>,
-    pub history_branch: Option<String>,
     pub build: Build,
     pub today: Date,
 }
@@ -114,17 +114,33 @@ impl<'a> Plan<'a> {
             quarantine: if is_strict { Vec::new() } else { quarantine },
             levels: allowed.chain(deny.into_iter().map(|code| (code, Level::Deny))).collect(),
         };
-        let history_branch =
-            non_empty(settings.history_branch.as_deref()).or(context.build.target.as_deref());
         Ok(Self {
             request,
             policy,
             config: name,
             build: request.identity.build(context)?,
             today: Offset::UTC.to_datetime(context.now).date(),
-            history_branch: history_branch.map(Into::into),
             settings,
         })
+    }
+
+    /// Which build a judged run is of. A recording knows its own.
+    pub fn identify(&self, run: &RunInfo) -> RunInfo {
+        let mut run = run.clone();
+        if run.recorded.is_none() {
+            run.identify(&self.build);
+        } else if let Some(branch) = non_empty(self.request.identity.branch.as_deref()) {
+            run.branch = Some(branch.to_owned());
+        }
+        run.target = run.target.or(self.build.target.clone());
+        run.ci_run = run.ci_run.or(self.build.ci_run.clone());
+        run
+    }
+
+    /// The branch whose runs among `past` give evidence. `None` for all.
+    pub fn evidence_branch(&self, judged: &RunInfo, past: &[&RunInfo]) -> Option<String> {
+        let asked = non_empty(self.settings.history_branch.as_deref()).map(str::to_owned);
+        asked.or_else(|| evidence_branch(judged, self.build.default_branch.as_deref(), past))
     }
 
     pub fn history(&self) -> &[PathBuf] {

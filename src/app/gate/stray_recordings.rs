@@ -1,0 +1,99 @@
+//! Recordings among the gate's own paths that are not of the run to be judged.
+
+use super::request::Plan;
+use crate::app::load::Loader;
+use crate::app::{Context, Error};
+use crate::input::{self, File, Found, Match};
+use crate::model::{Code, Problem, RunInfo};
+use crate::text::brief;
+
+/// A glob may reach the folder that this gate records into.
+pub fn leave_out_own_folder(
+    found: &mut Found,
+    plan: &Plan,
+    context: &Context,
+) -> Result<(), Error> {
+    let Some(to) = &plan.request.record else { return Ok(()) };
+    let (folder, matched) = (context.workspace.resolve(&to.folder)?, found.parts());
+    found.matches.retain(|found| {
+        !found.entry.real.starts_with(&folder) || !found.files.iter().all(File::is_recording)
+    });
+    if matched > 0 && found.parts() == 0 && !plan.may_lack_reports() {
+        return Err(Error::request(
+            format!(
+                "{}: only the folder of --record matches",
+                input::name_of(&plan.request.path.0)
+            ),
+            "Check the path, and that the tests ran and wrote a report.",
+        ));
+    }
+    Ok(())
+}
+
+/// Refuses, or points out, the matches that would be passed over or stand in for missing reports.
+pub fn check(
+    found: &Found,
+    plan: &Plan,
+    loader: &Loader,
+    problems: &mut Vec<Problem>,
+) -> Result<(), Error> {
+    let has_reports = !found.files().all(File::is_recording);
+    let own_id =
+        plan.build.ci_run.as_ref().map(|run| run.id.as_str()).filter(|_| !plan.request.runs);
+    for matches in found.matches.chunk_by(|a, b| a.glob == b.glob) {
+        let mut holds_this_build = false;
+        for matched in matches {
+            let Some(headers) = headers(matched, loader)? else {
+                holds_this_build |= !matched.files.is_empty();
+                continue;
+            };
+            holds_this_build |= headers.iter().any(|run| run.run_id() == own_id);
+            problems.extend(other_variant(matched, &headers, loader.variant, has_reports)?);
+        }
+        if let (Some(glob), Some(id), false) = (&matches[0].glob, own_id, holds_this_build) {
+            return Err(Error::request(
+                format!(
+                    "{}: it matches only recordings of other builds than {}",
+                    glob.given.display(),
+                    brief(id)
+                ),
+                "Check that the tests ran and wrote a report. To judge earlier builds, give --runs.",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// `None` unless the match is nothing but recordings.
+fn headers(matched: &Match, loader: &Loader) -> Result<Option<Vec<RunInfo>>, Error> {
+    if matched.files.is_empty() || !matched.files.iter().all(File::is_recording) {
+        return Ok(None);
+    }
+    Ok(Some(loader.reader.headers(&matched.files).into_iter().collect::<Result<_, _>>()?))
+}
+
+fn other_variant(
+    matched: &Match,
+    headers: &[RunInfo],
+    ours: Option<&str>,
+    has_reports: bool,
+) -> Result<Option<Problem>, Error> {
+    let mut variants =
+        headers.iter().filter_map(|run| run.recorded.as_ref()).map(|r| r.variant.as_deref());
+    let Some(theirs) = variants.clone().next().filter(|_| variants.all(|theirs| theirs != ours))
+    else {
+        return Ok(None);
+    };
+    let name = matched.entry.name();
+    let cause = format!(
+        "it was recorded as variant {}, and is not judged",
+        brief(theirs.unwrap_or("(unnamed)"))
+    );
+    if has_reports && !matched.is_directory {
+        return Err(Error::request(
+            format!("{name}: {cause}"),
+            "Gate each variant by itself, with --variant.",
+        ));
+    }
+    Ok(Some(Problem::new(Code::OtherVariant, cause).in_report(&name)))
+}

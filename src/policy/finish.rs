@@ -1,0 +1,122 @@
+//! Whether a runner that failed got to the end. If it stopped at a failure that is let through,
+//! the tests that it never reached may be broken too.
+
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+
+use super::asked::Policy;
+use super::evidence::Evidence;
+use super::rules::{MAX_MISSING, MIN_TESTS};
+use super::witnesses::{is_deleted, witnesses};
+use crate::analysis::{Outline, Snapshot, final_failure, is_executed_test};
+use crate::model::{Code, Decision, Ids, Problem, Run, TestId};
+use crate::text::{count, some_of};
+
+/// For a gate that would pass.
+pub fn unverified(policy: &Policy, evidence: &Evidence) -> Option<Problem> {
+    let info = &evidence.run.info;
+    let code = info.exit_codes.iter().find(|code| **code != 0)?;
+    let was_asked = info.recorded.as_ref().is_some_and(|r| r.decision == Some(Decision::Pass));
+    if was_asked || policy.limits.get(&MIN_TESTS).is_some_and(|least| least.number() > 0.0) {
+        return None;
+    }
+    let doubt = doubt(policy, evidence)?;
+    Some(Problem::new(Code::UnverifiedExit, format!("the runner exited with {code}, and {doubt}")))
+}
+
+fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
+    let (run, ids, allowed) = (evidence.run, evidence.ids, policy.allowed());
+    let mut reached = Snapshot::of(&without_unreached(run, ids));
+    let mut baseline =
+        evidence.baseline.map(Snapshot::of).filter(|run| run.outline.is_finished(&allowed));
+    if let Some(baseline) = &mut baseline {
+        Snapshot::unify_ids(&mut [&mut reached, baseline], ids);
+    }
+    let witnesses = match (&baseline, evidence.past) {
+        (Some(baseline), _) => vec![baseline],
+        (None, Some(past)) => witnesses(past, &allowed),
+        (None, None) => Vec::new(),
+    };
+    // Runs that all stopped at a failure agree with each other, and show nothing.
+    let may_have_stopped = Outline::of(run).ends_in_failure;
+    if witnesses.iter().all(|witness| may_have_stopped && witness.outline.ends_in_failure) {
+        return Some(
+            "nothing shows that it got to the end: give --min-tests, or a --baseline or \
+                     --history whose tests all ran"
+                .into(),
+        );
+    }
+    let mut absent: HashSet<TestId> = HashSet::default();
+    for witness in &witnesses {
+        absent.extend(
+            witness
+                .executed()
+                .filter(|(id, origin)| !reached.holds(*id, *origin, witness))
+                .map(|(id, _)| id),
+        );
+    }
+    if let Some(past) = evidence.past.or(evidence.baseline_past) {
+        absent.retain(|id| !is_deleted(*id, past, &allowed));
+    }
+    let is_new = |id| witnesses.iter().all(|witness| witness.origins(id).is_empty());
+    let absent =
+        without_renamed(absent.into_iter().map(|id| ids.get(id)).collect(), run, ids, is_new);
+    let tolerated = policy.limits.get(&MAX_MISSING).map_or(0.0, |most| most.number());
+    (absent.len() as f64 > tolerated).then(|| {
+        format!(
+            "may have stopped before {} that used to run ({}): if they were deleted, give --min-tests \
+             or record a green run",
+            count(absent.len(), "test"),
+            some_of(absent.iter().copied(), absent.len()),
+        )
+    })
+}
+
+/// Some runners list the tests that they never reached as skipped.
+fn without_unreached(run: &Run, ids: &Ids) -> Run {
+    let mut run = run.clone();
+    let has_stopped = run.reports.iter().any(|report| final_failure(report, ids).is_some());
+    for report in run.reports.iter_mut().filter(|_| has_stopped) {
+        let is_all_skipped = !report.cases.iter().any(|case| is_executed_test(case, ids));
+        let Some(first) = final_failure(report, ids).or(is_all_skipped.then_some(0)) else {
+            continue;
+        };
+        report.cases.extract_if(first.., |case| !case.mark().is_execution()).for_each(drop);
+    }
+    run
+}
+
+/// A new id stands in for one that is absent from its class, if a test ran after the last failure.
+fn without_renamed<'a>(
+    absent: BTreeSet<&'a str>,
+    run: &Run,
+    ids: &Ids,
+    is_new: impl Fn(TestId) -> bool,
+) -> Vec<&'a str> {
+    let mut new_ids: HashMap<&str, HashSet<TestId>> = HashMap::default();
+    let ran_on = !absent.is_empty() && !Outline::of(run).ends_in_failure;
+    for report in run.reports.iter().filter(|report| ran_on && final_failure(report, ids).is_none())
+    {
+        for case in
+            report.cases.iter().filter(|case| is_executed_test(case, ids) && is_new(case.id))
+        {
+            new_ids.entry(class_of(ids.get(case.id))).or_default().insert(case.id);
+        }
+    }
+    let mut spare: HashMap<&str, usize> =
+        new_ids.into_iter().map(|(class, new)| (class, new.len())).collect();
+    let mut is_replaced = |id: &str| {
+        spare.get_mut(class_of(id)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    };
+    absent.into_iter().filter(|id| !is_replaced(id)).collect()
+}
+
+/// A history keeps only an id's spelling. Rust's modules count as classes, and a parameter, which
+/// may hold anything, does not.
+fn class_of(id: &str) -> &str {
+    let first = id.find("::").unwrap_or(0);
+    let before_parameters =
+        id[first..].find(['[', '(', '/', ' ']).map_or(id, |at| &id[..first + at]);
+    before_parameters.rsplit_once("::").map_or("", |(class, _)| class)
+}

@@ -1,0 +1,98 @@
+//! A build whose later attempts ran only some of its shards again.
+
+use foldhash::HashSet;
+
+use super::pairs::{Pair, pair_up};
+use super::run_like::RunLike;
+use crate::model::{CaseIndex, Ids, Run};
+
+/// One recorded part, as long as something of it stands.
+struct Part {
+    run: Run,
+    /// It executed a test.
+    had_tests: bool,
+    /// How many parts its attempt had.
+    siblings: usize,
+}
+
+/// Makes one run of all `parts` of one build, in which each test's latest execution stands.
+///
+/// An earlier part's problems lapse when its tests were all executed again. A part without tests
+/// could be any shard, so it lapses only when a later attempt has as many parts.
+pub fn latest_executions(mut parts: Vec<Run>, ids: &Ids) -> Run {
+    let attempt = |run: &Run| run.info.ci_run.as_ref().map(|run| run.attempt);
+    parts.sort_by_key(attempt);
+    let mut standing: Vec<Part> = Vec::new();
+    let mut newest = None;
+    while let Some(number) = parts.first().map(attempt) {
+        let runs: Vec<Run> = parts.extract_if(.., |run| attempt(run) == number).collect();
+        let siblings = runs.len();
+        let part = |run: Run| {
+            let had_tests = run.cases().any(|case| case.mark().is_execution());
+            Part { run, had_tests, siblings }
+        };
+        let mut later: Vec<Part> = runs.into_iter().map(part).collect();
+        if !standing.is_empty() {
+            supersede(&mut standing, &mut later, ids);
+        }
+        standing.retain(|old| {
+            if old.had_tests { old.run.cases().next().is_some() } else { old.siblings > siblings }
+        });
+        newest = later.iter().filter_map(|part| part.run.info.time()).min();
+        standing.splice(..0, later);
+    }
+    let mut whole = Run::join(standing.into_iter().map(|part| part.run)).unwrap_or_default();
+    if let Some(recorded) = &mut whole.info.recorded {
+        recorded.ordered = newest;
+    }
+    whole
+}
+
+/// Removes the `earlier` cases that `later` executed again, and the `later` skips that would
+/// stand beside an execution.
+fn supersede(earlier: &mut [Part], later: &mut [Part], ids: &Ids) {
+    let [before, after] = [&*earlier, &*later]
+        .map(|parts| Run::join(parts.iter().map(|part| part.run.clone())).unwrap_or_default());
+    let (mut outdated, mut needless) = (HashSet::default(), HashSet::default());
+    for Pair { ours, theirs } in pair_up(&before, &after, ids, |_| true) {
+        let split = |run: &Run, cases: &[CaseIndex]| -> (Vec<CaseIndex>, Vec<CaseIndex>) {
+            cases.iter().partition(|case| run.at(**case).1.mark().is_execution())
+        };
+        let ((mut executed, skipped), (again, skipped_again)) =
+            (split(&before, &ours), split(&after, &theirs));
+        // Among legs that share a test, those that failed are the ones that were run again.
+        executed.sort_by_key(|case| !before.at(*case).1.is_red());
+        // A skip beside the pass may be that of the very case that failed.
+        let replaced = if skipped_again.len() > skipped.len() { 0 } else { again.len() };
+        if executed.len() > replaced {
+            needless.extend(skipped_again);
+        }
+        outdated.extend(executed.into_iter().take(replaced));
+        outdated.extend(skipped.into_iter().take(theirs.len()));
+    }
+    remove(earlier, &outdated);
+    remove(later, &needless);
+}
+
+/// `cases` are indexes into the parts as one run.
+fn remove(parts: &mut [Part], cases: &HashSet<CaseIndex>) {
+    let mut first_report = 0;
+    for Part { run, .. } in parts {
+        let held_tests: Vec<bool> =
+            run.reports.iter().map(|report| !report.cases.is_empty()).collect();
+        run.retain(|case| {
+            !cases.contains(&CaseIndex { report: first_report + case.report, ..case })
+        });
+        first_report += held_tests.len();
+        // A report that is emptied here must not look like one that a dead runner left.
+        let mut held_tests = held_tests.into_iter();
+        for emptied in run
+            .reports
+            .extract_if(.., |report| held_tests.next() == Some(true) && report.cases.is_empty())
+        {
+            run.problems.extend(
+                emptied.problems.into_iter().map(|problem| problem.in_report(&emptied.source)),
+            );
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! What ordering and joining need of a run.
+
+use crate::model::{Run, RunInfo};
+
+/// A run, or what a command keeps of one.
+pub trait RunLike: Sized {
+    fn info(&self) -> &RunInfo;
+
+    fn info_mut(&mut self) -> &mut RunInfo;
+
+    /// Takes in the results of another part of the same run.
+    fn merge(&mut self, other: Self);
+
+    /// All `parts` as one run, which has the first one's name.
+    fn join(parts: impl IntoIterator<Item = Self>) -> Option<Self> {
+        parts.into_iter().reduce(|mut whole, part| {
+            whole.info_mut().add_part(part.info());
+            whole.merge(part);
+            whole
+        })
+    }
+}
+
+impl RunLike for Run {
+    fn info(&self) -> &RunInfo {
+        &self.info
+    }
+
+    fn info_mut(&mut self) -> &mut RunInfo {
+        &mut self.info
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.reports.extend(other.reports);
+        self.problems.extend(other.problems);
+    }
+}

@@ -1,0 +1,81 @@
+//! Runs that came out of turn. Builds overtake each other, and old ones are run again, so the
+//! order of runs is not always that of their code.
+
+use foldhash::HashMap;
+
+use crate::model::RunInfo;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    InTurn,
+    /// It tested older code than a run before it.
+    Late,
+    /// It tested newer code than the judged run.
+    Ahead,
+}
+
+/// The standing of each of the `earlier` runs, which are oldest first.
+pub fn standings(earlier: &[&RunInfo], judged: &RunInfo) -> Vec<Standing> {
+    let ranks = code_order(&[earlier, &[judged]].concat());
+    let (judged, mut newest) = (ranks[earlier.len()], 0);
+    let standing = |rank: &u64| {
+        if *rank > judged {
+            return Standing::Ahead;
+        }
+        newest = newest.max(*rank);
+        if *rank < newest { Standing::Late } else { Standing::InTurn }
+    };
+    ranks[..earlier.len()].iter().map(standing).collect()
+}
+
+/// A number for each run that grows with the age of its code: that of its commit's first build.
+fn code_order(runs: &[&RunInfo]) -> Vec<u64> {
+    let numbers = build_numbers(runs).unwrap_or_else(|| (0..runs.len() as u64).collect());
+    fn code(run: &RunInfo) -> Option<&str> {
+        run.commit.as_deref().or(run.run_id())
+    }
+    let mut firsts: HashMap<&str, u64> = HashMap::default();
+    for (code, number) in runs.iter().zip(&numbers).filter_map(|(run, n)| Some((code(run)?, *n))) {
+        firsts.entry(code).and_modify(|first| *first = number.min(*first)).or_insert(number);
+    }
+    runs.iter()
+        .zip(numbers)
+        .map(|(run, number)| code(run).map_or(number, |code| firsts[code]))
+        .collect()
+}
+
+/// GitHub, GitLab and Azure number builds in the order in which they start. Ids that are short,
+/// or differ in length, may come from somewhere else.
+fn build_numbers(runs: &[&RunInfo]) -> Option<Vec<u64>> {
+    let digits = Some(runs.first()?.run_id()?.len()).filter(|digits| *digits >= 4)?;
+    runs.iter().map(|run| run.run_id().filter(|id| id.len() == digits)?.parse().ok()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Standing::{Ahead, InTurn, Late};
+    use super::*;
+    use crate::model::CiRun;
+
+    /// Of runs written as `commit:id`, of which the last is judged.
+    fn of(runs: &str) -> Vec<Standing> {
+        let run = |(commit, id): (&str, &str)| RunInfo {
+            commit: Some(commit.into()),
+            ci_run: Some(CiRun { id: id.into(), attempt: 1 }),
+            ..RunInfo::default()
+        };
+        let mut runs: Vec<_> =
+            runs.split(' ').map(|text| run(text.split_once(':').unwrap())).collect();
+        let judged = runs.pop().unwrap();
+        standings(&runs.iter().collect::<Vec<_>>(), &judged)
+    }
+
+    #[test]
+    fn commits_and_build_numbers_give_the_order_of_the_code() {
+        assert_eq!(of("a:x a:y b:z c:w"), [InTurn, InTurn, InTurn]);
+        assert_eq!(of("a:x b:y a:z c:w"), [InTurn, InTurn, Late]);
+        assert_eq!(of("a:x b:y c:z b:w"), [InTurn, InTurn, Ahead]);
+        assert_eq!(of("b:1002 a:1001 d:1004 c:1003"), [InTurn, Late, Ahead]);
+        assert_eq!(of("b:90000 a:1001 c:1002"), [InTurn, InTurn]);
+    }
+}

@@ -1,0 +1,141 @@
+//! A change has no hand in the runs that excuse it.
+
+use crate::support::{Project, each, stamped};
+
+const FLAKY: &str = "P F P P F P";
+
+fn excused(project: &Project, letters: &str) -> String {
+    let answer = project.report("now.xml", letters).json("gate now.xml --history h --excuse flaky");
+    each(&answer["excused"], "name").join(" ")
+}
+
+#[test]
+fn a_pull_request_or_a_new_branch_cannot_make_its_own_excuse() {
+    for change in ["main>main", "topic>main", "topic"] {
+        let mut project = Project::new();
+        project.builds(1, "main", "PP PF PP PP PF PP").builds(7, change, "FP PP FP PP");
+        assert_eq!(excused(project.build(11, change), "FF"), "t1", "{change}");
+        assert_eq!(excused(project.build(11, "main"), "FF"), "t1", "{change}");
+        project.builds(11, change, "PF PF");
+        assert_eq!(excused(project.build(13, change), "PF"), "", "{change}");
+        assert_eq!(excused(project.build(13, "main"), "PF"), "t1", "{change}");
+    }
+}
+
+#[test]
+fn the_ci_names_the_default_branch_and_a_long_lived_branch_is_its_own() {
+    let mut project = Project::new();
+    project.builds(1, "develop", "P P P").builds(4, "release", FLAKY).build(99, "release");
+    assert_eq!(excused(&project, "F"), "t0");
+    project.write("event.json", r#"{"repository": {"default_branch": "develop"}}"#);
+    assert_eq!(excused(project.set("GITHUB_EVENT_PATH=event.json"), "F"), "");
+    project.builds(10, "release", &format!("{FLAKY} {FLAKY} P P")).build(99, "release");
+    assert_eq!(excused(&project, "F"), "t0");
+}
+
+#[test]
+fn a_pass_on_older_code_does_not_turn_a_regression_into_a_flake() {
+    let mut project = Project::new();
+    project.builds(1, "main", "P P P F").build(3, "main").set("GITHUB_RUN_ATTEMPT=2");
+    project.report("r.xml", "P").run("record r.xml --into h").success();
+    assert_eq!(excused(project.build(5, "main"), "F"), "");
+
+    let mut overtaken = Project::new();
+    overtaken.builds(1001, "main", "P P P").builds(1005, "main", "F").builds(1004, "main", "P");
+    assert_eq!(excused(overtaken.build(1006, "main"), "F"), "");
+}
+
+#[test]
+fn three_reds_on_a_commit_that_once_passed_are_a_regression() {
+    let project = Project::new();
+    let mut classes = Vec::new();
+    for (run, letter) in "PPPPFFF".chars().enumerate() {
+        project.report("r.xml", &letter.to_string());
+        project.run(&format!("record r.xml --into h --commit a --run-id {run}")).success();
+        classes.push(project.json("flaky h")["tests"][0]["classification"].clone());
+    }
+    assert_eq!(classes[5..], ["flaky", "regressed"]);
+}
+
+#[test]
+fn the_baseline_is_the_newest_finished_run_and_is_named() {
+    let mut project = Project::new();
+    project.builds(1, "main", "PPPP").builds(2, "main>main", "P");
+    project
+        .build(3, "main")
+        .report("r.xml", "P")
+        .run("gate r.xml --exit-code 137 --record h")
+        .code(1);
+    project.build(4, "main").run("record r.xml --exit-code 1 --into h").success();
+    project.build(5, "topic>main").report("now.xml", "PP");
+    let answer = project.json("gate now.xml --baseline h");
+    assert_eq!(answer["missing"], serde_json::json!(["m::t2", "m::t3"]));
+    assert_eq!(answer["baseline_commit"], format!("{:040x}", 1));
+    assert!(project.path(answer["baseline"].as_str().unwrap()).is_file());
+    assert!(project.stdout("gate now.xml --baseline h").contains(" 00000000 main."));
+}
+
+#[test]
+fn a_first_build_is_recorded_though_it_has_no_baseline() {
+    let mut project = Project::new();
+    project
+        .build(1, "main")
+        .report("r.xml", "P")
+        .refuses("gate r.xml --baseline h --record h", "h: no such");
+    assert_eq!(project.build(2, "main").gate("r.xml --baseline h --record h"), "pass");
+}
+
+#[test]
+fn a_baseline_of_its_own_is_pointed_out() {
+    let mut project = Project::new();
+    project.report("now.xml", "F").report("base/copy.xml", "F").report("base/other.xml", "-P");
+    assert_eq!(project.gate("now.xml --baseline base --excuse preexisting"), "pass own_baseline");
+    project.builds(1, "main", "F");
+    let gate = "now.xml --baseline h --excuse preexisting";
+    assert_eq!(project.build(2, "topic>main").gate(gate), "pass");
+    assert_eq!(project.build(2, "main").gate(gate), "pass own_baseline");
+    assert_eq!(project.gate("now.xml --baseline h"), "fail max_failures");
+}
+
+#[test]
+fn a_history_whose_order_is_in_doubt_excuses_nothing() {
+    let project = Project::new();
+    for (run, letter) in FLAKY.split(' ').enumerate() {
+        project.write(
+            &format!("runs/{run}.xml"),
+            stamped(letter, &format!("2021-03-0{}T09:00:00", 9 - run)),
+        );
+    }
+    project.write("now.xml", stamped("F", "2021-04-01T09:00:00"));
+    let gate = |flags| project.gate(&format!("now.xml --history runs --excuse flaky {flags}"));
+    assert_eq!(gate(""), "pass");
+    for odd in ["", "2999-01-01T00:00:00"] {
+        project.write("runs/7.xml", stamped("P", odd));
+        assert_eq!([gate(""), gate("--order path")], ["fail max_failures unordered_runs", "pass"]);
+    }
+    project.report("runs/7.xml", "P").refuses("gate runs/* --runs", "--order path");
+    assert_eq!(each(&project.json("flaky runs")["problems"], "code"), ["unordered_runs"]);
+}
+
+#[test]
+fn other_builds_recordings_do_not_stand_in_for_this_ones_reports() {
+    let mut project = Project::new();
+    project.builds(1, "main", "F P").build(3, "main");
+    project.refuses("gate h*", "only recordings of other builds");
+    project.refuses("gate h* --record h", "only the folder of --record");
+    assert_eq!(project.gate("h* --runs"), "pass");
+    assert_eq!(project.build(1, "main").gate("h*"), "fail max_failures");
+    assert_eq!(project.build(3, "main").report("hot.xml", "P").gate("h* --record h"), "pass");
+}
+
+#[test]
+fn a_recording_of_another_variant_is_not_dropped_in_silence() {
+    let project = Project::new();
+    project.report("red.xml", "F").report("green.xml", "P");
+    let recorded = project.json("record red.xml --into h --variant windows");
+    project.refuses(
+        &format!("gate green.xml {} --one-run", recorded["file"].as_str().unwrap()),
+        "variant windows",
+    );
+    assert_eq!(project.gate("green.xml h --one-run"), "pass other_variant");
+}
