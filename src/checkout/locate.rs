@@ -1,19 +1,16 @@
 //! The file and line of a failure, relative to the checkout where the file is found there.
 
 use std::cell::OnceCell;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use walkdir::WalkDir;
 
+use super::modules::{self, source_roots};
 use crate::input::Workspace;
 use crate::model::{Case, Report};
 use crate::runners::{Frame, Lookup, frames};
 use crate::text::tidy_path;
-
-const JVM_LANGUAGES: [&str; 4] = ["java", "kotlin", "scala", "groovy"];
-/// How many entries of the checkout are looked at in search of JVM modules.
-const MOST_ENTRIES: usize = 5000;
 
 pub struct Locator<'a> {
     workspace: &'a Workspace,
@@ -21,6 +18,7 @@ pub struct Locator<'a> {
     /// By the report's folder and the frame's path.
     files: HashMap<(PathBuf, String, Lookup), Option<Source>>,
     source_roots: OnceCell<Vec<PathBuf>>,
+    modules_by_entry: OnceCell<HashMap<OsString, Vec<PathBuf>>>,
 }
 
 #[derive(Clone)]
@@ -37,6 +35,7 @@ impl<'a> Locator<'a> {
             checkout: workspace.checkout.canonicalize().unwrap_or(workspace.checkout.clone()),
             files: HashMap::default(),
             source_roots: OnceCell::new(),
+            modules_by_entry: OnceCell::new(),
         }
     }
 
@@ -64,7 +63,13 @@ impl<'a> Locator<'a> {
         // A full path is worth showing even if the file is not in the checkout. A partial one,
         // as Go and the JVM write, is not.
         let written = || trace.iter().find(|frame| frame.lookup == Lookup::Path);
-        found.or_else(|| written().map(|frame| (frame.path.clone(), Some(frame.line))))
+        let found = found.or_else(|| written().map(|frame| (frame.path.clone(), Some(frame.line))));
+        // A time-out's trace lies wholly in the runner, but the test's own file may be known.
+        let path = || Some(tidy_path(&report.scope(case).file)).filter(|path| !path.is_empty());
+        found.or_else(|| {
+            let own = Frame { path: path()?, line: 1, lookup: Lookup::Path };
+            Some((self.find(&own, folder).unwrap_or(own.path), None))
+        })
     }
 
     fn find(&mut self, frame: &Frame, folder: &Path) -> Option<String> {
@@ -86,17 +91,32 @@ impl<'a> Locator<'a> {
         let is_absolute = frame.path.starts_with('/') || frame.path.get(1..3) == Some(":/");
         let exact = match frame.lookup {
             Lookup::Package => self.in_source_roots(path, &folder).or_else(|| from_bases(path)),
-            Lookup::Path if !is_absolute || path.is_absolute() && self.exists(path) => {
-                from_bases(path)
-            }
+            Lookup::Path if !is_absolute => match from_bases(path) {
+                None => return self.guessed(self.in_one_module(path)?),
+                found => found,
+            },
+            Lookup::Path if path.is_absolute() && self.exists(path) => from_bases(path),
             Lookup::Path | Lookup::ImportPath => {
                 let ends = frame.path.match_indices('/').map(|(at, _)| &frame.path[at + 1..]);
-                let path = ends.take(32).find_map(|end| from_bases(Path::new(end)))?;
-                let text = self.workspace.read_text(&self.checkout.join(&path)).ok()?;
-                return Some(Source { path, lines: Some(text.lines().count()) });
+                return self.guessed(ends.take(32).find_map(|end| from_bases(Path::new(end)))?);
             }
         };
         exact.map(|path| Source { path, lines: None })
+    }
+
+    fn guessed(&self, path: String) -> Option<Source> {
+        let text = self.workspace.read_text(&self.checkout.join(&path)).ok()?;
+        Some(Source { path, lines: Some(text.lines().count()) })
+    }
+
+    /// The runner may have been started in a subfolder, and have written its report elsewhere.
+    fn in_one_module(&self, path: &Path) -> Option<String> {
+        let by_entry = self.modules_by_entry.get_or_init(|| modules::by_entry(&self.checkout));
+        let mut found = by_entry
+            .get(path.iter().next()?)?
+            .iter()
+            .filter_map(|module| self.inside(&module.join(path)));
+        found.next().filter(|_| found.next().is_none())
     }
 
     fn exists(&self, path: &Path) -> bool {
@@ -121,25 +141,4 @@ impl<'a> Locator<'a> {
         let [root] = found[..] else { return None };
         self.inside(&root.join(path))
     }
-}
-
-/// The folders such as `api/src/test/java`, in modules up to three levels down.
-fn source_roots(checkout: &Path) -> Vec<PathBuf> {
-    let is_module = |entry: &walkdir::DirEntry| {
-        let is_built = ["target", "build", "node_modules", "src"]
-            .iter()
-            .any(|name| entry.file_name() == *name);
-        entry.depth() == 0 || entry.file_type().is_dir() && !entry.is_hidden() && !is_built
-    };
-    let modules =
-        WalkDir::new(checkout).max_depth(3).sort_by_file_name().into_iter().filter_entry(is_module);
-    let sets = modules
-        .flatten()
-        .take(MOST_ENTRIES)
-        .flat_map(|module| module.path().join("src").read_dir());
-    let roots = sets
-        .flatten()
-        .flatten()
-        .flat_map(|set| JVM_LANGUAGES.map(|language| set.path().join(language)));
-    roots.filter(|root| root.is_dir()).collect()
 }

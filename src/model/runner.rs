@@ -20,6 +20,8 @@ enum_with_names! {
         Rspec = "rspec",
         Phpunit = "phpunit",
         Ctest = "ctest",
+        Bats = "bats",
+        Dotnet = "dotnet",
         Karma = "karma",
         Bazel = "bazel",
         Dart = "dart",

@@ -2,10 +2,10 @@
 
 use crate::text::tidy_path;
 
-const SOURCE_FILES: [&str; 32] = [
+const SOURCE_FILES: [&str; 38] = [
     "py", "rs", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "go", "rb",
     "php", "c", "cc", "cpp", "cxx", "h", "hh", "hpp", "m", "mm", "swift", "exs", "feature", "java",
-    "kt", "scala", "groovy", "dart",
+    "kt", "scala", "groovy", "dart", "cs", "fs", "vb", "bats", "bash", "sh",
 ];
 
 #[derive(Clone, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use super::frame::{Frame, contains_any};
 use crate::text::any_byte;
 
 /// Where libraries of any language are kept.
-const LIBRARY_FOLDERS: [&str; 3] = ["vendor/", "/usr/lib/", "/usr/share/"];
+const LIBRARY_FOLDERS: [&str; 3] = ["/vendor/", "/usr/lib/", "/usr/share/"];
 
 /// The frames outside libraries, innermost first. `owner` is the test's class or package.
 pub fn frames(text: &str, owner: &str) -> Vec<Frame> {
@@ -30,7 +30,9 @@ fn frame(line: &str, owner: &str) -> Option<Frame> {
 }
 
 fn is_library(path: &str) -> bool {
-    contains_any(path, &LIBRARY_FOLDERS) || all().any(|runner| runner.is_library(path))
+    path.starts_with("vendor/")
+        || contains_any(path, &LIBRARY_FOLDERS)
+        || all().any(|runner| runner.is_library(path))
 }
 
 #[cfg(test)]
@@ -57,6 +59,29 @@ mod tests {
             ("\tat app//com.acme.Cart$1.total(Cart.java:12)", "com/acme/Cart.java:12"),
             ("expected 1\n./spec/a_spec.rb:5:in `block'", "spec/a_spec.rb:5"),
             ("A::t\n\n/p/vendor/x/A.php:1\nC:\\p\\ATest.php:5", "C:/p/ATest.php:5"),
+            (
+                "at Kiln.Door.Opens(Int32 n) in C:\\My Code\\Door.cs:line 24",
+                "C:/My Code/Door.cs:24",
+            ),
+            ("(in test file test/door.bats, line 12)", "test/door.bats:12"),
+            (
+                "(from function `f' in file test/util.bash, line 3,\n in test file a.bats, line 9)",
+                "test/util.bash:3",
+            ),
+            ("at Context.eval (webpack://shop/./cypress/e2e/a.cy.js:4:2)", "cypress/e2e/a.cy.js:4"),
+            (
+                "at f (webpack:///node_modules/x/i.js:1:1)\nat webpack:///e2e/a.cy.ts:4:2",
+                "e2e/a.cy.ts:4",
+            ),
+            ("at a.CartTest.adds 1.5 kg/day (twice)(CartTest.kt:4)", "a/CartTest.kt:4"),
+            ("at f (/p/src/runtime/a.js:4:2)", "/p/src/runtime/a.js:4"),
+            (
+                "/opt/go/1.21/x64/src/runtime/panic.go:1 +0x2\n/p/src/runtime/a.go:6 +0x2",
+                "/p/src/runtime/a.go:6",
+            ),
+            ("vendor/x/A.php:1\nsrc/multivendor/B.php:5", "src/multivendor/B.php:5"),
+            ("lib/python/a.py:3: in t\n/opt/lib/python3.11/json.py:9: E", "lib/python/a.py:3"),
+            ("test/a_test.dart 12:5  main.<fn>", "test/a_test.dart:12"),
             ("t.cc:4\nExpected equality", "t.cc:4"),
         ] {
             assert_eq!(first(text).as_deref(), Some(wanted), "{text}");

@@ -50,7 +50,18 @@ impl Quirks for Go {
     }
 
     fn is_library(&self, path: &str) -> bool {
-        contains_any(path, &["/pkg/mod/", "/src/runtime/", "/src/testing/", "/usr/local/go/"])
+        // A project may have a `src/runtime` of its own. Go's lies in a folder named after Go.
+        let is_go = |folder: &str| {
+            folder.strip_prefix("go").is_some_and(|rest| {
+                !rest.contains(char::is_alphabetic) || ["lang", "root"].contains(&rest)
+            })
+        };
+        let root = path.split_once("/src/runtime/").or_else(|| path.split_once("/src/testing/"));
+        path.ends_with(".go")
+            && (contains_any(path, &["/pkg/mod/", "/usr/local/go/"])
+                || root.is_some_and(|(root, _)| {
+                    !root.contains("/src/") && root.split(['/', '-']).any(is_go)
+                }))
     }
 
     fn property(&self) -> Option<&'static str> {

@@ -8,10 +8,12 @@ mod frame;
 mod frames;
 mod quirks;
 
+mod bats;
 mod bazel;
 mod catch2;
 mod ctest;
 mod dart;
+mod dotnet;
 mod ginkgo;
 mod go;
 mod jest;
@@ -30,7 +32,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 pub use changing::steady_spelling;
-pub use frame::{Frame, Lookup};
+pub use frame::{Frame, Lookup, is_source_file};
 pub use frames::frames;
 pub use go::enclosing_tests;
 pub use quirks::{Quirks, Repeat, SuiteHeader, Symptoms};
@@ -57,6 +59,8 @@ impl Runner {
             Self::Rspec => &rspec::Rspec,
             Self::Phpunit => &phpunit::Phpunit,
             Self::Ctest => &ctest::Ctest,
+            Self::Bats => &bats::Bats,
+            Self::Dotnet => &dotnet::Dotnet,
             Self::Karma => &karma::Karma,
             Self::Bazel => &bazel::Bazel,
             Self::Dart => &dart::Dart,

@@ -32,7 +32,12 @@ impl Quirks for Node {
 
     /// `at add (/shop/cart.js:4:26)`, or `at /shop/cart.js:4:26`.
     fn frame(&self, line: &str, _: &str) -> Option<Frame> {
-        Frame::parse(call_site(line.strip_prefix("at ")?)?)
+        let location = call_site(line.strip_prefix("at ")?)?;
+        // Cypress bundles its tests: `webpack://PACKAGE/./cypress/e2e/a.cy.js`.
+        let bundled = location
+            .strip_prefix("webpack://")
+            .and_then(|rest| rest.split_once("/./").or(rest.split_once('/')));
+        Frame::parse(bundled.map_or(location, |(_, path)| path))
     }
 
     fn is_library(&self, path: &str) -> bool {

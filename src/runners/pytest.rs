@@ -56,7 +56,7 @@ impl Quirks for Pytest {
     }
 
     fn is_library(&self, path: &str) -> bool {
-        contains_any(path, &["site-packages/", "dist-packages/", "/lib/python"])
+        contains_any(path, &["site-packages/", "dist-packages/", "/lib/python2", "/lib/python3"])
     }
 
     fn hides_cause(&self, message: &str) -> bool {

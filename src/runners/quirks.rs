@@ -71,6 +71,11 @@ pub trait Quirks: Sync {
         false
     }
 
+    /// A case's classname is the path of its file.
+    fn classname_is_file(&self) -> bool {
+        false
+    }
+
     /// What to add to a case's `line`, so that it counts from 1.
     fn line_offset(&self) -> u32 {
         0

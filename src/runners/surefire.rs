@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::frame::{Frame, Lookup};
 use super::quirks::Quirks;
 
+const LANGUAGES: [&str; 4] = [".java", ".kt", ".scala", ".groovy"];
+
 pub struct Surefire;
 
 impl Quirks for Surefire {
@@ -14,13 +16,15 @@ impl Quirks for Surefire {
 
     /// `at com.acme.Cart.total(Cart.java:12)`
     fn frame(&self, line: &str, _: &str) -> Option<Frame> {
-        let call =
-            line.strip_prefix("at ")?.strip_suffix(')').filter(|call| !call.contains(" ("))?;
-        let (method, inside) = call.rsplit_once('(')?;
+        let (method, inside) = line.strip_prefix("at ")?.strip_suffix(')')?.rsplit_once('(')?;
         let mut frame = Frame::parse(inside)?;
+        if !LANGUAGES.iter().any(|extension| frame.path.ends_with(extension)) {
+            return None;
+        }
+        // Kotlin's methods may have any name, so what follows a space is passed over.
+        let method = method.split([' ', '(']).next()?;
         // A module or a class loader may come first, as in `app//com.acme.Cart`.
-        let method = method.rsplit('/').next()?;
-        if let Some(package) = method.rsplitn(3, '.').nth(2) {
+        if let Some(package) = method.rsplit('/').next()?.rsplitn(3, '.').nth(2) {
             frame.path = format!("{}/{}", package.replace('.', "/"), frame.path);
         }
         Some(Frame { lookup: Lookup::Package, ..frame })

@@ -19,4 +19,8 @@ impl Quirks for Vitest {
     fn frame(&self, line: &str, _: &str) -> Option<Frame> {
         Frame::parse(call_site(line.strip_prefix("❯ ")?)?)
     }
+
+    fn classname_is_file(&self) -> bool {
+        true
+    }
 }

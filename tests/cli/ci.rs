@@ -124,3 +124,23 @@ fn report_text_stays_text_in_every_format() {
 fn an_error_quotes_a_path_as_text() {
     Project::new().refuses("gate ##[group]\x1b[2J", "##\\[group]\\u{1b}");
 }
+
+#[test]
+fn a_path_from_a_subfolder_is_found_if_only_one_has_it() {
+    let project = Project::new();
+    project.write("r.xml", failure("billing/test_b.py:4: AssertionError"));
+    let file = || project.json("parse r.xml")["failures"][0]["file"].clone();
+    project.write("py/billing/test_b.py", "\n".repeat(9));
+    assert_eq!(file(), "py/billing/test_b.py");
+    project.write("old/billing/test_b.py", "\n".repeat(9));
+    assert_eq!(file(), "billing/test_b.py");
+}
+
+#[test]
+fn a_vitest_time_out_is_in_the_file_that_its_classname_names() {
+    let case = "<testcase classname='tests/a.test.js' name='t'><failure>Test timed out
+                ❯ node_modules/@vitest/runner/dist/index.js:1:1</failure></testcase>";
+    let project = Project::new();
+    project.write("r.xml", format!("<testsuites name='vitest tests'>{case}</testsuites>"));
+    assert_eq!(project.json("parse r.xml")["failures"][0]["file"], "tests/a.test.js");
+}

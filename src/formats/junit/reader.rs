@@ -13,7 +13,7 @@ use crate::formats::fault::{fault, needs_output};
 use crate::formats::values::{self, Status};
 use crate::formats::xml::{Content, Handler, Scanner, Tag};
 use crate::model::{Code, Location, Outcome, Problem, Report, Runner, Scope};
-use crate::runners::{self, Repeat, Symptoms};
+use crate::runners::{self, Repeat, Symptoms, is_source_file};
 use crate::text::brief;
 
 /// The names of the properties that give a runner away.
@@ -269,13 +269,17 @@ impl Reader<'_> {
         }
         self.scope_key = Some(key.map(str::to_owned));
         let [classname, class, file] = key.map(|raw| tag.label(Some(raw)));
+        let is_file = file.is_empty()
+            && self.suite.runner.quirks().classname_is_file()
+            && is_source_file(&classname);
+        let file = if is_file { &classname } else { &file };
         let runner = self.suite.runner.or_recognise(|r| r.constant_classname() == Some(&classname));
         self.builder.enter(Scope {
-            classname: if runner == self.suite.runner { &classname } else { "" }.into(),
+            classname: if runner == self.suite.runner { &*classname } else { "" }.into(),
             class: class.into(),
             suites: self.suite.path.clone(),
             project: self.suite.project.clone(),
-            file: if file.is_empty() { self.suite.file.clone() } else { bounded(&file) },
+            file: if file.is_empty() { self.suite.file.clone() } else { bounded(file) },
             runner,
         });
     }
