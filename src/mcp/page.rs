@@ -11,8 +11,8 @@ use crate::text::elide;
 
 /// Some clients move a result over 8 KB into a file. The rest is for `omitted` and `note`.
 const BUDGET: usize = 7400;
-/// Without a limit, every list gets its first entries before any gets many.
-const ROUNDS: [usize; 3] = [1, 3, 50];
+/// The longest texts, in bytes. A result gets the first with which one entry of each list fits.
+const LONGEST_TEXTS: [usize; 4] = [300, 150, 60, 20];
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -32,7 +32,7 @@ pub struct Cut {
     note: Option<String>,
 }
 
-/// `lists` are the names of those to page, the most useful first.
+/// `lists` are the names of those to page.
 pub fn cut(result: Value, lists: &[&str], paging: Paging) -> Value {
     let Value::Object(mut result) = result else { return result };
     let mut take = |name: &str| match result.get_mut(name) {
@@ -49,8 +49,13 @@ pub fn cut(result: Value, lists: &[&str], paging: Paging) -> Value {
     // Invisible characters could hide instructions.
     rewrite(&mut result, &mut pages, &|_, text| visible(text).into_owned());
     let whole = size(&result) + pages.iter().flatten().map(size).sum::<usize>();
-    let shortened =
-        whole > BUDGET && paging.limit != Some(1) && rewrite(&mut result, &mut pages, &shorten);
+    let mut shortened = false;
+    for longest in LONGEST_TEXTS.into_iter().filter(|_| whole > BUDGET && paging.limit != Some(1)) {
+        shortened |= rewrite(&mut result, &mut pages, &|field, text| shorten(field, text, longest));
+        if paging.limit.is_some() || size(&result) + row_size(&pages, 0) <= BUDGET {
+            break;
+        }
+    }
     if paging.limit.is_none() {
         fit(&mut pages, BUDGET.saturating_sub(size(&result)));
     }
@@ -60,13 +65,17 @@ pub fn cut(result: Value, lists: &[&str], paging: Paging) -> Value {
     for ((name, page), available) in lists.iter().zip(pages).zip(available) {
         if page.len() < available {
             omitted.insert((*name).to_owned(), available - page.len());
-            next = next.or(Some((name, paging.offset + page.len())));
+            next = Some(paging.offset + page.len());
         }
         result.insert((*name).to_owned(), page.into());
     }
     let notes = [
-        next.map(|(name, offset)| format!("For more `{name}`, call again with offset={offset}; `offset` and `limit` apply to every list.")),
-        shortened.then(|| "Text with … is cut: for one entry in full, give its offset and limit=1.".to_owned()),
+        next.map(|offset| {
+            format!("For the next entries of every list, call again with offset={offset}.")
+        }),
+        shortened.then(|| {
+            "Text with … is cut: for one entry in full, give its offset and limit=1.".to_owned()
+        }),
     ];
     let note = notes.into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
     let omitted = Some(omitted).filter(|omitted| !omitted.is_empty());
@@ -76,24 +85,22 @@ pub fn cut(result: Value, lists: &[&str], paging: Paging) -> Value {
     result.into()
 }
 
-/// Shortens the lists until they take no more than `room`.
-fn fit(pages: &mut [Vec<Value>], mut room: usize) {
-    if pages.iter().flatten().map(size).sum::<usize>() <= room {
-        return;
-    }
-    let mut kept = vec![0; pages.len()];
-    for most in ROUNDS {
-        for (page, kept) in pages.iter().zip(&mut kept) {
-            while let Some(left) = page
-                .get(*kept)
-                .filter(|_| *kept < most)
-                .and_then(|entry| room.checked_sub(size(entry)))
-            {
-                (room, *kept) = (left, *kept + 1);
-            }
-        }
-    }
-    pages.iter_mut().zip(kept).for_each(|(page, kept)| page.truncate(kept));
+/// Shortens the lists until they take no more than `room`. All are cut at the same length, since
+/// one `offset` must go on where each of them stopped.
+fn fit(pages: &mut [Vec<Value>], room: usize) {
+    let longest = pages.iter().map(Vec::len).max().unwrap_or(0);
+    let mut taken = 0;
+    let fits = |row: &usize| {
+        taken += row_size(pages, *row);
+        taken <= room
+    };
+    let rows = (0..longest).take_while(fits).count().max(1);
+    pages.iter_mut().for_each(|page| page.truncate(rows));
+}
+
+/// The size of the entries at this index of every list.
+fn row_size(pages: &[Vec<Value>], row: usize) -> usize {
+    pages.iter().filter_map(|page| page.get(row)).map(size).sum()
 }
 
 /// Its length as JSON, with the comma after it.
@@ -101,11 +108,11 @@ fn size(value: &impl Serialize) -> usize {
     serde_json::to_vec(value).map_or(0, |json| json.len() + 1)
 }
 
-fn shorten(field: &str, text: &str) -> String {
+fn shorten(field: &str, text: &str, longest: usize) -> String {
     match field {
         "history" if text.len() > 100 => format!("…{}", &text[text.len() - 90..]),
-        "details" | "id" => elide(text, 500).into_owned(),
-        _ => elide(text, 300).into_owned(),
+        "details" | "id" => elide(text, longest * 5 / 3).into_owned(),
+        _ => elide(text, longest).into_owned(),
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Spec {
     pub title: &'static str,
     pub description: &'static str,
     pub required: &'static [&'static str],
-    /// The result's lists that are paged, the most useful first.
+    /// The result's lists that are paged.
     pub lists: &'static [&'static str],
 }
 
