@@ -1,5 +1,6 @@
-//! Standard output and standard error. Failing to write to them never changes the exit code.
+//! Standard output and standard error. A closed pipe is no failure to write.
 
+use std::cell::Cell;
 use std::io::{self, BufWriter, Write};
 
 use anstream::AutoStream;
@@ -17,6 +18,8 @@ const WIDEST: u16 = 120;
 pub struct Console {
     pub terminal: Terminal,
     choice: anstream::ColorChoice,
+    /// Some of standard output could not be written.
+    pub is_cut_short: Cell<bool>,
 }
 
 impl Console {
@@ -32,7 +35,7 @@ impl Console {
             width: size.map_or(80, |(width, _)| width.0.min(WIDEST)),
             color: stdout.current_choice() != anstream::ColorChoice::Never,
         };
-        Self { terminal, choice }
+        Self { terminal, choice, is_cut_short: Cell::new(false) }
     }
 
     pub fn answer(&self, answer: &(impl Serialize + Layout), output: &OutputArgs, all: bool) {
@@ -78,8 +81,11 @@ impl Console {
     /// A closed pipe means that the reader has seen enough.
     fn check(&self, written: io::Result<()>) {
         match written {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                self.warn(&format!("the output is incomplete: {error}"));
+            Err(error)
+                if error.kind() != io::ErrorKind::BrokenPipe
+                    && !self.is_cut_short.replace(true) =>
+            {
+                self.error(&format!("standard output is incomplete: {error}\nCheck where it goes, and the free space there."));
             }
             _ => {}
         }

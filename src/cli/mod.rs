@@ -48,6 +48,7 @@ pub fn run() -> Next {
     }
     let console = Console::new(cli.color);
     Next::Exit(match execute(&cli.command, &console) {
+        Ok(Decision::Pass) if console.is_cut_short.get() => COULD_NOT_JUDGE.into(),
         Ok(Decision::Pass) => ExitCode::SUCCESS,
         Ok(Decision::Fail) => GATE_FAILED.into(),
         Err(error) => {

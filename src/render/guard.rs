@@ -30,13 +30,16 @@ pub fn one_line(text: &str) -> String {
 /// the `::` of an id to the start of a line.
 ///
 /// GitHub obeys `::` after any indentation. It, Azure and TeamCity obey `##[`, `##vso[` and
-/// `##teamcity[` anywhere.
+/// `##teamcity[` anywhere. Buildkite starts a group at `--- ` and the like, unless it is indented.
 pub fn defuse(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {
         let line = defuse_brackets(line);
         let is_command =
             line.contains("::") && strip_str(&line).to_string().trim_start().starts_with("::");
+        if ["--- ", "+++ ", "~~~ ", "^^^ "].iter().any(|marker| line.starts_with(marker)) {
+            safe.push(' ');
+        }
         safe.push_str(&if is_command { line.replacen("::", "\\::", 1) } else { line });
     }
     safe
@@ -63,6 +66,7 @@ mod tests {
     fn commands_are_broken_up_and_ids_are_not() {
         assert_eq!(defuse("a::b[0]\n  ::add-mask::x\n"), "a::b[0]\n  \\::add-mask::x\n");
         assert_eq!(defuse("\x1b[1m::error::"), "\x1b[1m\\::error::");
+        assert_eq!(defuse("--- FAIL\n+++ b\n---\n"), " --- FAIL\n +++ b\n---\n");
         assert_eq!(defuse("x ###[a] ##VSO[b] #[c]"), "x ###\\[a] ##VSO\\[b] #[c]");
     }
 

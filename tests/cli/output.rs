@@ -99,3 +99,16 @@ fn help_has_examples_and_completions_know_the_flags() {
     }
     Project::samples().run("completions bash").success().stdout(contains("--max-flaky-rate"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_answer_that_cannot_be_written_is_an_error_unless_the_gate_failed() {
+    for (command, code) in
+        [("parse green.xml --json", 2), ("gate green.xml", 2), ("gate failures.xml", 1)]
+    {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        let output = Project::samples().command(command).stdout(full).output().unwrap();
+        assert_eq!(output.status.code(), Some(code), "{command}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("output is incomplete"));
+    }
+}
