@@ -57,6 +57,8 @@ pub struct FlakyTest {
     pub history: String,
     pub runs_executed: usize,
     pub failure_count: usize,
+    /// In how many runs it passed only on retry.
+    pub retry_count: usize,
     pub failure_rate: f64,
     pub reason: String,
 }

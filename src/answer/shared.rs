@@ -60,6 +60,12 @@ pub struct Test {
     pub excuse: Option<Excuse>,
     /// Why it is excused or not, or else why it has its class.
     pub reason: Option<String>,
+    /// It failed only through subtests in the same list, so people are shown those instead.
+    #[serde(skip)]
+    pub only_echoes_subtests: bool,
+    /// How many such tests it is the first subtest of.
+    #[serde(skip)]
+    pub failed_parents: usize,
 }
 
 impl Test {

@@ -111,6 +111,7 @@ fn row(id: TestId, history: &History, ids: &Ids) -> FlakyTest {
         history: letters(&marks),
         runs_executed,
         failure_count,
+        retry_count: marks.iter().filter(|mark| **mark == Mark::Retried).count(),
         failure_rate: failure_count as f64 / runs_executed.max(1) as f64,
         reason: finding.reason,
     }

@@ -34,6 +34,11 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
     let mut view = View::new(context, &ids);
     let mut red = view.tests(&run, Case::is_red);
     let groups = view::groups(run.cases().filter(|case| case.is_red()), &mut red);
+    view::mark_parents(
+        &run.cases_by_report().filter(|(_, case)| case.is_red()).collect::<Vec<_>>(),
+        &mut red,
+        &ids,
+    );
     let errors = red.extract_if(.., |test| test.outcome == Outcome::Errored).collect();
     let slowest = slowest(&run, SLOWEST).into_iter();
     Ok(ParseAnswer {

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::Context;
-use crate::analysis::group_by_cause;
+use crate::analysis::{families, group_by_cause};
 use crate::answer::{Group, Test};
 use crate::checkout::Locator;
 use crate::model::{self, Case, Fault, Ids, Mark, Outcome};
@@ -61,12 +61,25 @@ impl<'a> View<'a> {
             history: None,
             excuse: None,
             reason: None,
+            only_echoes_subtests: false,
+            failed_parents: 0,
         }
     }
 
     pub fn tests(&mut self, run: &model::Run, is_wanted: impl Fn(&Case) -> bool) -> Vec<Test> {
         let wanted = run.cases_by_report().filter(|(_, case)| is_wanted(case));
         wanted.map(|(report, case)| self.test(report, case)).collect()
+    }
+}
+
+/// Marks those of `tests`, which show `cases`, that only echo their subtests.
+pub fn mark_parents(cases: &[(&model::Report, &Case)], tests: &mut [Test], ids: &Ids) {
+    for family in families(cases, ids) {
+        family.parents.iter().for_each(|parent| tests[*parent].only_echoes_subtests = true);
+        if let Some(first) = family.subtests.iter().find(|test| !tests[**test].only_echoes_subtests)
+        {
+            tests[*first].failed_parents += 1;
+        }
     }
 }
 

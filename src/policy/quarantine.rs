@@ -1,5 +1,7 @@
 //! Tests that a team has chosen to put up with, for a reason and for a time.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
 use jiff::civil::Date;
 
@@ -8,6 +10,9 @@ use crate::model::{Case, CaseIndex, Code, Ids, Problem, Report, TestId};
 use crate::runners::Repeat;
 use crate::runs::Origin;
 use crate::text::{brief, some_of, tidy_path};
+
+/// A test that one of this many runs held may still exist.
+const RECENT_RUNS: usize = 5;
 
 /// In each pattern, `*` stands for any text.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,6 +77,7 @@ pub fn rule(entries: &[Quarantine], evidence: &Evidence, failure: CaseIndex) -> 
 pub fn problems(entries: &[Quarantine], evidence: &Evidence) -> Vec<Problem> {
     let (run, ids) = (evidence.run, evidence.ids);
     let failures = run.find(|case| !entries.is_empty() && case.is_red());
+    let elsewhere = LazyCell::new(|| ids_of_other_shards(evidence));
     let problem = |entry: &Quarantine| {
         let matched =
             || run.cases_by_report().filter(|(report, case)| entry.matches(report, case, ids));
@@ -89,14 +95,35 @@ pub fn problems(entries: &[Quarantine], evidence: &Evidence) -> Vec<Problem> {
                 Code::SharedId,
                 format!("excuses different tests that share an id ({shared}): {advice}"),
             )
-        } else if matched().next().is_none() {
-            (Code::QuarantineUnused, "matches no test: correct or remove it".into())
+        } else if matched().next().is_none() && !elsewhere.iter().any(|id| fits(&entry.test, id)) {
+            let advice = "check its spelling, unless another shard or job runs the test";
+            (Code::QuarantineUnused, format!("matches no test of this run: {advice}"))
         } else {
             return None;
         };
         Some(Problem::new(code, format!("the quarantine of \"{}\" {what}", brief(&entry.test))))
     };
     entries.iter().filter_map(problem).collect()
+}
+
+/// The ids that this run lacks, but that the baseline, a recent run or another variant has.
+fn ids_of_other_shards<'a>(evidence: &Evidence<'a>) -> Vec<&'a str> {
+    // Every id that was read counts, unless only older runs have it.
+    let mut counts = vec![true; evidence.ids.len()];
+    for line in evidence.past.iter().flat_map(|past| [past.evidence(), past.own()]) {
+        for (index, run) in line.runs.iter().enumerate() {
+            run.tests()
+                .for_each(|(id, _)| counts[id.index()] = index + RECENT_RUNS >= line.runs.len());
+        }
+    }
+    evidence
+        .baseline
+        .iter()
+        .flat_map(|run| run.cases())
+        .for_each(|case| counts[case.id.index()] = true);
+    evidence.run.cases().for_each(|case| counts[case.id.index()] = false);
+    let ids = counts.iter().enumerate().filter(|(_, counts)| **counts);
+    ids.map(|(index, _)| evidence.ids.get(TestId::at(index))).collect()
 }
 
 /// Names the ids that different tests among `cases` share, if there are any.

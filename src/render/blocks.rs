@@ -15,12 +15,14 @@ pub struct Block<'a> {
     pub total: usize,
 }
 
-/// The largest causes first, and how many failures are in none of the blocks.
+/// The largest causes first, and how many failures are in none of the blocks. A test that
+/// failed only through its subtests is left to them.
 pub fn blocks<'a>(
     failures: impl IntoIterator<Item = &'a Test>,
     extent: Extent,
 ) -> (Vec<Block<'a>>, usize) {
-    let mut failures: Vec<&Test> = failures.into_iter().collect();
+    let mut failures: Vec<&Test> =
+        failures.into_iter().filter(|test| !test.only_echoes_subtests).collect();
     failures.sort_by_key(|test| test.group);
     let groups = failures.chunk_by(|a, b| a.group == b.group).flat_map(|group| {
         let is_one_cause = group.len() >= SMALLEST_GROUP && group[0].headline().is_some();

@@ -43,6 +43,7 @@ pub fn annotations(answer: &GateAnswer) -> String {
     let excused = answer
         .excused
         .iter()
+        .filter(|test| !test.only_echoes_subtests)
         .map(|test| failure("warning", &format!("Excused: {}", test.id), test));
     errors.take(MOST).chain(excused.chain(problems(Level::Warn, "warning")).take(MOST)).collect()
 }

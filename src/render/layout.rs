@@ -15,7 +15,10 @@ pub trait Layout {
 
 impl Layout for GateAnswer {
     fn document(&self, extent: Extent) -> Document<'_> {
-        let excused = listed(&self.excused, extent, |test| Block { shown: vec![test], total: 1 });
+        let excused: Vec<_> =
+            self.excused.iter().filter(|test| !test.only_echoes_subtests).collect();
+        let excused = listed(&excused, extent, |test| Block { shown: vec![*test], total: 1 });
+        let excused = Listed { total: self.excused.len(), ..excused };
         Document {
             headline: Headline::Verdict {
                 decision: self.decision,
@@ -72,18 +75,22 @@ impl Layout for ParseAnswer {
 
 impl Layout for FlakyAnswer {
     fn document(&self, extent: Extent) -> Document<'_> {
+        let notable = phrases::notable(self, extent.all);
+        let any_retried = notable.iter().take(extent.rows()).any(|test| test.retry_count > 0);
         let columns = vec![
             Column::new("Class"),
             Column { wide: Some("Recent runs"), narrow: Some("Runs") },
             Column { wide: None, narrow: Some("Failed") },
+            Column { wide: None, narrow: any_retried.then_some("Retried") },
             Column::new("Test"),
             Column { wide: Some("Why"), narrow: None },
         ];
-        let rows = listed(&phrases::notable(self, extent.all), extent, |test| {
+        let rows = listed(&notable, extent, |test| {
             vec![
                 Cell::Label(phrases::class(test.classification), test.classification.into()),
                 Cell::Strip(test.history.clone()),
-                Cell::Label(format!("{}/{}", test.failure_count, test.runs_executed), Tone::Plain),
+                share(test.failure_count, test.runs_executed),
+                share(test.retry_count, test.runs_executed),
                 Cell::Name(test.id.clone()),
                 Cell::Sentence(test.reason.clone()),
             ]
@@ -167,6 +174,11 @@ fn retried(tests: &[Test], extent: Extent) -> Section<'_> {
         mark: "R",
         tests: listed(tests, extent, |test| test),
     }
+}
+
+/// "2/5". None is left blank, so that the column beside it is read instead.
+fn share(part: usize, whole: usize) -> Cell {
+    Cell::Label(if part == 0 { String::new() } else { format!("{part}/{whole}") }, Tone::Plain)
 }
 
 fn time(seconds: Option<f64>) -> Cell {

@@ -51,7 +51,8 @@ pub fn duration(seconds: f64) -> String {
 /// The newest runs of a history, in marks that make the failures stand out without colour.
 pub fn strip(history: &str) -> String {
     let recent = &history[history.len().saturating_sub(STRIP)..];
-    recent.replace('P', ".").replace('S', "s")
+    let cut = if recent.len() < history.len() { "…" } else { "" };
+    format!("{cut}{}", recent.replace('P', ".").replace('S', "s"))
 }
 
 pub fn location(test: &Test) -> Option<String> {
@@ -64,6 +65,15 @@ pub fn file_and_line(file: Option<&str>, line: Option<u32>) -> Option<String> {
 
 pub fn class(class: Class) -> String {
     class.to_string().replace('_', " ")
+}
+
+/// For a subtest whose parents are counted, but not shown.
+pub fn parents(test: &Test) -> Option<String> {
+    match test.failed_parents {
+        0 => None,
+        1 => Some("Its parent test fails with it.".into()),
+        parents => Some(format!("Its {parents} parent tests fail with it.")),
+    }
 }
 
 pub fn one_cause(total: usize) -> String {

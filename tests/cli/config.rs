@@ -61,3 +61,16 @@ fn a_file_past_the_limit_is_refused_and_not_cut() {
     project.report("now.xml", "P").write("mcp-qa.toml", "# pad\n".repeat(3 << 20));
     project.refuses("gate now.xml", "larger than 16 MiB");
 }
+
+#[test]
+fn a_quarantine_of_another_shards_test_is_not_unused() {
+    let project = Project::new();
+    project.write("mcp-qa.toml", quarantine("*::t1", "2999-01-01")).report("now.xml", "P");
+    project.report("other.xml", "-P").run("record other.xml --into h --variant 2").success();
+    assert_eq!(project.gate("now.xml --history h --variant 1"), "pass no_history");
+    assert_eq!(project.runs("PP P P P P").gate("now.xml --history runs"), "pass");
+    assert_eq!(
+        project.runs("PP P P P P P").gate("now.xml --history runs"),
+        "pass quarantine_unused"
+    );
+}

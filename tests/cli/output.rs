@@ -112,3 +112,27 @@ fn an_answer_that_cannot_be_written_is_an_error_unless_the_gate_failed() {
         assert!(String::from_utf8_lossy(&output.stderr).contains("output is incomplete"));
     }
 }
+
+#[test]
+fn a_test_that_flaked_only_in_retries_says_so_and_a_long_strip_shows_its_cut() {
+    let project = Project::new();
+    project.runs(&format!("{}R P R", "P ".repeat(18)));
+    let table = project.stdout("flaky runs");
+    let lines: Vec<_> =
+        table.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    assert_eq!(
+        lines[2..4],
+        ["Class Runs Failed Retried Test", "flaky ….................R.R 2/21 m::t0"]
+    );
+}
+
+#[test]
+fn a_go_parent_is_counted_but_only_its_subtest_is_shown() {
+    let gate = "gate runners/gotestsum/subtests.xml";
+    let output = Project::samples().command(&format!("{gate} --ci github")).output().unwrap();
+    let [table, annotations] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    assert!(table.contains("Failures (2)") && table.contains("Its parent test fails with it."));
+    assert_eq!([table.matches("  ✗ ").count(), annotations.lines().count()], [1, 1]);
+    assert_eq!(each(&Project::samples().json(gate)["failures"], "name").len(), 2);
+}

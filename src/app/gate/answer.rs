@@ -26,7 +26,14 @@ pub fn present(
         verdict.failures.iter().partition(|failure| failure.excuse.is_some());
     let mut show = |failure: &&Failure| test(failure, run, history, &mut view);
     let mut failures: Vec<Test> = unexcused.iter().map(&mut show).collect();
-    let excused = excused.iter().map(show).collect();
+    let mut shown_excused: Vec<Test> = excused.iter().map(show).collect();
+    for (list, tests) in [(&unexcused, &mut failures), (&excused, &mut shown_excused)] {
+        view::mark_parents(
+            &list.iter().map(|failure| run.at(failure.case)).collect::<Vec<_>>(),
+            tests,
+            ids,
+        );
+    }
     let groups =
         view::groups(unexcused.iter().map(|failure| run.at(failure.case).1), &mut failures);
     let problems = Problem::list(verdict.problems);
@@ -49,7 +56,7 @@ pub fn present(
         checks: verdict.checks.into_iter().map(check).collect(),
         failures,
         groups,
-        excused,
+        excused: shown_excused,
         retried: view.tests(run, Case::was_retried),
         missing: verdict.missing.iter().map(|id| ids.get(*id).to_owned()).collect(),
         problems,

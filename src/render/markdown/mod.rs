@@ -146,8 +146,8 @@ fn about(test: &Test) -> String {
     if let (Some(history), Some(class)) = (&test.history, test.classification) {
         text += &format!(" · {} {}", code(&phrases::strip(history)), phrases::class(class));
     }
-    if let Some(reason) = &test.reason {
-        text += &format!(" · {}", prose(reason));
+    for sentence in test.reason.iter().chain(&phrases::parents(test)) {
+        text += &format!(" · {}", prose(sentence));
     }
     text
 }

@@ -117,4 +117,5 @@ fn past(page: &mut Page, indent: &str, test: &Test) {
     if !reason.is_empty() {
         page.line(indent, reason, DIM);
     }
+    phrases::parents(test).inspect(|parents| page.line(indent, parents, DIM));
 }

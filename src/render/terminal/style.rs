@@ -23,15 +23,15 @@ pub fn past(page: &Page, history: &str, class: Class) -> String {
 }
 
 pub fn strip(page: &Page, history: &str) -> String {
-    let marks = phrases::strip(history);
-    let stretches = marks.as_bytes().chunk_by(|a, b| a == b).map(|stretch| {
+    let marks: Vec<char> = phrases::strip(history).chars().collect();
+    let stretches = marks.chunk_by(|a, b| a == b).map(|stretch| {
         let style = match stretch[0] {
-            b'F' => RED,
-            b'R' => YELLOW,
-            b'.' => GREEN,
+            'F' => RED,
+            'R' => YELLOW,
+            '.' => GREEN,
             _ => DIM,
         };
-        page.paint(&String::from_utf8_lossy(stretch), style)
+        page.paint(&String::from_iter(stretch), style)
     });
     stretches.collect()
 }
