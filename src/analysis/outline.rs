@@ -24,6 +24,9 @@ impl Outline {
                 .rfind(|case| case.mark().is_execution())
                 .is_some_and(Case::failed_at_first)
         };
+        // Among several runners, any report may be the last of one.
+        let is_one_runner =
+            |a: &Report, b: &Report| a.part == b.part && run.info.exit_codes.len() <= 1;
         Self {
             denials: problems
                 .filter(|problem| problem.level == Level::Deny)
@@ -31,7 +34,7 @@ impl Outline {
                 .collect(),
             has_tests: run.cases().any(|case| case.mark().is_execution()),
             has_failure: run.cases().any(Case::failed_at_first),
-            ends_in_failure: run.reports.chunk_by(|a, b| a.part == b.part).any(last_test),
+            ends_in_failure: run.reports.chunk_by(is_one_runner).any(last_test),
         }
     }
 

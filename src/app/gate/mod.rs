@@ -11,6 +11,9 @@ mod record;
 mod request;
 mod stray_recordings;
 
+#[cfg(test)]
+mod tests;
+
 pub use request::{GateRequest, RecordTo};
 
 use self::paths::Reading;
