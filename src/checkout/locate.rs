@@ -44,6 +44,7 @@ impl<'a> Locator<'a> {
             return Some((found.file.clone(), found.line));
         }
         let folder = Path::new(&report.source).parent().unwrap_or(Path::new(""));
+        let class = report.scope(case).owner().rsplit('.').next().unwrap_or_default();
         let mut trace = Vec::new();
         if let Some(fault) = case.main_fault() {
             let text = if fault.details.is_empty() { &fault.message } else { &fault.details };
@@ -52,14 +53,16 @@ impl<'a> Locator<'a> {
         if let Some(stated) = case.location() {
             let path = tidy_path(&stated.file);
             let given = Frame { path, line: stated.line.unwrap_or(1), lookup: Lookup::Path };
-            let file = self.find(&given, folder).unwrap_or(given.path);
-            let mut is_inside =
-                |frame: &&Frame| self.find(frame, folder).as_ref().unwrap_or(&frame.path) == &file;
+            let file = self.find(&given, folder, class).unwrap_or(given.path);
+            let mut is_inside = |frame: &&Frame| {
+                self.find(frame, folder, class).as_ref().unwrap_or(&frame.path) == &file
+            };
             let line = stated.line.or_else(|| Some(trace.iter().find(&mut is_inside)?.line));
             return Some((file, line));
         }
-        let found =
-            trace.iter().find_map(|frame| Some((self.find(frame, folder)?, Some(frame.line))));
+        let found = trace
+            .iter()
+            .find_map(|frame| Some((self.find(frame, folder, class)?, Some(frame.line))));
         // A full path is worth showing even if the file is not in the checkout. A partial one,
         // as Go and the JVM write, is not.
         let written = || trace.iter().find(|frame| frame.lookup == Lookup::Path);
@@ -68,17 +71,20 @@ impl<'a> Locator<'a> {
         let path = || Some(tidy_path(&report.scope(case).file)).filter(|path| !path.is_empty());
         found.or_else(|| {
             let own = Frame { path: path()?, line: 1, lookup: Lookup::Path };
-            Some((self.find(&own, folder).unwrap_or(own.path), None))
+            Some((self.find(&own, folder, class).unwrap_or(own.path), None))
         })
     }
 
-    fn find(&mut self, frame: &Frame, folder: &Path) -> Option<String> {
+    fn find(&mut self, frame: &Frame, folder: &Path, class: &str) -> Option<String> {
         let key = (folder.to_owned(), frame.path.clone(), frame.lookup);
         if !self.files.contains_key(&key) {
             self.files.insert(key.clone(), self.search(frame, folder));
         }
         let source = self.files.get(&key)?.clone()?;
-        source.lines.is_none_or(|lines| frame.line as usize <= lines).then_some(source.path)
+        // A guess that is too short for the line is another file, unless the test is named after it.
+        let is_tests_own = Path::new(&source.path).file_stem().is_some_and(|stem| stem == class);
+        (is_tests_own || source.lines.is_none_or(|lines| frame.line as usize <= lines))
+            .then_some(source.path)
     }
 
     fn search(&self, frame: &Frame, folder: &Path) -> Option<Source> {

@@ -101,7 +101,9 @@ fn cause_in_text<'t>(
     let mut lines = lines.take_while(|line| !ends_cause(line, test)).peekable();
     // A type may come ahead of the message, as in `Error: expect(received).toBe(expected)`.
     let is_message = |line: &&str| {
-        line.strip_suffix(message).is_some_and(|before| before.is_empty() || before.ends_with(": "))
+        line.strip_suffix(message).is_some_and(|before| {
+            before.is_empty() || before.ends_with(": ") && !before.contains('(')
+        })
     };
     if !hides_cause && !lines.peek().is_some_and(is_message) {
         return Vec::new();

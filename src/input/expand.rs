@@ -56,7 +56,7 @@ pub fn expand(
     depth: Depth,
     found: &mut Found,
 ) -> Result<(), Error> {
-    let (entries, glob, why) = matches(workspace, given, depth)?;
+    let Matches { entries, glob, why } = matches(workspace, given, depth)?;
     let mut matched = Vec::new();
     for entry in entries {
         let files = match entry.kind {
@@ -77,19 +77,22 @@ pub fn expand(
     Ok(())
 }
 
-/// The files and directories that `given` names, its glob if it is one, and what to say if they
-/// hold no report.
-fn matches(
-    workspace: &Workspace,
-    given: &Path,
-    depth: Depth,
-) -> Result<(Vec<Entry>, Option<Arc<Glob>>, String), Error> {
+/// The files and directories that one path names.
+struct Matches {
+    entries: Vec<Entry>,
+    glob: Option<Arc<Glob>>,
+    /// What to say if they hold no report.
+    why: String,
+}
+
+fn matches(workspace: &Workspace, given: &Path, depth: Depth) -> Result<Matches, Error> {
     let path = workspace.dir.join(given);
     let real = workspace.resolve(given)?;
+    let nothing = |why: &str| Matches { entries: Vec::new(), glob: None, why: why.into() };
     let kind = match fs::metadata(&path) {
         _ if given == Path::new("-") => Kind::Stream,
         _ if given.as_os_str().is_empty() => {
-            return Ok((Vec::new(), None, "the path is empty".into()));
+            return Ok(nothing("the path is empty"));
         }
         Ok(metadata) if metadata.is_dir() => Kind::Directory,
         Ok(metadata) if metadata.is_file() => Kind::File,
@@ -97,12 +100,16 @@ fn matches(
         Err(_) if path.is_symlink() => Kind::Broken,
         Err(_) if has_wildcard(given) => {
             let (entries, glob) = glob(workspace, given)?;
-            return Ok((entries, Some(Arc::new(glob)), "no report matches".into()));
+            return Ok(Matches {
+                entries,
+                glob: Some(Arc::new(glob)),
+                why: "no report matches".into(),
+            });
         }
         Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
             return Err(Error::Io { path: given.display().to_string(), error });
         }
-        Err(_) => return Ok((Vec::new(), None, "no such file or directory".into())),
+        Err(_) => return Ok(nothing("no such file or directory")),
     };
     if kind == Kind::Stream && !workspace.streams {
         return Err(Error::NotAFile { path: given.display().to_string() });
@@ -113,7 +120,7 @@ fn matches(
     let may_wait = kind == Kind::Stream && (depth == Depth::FolderOnly || is_inherited(given));
     let flaw = kind.flaw().filter(|_| !may_wait);
     let file = File { given: given.to_owned(), is_link: path.is_symlink(), real, part: 0, flaw };
-    Ok((vec![Entry { file, kind }], None, describe_empty_directory()))
+    Ok(Matches { entries: vec![Entry { file, kind }], glob: None, why: describe_empty_directory() })
 }
 
 fn has_wildcard(path: &Path) -> bool {

@@ -17,6 +17,8 @@ pub struct Evidence<'a> {
     pub parts: usize,
     /// The judged run is the latest of several.
     pub is_latest: bool,
+    /// It is one leg or shard, and others may run other tests.
+    pub has_variant: bool,
     pub past: Option<&'a Past>,
     /// The runs in the baseline's folder, where there is no history. They show only which tests
     /// were deleted.

@@ -108,8 +108,8 @@ pub fn problems(entries: &[Quarantine], evidence: &Evidence) -> Vec<Problem> {
 
 /// The ids that this run lacks, but that the baseline, a recent run or another variant has.
 fn ids_of_other_shards<'a>(evidence: &Evidence<'a>) -> Vec<&'a str> {
-    // Every id that was read counts, unless only older runs have it.
-    let mut counts = vec![true; evidence.ids.len()];
+    // An id that none of the runs below holds was read from another variant's recording.
+    let mut counts = vec![evidence.has_variant; evidence.ids.len()];
     for line in evidence.past.iter().flat_map(|past| [past.evidence(), past.own()]) {
         for (index, run) in line.runs.iter().enumerate() {
             run.tests()

@@ -92,3 +92,28 @@ fn each_runners_failure_has_its_place() {
     });
     insta::assert_snapshot!(places.collect::<String>());
 }
+
+/// Whether `got` has all that is `wanted`. It may have more fields, and a list more entries.
+fn holds(got: &Value, wanted: &Value) -> bool {
+    match wanted {
+        Value::Object(fields) => fields.iter().all(|(name, value)| holds(&got[name], value)),
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().enumerate().all(|(index, item)| holds(&got[index], item))
+        }
+        _ => got == wanted,
+    }
+}
+
+#[test]
+fn cases_in_the_shape_of_bug_reports_get_their_answers() {
+    let samples = Project::samples();
+    for case in expectations("cases/expected.json") {
+        let arguments = case["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+        let folder = samples.path(&format!("cases/{}", case["name"].as_str().unwrap()));
+        let output =
+            samples.command("").args(arguments).arg("--json").current_dir(folder).output().unwrap();
+        assert!(case["exit"].as_array().unwrap().contains(&output.status.code().into()), "{case}");
+        let answer = serde_json::from_slice(&output.stdout).unwrap_or_default();
+        assert!(holds(&answer, &case["expect"]), "{case}: {answer}");
+    }
+}

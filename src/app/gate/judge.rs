@@ -85,6 +85,7 @@ fn judge_run(
         run: &run,
         parts,
         is_latest,
+        has_variant: load::non_empty(plan.settings.variant.as_deref()).is_some(),
         past: past.as_ref(),
         baseline_past: baseline_past.as_ref(),
         baseline: baseline.map(|baseline| &baseline.run),

@@ -53,7 +53,9 @@ fn the_text_gives_the_cause_that_the_message_does_not() {
 
 #[test]
 fn a_message_that_says_it_all_is_the_cause() {
-    for text in ["Error: no stock\nat f (/a.js:1:1)\nmore", "def test():\nE no stock\nlog", ""] {
+    for text in
+        ["Error: no stock\nat f (/a.js:1:1)\nmore", "def test(): no stock\nE no stock\nlog", ""]
+    {
         assert_eq!(cause(&failure("", "no stock", text)), "no stock");
     }
 }
