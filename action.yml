@@ -90,7 +90,7 @@ runs:
         key: ${{ steps.keys.outputs.history }}-${{ github.run_id }}-${{ github.run_attempt }}
         restore-keys: ${{ steps.keys.outputs.history }}-
 
-    - name: Gate
+    - name: Gate and record
       id: gate
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/step.sh" gate
@@ -102,23 +102,11 @@ runs:
         INPUT_REPEATS: ${{ inputs.repeats }}
         INPUT_VARIANT: ${{ inputs.variant }}
         INPUT_HISTORY: ${{ inputs.history }}
-
-    # A history without its red runs would show no flakes, so these two also follow a failed gate.
-    - name: Record the run
-      id: record
-      if: ${{ !cancelled() && inputs.history != '' && steps.gate.outputs.decision != '' }}
-      shell: bash
-      run: bash "$GITHUB_ACTION_PATH/action/step.sh" record
-      env:
-        INPUT_PATH: ${{ inputs.path }}
-        INPUT_RERUN: ${{ inputs.rerun }}
-        INPUT_REPEATS: ${{ inputs.repeats }}
-        INPUT_VARIANT: ${{ inputs.variant }}
-        INPUT_HISTORY: ${{ inputs.history }}
         INPUT_KEEP: ${{ inputs.keep }}
 
+    # A history without its red runs would show no flakes, so this also follows a failed gate.
     - name: Save the history
-      if: ${{ !cancelled() && steps.record.outputs.recorded == 'true' }}
+      if: ${{ !cancelled() && steps.gate.outputs.has-history == 'true' }}
       uses: actions/cache/save@v6
       with:
         path: ${{ inputs.history }}

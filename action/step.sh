@@ -19,15 +19,6 @@ add_lines() {
   done <<<"${2//$'\r'/}"
 }
 
-# What gate and record must agree on. The paths come last, where none can be taken for a flag.
-add_the_run() {
-  add_lines --rerun= "${INPUT_RERUN:-}"
-  add_lines --repeats= "${INPUT_REPEATS:-}"
-  add_lines --variant= "${INPUT_VARIANT:-}"
-  words+=(--)
-  add_lines "" "$INPUT_PATH"
-}
-
 keys() {
   local source history
   source=$(
@@ -50,7 +41,7 @@ build() {
 }
 
 gate() {
-  local code
+  local code status=0
   case ${INPUT_EXIT_CODE//[[:space:]]/} in
     unknown) ;;
     "")
@@ -62,28 +53,27 @@ gate() {
   esac
   # shellcheck disable=SC2206 # Splitting is wanted, and globbing is off.
   words+=(${INPUT_ARGS:-})
-  add_lines --history= "${INPUT_HISTORY:-}"
-  add_the_run
-  "$root/bin/mcp-qa" gate --one-run "${words[@]}"
-}
-
-record() {
-  add_lines --keep= "${INPUT_KEEP:-}"
-  add_the_run
-  if "$root/bin/mcp-qa" record "--into=$INPUT_HISTORY" "${words[@]}"; then
-    echo "recorded=true" >>"$GITHUB_OUTPUT"
-  else
-    echo "::warning title=mcp-qa::This run was not added to the history. The log says why."
+  if [ -n "${INPUT_HISTORY:-}" ]; then
+    words+=("--history=$INPUT_HISTORY" "--record=$INPUT_HISTORY")
+    add_lines --keep= "${INPUT_KEEP:-}"
   fi
+  add_lines --rerun= "${INPUT_RERUN:-}"
+  add_lines --repeats= "${INPUT_REPEATS:-}"
+  add_lines --variant= "${INPUT_VARIANT:-}"
+  # The paths come last, where none can be taken for a flag.
+  words+=(--)
+  add_lines "" "$INPUT_PATH"
+  "$root/bin/mcp-qa" gate --one-run "${words[@]}" || status=$?
+  if [ -d "${INPUT_HISTORY:-}" ]; then echo "has-history=true" >>"$GITHUB_OUTPUT"; fi
+  return "$status"
 }
 
 case ${1:-} in
   keys) keys ;;
   build) build ;;
   gate) gate ;;
-  record) record ;;
   *)
-    echo "usage: step.sh keys|build|gate|record" >&2
+    echo "usage: step.sh keys|build|gate" >&2
     exit 2
     ;;
 esac

@@ -33,8 +33,8 @@ fn red_builds_are_recorded_and_then_explain_a_flake() {
         let exit_code = if *letters == "F" { "0 1" } else { "0" };
         let inputs = [("INPUT_ARGS", "--excuse\nflaky"), ("INPUT_EXIT_CODE", exit_code)];
         step(&project, "gate", &inputs).code(*code);
-        step(&project, "record", &[]).success();
-        assert_eq!(project.read("outputs"), "recorded=true\n");
+        assert!(project.read("outputs").ends_with("has-history=true\n"));
+        assert_eq!(project.path(".mcp-qa").read_dir().unwrap().count(), run + 1);
     }
 }
 
@@ -58,8 +58,9 @@ fn an_exit_code_that_never_arrived_is_an_error() {
 #[test]
 fn failing_to_record_is_only_a_warning() {
     let project = job();
-    step(&project, "record", &[]).success().stdout(contains("::warning"));
-    assert_eq!(project.read("outputs"), "");
+    project.report("r.xml", "P").write(".mcp-qa", "a file is in the way");
+    step(&project, "gate", &[]).success().stderr(contains("::warning title=not_recorded"));
+    assert!(!project.read("outputs").contains("has-history"));
 }
 
 #[test]
