@@ -171,7 +171,8 @@ impl<'a> Reader<'a> {
 
 fn new_pool() -> Option<rayon::ThreadPool> {
     // glibc would hand each file's memory back to the system, and fault it in again for the next.
-    // Once it has seen a block this large freed, it keeps that much.
+    // Once it has seen a block this large freed, it keeps that much. Without this, a long history
+    // takes ten times the page faults.
     drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     rayon::ThreadPoolBuilder::new().build().ok()
 }

@@ -3,16 +3,17 @@
 //! Only lines in the shape of a stack frame count, so that a `host:8080` or a file that a message
 //! merely mentions is never taken for the location of the failure.
 
+use memchr::{memchr, memchr2_iter, memrchr};
+
 use super::all;
 use super::frame::{Frame, contains_any};
-use crate::text::any_byte;
 
 /// Where libraries of any language are kept.
 const LIBRARY_FOLDERS: [&str; 3] = ["/vendor/", "/usr/lib/", "/usr/share/"];
 
 /// The frames outside libraries, innermost first. `owner` is the test's class or package.
 pub fn frames(text: &str, owner: &str) -> Vec<Frame> {
-    let frames = text.lines().filter_map(|line| frame(line.trim(), owner));
+    let frames = numbered_lines(text).filter_map(|line| frame(line.trim(), owner));
     let mut frames: Vec<Frame> = frames.filter(|frame| !is_library(&frame.path)).collect();
     if frames.first().is_some_and(|first| all().any(|r| r.lists_innermost_last(&first.path))) {
         frames.reverse();
@@ -20,11 +21,25 @@ pub fn frames(text: &str, owner: &str) -> Vec<Frame> {
     frames
 }
 
+/// The lines that hold `:12` or `line 12`, as every frame does. Most of a trace is source code
+/// that does not, and asking each runner about it would be slow.
+fn numbered_lines(text: &str) -> impl Iterator<Item = &str> {
+    let bytes = text.as_bytes();
+    let is_number = move |at: &usize| {
+        let after = &bytes[at + 1..];
+        let after = after.trim_ascii_start().strip_prefix(b"line ").unwrap_or(after);
+        after.first().is_some_and(u8::is_ascii_digit)
+    };
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let at = memchr2_iter(b':', b',', &bytes[end..]).map(|at| end + at).find(is_number)?;
+        let start = memrchr(b'\n', &bytes[..at]).map_or(0, |newline| newline + 1);
+        end = memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |length| at + length);
+        Some(&text[start..end])
+    })
+}
+
 fn frame(line: &str, owner: &str) -> Option<Frame> {
-    // A frame has a file's extension and a number, and most lines of source code lack one.
-    if !line.contains('.') || !any_byte(line.as_bytes(), |byte| byte.is_ascii_digit()) {
-        return None;
-    }
     let frame = all().find_map(|runner| runner.frame(line, owner));
     frame.or_else(|| Frame::starting(line).filter(|_| !all().any(|r| r.is_heading(line))))
 }

@@ -41,8 +41,9 @@ impl Quirks for Go {
 
     /// `cart_test.go:6: wrong sum`, which names a file of the test's own package.
     fn frame(&self, line: &str, package: &str) -> Option<Frame> {
+        line.split_once(':').filter(|(path, _)| path.ends_with(".go"))?;
         let frame = Frame::starting(line)?;
-        (frame.path.ends_with(".go") && !frame.path.contains('/')).then(|| Frame {
+        (!frame.path.contains('/')).then(|| Frame {
             path: format!("{package}/{}", frame.path),
             lookup: Lookup::ImportPath,
             ..frame
