@@ -171,7 +171,7 @@ impl<'a> Plan<'a> {
         let compares =
             RULES.iter().find(|rule| rule.needs_baseline && self.policy.limits.get(rule).is_some());
         if self.policy.excuse_flaky && !has_earlier_runs && self.history().is_empty() {
-            lacks("--excuse flaky", "--history", "earlier reports, or a folder that `record` wrote")
+            lacks("--excuse flaky", "--history", "earlier reports, or a history folder")
         } else if self.policy.excuse_preexisting && self.baseline().is_empty() {
             lacks("--excuse preexisting", "--baseline", to_compare)
         } else if let Some(rule) = compares.filter(|_| self.baseline().is_empty()) {
