@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Error;
 use super::load::non_empty;
-use super::{Context, Error};
 use crate::model::{Build, CiRun};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -24,9 +24,8 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub(super) fn build(&self, context: &Context) -> Result<Build, Error> {
+    pub(super) fn build(&self, detected: Build) -> Result<Build, Error> {
         let given = |value: &Option<String>| non_empty(value.as_deref()).map(str::to_owned);
-        let detected = context.build.clone();
         if self.commit.as_deref() == Some("HEAD") {
             return Err(Error::request(
                 "--commit HEAD would make all runs look like tests of the same code",

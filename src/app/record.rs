@@ -33,7 +33,10 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     let mut run = loader.one_run(found, &request.paths)?;
     let reruns = loader.reruns(&request.rerun, &mut used)?;
     let ids = loader.reader.into_ids();
-    run.info.identify(&request.identity.build(context)?);
+    // A recording that is passed on, as from a fork's pull request, stays that of its own build.
+    let is_passed_on = run.info.recorded.is_some();
+    let known = if is_passed_on { run.info.build() } else { context.build.clone() };
+    run.info.identify(&request.identity.build(known)?);
     let digests =
         Ending { exit_codes: &request.exit_code, matched_paths, reruns }.apply(&mut run, &ids);
     let recording = Recording {
@@ -42,7 +45,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
         variant,
         digests: &digests,
         decision: None,
-        is_fresh: context.build.is_in_ci,
+        is_fresh: context.build.is_in_ci && !is_passed_on,
     };
     let added = recording.add(&mut run, &ids, context)?;
     let is_new = added.held.is_none();

@@ -159,7 +159,7 @@ fn glob(workspace: &Workspace, given: &Path) -> Result<(Vec<Entry>, Glob), Error
     // A pattern that ends in a separator matches only directories.
     let wants_directory = given.to_string_lossy().ends_with(std::path::is_separator);
     let is_match = |relative: &Path, kind| {
-        may_be_lost_directory(relative, kind, fixed.len())
+        may_be_lost_directory(relative, kind, fixed.len().max(1))
             || (kind == Kind::Directory || !wants_directory)
                 && whole.matches_with(&relative.to_string_lossy(), options)
     };

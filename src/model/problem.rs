@@ -15,7 +15,7 @@ enum_with_names! {
         UnsupportedFormat = "unsupported_format",
         EmptyReport = "empty_report",
         NotAReport = "not_a_report",
-        OtherVariant = "other_variant",
+        OtherRecordings = "other_recordings",
         Repaired = "repaired",
         UnknownStatus = "unknown_status",
         RepeatedId = "repeated_id",
@@ -61,7 +61,7 @@ impl Code {
             | Self::OwnBaseline
             | Self::NotRecorded
             | Self::UnorderedRuns
-            | Self::OtherVariant
+            | Self::OtherRecordings
             | Self::QuarantineExpired
             | Self::QuarantineUnused
             | Self::SharedId => Level::Warn,

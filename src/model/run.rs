@@ -108,6 +108,8 @@ pub struct RunInfo {
     pub branch: Option<String>,
     /// The branch that its pull request would be merged into.
     pub target: Option<String>,
+    /// The number of the pull request. The branches of two forks may have one name.
+    pub pull_request: Option<String>,
     pub ci_run: Option<CiRun>,
     /// Those of its runners, as far as they are known.
     pub exit_codes: Vec<i64>,
@@ -136,23 +138,37 @@ impl RunInfo {
     }
 
     pub fn identify(&mut self, build: &Build) {
-        let Build { commit, branch, target, ci_run, .. } = build.clone();
-        (self.commit, self.branch, self.target, self.ci_run) = (commit, branch, target, ci_run);
+        let Build { commit, branch, target, pull_request, ci_run, .. } = build.clone();
+        (self.commit, self.branch, self.ci_run) = (commit, branch, ci_run);
+        (self.target, self.pull_request) = (target, pull_request);
+    }
+
+    pub fn build(&self) -> Build {
+        let Self { commit, branch, target, pull_request, ci_run, .. } = self.clone();
+        Build { commit, branch, target, pull_request, ci_run, ..Build::default() }
     }
 
     /// Takes in what is known of another part of the same run.
     pub fn add_part(&mut self, part: &Self) {
         let time = self.time().into_iter().chain(part.time()).min();
         self.started = self.started.into_iter().chain(part.started).min();
+        // A part whose runners all exited with 0 needed no gate to vouch for it.
+        let vouched = |run: &Self| {
+            let is_clean =
+                !run.exit_codes.is_empty() && run.exit_codes.iter().all(|code| *code == 0);
+            run.recorded.as_ref().and_then(|recorded| recorded.decision).ok_or(is_clean)
+        };
+        let decision = match [vouched(self), vouched(part)] {
+            both if both.contains(&Ok(Decision::Fail)) => Some(Decision::Fail),
+            [Ok(_), Ok(_) | Err(true)] | [Err(true), Ok(_)] => Some(Decision::Pass),
+            _ => None,
+        };
         self.exit_codes.extend(&part.exit_codes);
         if let Some(whole) = &mut self.recorded {
             let part = part.recorded.as_ref();
             whole.ordered = time.filter(|time| Some(*time) != self.started);
             whole.content = whole.content.wrapping_add(part.map_or(0, |part| part.content));
-            whole.decision = match [whole.decision, part.and_then(|part| part.decision)] {
-                both if both.contains(&Some(Decision::Fail)) => Some(Decision::Fail),
-                [ours, theirs] => ours.and(theirs),
-            };
+            whole.decision = decision;
         }
     }
 }
@@ -188,5 +204,7 @@ pub struct Build {
     pub branch: Option<String>,
     /// The branch that a pull request would be merged into.
     pub target: Option<String>,
+    /// The number of the pull request. The branches of two forks may have one name.
+    pub pull_request: Option<String>,
     pub ci_run: Option<CiRun>,
 }

@@ -33,11 +33,11 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
     if let Some(baseline) = &mut baseline {
         Snapshot::unify_ids(&mut [&mut reached, baseline], ids);
     }
-    let witnesses = match (&baseline, evidence.past) {
-        (Some(baseline), _) => vec![baseline],
-        (None, Some(past)) => witnesses(past, &allowed),
-        (None, None) => Vec::new(),
-    };
+    // A red baseline may have stopped early itself, so the history is asked too.
+    let past = evidence.past.or(evidence.baseline_past);
+    let asked = past.filter(|_| baseline.as_ref().is_none_or(|run| run.outline.has_failure));
+    let mut witnesses = asked.map(|past| witnesses(past, &allowed)).unwrap_or_default();
+    witnesses.extend(&baseline);
     // Runs that all stopped at a failure agree with each other, and show nothing.
     let may_have_stopped = Outline::of(run).ends_in_failure;
     if witnesses.iter().all(|witness| may_have_stopped && witness.outline.ends_in_failure) {
@@ -56,7 +56,7 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
                 .map(|(id, _)| id),
         );
     }
-    if let Some(past) = evidence.past.or(evidence.baseline_past) {
+    if let Some(past) = past {
         absent.retain(|id| !is_deleted(*id, past, &allowed));
     }
     let is_new = |id| witnesses.iter().all(|witness| witness.origins(id).is_empty());

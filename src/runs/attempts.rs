@@ -20,7 +20,6 @@ struct Part {
 /// An earlier part's problems lapse when its tests were all executed again. A part without tests
 /// could be any shard, so it lapses only when a later attempt has as many parts.
 pub fn latest_executions(mut parts: Vec<Run>, ids: &Ids) -> Run {
-    let attempt = |run: &Run| run.info.ci_run.as_ref().map(|run| run.attempt);
     parts.sort_by_key(attempt);
     let mut standing: Vec<Part> = Vec::new();
     let mut newest = None;
@@ -48,26 +47,50 @@ pub fn latest_executions(mut parts: Vec<Run>, ids: &Ids) -> Run {
     whole
 }
 
+pub fn attempt(run: &Run) -> Option<u32> {
+    run.info.ci_run.as_ref().map(|run| run.attempt)
+}
+
 /// Removes the `earlier` cases that `later` executed again, and the `later` skips that would
 /// stand beside an execution.
 fn supersede(earlier: &mut [Part], later: &mut [Part], ids: &Ids) {
     let [before, after] = [&*earlier, &*later]
         .map(|parts| Run::join(parts.iter().map(|part| part.run.clone())).unwrap_or_default());
-    let (mut outdated, mut needless) = (HashSet::default(), HashSet::default());
+    // The attempt of each of the earlier reports.
+    let attempts: Vec<_> = earlier
+        .iter()
+        .flat_map(|part| std::iter::repeat_n(attempt(&part.run), part.run.reports.len()))
+        .collect();
+    let mut outdated: HashSet<CaseIndex> = HashSet::default();
+    let mut needless: HashSet<CaseIndex> = HashSet::default();
     for Pair { ours, theirs } in pair_up(&before, &after, ids, |_| true) {
         let split = |run: &Run, cases: &[CaseIndex]| -> (Vec<CaseIndex>, Vec<CaseIndex>) {
             cases.iter().partition(|case| run.at(**case).1.mark().is_execution())
         };
-        let ((mut executed, skipped), (again, skipped_again)) =
+        let ((executed, skipped), (again, skipped_again)) =
             (split(&before, &ours), split(&after, &theirs));
-        // Among legs that share a test, those that failed are the ones that were run again.
-        executed.sort_by_key(|case| !before.at(*case).1.is_red());
         // A skip beside the pass may be that of the very case that failed.
-        let replaced = if skipped_again.len() > skipped.len() { 0 } else { again.len() };
-        if executed.len() > replaced {
-            needless.extend(skipped_again);
+        let again = if skipped_again.len() > skipped.len() { &[][..] } else { &again[..] };
+        let source = |run: &Run, case: &CaseIndex| run.at(*case).0.source.clone();
+        let times = |cases: &[CaseIndex], attempt| {
+            cases.iter().filter(|case| attempts[case.report] == attempt).count()
+        };
+        let legs =
+            executed.iter().map(|case| times(&executed, attempts[case.report])).max().unwrap_or(0);
+        // If only some of the legs that share a test ran again, only their reports' names can tell which.
+        let is_replaced = |case: &&CaseIndex| {
+            let name = source(&before, case);
+            let count = |run, cases: &[CaseIndex]| {
+                cases.iter().filter(|case| source(run, case) == name).count()
+            };
+            again.len() >= legs || count(&after, again) >= count(&before, &executed)
+        };
+        let (replaced, left): (Vec<CaseIndex>, Vec<CaseIndex>) =
+            executed.iter().partition(is_replaced);
+        if !left.is_empty() {
+            needless.extend(&skipped_again);
         }
-        outdated.extend(executed.into_iter().take(replaced));
+        outdated.extend(replaced);
         outdated.extend(skipped.into_iter().take(theirs.len()));
     }
     remove(earlier, &outdated);

@@ -38,5 +38,7 @@ pub fn is_evidence(run: &RunInfo, branch: Option<&str>) -> bool {
 /// Whether a run that is no evidence tested an earlier state of the change that `judged` tests.
 pub fn is_same_change(run: &RunInfo, judged: &RunInfo, evidence_branch: Option<&str>) -> bool {
     let is_evidence_itself = judged.target.is_none() && judged.branch.as_deref() == evidence_branch;
-    run.branch == judged.branch && !is_evidence_itself
+    let is_other_request =
+        run.pull_request.as_ref().zip(judged.pull_request.as_ref()).is_some_and(|(a, b)| a != b);
+    run.branch == judged.branch && !is_evidence_itself && !is_other_request
 }

@@ -1,5 +1,6 @@
 //! What the test runners' own exit codes say. Some failures leave no trace in any report.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use foldhash::HashSet;
@@ -57,8 +58,8 @@ impl Exits<'_> {
         let red: Vec<&Report> = run.reports.iter().filter(|report| report.is_red()).collect();
         let (explained, noun, spare) = if self.codes.len() == self.matched_paths {
             (distinct(red.iter().map(|report| report.part)), "matched path", 0)
-        } else if self.codes.len() == distinct(run.reports.iter().map(folder)) {
-            (distinct(red.iter().copied().map(folder)), "folder", 0)
+        } else if let Some(depth) = self.depth_of_shards(run) {
+            (distinct(red.iter().map(|report| folder(report, depth))), "folder", 0)
         } else {
             (red.len(), "report", self.red_reruns)
         };
@@ -76,10 +77,19 @@ impl Exits<'_> {
         let advice = "look in the log for a load error, a hook or a coverage threshold";
         Some(Problem::new(Code::RunnerFailed, format!("{finding}: {advice}")))
     }
+
+    /// The depth at which the reports lie in as many folders as there are codes.
+    fn depth_of_shards(&self, run: &Run) -> Option<usize> {
+        let deepest = run.reports.iter().map(|report| folder(report, usize::MAX).len()).max()?;
+        (1..=deepest).find(|depth| {
+            distinct(run.reports.iter().map(|report| folder(report, *depth))) == self.codes.len()
+        })
+    }
 }
 
-fn folder(report: &Report) -> Option<&Path> {
-    Path::new(&report.source).parent()
+/// The first components of a report's folder.
+fn folder(report: &Report, depth: usize) -> Vec<&OsStr> {
+    Path::new(&report.source).parent().into_iter().flatten().take(depth).collect()
 }
 
 /// How many of a report's failures its runner counts in its exit code.

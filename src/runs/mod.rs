@@ -16,7 +16,7 @@ mod select;
 mod standing;
 
 pub use aliases::Aliases;
-pub use attempts::latest_executions;
+pub use attempts::{attempt, latest_executions};
 pub use branch::{evidence_branch, is_evidence, is_same_change};
 pub use exit::Exits;
 pub use group::{differ_only_in_digits, first_difference};

@@ -1,6 +1,7 @@
 //! Failures that were run again on the same code.
 
 use foldhash::HashSet;
+use jiff::Timestamp;
 
 use super::pairs::{Pair, pair_up};
 use crate::model::{Attempt, Case, CaseIndex, Code, Ids, Outcome, Problem, Report, Run};
@@ -20,6 +21,7 @@ pub struct Rerun {
 pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits }: Rerun, ids: &Ids) {
     let is_of_other_code =
         run.info.commit.as_ref().is_some_and(|ours| commits.iter().any(|commit| commit != ours));
+    let stamp = run.reports.iter().filter_map(|report| report.started).min();
     let mut stale_report: Option<usize> = None;
     let mut replaced: HashSet<CaseIndex> = HashSet::default();
     let mut joining: HashSet<CaseIndex> = HashSet::default();
@@ -44,7 +46,12 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits }: Rerun, ids:
         } else if again().all(|case| case.mark().is_pass()) {
             for (failure, pass) in failures.into_iter().zip(&theirs) {
                 let (report, case) = rerun.at(*pass);
-                if is_of_other_code || is_stamped_before(report, run.at(failure).0) {
+                if is_of_other_code
+                    || is_before(
+                        report.started.or(rerun.info.started),
+                        run.at(failure).0.started.or(stamp),
+                    )
+                {
                     stale_report = stale_report.into_iter().chain([pass.report]).min();
                 } else {
                     run.case_mut(failure).add_rerun(Attempt::new(
@@ -83,11 +90,8 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits }: Rerun, ids:
 }
 
 /// In whole seconds, since some runners write no more.
-fn is_stamped_before(rerun: &Report, first: &Report) -> bool {
-    rerun
-        .started
-        .zip(first.started)
-        .is_some_and(|(rerun, first)| rerun.as_second() < first.as_second())
+fn is_before(rerun: Option<Timestamp>, first: Option<Timestamp>) -> bool {
+    rerun.zip(first).is_some_and(|(rerun, first)| rerun.as_second() < first.as_second())
 }
 
 fn as_one_attempt<'a>(failures: impl Iterator<Item = &'a Case>) -> Option<Attempt> {

@@ -5,9 +5,9 @@ use crate::support::{Project, stamped};
 #[test]
 fn each_directory_accounts_for_one_exit_code() {
     let project = Project::new();
-    project.report("s/1/a.xml", "F--").report("s/1/b.xml", "-F-").report("s/2/c.xml", "--P");
+    project.report("s/1/a.xml", "F--").report("s/1/more/b.xml", "-F-").report("s/2/c.xml", "--P");
     project.report("again.xml", "PF");
-    for paths in ["s/*", "s/*/*.xml", "s"] {
+    for paths in ["s/*", "s/**/*.xml", "s"] {
         let flags = "--one-run --min-tests 3 --max-failures 1 --rerun again.xml --exit-code 1";
         let gate = |second| project.gate(&format!("{paths} {flags} --exit-code {second}"));
         assert_eq!([gate(0), gate(1)], ["pass", "fail runner_failed"], "{paths}");

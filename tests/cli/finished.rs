@@ -90,6 +90,8 @@ fn each_tests_latest_execution_over_the_attempts_is_judged() {
         (&["F-- -P-!", "P--"], "fail interrupted runner_failed"),
         (&["F-- ---!", "P--"], "fail interrupted runner_failed empty_report"),
         (&["F-- ---!", "P-- -PP"], "pass"),
+        (&["FP PF", "PP"], "fail max_failures repeated_id"),
+        (&["FP PF", "PP", "PP PP"], "pass"),
     ] {
         let project = Project::new();
         attempts(&project, parts);
@@ -108,4 +110,42 @@ fn a_partial_attempt_is_not_the_whole_suite() {
             "{evidence}"
         );
     }
+}
+
+#[test]
+fn a_red_baseline_does_not_hide_what_the_history_misses() {
+    let mut project = Project::new();
+    project.builds(1, "main", "PPPP FP").build(3, "topic>main").report("now.xml", "FP");
+    assert_eq!(project.gate(&format!("{TOLERANT} --baseline h")), "fail unverified_exit");
+}
+
+#[test]
+fn earlier_builds_do_not_stand_in_for_a_dead_shard() {
+    let mut project = Project::new();
+    project.builds(1, "main", "PPPP PP");
+    for flags in ["", "--one-run", "--record kept"] {
+        assert!(
+            project
+                .gate(&format!("h --min-tests 4 {flags}"))
+                .starts_with("fail min_tests other_recordings"),
+            "{flags}"
+        );
+    }
+    project
+        .build(3, "main")
+        .report("r.xml", "F")
+        .run("record r.xml --into h --variant mac")
+        .success();
+    project.refuses("gate h", "only as another variant, mac");
+}
+
+#[test]
+fn a_recording_that_is_passed_on_keeps_its_build_and_its_latest_attempt() {
+    let mut project = Project::new();
+    project.builds(7, "topic>main", "F").set("GITHUB_RUN_ATTEMPT=2");
+    project.report("r.xml", "P").run("record r.xml --into h").success();
+    let copied = project.build(8, "main").json("record h --into kept");
+    assert_eq!([&copied["branch"], &copied["run_id"]], ["topic", "7"]);
+    assert_eq!([&copied["totals"]["tests"], &copied["totals"]["failed"]], [1, 0]);
+    project.refuses("gate r.xml --baseline kept", "no recorded run can be the baseline");
 }

@@ -132,3 +132,14 @@ fn keep_works_in_a_folder_whose_name_is_not_utf8() {
     }
     assert_eq!(project.path("").join(folder).read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_shard_that_its_own_gate_passed_is_not_doubted_again() {
+    let mut project = Project::new();
+    project.build(1, "main").report("1.xml", "FP").report("again.xml", "P").report("2.xml", "--P");
+    project
+        .run("gate 1.xml --rerun again.xml --exit-code 1 --min-tests 2 --record parts")
+        .success();
+    project.run("record 2.xml --exit-code 0 --into parts").success();
+    assert_eq!(project.gate("parts"), "pass");
+}

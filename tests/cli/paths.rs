@@ -119,7 +119,11 @@ fn what_macos_adds_to_an_archive_is_no_report() {
 #[cfg(unix)]
 #[test]
 fn a_link_to_nothing_stops_the_gate_but_not_its_history() {
-    for (link, paths) in [("b.xml", ["r", "r/*.xml"]), ("shard", ["r", "r/*/*.xml"])] {
+    for (link, paths) in [
+        ("b.xml", ["r", "r/*.xml"]),
+        ("shard", ["r", "r/*/*.xml"]),
+        ("shard", ["r/*", "r/**/*.xml"]),
+    ] {
         let project = Project::new();
         project.report("r/a.xml", "P").report("r/1/a.xml", "P").report("now.xml", "P");
         std::os::unix::fs::symlink("../gone", project.path("r").join(link)).unwrap();

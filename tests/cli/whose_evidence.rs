@@ -137,5 +137,20 @@ fn a_recording_of_another_variant_is_not_dropped_in_silence() {
         &format!("gate green.xml {} --one-run", recorded["file"].as_str().unwrap()),
         "variant windows",
     );
-    assert_eq!(project.gate("green.xml h --one-run"), "pass other_variant");
+    assert_eq!(project.gate("green.xml h --one-run"), "pass other_recordings");
+}
+
+#[test]
+fn another_forks_pass_does_not_end_a_red_streak() {
+    let mut project = Project::new();
+    project.builds(1, "main", FLAKY);
+    for (number, (request, letter)) in (7..).zip([(7, "F"), (7, "F"), (8, "P"), (7, "")]) {
+        project
+            .build(number, "main>main")
+            .set(&format!("GITHUB_HEAD_REF=main GITHUB_REF_NAME={request}/merge"));
+        if !letter.is_empty() {
+            project.report("r.xml", letter).run("record r.xml --into h").success();
+        }
+    }
+    assert_eq!(excused(&project, "F"), "");
 }

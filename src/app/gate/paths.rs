@@ -7,12 +7,13 @@ use super::stray_recordings;
 use crate::app::load::{self, Loader};
 use crate::app::{Context, Error};
 use crate::input::{self, Depth, Found};
-use crate::model::{Ids, Problem, Run};
+use crate::model::{Code, Ids, Problem, Run};
 use crate::policy::rules::MAX_FLAKY_RATE;
 use crate::runs::{
-    Order, by_build, differ_only_in_digits, join_parts, latest_executions, mostly_repeat,
+    Order, attempt, by_build, differ_only_in_digits, join_parts, latest_executions, mostly_repeat,
     undated_among_unordered,
 };
+use crate::text::count;
 
 pub enum Reading {
     OneRun(Box<Run>),
@@ -61,8 +62,9 @@ pub fn read(
     };
     let parts = loader.parts(&groups)?;
     let (mut runs, earlier_attempts) = builds(parts, &loader.reader.ids());
+    let own_id = plan.own_run_id();
     if is_one_run || runs.is_empty() || runs.len() == 1 && !request.runs {
-        return Ok(Reading::OneRun(Box::new(whole(runs, paths))));
+        return Ok(Reading::OneRun(Box::new(whole(runs, own_id, paths))));
     }
     // A directory without reports is a run that died. A file that is no report is no run.
     let is_file = |run: &Run| context.workspace.dir.join(&run.info.source).is_file();
@@ -74,7 +76,7 @@ pub fn read(
         && !mostly_repeat(runs.iter().map(|run| run.cases().map(|case| case.id)), id_count)
     {
         load::sort(&mut runs, Some(Order::Path))?;
-        let mut run = whole(runs, paths);
+        let mut run = whole(runs, own_id, paths);
         run.problems.extend(skipped_files);
         return Ok(Reading::OneRun(Box::new(run)));
     }
@@ -92,7 +94,7 @@ pub fn read(
     runs.splice(..0, earlier_attempts);
     load::sort(&mut runs, plan.settings.order)?;
     // Another build may have been recorded since the one that is asking.
-    let own_id = plan.build.ci_run.as_ref().map(|run| run.id.as_str()).filter(|_| !request.runs);
+
     if let Some(own) = runs.iter().rposition(|run| own_id.is_some() && run.info.run_id() == own_id)
     {
         runs.truncate(own + 1);
@@ -104,7 +106,6 @@ pub fn read(
 
 /// A run for each build as its last attempt left it, and a run for each earlier attempt.
 fn builds(parts: Vec<Run>, ids: &Ids) -> (Vec<Run>, Vec<Run>) {
-    let attempt = |run: &Run| run.info.ci_run.as_ref().map(|run| run.attempt);
     let (mut builds, mut earlier_attempts) = (Vec::new(), Vec::new());
     for parts in by_build(parts) {
         let last = parts.iter().filter_map(attempt).max();
@@ -123,11 +124,23 @@ fn are_surely_successive(runs: &[Run], plan: &Plan) -> bool {
     plan.request.runs || are_builds || is_series && rate.is_some_and(|rate| rate.number() > 0.0)
 }
 
-fn whole(runs: Vec<Run>, paths: &[PathBuf]) -> Run {
+/// Other builds that were recorded beside this one must not stand in for its missing shards.
+fn whole(mut runs: Vec<Run>, own_id: Option<&str>, paths: &[PathBuf]) -> Run {
+    let is_recorded_here = own_id.is_some() && runs.iter().any(|run| run.info.run_id() == own_id);
+    let is_other_build =
+        |run: &mut Run| is_recorded_here && run.info.run_id().is_some_and(|id| Some(id) != own_id);
+    let others = runs.extract_if(.., is_other_build).count();
     let is_named = runs.len() == 1;
     let mut run = load::merge(runs);
     if !is_named {
         run.info.source = input::name_of(paths);
+    }
+    if others > 0 {
+        let message = format!(
+            "only this build is judged, and not the {} recorded beside it",
+            count(others, "other build")
+        );
+        run.problems.push(Problem::new(Code::OtherRecordings, message));
     }
     run
 }

@@ -118,7 +118,7 @@ impl<'a> Plan<'a> {
             request,
             policy,
             config: name,
-            build: request.identity.build(context)?,
+            build: request.identity.build(context.build.clone())?,
             today: Offset::UTC.to_datetime(context.now).date(),
             settings,
         })
@@ -135,6 +135,11 @@ impl<'a> Plan<'a> {
         run.target = run.target.or(self.build.target.clone());
         run.ci_run = run.ci_run.or(self.build.ci_run.clone());
         run
+    }
+
+    /// The build whose recordings are to be judged, unless successive runs are asked for.
+    pub fn own_run_id(&self) -> Option<&str> {
+        self.build.ci_run.as_ref().map(|run| run.id.as_str()).filter(|_| !self.request.runs)
     }
 
     /// The branch whose runs among `past` give evidence. `None` for all.

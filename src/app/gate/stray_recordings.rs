@@ -38,8 +38,8 @@ pub fn check(
     problems: &mut Vec<Problem>,
 ) -> Result<(), Error> {
     let has_reports = !found.files().all(File::is_recording);
-    let own_id =
-        plan.build.ci_run.as_ref().map(|run| run.id.as_str()).filter(|_| !plan.request.runs);
+    let own_id = plan.own_run_id();
+    let mut own_variants = Vec::new();
     for matches in found.matches.chunk_by(|a, b| a.glob == b.glob) {
         let mut holds_this_build = false;
         for matched in matches {
@@ -47,7 +47,10 @@ pub fn check(
                 holds_this_build |= !matched.files.is_empty();
                 continue;
             };
-            holds_this_build |= headers.iter().any(|run| run.run_id() == own_id);
+            let own = headers.iter().filter(|run| own_id.is_some() && run.run_id() == own_id);
+            own_variants
+                .extend(own.clone().filter_map(|run| Some(run.recorded.as_ref()?.variant.clone())));
+            holds_this_build |= own.count() > 0;
             problems.extend(other_variant(matched, &headers, loader.variant, has_reports)?);
         }
         if let (Some(glob), Some(id), false) = (&matches[0].glob, own_id, holds_this_build) {
@@ -60,6 +63,17 @@ pub fn check(
                 "Check that the tests ran and wrote a report. To judge earlier builds, give --runs.",
             ));
         }
+    }
+    let is_ours = |variant: &Option<String>| variant.as_deref() == loader.variant;
+    if let Some(theirs) =
+        own_variants.first().filter(|_| !has_reports && !own_variants.iter().any(is_ours))
+    {
+        let (paths, theirs) =
+            (input::name_of(&plan.request.path.0), brief(theirs.as_deref().unwrap_or("(unnamed)")));
+        return Err(Error::request(
+            format!("{paths}: this build was recorded only as another variant, {theirs}"),
+            "Give that as --variant.",
+        ));
     }
     Ok(())
 }
@@ -95,5 +109,5 @@ fn other_variant(
             "Gate each variant by itself, with --variant.",
         ));
     }
-    Ok(Some(Problem::new(Code::OtherVariant, cause).in_report(&name)))
+    Ok(Some(Problem::new(Code::OtherRecordings, cause).in_report(&name)))
 }

@@ -146,6 +146,7 @@ impl Repository {
             build: Build {
                 is_in_ci: true,
                 default_branch: None,
+                pull_request: None,
                 commit: Some(format!("{:040x}", commit.number)),
                 branch: Some(branch.into()),
                 target: target.map(Into::into),

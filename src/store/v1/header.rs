@@ -20,6 +20,7 @@ pub struct Header {
     commit: Option<String>,
     branch: Option<String>,
     target: Option<String>,
+    pull_request: Option<String>,
     run_id: Option<String>,
     attempt: Option<u32>,
     variant: Option<String>,
@@ -43,6 +44,7 @@ impl Header {
             commit: info.commit.clone(),
             branch: info.branch.clone(),
             target: info.target.clone(),
+            pull_request: info.pull_request.clone(),
             run_id: info.ci_run.as_ref().map(|run| run.id.clone()),
             attempt: info.ci_run.as_ref().map(|run| run.attempt),
             variant: recorded.variant.clone(),
@@ -66,6 +68,7 @@ impl Header {
             commit: self.commit,
             branch: self.branch,
             target: self.target,
+            pull_request: self.pull_request,
             ci_run: self.run_id.map(|id| CiRun { id, attempt }),
             recorded: Some(Recorded {
                 key: u128::from_str_radix(&self.key, 16).ok()?,
