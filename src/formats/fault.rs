@@ -12,7 +12,8 @@ const LONGEST_CAUSE: usize = 500;
 const OUTPUT_LINES: usize = 30;
 const SHOWN_OUTPUT_LINES: usize = 5;
 /// Messages of any runner that say no more than that the test failed.
-const EMPTY_WORDS: [&str; 5] = ["error", "exception", "fail", "failure", "assertion failed"];
+const EMPTY_WORDS: [&str; 7] =
+    ["error", "exception", "fail", "failed", "failure", "test failed", "assertion failed"];
 
 pub fn fault(is_skip: bool, kind: String, message: String, details: String, test: &str) -> Fault {
     let is_constant = !is_skip && is_placeholder(&message);
@@ -37,7 +38,8 @@ pub fn fault(is_skip: bool, kind: String, message: String, details: String, test
     let mut cause_signature = signature;
     if !is_constant && !is_skip {
         let hides_cause = hides_cause(&message);
-        words = cause_in_text(&message, hides_cause, &details, test).join("\n");
+        words = cause_in_text(&message, hides_cause || is_incomplete(&message), &details, test)
+            .join("\n");
         lacks_cause = hides_cause && words.is_empty();
         cause_signature = Signature::of(&words).or_else(|| without_digits(&message)).or(signature);
     }
@@ -61,12 +63,26 @@ pub fn fault(is_skip: bool, kind: String, message: String, details: String, test
 
 /// Whether a case failed, and only its output can say why.
 pub fn needs_output(case: &Case) -> bool {
-    let is_mute = |fault: &Fault| fault.lacks_cause && fault.cause_in_output.is_empty();
-    case.is_red() && case.deciding_faults().all(is_mute)
+    let is_mute =
+        |fault: &Fault| fault.is_skip || fault.lacks_cause && fault.cause_in_output.is_empty();
+    case.is_red() && case.attempts().first().is_some_and(|own| own.faults.iter().all(is_mute))
 }
 
 /// Lets the ends of its standard output and standard error stand for the cause of `case`.
-pub fn take_cause_from_output(case: &mut Case, streams: [String; 2], test: &str) {
+pub fn explain_case(case: &mut Case, streams: &[String; 2], test: &str) {
+    let Some(Attempt { faults, .. }) = case.notes_mut().attempts.first_mut() else { return };
+    if faults.iter().all(|fault| fault.is_skip) {
+        let mut unstated = Fault { lacks_cause: true, ..Fault::default() };
+        explain_fault(&mut unstated, streams, test);
+        faults.extend(unstated.cause_signature.is_some().then_some(unstated));
+    }
+    faults
+        .iter_mut()
+        .filter(|fault| !fault.is_skip)
+        .for_each(|fault| explain_fault(fault, streams, test));
+}
+
+pub fn explain_fault(fault: &mut Fault, streams: &[String; 2], test: &str) {
     let ends = streams.each_ref().map(|stream| {
         let lines = stream.lines().map(str::trim);
         let lines: Vec<_> =
@@ -75,16 +91,10 @@ pub fn take_cause_from_output(case: &mut Case, streams: [String; 2], test: &str)
     });
     let lines = ends.concat();
     let Some(signature) = Signature::of(&lines.join("\n")) else { return };
-    let Some(Attempt { faults, .. }) = case.notes_mut().attempts.first_mut() else { return };
-    if faults.iter().all(|fault| fault.is_skip) {
-        faults.push(Fault { lacks_cause: true, ..Fault::default() });
-    }
-    for fault in faults.iter_mut().filter(|fault| !fault.is_skip) {
-        let shown = last(&lines, SHOWN_OUTPUT_LINES).join("\n");
-        fault.cause_in_output = clip(&shown, LONGEST_CAUSE).into_owned();
-        fault.cause_signature = Some(signature);
-        fault.has_no_complaint = false;
-    }
+    fault.cause_in_output =
+        clip(&last(&lines, SHOWN_OUTPUT_LINES).join("\n"), LONGEST_CAUSE).into_owned();
+    fault.cause_signature = Some(signature);
+    fault.has_no_complaint = false;
 }
 
 /// The lines of `details` up to the first stack frame, if they say more than the message does.
@@ -142,8 +152,15 @@ fn is_placeholder(message: &str) -> bool {
 }
 
 fn hides_cause(message: &str) -> bool {
-    EMPTY_WORDS.iter().any(|words| words.eq_ignore_ascii_case(message))
+    EMPTY_WORDS.iter().any(|words| words.eq_ignore_ascii_case(message.trim_end_matches(['.', '!'])))
         || runners::all().any(|runner| runner.hides_cause(message))
+}
+
+/// A message that is cut short, or is only a type such as `AssertionError`.
+fn is_incomplete(message: &str) -> bool {
+    let is_type =
+        !message.contains(' ') && ["Error", "Exception"].iter().any(|end| message.ends_with(end));
+    is_type || message.ends_with("...")
 }
 
 fn is_boilerplate(line: &str, test: &str) -> bool {

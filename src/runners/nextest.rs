@@ -28,6 +28,14 @@ impl Quirks for Nextest {
     fn is_library(&self, path: &str) -> bool {
         contains_any(path, &["/.cargo/", "/.rustup/", "/rustc/"])
     }
+
+    /// The second is cargo2junit's, which goes on with the test's path.
+    fn hides_cause(&self, message: &str) -> bool {
+        let only_names_test = message
+            .strip_prefix("failed ")
+            .is_some_and(|path| path.contains("::") && !path.contains(' '));
+        message.starts_with("process aborted with signal ") || only_names_test
+    }
 }
 
 /// Before Rust 1.73 this line also held the panic's message, in quotes, and so said something.

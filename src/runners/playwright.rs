@@ -48,9 +48,12 @@ fn is_script(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| SCRIPTS.contains(&extension))
 }
 
-/// Whether the first word is such as `a.spec.js:1:42`.
+/// Whether it starts like `login page.spec.js:1:42`.
 fn starts_with_position(text: &str) -> bool {
-    let mut parts = text.split(' ').next().unwrap_or(text).rsplitn(3, ':');
-    let mut is_number = || parts.next().is_some_and(|number| number.parse::<u32>().is_ok());
-    is_number() && is_number() && parts.next().is_some_and(is_script)
+    let mut parts = text.splitn(3, ':');
+    let is_number =
+        |part: &str| part.split(' ').next().is_some_and(|word| word.parse::<u32>().is_ok());
+    parts.next().is_some_and(is_script)
+        && parts.next().is_some_and(is_number)
+        && parts.next().is_some_and(is_number)
 }

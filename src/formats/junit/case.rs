@@ -78,12 +78,17 @@ impl OpenCase {
 
     /// Whether it failed by its attributes alone, with no child that a header could count.
     pub fn fails_by_status(&self) -> bool {
-        self.stated.is_none() && self.status.is_red()
+        !self.stated.is_some_and(Outcome::is_red) && self.status.is_red()
+    }
+
+    /// Its children outrank its attributes, except that no skip hides a red status.
+    fn outcome(&self) -> Outcome {
+        self.stated.filter(|stated| stated.is_red() || !self.status.is_red()).unwrap_or(self.status)
     }
 
     /// Whether it has failed so far, without saying why.
     pub fn lacks_cause(&self) -> bool {
-        let is_red = self.stated.unwrap_or(self.status).is_red();
+        let is_red = self.outcome().is_red();
         is_red && self.faults.iter().all(|fault| fault.is_skip || fault.lacks_cause)
     }
 
@@ -104,11 +109,8 @@ impl OpenCase {
             self.add(Element::Flaky, None, Fault::default());
         }
         let allows_failure = |f: &Fault| f.is_skip && runners::all().any(|r| r.allows_failure(f));
-        let outcome = if self.faults.iter().any(allows_failure) {
-            Outcome::Skipped
-        } else {
-            self.stated.unwrap_or(self.status)
-        };
+        let outcome =
+            if self.faults.iter().any(allows_failure) { Outcome::Skipped } else { self.outcome() };
         let own = Attempt::new(outcome, case.seconds(), self.faults);
         let mut attempts = self.retries;
         match outcome {

@@ -9,7 +9,7 @@ use super::suite::Suite;
 use crate::formats::builder::{Builder, bounded};
 use crate::formats::error::Cause;
 use crate::formats::excerpt::Excerpt;
-use crate::formats::fault::{fault, needs_output};
+use crate::formats::fault::{explain_fault, fault, needs_output};
 use crate::formats::values::{self, Status};
 use crate::formats::xml::{Content, Handler, Scanner, Tag};
 use crate::model::{Code, Location, Outcome, Problem, Report, Runner, Scope};
@@ -28,6 +28,7 @@ enum Open {
     /// Inside a fault, as `stackTrace` is.
     FaultPart,
     CaseOutput(usize),
+    FaultOutput(usize),
     SuiteOutput(usize),
     /// Its text is passed over.
     Unread,
@@ -40,6 +41,8 @@ struct OpenFault {
     kind: String,
     message: String,
     text: Excerpt,
+    /// A retry holds its own output.
+    output: Output,
 }
 
 struct Reader<'b> {
@@ -93,6 +96,9 @@ impl Handler for Reader<'_> {
             (Some(Open::Fault | Open::FaultPart), Some(fault)) => Content::Kept(&mut fault.text),
             (Some(Open::CaseOutput(stream)), _) => Content::End(&mut self.output.0[*stream]),
             (Some(Open::SuiteOutput(stream)), _) => Content::End(&mut self.suite.output.0[*stream]),
+            (Some(Open::FaultOutput(stream)), Some(fault)) => {
+                Content::End(&mut fault.output.0[*stream])
+            }
             (Some(Open::Unread), _) => Content::Skipped,
             _ => Content::Structure,
         }
@@ -110,7 +116,12 @@ impl Handler for Reader<'_> {
             Element::Property => Some(self.open_property(tag)),
             _ if matches!(
                 parent,
-                Some(Open::CaseOutput(_) | Open::SuiteOutput(_) | Open::Unread)
+                Some(
+                    Open::CaseOutput(_)
+                        | Open::FaultOutput(_)
+                        | Open::SuiteOutput(_)
+                        | Open::Unread
+                )
             ) =>
             {
                 parent
@@ -154,6 +165,13 @@ impl Reader<'_> {
             (Some(Open::Case), Some(case), _) => {
                 self.output.0[stream].is_needed = case.lacks_cause();
                 Open::CaseOutput(stream)
+            }
+            (Some(Open::Fault), ..) => {
+                self.faults
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|fault| fault.output.0[stream].is_needed = true);
+                Open::FaultOutput(stream)
             }
             (Some(Open::Suite), None, [] | [_]) if suite_cases.iter().all(needs_output) => {
                 self.suite.output.0[stream].is_needed = !suite_cases.is_empty();
@@ -314,6 +332,7 @@ impl Reader<'_> {
             kind: brief(&tag.label(kind)),
             message: tag.message(message),
             text: Excerpt::new(),
+            output: Output::default(),
         });
         Ok(Open::Fault)
     }
@@ -324,7 +343,11 @@ impl Reader<'_> {
         let Builder { report, ids, .. } = &*self.builder;
         let case = self.cases.last().map(|owner| &report.cases[owner.index]);
         let name = case.map_or("", |case| case.name(ids));
-        let fault = fault(open.element == Element::Skipped, open.kind, open.message, details, name);
+        let mut fault =
+            fault(open.element == Element::Skipped, open.kind, open.message, details, name);
+        if fault.lacks_cause {
+            explain_fault(&mut fault, &open.output.texts(), name);
+        }
         let (Some(case), Some(owner)) = (case, self.cases.last_mut()) else {
             let message = match brief(fault.cause()).as_str() {
                 "" => format!("{} failed outside any test", self.suite.describe()),

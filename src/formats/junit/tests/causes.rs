@@ -40,7 +40,10 @@ fn the_text_gives_the_cause_that_the_message_does_not() {
         ("1 failure, see stacktrace for details", "Failure:\n\n", "\ntest/a_test.dart 3:5  main"),
         ("exited with error code 1", "", ""),
         ("a.spec.js:1:42 pays", "[webkit] › a.spec.js:1:42 › pays ───\n\n", frames),
-        ("a.spec.js:1:42 pays", "a.spec.js:1:42 > pays\n\n", frames),
+        ("a b.spec.js:1:42 pays", "a b.spec.js:1:42 > pays\n\n", frames),
+        ("AssertionError", "def test():\nE ", ""),
+        ("--- expected...", "", ""),
+        ("Test failed.", "", ""),
         ("expect(received).toBe(expected)", "Error: expect(received).toBe(expected)\n\n", frames),
         ("test failure", "Traceback (most recent call last):\nFile \"a.py\", line 3\n", ""),
     ] {
@@ -66,6 +69,8 @@ fn the_output_stands_in_where_nothing_else_has_a_cause() {
     let bazel = "<error message='exited with error code 1'/>";
     for layout in [
         "<testcase name='t'><failure message=''/><system-out>OUT</system-out></testcase>",
+        "<testcase name='t'><flakyFailure type='E'><system-err>OUT</system-err></flakyFailure></testcase>",
+        "<testcase name='t'><failure message='failed m::t'/><system-out>OUT</system-out></testcase>",
         "<testcase name='t' status='fail'><system-err><![CDATA[OUT]]></system-err></testcase>",
         "<testcase name='t'><system-out>OUT</system-out><failure message='Failed'/></testcase>",
         &format!(
