@@ -4,6 +4,8 @@
 //! the marks are kept as stretches of such ids with one origin, at
 //! about a byte for each test.
 
+use std::ops::Range;
+
 use crate::model::{Mark, TestId};
 use crate::runs::Origin;
 
@@ -36,6 +38,7 @@ pub struct Marks {
     seconds: Vec<f32>,
     /// The tests whose id others share, in order. `marks` has only the worst of them.
     namesakes: Vec<Entry>,
+    namesake_origins: Vec<Origin>,
 }
 
 impl Marks {
@@ -56,6 +59,7 @@ impl Marks {
                 all.seconds[index] = entry.seconds.unwrap_or(f32::NAN);
             }
         }
+        all.namesake_origins = all.namesakes.iter().map(|entry| entry.origin).collect();
         all.marks.shrink_to_fit();
         all.seconds.shrink_to_fit();
         all.stretches.shrink_to_fit();
@@ -71,19 +75,21 @@ impl Marks {
         self.seconds_at(self.index_of(id)?)
     }
 
-    /// The different tests that have this id.
-    pub fn namesakes(&self, id: TestId) -> Vec<Entry> {
+    /// The origins of the different tests that have this id, in order.
+    pub fn origins(&self, id: TestId) -> &[Origin] {
         match (self.shared(id), self.stretch_of(id)) {
-            ([], Some(stretch)) if self.mark(id) != Mark::Absent => {
-                vec![Entry {
-                    id,
-                    origin: stretch.origin,
-                    mark: self.mark(id),
-                    seconds: self.seconds(id),
-                }]
+            (shared, Some(stretch)) if shared.is_empty() && self.mark(id) != Mark::Absent => {
+                std::slice::from_ref(&stretch.origin)
             }
-            (shared, _) => shared.to_vec(),
+            (shared, _) => &self.namesake_origins[shared],
         }
+    }
+
+    /// The mark of the test that has this id and one of its origins.
+    pub fn mark_at(&self, id: TestId, origin: Origin) -> Mark {
+        let found =
+            self.namesakes.binary_search_by_key(&(id, origin), |entry| (entry.id, entry.origin));
+        found.map_or_else(|_| self.mark(id), |index| self.namesakes[index].mark)
     }
 
     pub fn is_shared(&self, id: TestId) -> bool {
@@ -97,9 +103,9 @@ impl Marks {
             .chain(self.namesakes.iter().copied())
     }
 
-    fn shared(&self, id: TestId) -> &[Entry] {
-        let from = &self.namesakes[self.namesakes.partition_point(|entry| entry.id < id)..];
-        &from[..from.partition_point(|entry| entry.id == id)]
+    fn shared(&self, id: TestId) -> Range<usize> {
+        self.namesakes.partition_point(|entry| entry.id < id)
+            ..self.namesakes.partition_point(|entry| entry.id <= id)
     }
 
     /// An entry for each id, in their order.

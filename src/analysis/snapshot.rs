@@ -84,8 +84,8 @@ impl Snapshot {
     }
 
     /// The different origins of the tests that have this id.
-    pub fn origins(&self, id: TestId) -> Vec<Origin> {
-        self.marks.namesakes(id).iter().map(|entry| entry.origin).collect()
+    pub fn origins(&self, id: TestId) -> &[Origin] {
+        self.marks.origins(id)
     }
 
     pub fn is_shared(&self, id: TestId) -> bool {
@@ -94,7 +94,7 @@ impl Snapshot {
 
     /// The mark of one of the tests that have this id in another run.
     pub fn mark_of(&self, id: TestId, test: Namesake) -> Mark {
-        self.find(id, test).map_or(Mark::Absent, |entry| entry.mark)
+        test.find_in(self.origins(id)).map_or(Mark::Absent, |origin| self.marks.mark_at(id, origin))
     }
 
     /// Whether the run holds a test that `other` does. An id that is not shared is enough.
@@ -102,8 +102,8 @@ impl Snapshot {
         if !self.is_shared(id) && !other.is_shared(id) {
             return self.mark(id) != Mark::Absent;
         }
-        let test = Namesake { origin, among: &other.origins(id), is_shared_elsewhere: true };
-        self.find(id, test).is_some()
+        let test = Namesake { origin, among: other.origins(id), is_shared_elsewhere: true };
+        test.find_in(self.origins(id)).is_some()
     }
 
     /// How that test failed here.
@@ -112,16 +112,12 @@ impl Snapshot {
         id: TestId,
         test: Namesake,
     ) -> impl Iterator<Item = Fingerprint> + use<'_> {
-        let origin = self.find(id, test).map(|entry| entry.origin);
-        let start = self.fingerprints.partition_point(|(other, ..)| *other < id);
-        let of_id = self.fingerprints[start..].iter().take_while(move |(other, ..)| *other == id);
-        of_id.filter(move |(_, other, _)| Some(*other) == origin).map(|(.., way)| *way)
-    }
-
-    fn find(&self, id: TestId, test: Namesake) -> Option<Entry> {
-        let entries = self.marks.namesakes(id);
-        let origin = test.find_in(&entries.iter().map(|entry| entry.origin).collect::<Vec<_>>())?;
-        entries.into_iter().find(|entry| entry.origin == origin)
+        let key = (id, test.find_in(self.origins(id)));
+        let start = self.fingerprints.partition_point(|(id, origin, _)| (*id, Some(*origin)) < key);
+        let own = self.fingerprints[start..]
+            .iter()
+            .take_while(move |(id, origin, _)| (*id, Some(*origin)) == key);
+        own.map(|(.., way)| *way)
     }
 }
 

@@ -6,15 +6,15 @@ use crate::model::{Case, Fingerprint, Mark, Report, TestId};
 use crate::runs::{Namesake, Origin};
 
 /// Unlike a history's row, which is of an id, it leaves out other tests that share the id.
-pub struct Trail {
+pub struct Trail<'h> {
     id: TestId,
     origin: Origin,
-    among: Vec<Origin>,
+    among: &'h [Origin],
     is_shared: bool,
 }
 
-impl Trail {
-    pub fn new(report: &Report, case: &Case, history: &History) -> Self {
+impl<'h> Trail<'h> {
+    pub fn new(report: &Report, case: &Case, history: &'h History) -> Self {
         Self {
             id: case.id,
             origin: Origin::of(report.scope(case)),
@@ -35,6 +35,6 @@ impl Trail {
     }
 
     fn namesake(&self) -> Namesake<'_> {
-        Namesake { origin: self.origin, among: &self.among, is_shared_elsewhere: self.is_shared }
+        Namesake { origin: self.origin, among: self.among, is_shared_elsewhere: self.is_shared }
     }
 }

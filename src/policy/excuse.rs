@@ -18,13 +18,18 @@ pub fn review(policy: &Policy, evidence: &Evidence) -> Vec<Failure> {
     let mut compared =
         baseline.map(|baseline| preexisting::rulings(evidence.run, baseline, evidence.ids));
     let past = evidence.past.filter(|_| policy.excuse_flaky);
+    let same_titles =
+        past.map(|_| flaky::failures_with_one_title(evidence.run)).unwrap_or_default();
     let red = evidence.run.find(Case::is_red).into_iter();
     let review = |index: CaseIndex| {
         let (report, case) = evidence.run.at(index);
         let rulings = [
             (Excuse::Quarantine, quarantine::rule(&policy.quarantine, evidence, index)),
             (Excuse::Preexisting, compared.as_mut().and_then(|rulings| rulings.remove(&index))),
-            (Excuse::Flaky, past.map(|past| flaky::rule(report, case, past))),
+            (
+                Excuse::Flaky,
+                past.map(|past| flaky::rule(report, case, past, same_titles.contains(&index))),
+            ),
         ];
         let mut refusals = Vec::new();
         let held = rulings.into_iter().find_map(|(excuse, ruling)| match ruling? {

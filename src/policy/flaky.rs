@@ -1,15 +1,36 @@
 //! Whether a test's history explains its failure. `docs/flakiness.md` gives the conditions.
 
+use foldhash::{HashMap, HashSet};
+
 use super::evidence::Ruling;
 use super::past::Past;
 use crate::analysis::{
     ALPHA, Class, History, Step, Trail, classify, ending_chance, without_breakages,
 };
-use crate::model::{Case, Fingerprint, Mark, Report};
+use crate::model::{Case, CaseIndex, Fingerprint, Mark, Report, Run};
+use crate::runners::Repeat;
+use crate::runs::Origin;
 use crate::text::count;
 
-pub fn rule(report: &Report, case: &Case, past: &Past) -> Ruling {
-    if !past.is_ordered {
+/// The failures that share their id, suite and file with another, and yet are different tests.
+pub fn failures_with_one_title(run: &Run) -> HashSet<CaseIndex> {
+    let mut by_title: HashMap<_, Vec<CaseIndex>> = HashMap::default();
+    for index in run.find(Case::is_red) {
+        let (report, case) = run.at(index);
+        let scope = report.scope(case);
+        if scope.runner.quirks().repeat() == Repeat::OtherTest {
+            by_title.entry((index.report, case.id, Origin::of(scope))).or_default().push(index);
+        }
+    }
+    by_title.into_values().filter(|failures| failures.len() > 1).flatten().collect()
+}
+
+pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ruling {
+    if shares_title {
+        return Err(
+            "Several tests with its title failed, and a history cannot tell them apart.".into()
+        );
+    } else if !past.is_ordered {
         return Err("The order of its history is in doubt.".into());
     }
     let (history, trail) = (&past.history, Trail::new(report, case, &past.history));

@@ -59,10 +59,10 @@ pub struct Namesake<'a> {
 }
 
 impl Namesake<'_> {
-    /// Which of the origins that the id has in another run is this test's.
+    /// Which of the origins that the id has in another run is this test's. They are sorted.
     pub fn find_in(self, theirs: &[Origin]) -> Option<Origin> {
         match theirs {
-            _ if theirs.contains(&self.origin) => Some(self.origin),
+            _ if theirs.binary_search(&self.origin).is_ok() => Some(self.origin),
             // A suite's name may depend on the shard or the filter, so for an id that no tests
             // share it does not matter.
             [only] if self.among.len() == 1 && !self.is_shared_elsewhere => {
@@ -99,8 +99,10 @@ mod tests {
                 .collect()
         };
         let (among, theirs) = (origins(ours), origins(theirs));
+        let mut sorted = theirs.clone();
+        sorted.sort_unstable();
         let found = Namesake { origin: among[0], among: &among, is_shared_elsewhere: false }
-            .find_in(&theirs)?;
+            .find_in(&sorted)?;
         theirs.iter().position(|origin| *origin == found)
     }
 

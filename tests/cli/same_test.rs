@@ -132,3 +132,18 @@ fn a_reruns_problem_names_its_file() {
         ["again.xml"]
     );
 }
+
+#[test]
+fn two_failures_with_one_title_are_not_one_flake() {
+    let project = Project::new();
+    let jest = |tests: &str| format!("<testsuites name='jest tests'>{}</testsuites>", cases(tests));
+    for (run, letter) in "PFPPFPP".chars().enumerate() {
+        project.write(&format!("runs/{run}.xml"), jest(&format!("s/t={letter} s/t=P")));
+    }
+    let gate =
+        |tests| project.write("now.xml", jest(tests)).gate("now.xml --history runs --excuse flaky");
+    assert_eq!(
+        [gate("s/t=F s/t=P"), gate("s/t=F s/t=F")],
+        ["pass repeated_id", "fail max_failures"]
+    );
+}
