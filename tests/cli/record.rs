@@ -36,6 +36,21 @@ fn version_1_opens_whole() {
     insta::assert_snapshot!(opened.concat());
 }
 
+/// The same, with the optional fields that `gate --record` writes.
+#[test]
+fn version_1_from_the_gate_opens_whole() {
+    let samples = Project::samples();
+    let opened = ["flaky", "explain test_two_coupons", "parse --variant rich"]
+        .map(|command| samples.stdout(&format!("{command} recorded/v1-gate --json")));
+    insta::assert_snapshot!(opened.concat());
+    let compared = samples.json("gate runs/run_05.xml --baseline recorded/v1-gate");
+    let baseline = samples.json(&format!("parse {}", compared["baseline"].as_str().unwrap()));
+    assert_eq!(baseline["retried"][0]["rerun_seconds"], 0.851);
+    let flutter = "cases/flutter-cause-in-output/report.xml --variant rich --excuse preexisting";
+    let answer = samples.json(&format!("gate {flutter} --baseline recorded/v1-gate"));
+    assert_eq!(each(&answer["excused"], "name"), ["turns", "clicks", "glows"]);
+}
+
 /// Signatures and content hashes are stored, so today's must equal those of version 1.
 #[test]
 fn version_1_still_recognises_its_reports_and_their_failures() {
