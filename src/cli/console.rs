@@ -85,7 +85,8 @@ impl Console {
                 if error.kind() != io::ErrorKind::BrokenPipe
                     && !self.is_cut_short.replace(true) =>
             {
-                self.error(&format!("standard output is incomplete: {error}\nCheck where it goes, and the free space there."));
+                let advice = "Check where it goes, and the free space there.";
+                self.error(&format!("standard output is incomplete: {error}\n{advice}"));
             }
             _ => {}
         }

@@ -48,7 +48,8 @@ impl Error {
 
     /// Whether a recording was removed after it was listed, as `--keep` does in a parallel job.
     pub fn is_removed_recording(&self) -> bool {
-        matches!(self, Self::Io { path, error } if error.kind() == io::ErrorKind::NotFound && store::is_recording(path.as_ref()))
+        let Self::Io { path, error } = self else { return false };
+        error.kind() == io::ErrorKind::NotFound && store::is_recording(path.as_ref())
     }
 
     /// Whether one run is damaged, which a history can do without.

@@ -27,7 +27,10 @@ pub fn read(
     if plan.baseline().is_empty() {
         return Ok(None);
     }
-    let was_removed = |result: &Result<_, Error>| matches!(result, Err(Error::Input(error)) if error.is_removed_recording());
+    let was_removed = |result: &Result<_, Error>| match result {
+        Err(Error::Input(error)) => error.is_removed_recording(),
+        _ => false,
+    };
     let mut tries = std::iter::repeat_with(|| choose(plan, loader, own)).take(TRIES);
     let run =
         tries.find(|result| !was_removed(result)).unwrap_or_else(|| choose(plan, loader, own))?;
