@@ -76,7 +76,7 @@ pub fn rule(entries: &[Quarantine], evidence: &Evidence, failure: CaseIndex) -> 
 
 pub fn problems(entries: &[Quarantine], evidence: &Evidence) -> Vec<Problem> {
     let (run, ids) = (evidence.run, evidence.ids);
-    let failures = run.find(|case| !entries.is_empty() && case.is_red());
+    let failures = LazyCell::new(|| run.find(Case::is_red));
     let elsewhere = LazyCell::new(|| ids_of_other_shards(evidence));
     let problem = |entry: &Quarantine| {
         let matched =

@@ -262,9 +262,14 @@ impl Reader<'_> {
     /// The outcome that a `status` or `result` attribute gives the case at `index`.
     #[inline]
     fn status(&mut self, tag: &Tag, raw: Option<&str>, index: usize) -> Outcome {
-        if matches!(raw, None | Some("run" | "completed" | "passed")) {
-            return Outcome::Passed;
+        match raw {
+            None | Some("run" | "completed" | "passed") => Outcome::Passed,
+            Some(_) => self.unusual_status(tag, raw, index),
         }
+    }
+
+    #[cold]
+    fn unusual_status(&mut self, tag: &Tag, raw: Option<&str>, index: usize) -> Outcome {
         let word = tag.label(raw);
         let (outcome, code, what) = match values::status(&word) {
             Status::Ended(outcome) => return outcome,

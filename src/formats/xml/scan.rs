@@ -69,12 +69,13 @@ impl<'a> Scanner<'a> {
     fn start_tag(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         let source = self.reader.get_mut();
         let ahead = source.peek(1)?;
-        let whole = ElementParser::default().feed(ahead).map(|end| &ahead[..=end]);
+        let whole = end_of_tag(ahead).map(|end| &ahead[..=end]);
         let Some([b'<', inside @ .., b'/', b'>']) = whole else { return self.markup(handler) };
         let opened = if handler.ignores(inside) && memchr(b'<', inside).is_none() {
             Ok(false)
         } else {
-            let text = str::from_utf8(inside).map_err(io::Error::other)?;
+            // The text is valid already, but safe code must check it again. This is the quick way.
+            let text = simdutf8::basic::from_utf8(inside).map_err(io::Error::other)?;
             let name = inside.iter().position(|b| matches!(b, b' ' | b'\t' | b'\r' | b'\n'));
             open(
                 handler,
@@ -198,6 +199,20 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// The index of the `>` that ends the tag at the start of `text`.
+#[inline]
+fn end_of_tag(text: &[u8]) -> Option<usize> {
+    // Usually it is the first one, which paired double quotes before it prove. Following each
+    // quote in turn takes several searches for every tag.
+    let first = memchr2(b'>', b'\'', text)?;
+    let in_quotes = text[..first].iter().fold(false, |inside, &byte| inside ^ (byte == b'"'));
+    if text[first] == b'>' && !in_quotes {
+        Some(first)
+    } else {
+        ElementParser::default().feed(text)
+    }
+}
+
 /// Hands a tag over, and says whether anything in it had to be repaired.
 #[inline]
 fn open(
@@ -225,5 +240,23 @@ fn explain(error: XmlError) -> Cause {
             Cause::Malformed(format!("mismatched tags: <{expected}> is closed by </{found}>"))
         }
         _ => Cause::Malformed("the XML is not well-formed".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_way_to_the_end_of_a_tag_agrees_with_the_parser() {
+        for mut number in 0..4_usize.pow(7) {
+            let text = [(); 7].map(|()| {
+                let byte = b"a>\"'"[number % 4];
+                number /= 4;
+                byte
+            });
+            let shown = text.escape_ascii();
+            assert_eq!(end_of_tag(&text), ElementParser::default().feed(&text), "{shown}");
+        }
     }
 }
