@@ -64,3 +64,50 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
         removed: added.removed.iter().map(|file| file.display().to_string()).collect(),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use jiff::Timestamp;
+
+    use super::*;
+    use crate::app::{FlakyRequest, flaky};
+    use crate::config::Paths;
+    use crate::input::Workspace;
+    use crate::model::{Build, CiRun};
+
+    /// Records builds, each given as its commit, its attempt and its machine's clock, and returns
+    /// the commits of the history, oldest first.
+    fn order_of(builds: &[(&str, u32, i64)]) -> Vec<String> {
+        let folder = tempfile::TempDir::new().unwrap();
+        std::fs::write(folder.path().join("r.xml"), "<testcase name='t'/>").unwrap();
+        let context = |(commit, attempt, seconds): (&str, u32, i64)| Context {
+            workspace: Workspace::at(folder.path().to_owned()),
+            now: Timestamp::from_second(1_800_000_000 + seconds).unwrap(),
+            build: Build {
+                is_in_ci: true,
+                commit: Some(commit.into()),
+                ci_run: Some(CiRun { id: commit.into(), attempt }),
+                ..Build::default()
+            },
+            watch: &(),
+        };
+        let request =
+            RecordRequest { paths: vec!["r.xml".into()], into: "h".into(), ..Default::default() };
+        for build in builds {
+            record(&request, &context(*build)).unwrap();
+        }
+        let request = FlakyRequest { path_glob: Paths(vec!["h".into()]), ..Default::default() };
+        let runs = flaky(&request, &context(("reader", 1, 1000))).unwrap().runs;
+        runs.into_iter().filter_map(|run| run.commit).collect()
+    }
+
+    #[test]
+    fn a_recording_machines_wrong_clock_does_not_reorder_the_history() {
+        assert_eq!(order_of(&[("a", 1, 500), ("b", 1, 10), ("c", 1, 5)]), ["a", "b", "c"]);
+    }
+
+    #[test]
+    fn a_build_that_is_tried_again_takes_its_place_by_its_newest_attempt() {
+        assert_eq!(order_of(&[("a", 1, 10), ("b", 1, 20), ("a", 2, 30)]).last().unwrap(), "a");
+    }
+}
