@@ -143,3 +143,11 @@ fn a_shard_that_its_own_gate_passed_is_not_doubted_again() {
     project.run("record 2.xml --exit-code 0 --into parts").success();
     assert_eq!(project.gate("parts"), "pass");
 }
+
+#[test]
+fn a_recorded_pass_does_not_vouch_for_an_exit_code_that_came_later() {
+    let project = Project::new();
+    project.report("r.xml", "PF").run("gate r.xml --max-failures 1 --record parts").success();
+    assert_eq!(project.gate("parts --max-failures 1"), "pass");
+    assert_eq!(project.gate("parts --max-failures 1 --exit-code 1"), "fail unverified_exit");
+}
