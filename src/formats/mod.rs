@@ -12,6 +12,7 @@ mod excerpt;
 mod fault;
 mod feed;
 mod format;
+mod output;
 mod source;
 mod table;
 mod tail;
@@ -19,6 +20,9 @@ mod values;
 mod xml;
 
 mod junit;
+
+#[cfg(test)]
+mod tests;
 
 use std::io::Read;
 
@@ -48,29 +52,4 @@ fn read_in_chunks(
         let document = document::read_document(&mut scanner, formats);
         document.map_err(|cause| cause.at(scanner.source().position()))
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::Outcome;
-
-    #[test]
-    fn a_format_that_is_not_xml_needs_only_a_row() {
-        let dots = Format {
-            read: Some(|scanner, builder| {
-                while let [mark, ..] = *scanner.source().peek(1)? {
-                    let outcome = if mark == b'.' { Outcome::Passed } else { Outcome::Failed };
-                    builder.add_case("t", outcome, None);
-                    scanner.source().advance(1);
-                }
-                Ok(())
-            }),
-            ..Format::refused("dots", |start| start.text.starts_with(b"."))
-        };
-        let utf16: Vec<u8> = "..F".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let read = read_in_chunks(&mut &utf16[..], 1, &[junit::FORMAT, dots]).unwrap();
-        let Document::Report(read) = read else { panic!("{read:?}") };
-        assert_eq!(read.0.cases.iter().map(|case| case.mark().letter()).collect::<String>(), "PPF");
-    }
 }

@@ -2,7 +2,6 @@
 
 mod case;
 mod element;
-mod output;
 mod reader;
 mod suite;
 

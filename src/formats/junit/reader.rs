@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use super::case::OpenCase;
 use super::element::Element;
-use super::output::Output;
 use super::suite::Suite;
 use crate::formats::builder::{Builder, bounded};
 use crate::formats::error::Cause;
 use crate::formats::excerpt::Excerpt;
 use crate::formats::fault::{explain_fault, fault, needs_output};
+use crate::formats::output::Output;
 use crate::formats::values::{self, Status};
 use crate::formats::xml::{Content, Handler, Scanner, Tag};
 use crate::model::{Code, Location, Outcome, Problem, Report, Runner, Scope};

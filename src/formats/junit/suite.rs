@@ -6,9 +6,9 @@ use jiff::Timestamp;
 
 use super::case::Disputed;
 use super::element::Element;
-use super::output::Output;
 use crate::formats::builder::{Fold, bounded};
 use crate::formats::error::Cause;
+use crate::formats::output::Output;
 use crate::formats::values;
 use crate::formats::xml::Tag;
 use crate::model::{Case, Code, Problem, Runner};

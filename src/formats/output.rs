@@ -1,9 +1,9 @@
 //! The captured output of a case, a retry or a suite, which gives the cause of a failure that names none.
 
-use crate::formats::builder::Builder;
-use crate::formats::fault::{explain_case, needs_output};
-use crate::formats::tail::Tail;
-use crate::formats::xml::unescape;
+use super::builder::Builder;
+use super::fault::{explain_case, needs_output};
+use super::tail::Tail;
+use super::xml::unescape;
 use crate::runners::clean;
 
 /// Standard output and standard error.

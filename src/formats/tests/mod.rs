@@ -1,0 +1,52 @@
+//! What the tests of every format share: bytes in, cases and problems out.
+
+use crate::formats::table::FORMATS;
+use crate::formats::{CHUNK, Document, read_in_chunks};
+use crate::model::{Fault, Ids, Level, Report};
+
+pub struct Read {
+    pub report: Report,
+    pub ids: Ids,
+}
+
+impl Read {
+    /// Each case as its history letter and its id.
+    pub fn cases(&self) -> Vec<String> {
+        let cases = self.report.cases.iter();
+        cases.map(|case| format!("{} {}", case.mark().letter(), self.ids.get(case.id))).collect()
+    }
+
+    pub fn codes(&self) -> Vec<String> {
+        self.report.problems.iter().map(|problem| problem.code.to_string()).collect()
+    }
+
+    pub fn first_fault(&self) -> &Fault {
+        self.report.cases.iter().flat_map(|case| case.faults()).next().unwrap()
+    }
+
+    /// Whether a gate with no flags would pass it.
+    pub fn is_green(&self) -> bool {
+        let Report { cases, problems, .. } = &self.report;
+        cases.iter().any(|case| case.mark().is_pass())
+            && !cases.iter().any(|case| case.is_red())
+            && problems.iter().all(|problem| problem.level == Level::Warn)
+    }
+}
+
+/// The report, or why there is none.
+pub fn try_read(mut bytes: &[u8], chunk: usize) -> Result<Read, String> {
+    match read_in_chunks(&mut bytes, chunk, FORMATS).map_err(|error| error.to_string())? {
+        Document::Report(read) => Ok(Read { report: read.0, ids: read.1 }),
+        Document::Skipped(problem) => Err(format!("{}: {}", problem.code, problem.message)),
+    }
+}
+
+#[track_caller]
+pub fn read(bytes: impl AsRef<[u8]>) -> Read {
+    try_read(bytes.as_ref(), CHUNK).unwrap()
+}
+
+#[track_caller]
+pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    try_read(bytes.as_ref(), CHUNK).map(|read| read.cases()).unwrap_err()
+}
