@@ -1,5 +1,5 @@
 name: mcp-qa
-description: Passes or fails a build from its JUnit XML reports, and keeps a history that tells flaky tests from broken ones.
+description: Passes or fails a build from its test reports, and keeps a history that tells flaky tests from broken ones.
 
 inputs:
   path:

@@ -18,7 +18,7 @@ const SLOWEST: usize = 10;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ParseRequest {
-    /// A JUnit XML file, a directory of them, or a glob. All of it is read as one run.
+    /// A report, a directory of them, or a glob. All of it is read as one run.
     pub path: Paths,
     /// `retries` reads an id repeated in one report as attempts at one test (gotestsum).
     pub repeats: Option<Repeats>,

@@ -1,13 +1,18 @@
 //! A report in the making. Every format's reader puts what it finds here.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::model::{Case, Code, Ids, Notes, Outcome, Problem, Report, Scope, fold_repeats};
+use super::error::Cause;
+use crate::model::{
+    Attempt, Case, Code, Ids, Notes, Outcome, Problem, Report, Runner, Scope, fold_repeats,
+};
+use crate::text::{brief, count};
 
 /// Most reports are this small, and then nothing has to grow.
 const SMALL_REPORT: usize = 16;
@@ -38,12 +43,73 @@ pub struct Builder {
     problems: BTreeMap<Code, (Problem, usize)>,
     folds: Vec<Fold>,
     repairs: BTreeSet<Repair>,
+    /// The index of each scope that [`Self::scope`] made, by a hash of its parts.
+    scopes: foldhash::HashMap<u64, usize>,
+    is_confirmed: bool,
+    is_for_search: bool,
 }
 
 impl Builder {
     pub fn new() -> Self {
-        let report = Report { cases: Vec::with_capacity(SMALL_REPORT), ..Report::default() };
+        let cases = Vec::with_capacity(SMALL_REPORT);
+        let report = Report { cases, is_other_format: true, ..Report::default() };
         Self { report, ids: Ids::with_capacity(SMALL_REPORT), ..Self::default() }
+    }
+
+    /// One that ends the reading as soon as it is [confirmed](Self::confirm).
+    pub fn for_search() -> Self {
+        Self { is_for_search: true, ..Self::default() }
+    }
+
+    /// The text is surely a report, and not a program's output.
+    pub fn confirm(&mut self) -> Result<(), Cause> {
+        self.is_confirmed = true;
+        if self.is_for_search { Err(Cause::Found) } else { Ok(()) }
+    }
+
+    pub fn is_confirmed(&self) -> bool {
+        self.is_confirmed
+    }
+
+    /// The index of the scope with these parts, for formats in which classes take turns.
+    /// `suite` only tells apart tests that share an id, and is never part of one.
+    pub fn scope(&mut self, runner: Runner, owner: &str, suite: &str, file: &str) -> usize {
+        let suite = if owner.is_empty() { "" } else { suite };
+        let hash = self.scopes.hasher().hash_one((runner, owner, suite, file));
+        let scopes = &mut self.report.scopes;
+        *self.scopes.entry(hash).or_insert_with(|| {
+            let (suites, file) = (bounded(suite), bounded(file));
+            let classname = (*bounded(owner)).into();
+            scopes.push(Scope { classname, suites, file, runner, ..Scope::default() });
+            scopes.len() - 1
+        })
+    }
+
+    /// Adds a case to a scope, with the faults of its only attempt.
+    #[inline]
+    pub fn add_test(&mut self, scope: usize, name: &str, attempt: Attempt) -> &mut Case {
+        let id = self.ids.push(&self.report.scopes[scope], name);
+        let mut case = Case::new(id, scope, Outcome::Passed, attempt.seconds);
+        if attempt.outcome != Outcome::Passed {
+            case.set_attempts(attempt.outcome, vec![attempt]);
+        }
+        self.report.cases.push_mut(case)
+    }
+
+    /// Something failed that is no test.
+    pub fn failed_outside(&mut self, what: &str, cause: &str) {
+        let message = match brief(cause).as_str() {
+            "" => format!("{what} failed outside any test"),
+            cause => format!("{what} failed outside any test: {cause}"),
+        };
+        self.problem(Problem::new(Code::SuiteError, message));
+    }
+
+    /// Compares the failures that a header declares with those that were `shown`.
+    pub fn check_count(&mut self, what: &str, declared: usize, shown: usize) {
+        if declared > shown {
+            self.problem_unless_known(unexplained(what, declared, shown));
+        }
     }
 
     /// The cases that are added from now on belong to `scope`.
@@ -96,6 +162,10 @@ impl Builder {
         self.problems.entry(problem.code).or_insert((problem, 0)).0.yields_to_exit_code &= yields;
     }
 
+    pub fn has_problem(&self, code: Code) -> bool {
+        self.problems.contains_key(&code)
+    }
+
     pub fn repaired(&mut self, repair: Repair) {
         self.repairs.insert(repair);
     }
@@ -124,6 +194,14 @@ impl Builder {
         self.report.cases.shrink_to_fit();
         (self.report, self.ids)
     }
+}
+
+pub fn unexplained(what: &str, declared: usize, shown: usize) -> Problem {
+    let message = format!(
+        "{what} declares {} but shows {shown}: look in the runner's log for a build or set-up error",
+        count(declared, "failure"),
+    );
+    Problem::new(Code::UnexplainedFailures, message)
 }
 
 /// `folds` are in order, and do not overlap.

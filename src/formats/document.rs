@@ -1,13 +1,15 @@
 //! Finding the reports in a file, among declarations, program output and XML of other kinds.
 
-use memchr::memchr;
+use memchr::{memchr, memchr2};
 
+use super::ByContent;
 use super::builder::{Builder, Repair};
 use super::error::Cause;
-use super::format::{Format, Start};
+use super::format::{Format, Read, Start};
 use super::source::Source;
+use super::table::FORMATS;
 use super::xml::{Outside, Scanner, is_name_byte, is_name_start};
-use crate::model::{Code, Ids, Problem, Report};
+use crate::model::{Code, Ids, Level, Problem, Report};
 
 #[derive(Debug)]
 pub enum Document {
@@ -26,40 +28,41 @@ struct Seen {
     root: bool,
     /// Plain text since the last root or declaration. After it, what looks like a tag is none.
     text: bool,
+    /// Plain text anywhere.
+    output: bool,
     /// A declaration that no element has followed yet.
     declaration: bool,
     /// The end of a case or suite whose start is lost.
     fragment: bool,
 }
 
-pub fn read_document(scanner: &mut Scanner, formats: &[Format]) -> Result<Document, Cause> {
-    let mut builder = Builder::new();
-    let mut seen = Seen::default();
-    // A format that is not XML can only be recognised at the start of the file.
-    let ahead = look_ahead(scanner.source())?;
-    if let Some(read) = recognise(formats, ahead, &seen).and_then(|format| format.read) {
-        seen.root = true;
-        read(scanner, &mut builder)?;
-    }
-    while skip_text(scanner.source(), &mut seen, &mut builder)? {
+/// What was read in the formats that are not XML.
+struct TextReport {
+    builder: Builder,
+    format: &'static str,
+}
+
+pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
+    let (mut builder, mut seen, mut text_report) = (Builder::new(), Seen::default(), None);
+    while read_text(scanner.source(), &mut seen, &mut text_report)? {
         seen.anything = true;
         let ahead = look_ahead(scanner.source())?;
         let is_tag = !name_at(ahead).is_empty();
-        let format = recognise(formats, ahead, &seen);
-        if is_cut_start(formats, ahead) {
+        let format = recognise(ahead, &seen);
+        if is_cut_start(ahead) {
             return Err(Cause::CutOff("inside a tag"));
         } else if ahead.starts_with(b"<?xml") {
             seen.fragment &= seen.root;
             (seen.text, seen.declaration) = (false, true);
             scanner.cdata_or_comment(&mut Outside)?;
-        } else if let Some(read) = format.and_then(|format| format.read) {
+        } else if let Some(Read::Xml(read)) = format.map(|format| format.read) {
             (seen.root, seen.text, seen.declaration) = (true, false, false);
             read(scanner, &mut builder)?;
         } else if !seen.text && (ahead.starts_with(b"<!--") || ahead.starts_with(b"<?")) {
             scanner.cdata_or_comment(&mut Outside)?;
         } else if !seen.text && ahead.to_ascii_uppercase().starts_with(b"<!DOCTYPE") {
             scanner.markup(&mut Outside)?;
-        } else if !seen.text && !seen.root && is_tag {
+        } else if !seen.text && !seen.root && is_tag && !is_confirmed(&text_report) {
             return match format {
                 Some(format) => Ok(unsupported(format.name)),
                 None => search_for_cases(scanner.source()),
@@ -70,49 +73,105 @@ pub fn read_document(scanner: &mut Scanner, formats: &[Format]) -> Result<Docume
                     format!("the report is followed by results in {name}, which are not read");
                 builder.problem(Problem::new(Code::UnsupportedFormat, message));
             }
-            let mut insides = formats.iter().flat_map(|format| format.insides);
+            let mut insides = FORMATS.iter().flat_map(|format| format.insides);
             seen.fragment |= insides.any(|inside| ahead.starts_with(inside.as_bytes()));
             seen.declaration &= !is_tag;
-            seen.text = true;
-            builder.repaired(Repair::Output);
+            (seen.text, seen.output) = (true, true);
             scanner.source().advance(1);
         }
         if seen.root && seen.fragment {
             return Err(Cause::Malformed("part of a report lies outside its root".into()));
         }
     }
+    let text_report = text_report.filter(|report| report.builder.is_confirmed());
     if seen.declaration {
-        Err(Cause::CutOff("after an XML declaration"))
+        return Err(Cause::CutOff("after an XML declaration"));
     } else if seen.root {
-        if scanner.repaired {
-            builder.repaired(Repair::Escaping);
+        let beside_green = text_report.filter(|_| !builder.report.is_red());
+        if let Some(problem) = beside_green.and_then(failure_in_output) {
+            builder.problem_unless_known(problem);
         }
-        let source = scanner.source();
-        if source.bad_encoding() {
-            builder.repaired(Repair::Encoding);
-        }
-        if source.has_controls() {
-            builder.repaired(Repair::Controls);
-        }
-        Ok(Document::Report(Box::new(builder.finish())))
-    } else if seen.anything || seen.text {
-        Err(Cause::NotXml)
+        let repairs = [
+            (seen.output, Repair::Output),
+            (scanner.repaired, Repair::Escaping),
+            (scanner.source().has_controls(), Repair::Controls),
+        ];
+        repairs.into_iter().filter(|(was, _)| *was).for_each(|(_, what)| builder.repaired(what));
+    } else if let Some(text_report) = text_report {
+        let unread = builder.finish().0.problems;
+        builder = text_report.builder;
+        unread.into_iter().for_each(|problem| builder.problem(problem));
     } else {
-        Err(Cause::Empty)
+        return Err(if seen.anything || seen.output { Cause::NotAReport } else { Cause::Empty });
     }
+    if scanner.source().bad_encoding() {
+        builder.repaired(Repair::Encoding);
+    }
+    Ok(Document::Report(Box::new(builder.finish())))
 }
 
-/// Moves to the next `<`, and says whether there is one.
-fn skip_text(source: &mut Source, seen: &mut Seen, builder: &mut Builder) -> Result<bool, Cause> {
-    // Reports that were joined into one file keep their byte order marks.
-    let blank = |b: &u8| b.is_ascii_whitespace() || "\u{feff}".as_bytes().contains(b);
-    let mut text = false;
-    let next = source.until(|all| memchr(b'<', all), |s| text = text || !s.iter().all(blank))?;
-    if text {
-        seen.text = true;
-        builder.repaired(Repair::Output);
+/// Reads up to the first sure sign of a report that is not XML.
+pub fn search_for_report(scanner: &mut Scanner) -> Result<ByContent, Cause> {
+    let mut seen = Seen::default();
+    let mut report = Some(TextReport { builder: Builder::for_search(), format: "" });
+    while read_text(scanner.source(), &mut seen, &mut report)? {
+        if !seen.output && recognise(look_ahead(scanner.source())?, &seen).is_some() {
+            return Ok(ByContent::Report);
+        }
+        seen.anything = true;
+        scanner.source().advance(1);
     }
-    Ok(next.is_some())
+    Ok(if seen.anything || seen.output { ByContent::Other } else { ByContent::Nothing })
+}
+
+fn is_confirmed(report: &Option<TextReport>) -> bool {
+    report.as_ref().is_some_and(|report| report.builder.is_confirmed())
+}
+
+/// Beside an XML report, the rest is the runner's console. It matters only if it disagrees.
+fn failure_in_output(TextReport { builder, format }: TextReport) -> Option<Problem> {
+    let (report, _) = builder.finish();
+    let is_grave = |p: &Problem| p.level == Level::Deny && p.code != Code::Interrupted;
+    let message =
+        format!("the output around the XML shows a failure in {format}, and the XML none");
+    (report.is_red() || report.problems.iter().any(is_grave))
+        .then(|| Problem::new(Code::UnexplainedFailures, message))
+}
+
+/// Moves to the next `<`, and says whether there is one. A report on the way is read.
+fn read_text(
+    source: &mut Source,
+    seen: &mut Seen,
+    report: &mut Option<TextReport>,
+) -> Result<bool, Cause> {
+    const MARK: &[u8] = "\u{feff}".as_bytes();
+    loop {
+        let ahead = look_ahead(source)?;
+        // Reports that were joined into one file keep their byte order marks.
+        if ahead.starts_with(MARK) {
+            source.advance(MARK.len());
+            continue;
+        }
+        let format = ahead.first().filter(|first| !b"<\n".contains(first));
+        if let Some(Format { read: Read::Text(read), name, .. }) =
+            format.and_then(|_| recognise(ahead, seen))
+        {
+            let new = || TextReport { builder: Builder::new(), format: name };
+            read(source, &mut report.get_or_insert_with(new).builder)?;
+            seen.output = true;
+            seen.text = !is_confirmed(report);
+            continue;
+        }
+        let blank = |byte: &u8| byte.is_ascii_whitespace() || MARK.contains(byte);
+        let mut is_text = false;
+        let see = |text: &[u8]| is_text = is_text || !text.iter().all(blank);
+        let next = source.until(|text| memchr2(b'<', b'\n', text), see)?;
+        (seen.text, seen.output) = (seen.text || is_text, seen.output || is_text);
+        match next {
+            Some(b'\n') => source.advance(1),
+            other => return Ok(other.is_some()),
+        }
+    }
 }
 
 /// The name of the tag that starts `ahead`, without its prefix. Empty if no tag does.
@@ -131,14 +190,14 @@ fn look_ahead<'s>(source: &'s mut Source) -> Result<&'s [u8], Cause> {
     Ok(&ahead[..ahead.len().min(LOOK_AHEAD)])
 }
 
-fn recognise<'f>(formats: &'f [Format], text: &[u8], seen: &Seen) -> Option<&'f Format> {
+fn recognise(text: &[u8], seen: &Seen) -> Option<&'static Format> {
     let start = Start { text, root: name_at(text), follows_only_output: seen.text && !seen.root };
-    formats.iter().find(|format| (format.is_start)(&start))
+    FORMATS.iter().find(|format| (format.is_start)(&start))
 }
 
 /// Whether the file ends in what can be the first bytes of another report.
-fn is_cut_start(formats: &[Format], ahead: &[u8]) -> bool {
-    let openings = formats.iter().flat_map(|format| format.openings);
+fn is_cut_start(ahead: &[u8]) -> bool {
+    let openings = FORMATS.iter().flat_map(|format| format.openings);
     openings.chain(&["<?xml", "<!--"]).any(|opening| opening.as_bytes().starts_with(ahead))
 }
 

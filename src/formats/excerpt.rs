@@ -10,6 +10,7 @@ const HEAD: usize = 12 << 10;
 const TAIL: usize = 4 << 10;
 /// How far the text may outgrow its limit before the middle is dropped.
 const SLACK: usize = 64 << 10;
+const LONGEST_MESSAGE: usize = 4 << 10;
 
 pub struct Excerpt {
     bytes: Vec<u8>,
@@ -80,5 +81,12 @@ impl Excerpt {
             self.bytes.drain(HEAD..HEAD + middle);
             self.dropped += middle;
         }
+    }
+}
+
+pub fn bounded_message(message: String) -> String {
+    match message.floor_char_boundary(LONGEST_MESSAGE) {
+        kept if kept == message.len() => message,
+        kept => format!("{} [… {} bytes cut …]", &message[..kept], message.len() - kept),
     }
 }

@@ -2,25 +2,34 @@
 
 use super::builder::Builder;
 use super::error::Cause;
+use super::source::Source;
 use super::xml::Scanner;
 
-/// Reads a report from its start to its end. A format that is not XML reads the scanner's source.
-pub type Read = fn(&mut Scanner, &mut Builder) -> Result<(), Cause>;
+/// Reads a report from its start to its end.
+#[derive(Clone, Copy)]
+pub enum Read {
+    /// From the tag that is its root.
+    Xml(fn(&mut Scanner, &mut Builder) -> Result<(), Cause>),
+    /// From the start of a line. What it read was only a program's output, unless it called
+    /// [`Builder::confirm`]. It must read something.
+    Text(fn(&mut Source, &mut Builder) -> Result<(), Cause>),
+    /// The format is only recognised, so that it can be refused by name.
+    Refused,
+}
 
 pub struct Format {
     pub name: &'static str,
     /// Which files in a directory may be of this format, in lower case.
     pub extensions: &'static [&'static str],
     pub is_start: fn(&Start) -> bool,
-    /// `None` for a format that is only recognised, so that it can be refused by name.
-    pub read: Option<Read>,
-    /// How a report starts. A file that ends within one of these is cut off.
+    pub read: Read,
+    /// How its XML starts. A file that ends within one of these is cut off.
     pub openings: &'static [&'static str],
     /// What belongs only inside a report. Beside one, it is the remains of another.
     pub insides: &'static [&'static str],
 }
 
-/// A point at which a report may start: the start of a file, or a tag outside any report.
+/// A point at which a report may start: the start of a line, or a tag, outside any report.
 pub struct Start<'a> {
     /// The first bytes from there on.
     pub text: &'a [u8],
@@ -32,7 +41,7 @@ pub struct Start<'a> {
 
 impl Format {
     pub const fn refused(name: &'static str, is_start: fn(&Start) -> bool) -> Self {
-        Self { name, extensions: &[], is_start, read: None, openings: &[], insides: &[] }
+        Self { name, extensions: &[], is_start, read: Read::Refused, openings: &[], insides: &[] }
     }
 }
 

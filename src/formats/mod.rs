@@ -1,10 +1,11 @@
 //! Bytes to reports. Nothing outside this module knows about any format.
 //!
-//! The bytes pass through `decode` (to UTF-8), `feed` (chunks) and `source` (look-ahead).
-//! `document` asks the `table` which format they are in, and that format's module puts what it
-//! reads into the `builder`.
+//! The bytes pass through `gzip`, `decode` (to UTF-8), `feed` (chunks) and `source` (look-ahead).
+//! `document` asks the `table` which format they are in. That format's module reads them as `xml`,
+//! `json` or `lines`, and puts what it finds into the `builder`.
 
 mod builder;
+mod complaint;
 mod decode;
 mod document;
 mod error;
@@ -12,14 +13,25 @@ mod excerpt;
 mod fault;
 mod feed;
 mod format;
+mod gzip;
+mod json;
+mod lines;
 mod output;
 mod source;
 mod table;
 mod tail;
 mod values;
+mod waiting;
 mod xml;
 
+mod ctrf;
+mod go;
 mod junit;
+mod nunit;
+mod tap;
+mod testng;
+mod trx;
+mod xunit;
 
 #[cfg(test)]
 mod tests;
@@ -28,28 +40,47 @@ use std::io::Read;
 
 pub use document::Document;
 pub use error::Error;
-pub use table::{describe_empty_directory, has_report_extension};
+pub use table::{ByName, describe_empty_directory, judge_by_name};
 
-use self::format::Format;
+use self::error::Cause;
+use self::xml::Scanner;
 
 /// Large enough to make system calls rare, and small enough to stay in the CPU's cache.
 const CHUNK: usize = 64 << 10;
 
-pub fn read(input: &mut (dyn Read + Send)) -> Result<Document, Error> {
-    read_in_chunks(input, CHUNK, table::FORMATS)
+/// What a file holds whose name does not tell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ByContent {
+    /// A report, or the start of one.
+    Report,
+    Nothing,
+    Other,
 }
 
-fn read_in_chunks(
+pub fn read(input: &mut (dyn Read + Send)) -> Result<Document, Error> {
+    read_in_chunks(input, CHUNK)
+}
+
+/// Reads no further than it takes to tell. A file that cannot be read may be a report.
+pub fn judge_by_content(input: &mut (dyn Read + Send)) -> ByContent {
+    scan(input, CHUNK, document::search_for_report).unwrap_or(ByContent::Report)
+}
+
+fn read_in_chunks(input: &mut (dyn Read + Send), chunk: usize) -> Result<Document, Error> {
+    scan(input, chunk, document::read_document)
+}
+
+fn scan<T>(
     input: &mut (dyn Read + Send),
     chunk: usize,
-    formats: &[Format],
-) -> Result<Document, Error> {
-    let decoder = decode::Decoder::new(input, chunk)?;
+    read: fn(&mut Scanner) -> Result<T, Cause>,
+) -> Result<T, Error> {
+    let mut input = gzip::unpacked(input)?;
+    let decoder = decode::Decoder::new(&mut *input, chunk)?;
     std::thread::scope(|scope| {
         let mut feed = feed::Feed::new(decoder, scope);
         let mut next = |spare| feed.next(spare);
-        let mut scanner = xml::Scanner::new(source::Source::new(&mut next));
-        let document = document::read_document(&mut scanner, formats);
-        document.map_err(|cause| cause.at(scanner.source().position()))
+        let mut scanner = Scanner::new(source::Source::new(&mut next));
+        read(&mut scanner).map_err(|cause| cause.at(scanner.source().position()))
     })
 }

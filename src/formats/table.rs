@@ -3,18 +3,22 @@
 use std::path::Path;
 
 use super::format::Format;
-use super::junit;
+use super::{ctrf, go, junit, nunit, tap, testng, trx, xunit};
 
 /// The first row that claims a report stands.
 pub const FORMATS: &[Format] = &[
     Format::refused("Check", |at| at.root == b"testsuites" && at.holds("check.sourceforge.net")),
     junit::FORMAT,
-    Format::refused("TRX or CppUnit", |at| at.root == b"TestRun"),
-    Format::refused("NUnit", |at| matches!(at.root, b"test-run" | b"test-results")),
-    Format::refused("xUnit.net", |at| {
-        matches!(at.root, b"assemblies" | b"assembly") && !at.holds("xmlns")
+    Format::refused("CppUnit", |at| {
+        at.root == b"TestRun" && (at.holds("<FailedTests") || at.holds("<SuccessfulTests"))
     }),
-    Format::refused("TestNG", |at| at.root == b"testng-results"),
+    trx::FORMAT,
+    nunit::FORMAT,
+    xunit::FORMAT,
+    testng::FORMAT,
+    go::FORMAT,
+    ctrf::FORMAT,
+    tap::FORMAT,
     Format::refused("Boost.Test", |at| matches!(at.root, b"TestLog" | b"TestResult")),
     Format::refused("Catch2", |at| matches!(at.root, b"Catch" | b"Catch2TestRun")),
     Format::refused("doctest", |at| at.root == b"doctest"),
@@ -26,17 +30,38 @@ pub const FORMATS: &[Format] = &[
     Format::refused("Allure", |at| at.root == b"test-suite"),
 ];
 
+/// Most files with these extensions are no reports.
+const COMMON_EXTENSIONS: [&str; 2] = ["json", "jsonl"];
+
+/// What its name says of a file in a directory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ByName {
+    Report,
+    /// Only its content can tell.
+    Unsure,
+    Other,
+}
+
 fn extensions() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().flat_map(|format| format.extensions).copied()
 }
 
-/// Whether a file in a directory may be a report.
-pub fn has_report_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|end| extensions().any(|known| end.eq_ignore_ascii_case(known)))
+pub fn judge_by_name(path: &Path) -> ByName {
+    let is_packed = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
+    let name = path.file_stem().filter(|_| is_packed).map_or(path, Path::new);
+    let known =
+        name.extension().and_then(|end| extensions().find(|known| end.eq_ignore_ascii_case(known)));
+    match known {
+        Some(known) if COMMON_EXTENSIONS.contains(&known) => ByName::Unsure,
+        Some(_) => ByName::Report,
+        None => ByName::Other,
+    }
 }
 
 /// What to say of a directory without any such file.
 pub fn describe_empty_directory() -> String {
-    let patterns: Vec<_> = extensions().map(|extension| format!("*.{extension}")).collect();
-    format!("the directory holds no {} file", patterns.join(" or "))
+    let mut patterns: Vec<_> = extensions().map(|extension| format!("*.{extension}")).collect();
+    patterns.sort_unstable();
+    patterns.dedup();
+    format!("the directory holds no report ({})", patterns.join(", "))
 }

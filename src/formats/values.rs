@@ -1,19 +1,22 @@
 //! The many spellings of times, dates, counts and statuses.
 
+use std::borrow::Cow;
+
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::fmt::rfc2822;
 use jiff::tz::Offset;
 
 use crate::model::Outcome;
+use crate::runners::clean;
+use crate::text::{any_byte, may_need_cleaning};
 
 /// No test takes a year: such a time is in another unit, or a clock's error.
 const LONGEST_TIME: f64 = 365.0 * 86_400.0;
 
 #[inline]
 pub fn seconds(raw: &str) -> Option<f64> {
-    let number = raw.parse().ok().or_else(|| localised(raw))?;
-    (0.0..=LONGEST_TIME).contains(&number).then_some(f64::abs(number))
+    checked_seconds(raw.parse().ok().or_else(|| localised(raw))?)
 }
 
 /// Reads `0,250`, `2,045.5` and `2 045,5`: the last mark is the decimal one, unless it repeats.
@@ -28,6 +31,15 @@ fn localised(raw: &str) -> Option<f64> {
         _ => Some(character).filter(|c| !c.is_whitespace()),
     });
     plain.collect::<String>().parse().ok()
+}
+
+pub fn milliseconds(raw: &str) -> Option<f64> {
+    let number: f64 = raw.parse().ok().or_else(|| localised(raw))?;
+    checked_seconds(number / 1000.0)
+}
+
+pub fn checked_seconds(number: f64) -> Option<f64> {
+    (0.0..=LONGEST_TIME).contains(&number).then_some(f64::abs(number))
 }
 
 /// A time without an offset is taken as UTC. The epoch is a runner's way to say "unknown".
@@ -59,6 +71,16 @@ pub fn count(raw: Option<&str>) -> Option<usize> {
     let raw = raw?;
     let number: f64 = raw.parse().or_else(|_| raw.trim().replace(',', "").parse()).ok()?;
     (number >= 0.0).then_some(number as usize)
+}
+
+/// A name from a format that is not XML: cleaned, trimmed and on one line.
+#[inline]
+pub fn label(text: &str) -> Cow<'_, str> {
+    let is_plain = !any_byte(text.as_bytes(), |byte| may_need_cleaning(byte) | (byte < b' '));
+    if is_plain && text.trim_ascii().len() == text.len() {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(clean(text).trim_ascii().replace(['\n', '\t'], " "))
 }
 
 /// What a `status` or `result` attribute says.

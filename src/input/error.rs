@@ -16,7 +16,7 @@ pub enum Error {
     Report { path: String, error: formats::Error },
     #[error("{path}: {error}")]
     Recording { path: String, error: store::Error },
-    #[error("{path}: no JUnit report: {why}")]
+    #[error("{path}: no report: {why}")]
     NoReport { path: String, why: String },
     #[error("{path}: standard input, pipes and devices cannot be read here")]
     NotAFile { path: String },
@@ -38,7 +38,9 @@ impl Error {
             Self::Io { .. } => "Check that it exists and can be read.",
             Self::Report { error, .. } => error.advice(),
             Self::Recording { error, .. } => error.advice(),
-            Self::NoReport { .. } => "Make the runner write JUnit XML, and name that file.",
+            Self::NoReport { .. } => {
+                "Make the runner write a report, such as JUnit XML, and name that file."
+            }
             Self::NotAFile { .. } => "Name a regular file, a directory or a glob.",
             Self::Unreadable { .. } => "Put the right file in its place, or remove it.",
             Self::OutsideRoot { .. } => "Name a path inside the root, with no link that leaves it.",

@@ -11,7 +11,9 @@ use walkdir::WalkDir;
 use super::found::{File, Found, Glob, Match};
 use super::workspace::is_inherited;
 use super::{Error, Workspace};
-use crate::formats::{describe_empty_directory, has_report_extension};
+use crate::formats::{
+    ByContent, ByName, describe_empty_directory, judge_by_content, judge_by_name,
+};
 use crate::runs::natural;
 use crate::store::is_recording;
 
@@ -119,7 +121,14 @@ fn matches(workspace: &Workspace, given: &Path, depth: Depth) -> Result<Matches,
     // The judged report is worth waiting for. An earlier run is not.
     let may_wait = kind == Kind::Stream && (depth == Depth::FolderOnly || is_inherited(given));
     let flaw = kind.flaw().filter(|_| !may_wait);
-    let file = File { given: given.to_owned(), is_link: path.is_symlink(), real, part: 0, flaw };
+    let file = File {
+        given: given.to_owned(),
+        is_link: path.is_symlink(),
+        real,
+        part: 0,
+        flaw,
+        is_blank: false,
+    };
     Ok(Matches { entries: vec![Entry { file, kind }], glob: None, why: describe_empty_directory() })
 }
 
@@ -171,14 +180,35 @@ fn files_in(workspace: &Workspace, directory: &Path, depth: Depth) -> Result<Vec
         let is_near = || depth == Depth::Any || relative.components().count() == 1;
         may_be_lost_directory(relative, kind, 1)
             || kind != Kind::Directory
-                && (has_report_extension(relative) || is_recording(relative) && is_near())
+                && if is_recording(relative) {
+                    is_near()
+                } else {
+                    judge_by_name(relative) != ByName::Other
+                }
     };
     let entries = walk(workspace, directory, usize::MAX, |_| true, is_wanted)?;
     let mut files: Vec<File> = entries.into_iter().map(|entry| entry.file).collect();
-    if depth == Depth::FolderOnly && !files.iter().all(File::is_recording) {
+    files.retain_mut(|file| {
+        let content = content_of(file);
+        file.is_blank = content == ByContent::Nothing;
+        content != ByContent::Other
+    });
+    if files.iter().all(|file| file.is_recording() || file.is_blank) {
+        files.retain(File::is_recording);
+    } else if depth == Depth::FolderOnly {
         files.retain(|file| !file.is_recording());
     }
     Ok(files)
+}
+
+/// Looks into a file whose name does not tell whether it is a report.
+fn content_of(file: &File) -> ByContent {
+    if file.is_recording() || judge_by_name(&file.given) != ByName::Unsure {
+        return ByContent::Report;
+    }
+    // A pipe is not opened. It is refused later, as is a file that cannot be read.
+    let opened = file.flaw.is_none().then(|| fs::File::open(&file.real).ok()).flatten();
+    opened.map_or(ByContent::Report, |mut opened| judge_by_content(&mut opened))
 }
 
 /// Whether a link to nothing may have stood for a directory of reports. Below `deepest` it is
@@ -248,7 +278,14 @@ fn walk(
             if wanted {
                 let is_link = is_link || !start.as_os_str().is_empty();
                 entries.push(Entry {
-                    file: File { given, real, is_link, part: 0, flaw: kind.flaw() },
+                    file: File {
+                        given,
+                        real,
+                        is_link,
+                        part: 0,
+                        flaw: kind.flaw(),
+                        is_blank: false,
+                    },
                     kind,
                 });
             }

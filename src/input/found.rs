@@ -21,6 +21,8 @@ pub struct File {
     pub part: usize,
     /// Why it must not be opened, as a pipe could block for ever.
     pub flaw: Option<&'static str>,
+    /// It is empty, and its name does not tell whether it was to be a report.
+    pub is_blank: bool,
 }
 
 impl File {

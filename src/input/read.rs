@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{Error, File, Group};
 use crate::formats::{self, Document};
 use crate::model::{Code, Ids, Problem, Report, Run, RunInfo};
-use crate::runs::{Repeats, fold_retries};
+use crate::runs::{Repeats, drop_second_copies, fold_retries};
 use crate::store;
 
 /// Follows the reading, and may stop it.
@@ -107,6 +107,9 @@ impl<'a> Reader<'a> {
                 Err(problem) => run.problems.push(problem),
             }
         }
+        if run.reports.iter().any(|report| report.is_other_format) {
+            drop_second_copies(&mut run, &self.ids());
+        }
         run.info.started = run.reports.iter().filter_map(|report| report.started).min();
         Ok(run)
     }
@@ -114,6 +117,11 @@ impl<'a> Reader<'a> {
     /// The report, or the problem with a sound file that is no report.
     fn report(&self, file: &File) -> Result<Result<Report, Problem>, Error> {
         let source = file.name();
+        if file.is_blank {
+            return Ok(
+                Err(Problem::new(Code::EmptyReport, "the file is empty").in_report(&source)),
+            );
+        }
         let (document, digest) = self.with_bytes(file, formats::read)?;
         let (mut report, ids) = match document {
             Err(error) => return Err(Error::Report { path: source, error }),

@@ -13,7 +13,7 @@ use crate::input::{Watch, Workspace};
 use crate::render::guard;
 
 const INSTRUCTIONS: &str = "\
-mcp-qa reads JUnit XML test reports from local files, and never writes. When CI is red, start with \
+mcp-qa reads test reports from local files, and never writes. When CI is red, start with \
 quality_gate: with `history` it gives each failure's file, line and message, and whether it is a \
 known flake. Then use explain_test for one test's past and its stack trace. parse_junit lists one \
 run without judging it, and flakiness_report ranks a whole suite over many runs. Relative paths \

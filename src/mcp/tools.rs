@@ -35,7 +35,8 @@ pub struct Spec {
 const PARSE: Spec = Spec {
     name: "parse_junit",
     title: "Read a test run",
-    description: "Reads the JUnit XML of one test run and lists what happened, without judging it. Use it \
+    description: "Reads the reports of one test run (JUnit XML, TRX, NUnit, xUnit.net, TestNG, CTRF,\
+         go test -json or TAP) and lists what happened, without judging it. Use it \
         to see which tests failed, where and why, what was skipped and what was slow. For a pass or \
         fail verdict, or to know whether a failure is a known flake, use quality_gate; for many runs, \
         flakiness_report. Returns exact `totals`, then `failures` and `errors` (id, message, details, \
@@ -61,7 +62,7 @@ const FLAKY: Spec = Spec {
 const GATE: Spec = Spec {
     name: "quality_gate",
     title: "Judge a build",
-    description: "Passes or fails a build from its JUnit XML, exactly as `mcp-qa gate` does in CI, with the \
+    description: "Passes or fails a build from its test reports, exactly as `mcp-qa gate` does in CI, with the \
         rules and quarantine of mcp-qa.toml. Start here when CI is red, and give `history` if there are \
         earlier runs: each failure then comes with its class (flaky, new_failure, regressed, broken) \
         beside its message, file and line. Only to list a run use parse_junit; for one test's past use \

@@ -159,6 +159,11 @@ impl Case {
         })
     }
 
+    /// Puts the runner's own failed attempts ahead of its last one.
+    pub fn add_earlier_attempts(&mut self, earlier: Vec<Attempt>) {
+        self.notes_mut().attempts.splice(..0, earlier);
+    }
+
     /// Takes in a later case of the same test. The worse outcome stands.
     pub fn merge(&mut self, mut later: Self) {
         let (ours, theirs) = (self.notes_mut(), later.notes_mut());

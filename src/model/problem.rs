@@ -15,6 +15,7 @@ enum_with_names! {
         UnsupportedFormat = "unsupported_format",
         EmptyReport = "empty_report",
         NotAReport = "not_a_report",
+        SecondCopy = "second_copy",
         OtherRecordings = "other_recordings",
         Repaired = "repaired",
         UnknownStatus = "unknown_status",
@@ -62,6 +63,7 @@ impl Code {
             | Self::NotRecorded
             | Self::UnorderedRuns
             | Self::OtherRecordings
+            | Self::SecondCopy
             | Self::QuarantineExpired
             | Self::QuarantineUnused
             | Self::SharedId => Level::Warn,

@@ -17,6 +17,8 @@ pub struct Report {
     pub digest: u128,
     /// Which of the files and directories that the paths matched it came from.
     pub part: usize,
+    /// It was read from a format other than JUnit XML, and so may be a second copy.
+    pub is_other_format: bool,
 }
 
 impl Report {

@@ -20,6 +20,7 @@ enum_with_names! {
         Rspec = "rspec",
         Phpunit = "phpunit",
         Ctest = "ctest",
+        Tap = "tap",
         Bats = "bats",
         Dotnet = "dotnet",
         Karma = "karma",

@@ -12,3 +12,22 @@ impl Quirks for Dotnet {
         Frame::new(call.split_once(") in ")?.1, number)
     }
 }
+
+/// How many bytes at the start of a test's `name` only repeat its `class`.
+pub fn class_prefix(name: &str, class: &str) -> usize {
+    let rest = name.strip_prefix(class).and_then(|rest| rest.strip_prefix('.'));
+    rest.filter(|rest| !class.is_empty() && !rest.is_empty()).map_or(0, |_| class.len() + 1)
+}
+
+/// What `dotnet test` says when its test host crashed, hung or was cancelled. The run's outcome is
+/// then just `Failed`, as it is for any failed test.
+pub fn says_run_was_aborted(text: &str) -> bool {
+    ["test run was aborted", "Aborting test run", "host process crashed", "test run was canceled"]
+        .iter()
+        .any(|sign| text.contains(sign))
+}
+
+/// Whether an error that was logged for the whole run says only that a test failed.
+pub fn only_repeats_failure(text: &str) -> bool {
+    text.ends_with(" [FAIL]") || text.starts_with("Exit code indicates failure: '2'")
+}

@@ -26,12 +26,14 @@ mod playwright;
 mod pytest;
 mod rspec;
 mod surefire;
+mod tap;
 mod vitest;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 pub use changing::steady_spelling;
+pub use dotnet::{class_prefix, only_repeats_failure, says_run_was_aborted};
 pub use frame::{Frame, Lookup, is_source_file};
 pub use frames::frames;
 pub use go::enclosing_tests;
@@ -59,6 +61,7 @@ impl Runner {
             Self::Rspec => &rspec::Rspec,
             Self::Phpunit => &phpunit::Phpunit,
             Self::Ctest => &ctest::Ctest,
+            Self::Tap => &tap::Tap,
             Self::Bats => &bats::Bats,
             Self::Dotnet => &dotnet::Dotnet,
             Self::Karma => &karma::Karma,

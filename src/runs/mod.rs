@@ -12,6 +12,7 @@ mod pairs;
 mod repeats;
 mod rerun;
 mod run_like;
+mod second_copy;
 mod select;
 mod standing;
 
@@ -27,5 +28,6 @@ pub use pairs::{Pair, pair_up};
 pub use repeats::{Repeats, fold_retries};
 pub use rerun::{Rerun, apply_rerun};
 pub use run_like::RunLike;
+pub use second_copy::drop_second_copies;
 pub use select::{by_build, join_parts, keep_newest, remove_own};
 pub use standing::{Standing, standings};

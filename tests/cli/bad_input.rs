@@ -6,8 +6,10 @@ use crate::support::Project;
 fn an_unreadable_report_is_explained() {
     let project = Project::new();
     project.write("empty.xml", "").write("log.xml", "3 passed").write("cov.xml", "<coverage/>");
-    project.write("cut.xml", Project::samples().read("malformed.xml")).write("a.trx", "<TestRun/>");
-    let messages = ["empty.xml", "log.xml", "cut.xml", "cov.xml", "a.trx"].map(|file| {
+    project
+        .write("cut.xml", Project::samples().read("malformed.xml"))
+        .write("robot.xml", "<robot/>");
+    let messages = ["empty.xml", "log.xml", "cut.xml", "cov.xml", "robot.xml"].map(|file| {
         let assert = project.run(&format!("gate {file}")).code(2).stdout("");
         String::from_utf8_lossy(&assert.get_output().stderr).into_owned()
     });

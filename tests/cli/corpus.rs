@@ -16,8 +16,11 @@ fn check_folder(folder: &str) {
         let code = Value::from(output.status.code());
         assert!(expected["gate"].as_array().unwrap().contains(&code), "{path} gave {code}");
         let answer: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+        let total = |outcome: &str| answer["totals"][outcome].as_u64().unwrap();
         for (outcome, count) in expected["totals"].as_object().into_iter().flatten() {
-            assert_eq!(answer["totals"][outcome], *count, "{path}: {outcome}");
+            let found =
+                if outcome == "red" { total("failed") + total("errored") } else { total(outcome) };
+            assert_eq!(found, *count, "{path}: {outcome}");
         }
         if let Some(seconds) = expected.get("time_seconds") {
             assert_eq!(answer["time_seconds"], *seconds, "{path}");
@@ -31,6 +34,11 @@ fn check_folder(folder: &str) {
 #[test]
 fn runners_reports_are_counted_and_judged_rightly() {
     check_folder("runners");
+}
+
+#[test]
+fn reports_in_other_formats_are_too() {
+    check_folder("formats");
 }
 
 #[test]

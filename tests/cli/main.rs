@@ -13,6 +13,7 @@ mod docs;
 mod evidence;
 mod exit_codes;
 mod finished;
+mod formats;
 mod gate_record;
 mod mcp;
 mod output;

@@ -206,7 +206,7 @@ fn recordings_stand_in_for_no_build_and_may_be_legs() {
     record(&project, 2, "P", "");
     project.refuses("gate h", "--one-run");
     assert_eq!(project.gate("h --runs"), "pass");
-    project.write("reports/log.txt", "killed").refuses("gate [hr]*/ --runs", "no JUnit report");
+    project.write("reports/log.txt", "killed").refuses("gate [hr]*/ --runs", "holds no report");
 }
 
 #[test]

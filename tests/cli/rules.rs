@@ -62,7 +62,7 @@ fn files_beside_good_reports_are_problems_whose_level_can_be_changed() {
     for (xml, code, by_default) in [
         ("<testsuite/>", "empty_report", "pass"),
         ("<coverage/>", "not_a_report", "pass"),
-        ("<TestRun/>", "unsupported_format", "fail"),
+        ("<robot/>", "unsupported_format", "fail"),
     ] {
         let project = Project::new();
         project.report("r/good.xml", "P").write("r/other.xml", xml);

@@ -10,8 +10,8 @@ use crate::input::{self, Depth, Found};
 use crate::model::{Code, Ids, Problem, Run};
 use crate::policy::rules::MAX_FLAKY_RATE;
 use crate::runs::{
-    Order, attempt, by_build, differ_only_in_digits, join_parts, latest_executions, mostly_repeat,
-    undated_among_unordered,
+    Order, attempt, by_build, differ_only_in_digits, drop_second_copies, join_parts,
+    latest_executions, mostly_repeat, undated_among_unordered,
 };
 use crate::text::count;
 
@@ -77,6 +77,7 @@ pub fn read(
     {
         load::sort(&mut runs, Some(Order::Path))?;
         let mut run = whole(runs, own_id, paths);
+        drop_second_copies(&mut run, &loader.reader.ids());
         run.problems.extend(skipped_files);
         return Ok(Reading::OneRun(Box::new(run)));
     }

@@ -19,7 +19,7 @@ use crate::runs::evidence_branch;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct GateRequest {
-    /// A JUnit XML file, a directory of them, or a glob: one run, or successive runs of which
+    /// A report, a directory of them, or a glob: one run, or successive runs of which
     /// the latest is judged.
     pub path: Paths,
     /// The reports are all one run: shards or matrix legs.

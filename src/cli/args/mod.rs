@@ -20,7 +20,7 @@ use self::flaky::FlakyArgs;
 use self::parse::ParseArgs;
 use self::record::RecordArgs;
 
-/// A quality gate for CI: reads JUnit XML reports, tells flaky tests from broken ones, and passes
+/// A quality gate for CI: reads test reports, tells flaky tests from broken ones, and passes
 /// or fails a build with reasons.
 #[derive(Debug, Parser)]
 #[command(
@@ -33,6 +33,7 @@ Examples:
   pytest --junitxml=report.xml; mcp-qa gate report.xml --exit-code $?
   mcp-qa flaky 'runs/*.xml'
 
+Reports: JUnit XML, TRX, NUnit, xUnit.net, TestNG, CTRF, go test -json and TAP.
 Exit codes: 0 done or passed, 1 the gate failed, 2 could not judge."
 )]
 pub struct Cli {

@@ -8,13 +8,13 @@ mod suite;
 #[cfg(test)]
 mod tests;
 
-use super::format::{Format, Start};
+use super::format::{Format, Read, Start};
 
 pub const FORMAT: Format = Format {
     name: "JUnit XML",
     extensions: &["xml"],
     is_start,
-    read: Some(reader::read),
+    read: Read::Xml(reader::read),
     openings: &["<testsuite", "<testcase", "<testrun"],
     insides: &["</testcase", "</testsuite", "<failure"],
 };

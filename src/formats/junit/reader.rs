@@ -62,6 +62,7 @@ struct Reader<'b> {
 
 /// Reads the root that starts here.
 pub fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
+    builder.report.is_other_format = false;
     let mut reader = Reader {
         builder,
         open: Vec::new(),
@@ -354,11 +355,7 @@ impl Reader<'_> {
             explain_fault(&mut fault, &open.output.texts(), name);
         }
         let (Some(case), Some(owner)) = (case, self.cases.last_mut()) else {
-            let message = match brief(fault.cause()).as_str() {
-                "" => format!("{} failed outside any test", self.suite.describe()),
-                cause => format!("{} failed outside any test: {cause}", self.suite.describe()),
-            };
-            return self.builder.problem(Problem::new(Code::SuiteError, message));
+            return self.builder.failed_outside(&self.suite.describe(), fault.cause());
         };
         let symptoms = Symptoms { runner: self.suite.runner, fault: &fault, signs: &signs };
         // The runner outlived any attempt that it retried.

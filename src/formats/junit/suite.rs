@@ -6,14 +6,14 @@ use jiff::Timestamp;
 
 use super::case::Disputed;
 use super::element::Element;
-use crate::formats::builder::{Fold, bounded};
+use crate::formats::builder::{Fold, bounded, unexplained};
 use crate::formats::error::Cause;
 use crate::formats::output::Output;
 use crate::formats::values;
 use crate::formats::xml::Tag;
-use crate::model::{Case, Code, Problem, Runner};
+use crate::model::{Case, Problem, Runner};
 use crate::runners::SuiteHeader;
-use crate::text::{brief, count};
+use crate::text::brief;
 
 /// The default is what lies around the root.
 #[derive(Default)]
@@ -136,19 +136,13 @@ impl Suite {
 
     pub fn unexplained(&self) -> Option<Problem> {
         (self.declared_faults > self.faults).then(|| {
-            let message = format!(
-                "{} declares {} but shows {}: look in the runner's log for a build or set-up error",
-                self.describe(),
-                count(self.declared_faults, "failure"),
-                self.faults,
-            );
             let only_errors =
                 self.declared_failures.is_some_and(|failures| failures <= self.faults);
             let may_be_warnings =
                 self.is_root && self.runner_by_property.quirks().root_counts_warnings();
             Problem {
                 yields_to_exit_code: only_errors && may_be_warnings,
-                ..Problem::new(Code::UnexplainedFailures, message)
+                ..unexplained(&self.describe(), self.declared_faults, self.faults)
             }
         })
     }

@@ -1,6 +1,13 @@
 //! What the tests of every format share: bytes in, cases and problems out.
 
-use crate::formats::table::FORMATS;
+mod dotnet;
+mod generated;
+mod json;
+mod limits;
+mod tap;
+mod testng;
+mod writers;
+
 use crate::formats::{CHUNK, Document, read_in_chunks};
 use crate::model::{Fault, Ids, Level, Report};
 
@@ -20,6 +27,11 @@ impl Read {
         self.report.problems.iter().map(|problem| problem.code.to_string()).collect()
     }
 
+    /// Its cases, and then the codes of its problems.
+    pub fn outline(&self) -> String {
+        [self.cases(), self.codes()].concat().join(", ")
+    }
+
     pub fn first_fault(&self) -> &Fault {
         self.report.cases.iter().flat_map(|case| case.faults()).next().unwrap()
     }
@@ -35,7 +47,7 @@ impl Read {
 
 /// The report, or why there is none.
 pub fn try_read(mut bytes: &[u8], chunk: usize) -> Result<Read, String> {
-    match read_in_chunks(&mut bytes, chunk, FORMATS).map_err(|error| error.to_string())? {
+    match read_in_chunks(&mut bytes, chunk).map_err(|error| error.to_string())? {
         Document::Report(read) => Ok(Read { report: read.0, ids: read.1 }),
         Document::Skipped(problem) => Err(format!("{}: {}", problem.code, problem.message)),
     }

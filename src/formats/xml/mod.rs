@@ -3,10 +3,12 @@
 mod entities;
 mod scan;
 mod tag;
+mod walk;
 
 pub use entities::unescape;
 pub use scan::Scanner;
 pub use tag::{Tag, is_name_byte, is_name_start};
+pub use walk::{Elements, walk};
 
 use super::error::Cause;
 use super::excerpt::Excerpt;

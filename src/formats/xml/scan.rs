@@ -15,11 +15,10 @@ use quick_xml::parser::{ElementParser, Parser};
 use super::entities;
 use super::tag::{Tag, is_name_start};
 use super::{Content, Handler};
-use crate::formats::error::Cause;
+use crate::formats::error::{Cause, DEEPEST};
 use crate::formats::source::Source;
 use crate::text::clip;
 
-const DEEPEST: usize = 1000;
 const CUT_IN_ELEMENT: Cause = Cause::CutOff("inside an open element");
 
 pub struct Scanner<'a> {
@@ -232,7 +231,7 @@ fn open(
 #[cold]
 fn explain(error: XmlError) -> Cause {
     match error {
-        XmlError::Io(error) => io::Error::new(error.kind(), error.to_string()).into(),
+        XmlError::Io(error) => Cause::of_io(&error),
         XmlError::Syntax(SyntaxError::UnclosedDoctype) => Cause::CutOff("inside the document type"),
         XmlError::Syntax(_) => Cause::CutOff("inside a tag"),
         XmlError::IllFormed(IllFormedError::MismatchedEndTag { expected, found }) => {

@@ -8,10 +8,9 @@ use quick_xml::events::attributes::Attributes;
 
 use super::entities::unescape;
 use crate::formats::error::Cause;
+use crate::formats::excerpt::bounded_message;
 use crate::runners::clean;
 use crate::text::{any_byte, clip, may_need_cleaning};
-
-const LONGEST_MESSAGE: usize = 4 << 10;
 
 pub struct Tag<'a> {
     start: BytesStart<'a>,
@@ -26,6 +25,11 @@ impl<'a> Tag<'a> {
     /// The element's name as it is written.
     pub fn name(&self) -> &str {
         self.start.name().into_inner()
+    }
+
+    /// The element's name without a namespace prefix.
+    pub fn local_name(&self) -> &str {
+        self.start.local_name().into_inner()
     }
 
     /// The element's name in lower case, without a namespace prefix.
@@ -70,6 +74,21 @@ impl<'a> Tag<'a> {
         Ok(values)
     }
 
+    /// The same, for a tag that mostly has other attributes than these.
+    #[inline(always)]
+    pub fn few_values<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<&str>; N], Cause> {
+        let mut values = [None; N];
+        let mut rest = self.start.attributes_raw();
+        while let Some((key, value, after)) = any_usual_attribute(rest) {
+            let index = keys.iter().position(|wanted| wanted.eq_ignore_ascii_case(key));
+            if index.is_some_and(|index| values[index].replace(value).is_some()) {
+                return self.values(keys);
+            }
+            rest = after;
+        }
+        if matches!(rest, "" | " ") { Ok(values) } else { self.values(keys) }
+    }
+
     /// Checks a tag that holds a `<`: after a stray quote, it may have swallowed its neighbours.
     /// Returns whether anything in the tag had to be repaired.
     #[inline]
@@ -96,12 +115,7 @@ impl<'a> Tag<'a> {
     }
 
     pub fn message(&self, raw: Option<&str>) -> String {
-        let mut message = self.text(raw.unwrap_or(""), '\n');
-        let kept = message.floor_char_boundary(LONGEST_MESSAGE);
-        if kept < message.len() {
-            message = format!("{} [… {} bytes cut …]", &message[..kept], message.len() - kept);
-        }
-        message
+        bounded_message(self.text(raw.unwrap_or(""), '\n'))
     }
 
     fn text(&self, raw: &str, line_end: char) -> String {
@@ -138,6 +152,16 @@ fn usual_attribute<'t>(text: &'t str, keys: &[&str]) -> Option<(usize, &'t str, 
     let rest = &text[keys[index].len() + 2..];
     let end = memchr::memchr(b'"', rest.as_bytes())?;
     Some((index, &rest[..end], &rest[end + 1..]))
+}
+
+/// Reads ` key="value"` for any key: the key, the value, and the text after it.
+#[inline(always)]
+fn any_usual_attribute(text: &str) -> Option<(&str, &str, &str)> {
+    let text = text.strip_prefix(' ')?;
+    let (key, rest) = text.split_at(text.bytes().position(|byte| !is_name_byte(byte))?);
+    let rest = rest.strip_prefix("=\"")?;
+    let end = memchr::memchr(b'"', rest.as_bytes())?;
+    Some((key, &rest[..end], &rest[end + 1..]))
 }
 
 /// Whether a value needs no unescaping or cleaning, as is true of most.

@@ -49,7 +49,7 @@ fn each_refusal_names_its_cause() {
     let sound = suite(CASE);
     for (xml, wanted) in [
         (" \n".to_owned(), "the file is empty"),
-        ("{\"tests\": 1}".to_owned(), "the file is not XML"),
+        ("{\"tests\": 1}".to_owned(), "the file is not a test report"),
         (format!("<testsuite>{CASE}"), "cut off inside an open element"),
         ("<testsuite><testcase na".to_owned(), "cut off inside a tag"),
         ("<testsuite><![CDATA[a".to_owned(), "cut off inside a CDATA section"),

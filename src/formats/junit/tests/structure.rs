@@ -20,14 +20,14 @@ fn other_roots_are_not_junit_whatever_they_hold() {
     let wrapped = format!("<results>{}</results>", suite("<testcase name='t'/>"));
     for (xml, wanted) in [
         ("<coverage><class name='a'/></coverage>", "not_a_report"),
-        ("<test-run/>", "unsupported_format: its results are in NUnit"),
-        ("<testng-results/>", "unsupported_format: its results are in TestNG"),
+        ("<TestRun><FailedTests/>", "unsupported_format: its results are in CppUnit"),
+        ("<robot/>", "unsupported_format: its results are in Robot Framework"),
         ("<Site><Testing><TestList/></Testing></Site>", "unsupported_format"),
         (&wrapped, "unsupported_format: its results are in an unknown format"),
     ] {
         assert!(refusal(xml).starts_with(wanted), "{xml}");
     }
-    assert_eq!(read(suite("<testcase name='t'/>") + "<TestRun/>").codes()[0], "unsupported_format");
+    assert_eq!(read(suite("<testcase name='t'/>") + "<robot/>").codes()[0], "unsupported_format");
 }
 
 #[test]

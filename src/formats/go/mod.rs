@@ -1,0 +1,123 @@
+//! `go test -json`: an event on each line, of packages and tests that run side by side.
+
+mod event;
+mod package;
+
+use std::collections::BTreeMap;
+
+use self::event::Event;
+use self::package::Package;
+use super::builder::Builder;
+use super::error::Cause;
+use super::format::{Format, Read};
+use super::lines::Lines;
+use super::source::Source;
+use super::tail::Tail;
+use super::values;
+use crate::model::{Code, Problem};
+use crate::text::brief;
+
+pub const FORMAT: Format = Format {
+    name: "go test -json",
+    extensions: &["json", "jsonl"],
+    is_start: |start| is_own_line(start.text),
+    read: Read::Text(read),
+    openings: &[],
+    insides: &[],
+};
+
+fn is_own_line(text: &[u8]) -> bool {
+    text.starts_with(b"FAIL\t") || Event::may_start(text)
+}
+
+struct Reader<'b> {
+    builder: &'b mut Builder,
+    /// Those that have not ended.
+    packages: BTreeMap<String, Package>,
+    /// The end of what the compiler has said, since the last build that failed.
+    build_output: Tail,
+}
+
+/// Stops at the first line that is not Go's, unless a package is still running.
+fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
+    let mut reader = Reader { builder, packages: BTreeMap::new(), build_output: Tail::default() };
+    let mut lines = Lines::new(source);
+    while !reader.packages.is_empty() || is_own_line(lines.ahead()?) {
+        let Some(line) = lines.next()? else { break };
+        match Event::parse(line.text) {
+            Some(event) => reader.take(&event)?,
+            None if line.is_unended && Event::is_cut(line.text) => {
+                return Err(Cause::CutOff("inside an event"));
+            }
+            None if Event::is_damaged(line.text) => {
+                return Err(Cause::Malformed("the event before this is damaged".into()));
+            }
+            None => reader.take_plain_line(line.text)?,
+        }
+    }
+    for (name, package) in reader.packages {
+        package.end(reader.builder, None);
+        let message = format!(
+            "package {} never ended: go test was stopped, or the file is cut off",
+            brief(&name)
+        );
+        reader.builder.problem(Problem::new(Code::Interrupted, message));
+    }
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn take(&mut self, event: &Event) -> Result<(), Cause> {
+        self.builder.confirm()?;
+        if self.builder.report.started.is_none() {
+            self.builder.saw_time(values::timestamp(&event.time));
+        }
+        match &*event.action {
+            "build-output" => self.build_output.push(event.output.as_bytes()),
+            "build-fail" => {
+                let output = std::mem::take(&mut self.build_output).text();
+                let mut said =
+                    output.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+                self.failed_to_build(&event.import_path, said.next().unwrap_or(""));
+            }
+            "pass" | "fail" | "skip" if event.test.is_empty() => {
+                let package = self.packages.remove(&*event.package);
+                self.builder.add_seconds(event.seconds());
+                let package = package.unwrap_or_else(|| Package::new(&event.package, self.builder));
+                let is_known =
+                    !event.failed_build.is_empty() && self.builder.has_problem(Code::SuiteError);
+                package.end(self.builder, Some(event.action != "fail" || is_known));
+            }
+            _ => match self.packages.get_mut(&*event.package) {
+                Some(package) => package.take(event, self.builder),
+                None => {
+                    let mut package = Package::new(&event.package, self.builder);
+                    package.take(event, self.builder);
+                    self.packages.insert(event.package.to_string(), package);
+                }
+            },
+        }
+        Ok(())
+    }
+
+    /// Before Go 1.24, only such a line shows that a package does not compile.
+    fn take_plain_line(&mut self, line: &str) -> Result<(), Cause> {
+        let failed = line.strip_prefix("FAIL\t").and_then(|rest| {
+            rest.strip_suffix(" [build failed]").or_else(|| rest.strip_suffix(" [setup failed]"))
+        });
+        if let Some(package) = failed {
+            self.builder.confirm()?;
+            self.failed_to_build(package, "");
+        }
+        Ok(())
+    }
+
+    fn failed_to_build(&mut self, package: &str, cause: &str) {
+        let package = brief(&values::label(package.split(' ').next().unwrap_or(package)));
+        let message = match brief(&values::label(cause)) {
+            cause if cause.is_empty() => format!("package {package} does not build"),
+            cause => format!("package {package} does not build: {cause}"),
+        };
+        self.builder.problem(Problem::new(Code::SuiteError, message));
+    }
+}

@@ -1,0 +1,165 @@
+//! A package that is running, and its tests.
+
+use foldhash::HashMap;
+
+use super::event::Event;
+use crate::formats::builder::Builder;
+use crate::formats::excerpt::{Excerpt, bounded_message};
+use crate::formats::fault::fault;
+use crate::formats::values;
+use crate::model::{Attempt, Code, Fault, Outcome, Problem, Runner};
+use crate::runners::Symptoms;
+use crate::text::brief;
+
+/// gotestsum's message for every failure. With it, both reports give the same signature.
+const FAILED: &str = "Failed";
+
+pub struct Package {
+    name: String,
+    scope: usize,
+    running: HashMap<String, Running>,
+    started: usize,
+    has_failed_test: bool,
+    /// What belongs to no running test.
+    output: Excerpt,
+    /// The test binary printed its last line, a bare `PASS` or `FAIL`.
+    has_verdict: bool,
+    /// `go test` printed its own line for it.
+    has_summary: bool,
+}
+
+struct Running {
+    number: usize,
+    output: Option<Excerpt>,
+}
+
+impl Package {
+    pub fn new(name: &str, builder: &mut Builder) -> Self {
+        let name = values::label(name).into_owned();
+        Self {
+            scope: builder.scope(Runner::Go, &name, &name, ""),
+            name,
+            running: HashMap::default(),
+            started: 0,
+            has_failed_test: false,
+            output: Excerpt::new(),
+            has_verdict: false,
+            has_summary: false,
+        }
+    }
+
+    pub fn take(&mut self, event: &Event, builder: &mut Builder) {
+        let outcome = match &*event.action {
+            "run" => {
+                self.started += 1;
+                let test = Running { number: self.started, output: None };
+                // `-count` repeats a benchmark without ending it.
+                let earlier = self.running.insert(event.test.to_string(), test);
+                if let Some(earlier) = earlier.filter(|_| !is_benchmark(&event.test)) {
+                    self.add(&event.test, Outcome::Errored, None, earlier.output, builder);
+                }
+                return;
+            }
+            "output" => return self.print(event),
+            "pass" | "bench" => Outcome::Passed,
+            "skip" => Outcome::Skipped,
+            "fail" => Outcome::Failed,
+            _ => return,
+        };
+        let output = self.running.remove(&*event.test).and_then(|test| test.output);
+        self.add(&event.test, outcome, event.seconds(), output, builder);
+    }
+
+    /// `has_passed` is `None` if the package never ended.
+    pub fn end(mut self, builder: &mut Builder, has_passed: Option<bool>) {
+        let (output, _) = std::mem::replace(&mut self.output, Excerpt::new()).finish();
+        let mut unended: Vec<_> = std::mem::take(&mut self.running).into_iter().collect();
+        unended.sort_unstable_by_key(|(_, test)| test.number);
+        for (name, test) in unended {
+            // A benchmark that passes gets no event for it.
+            if is_benchmark(&name) && (has_passed == Some(true) || self.has_verdict) {
+                self.add(&name, Outcome::Passed, None, None, builder);
+            } else {
+                let mut text = test.output.unwrap_or_else(Excerpt::new);
+                text.push_raw(own_lines(&output).as_bytes());
+                self.add(&name, Outcome::Errored, None, Some(text), builder);
+            }
+        }
+        if has_passed != Some(false) {
+            return;
+        }
+        let what = format!("package {}", brief(&self.name));
+        if !self.has_failed_test {
+            builder.failed_outside(&what, &own_lines(&output));
+        } else if self.has_summary && !self.has_verdict {
+            let message = format!("the test binary of {what} died before its last test had ended");
+            builder.problem_unless_known(Problem::new(Code::Interrupted, message));
+        }
+    }
+
+    fn print(&mut self, event: &Event) {
+        let text = &*event.output;
+        self.has_verdict |= event.test.is_empty() && matches!(text.trim_end(), "PASS" | "FAIL");
+        self.has_summary |= text.starts_with("FAIL\t");
+        match self.running.get_mut(&*event.test) {
+            // Most tests print only Go's own two lines, and need no memory for them.
+            Some(Running { output: None, .. }) if is_frame(text) => {}
+            Some(test) => test.output.get_or_insert_with(Excerpt::new).push_raw(text.as_bytes()),
+            None if is_frame(text) => {}
+            None => self.output.push_raw(text.as_bytes()),
+        }
+    }
+
+    fn add(
+        &mut self,
+        name: &str,
+        outcome: Outcome,
+        seconds: Option<f64>,
+        output: Option<Excerpt>,
+        builder: &mut Builder,
+    ) {
+        let name = values::label(name);
+        self.has_failed_test |= outcome.is_red();
+        let mut faults = Vec::new();
+        if outcome != Outcome::Passed {
+            let (details, signs) = output.map(Excerpt::finish).unwrap_or_default();
+            let fault = faults.push_mut(describe(outcome, details, &name));
+            let symptoms = Symptoms { runner: Runner::Go, fault, signs: &signs };
+            if let Some((code, what)) = Runner::Go.quirks().problem(&symptoms) {
+                let id = brief(&format!("{}::{name}", self.name));
+                builder.problem(Problem::new(code, format!("{what} {id}")));
+            }
+        }
+        builder.add_test(self.scope, &name, Attempt::new(outcome, seconds, faults));
+    }
+}
+
+/// Go has no message apart from a test's output, so the lines that say something stand for one.
+fn describe(outcome: Outcome, details: String, test: &str) -> Fault {
+    let mut fault = fault(false, String::new(), FAILED.into(), details, test);
+    fault.is_skip = outcome == Outcome::Skipped;
+    fault.has_no_complaint &= outcome == Outcome::Failed;
+    fault.message = match std::mem::take(&mut fault.cause_in_body) {
+        said if !said.is_empty() || fault.is_skip => bounded_message(said),
+        _ if outcome == Outcome::Errored => "the test started, and never ended".into(),
+        _ => FAILED.into(),
+    };
+    fault
+}
+
+/// A package's output, without the lines that `go test` ends it with.
+fn own_lines(output: &str) -> String {
+    let is_ending = |line: &str| {
+        matches!(line, "PASS" | "FAIL") || line.starts_with("FAIL\t") || line.starts_with("ok  \t")
+    };
+    output.lines().filter(|line| !is_ending(line)).flat_map(|line| [line, "\n"]).collect()
+}
+
+fn is_frame(line: &str) -> bool {
+    line.starts_with("=== ")
+        || ["--- PASS: ", "--- SKIP: "].iter().any(|end| line.trim_start().starts_with(end))
+}
+
+fn is_benchmark(name: &str) -> bool {
+    name.starts_with("Benchmark")
+}

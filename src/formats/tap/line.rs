@@ -1,0 +1,135 @@
+//! What one line of TAP says.
+
+use crate::formats::values;
+use crate::model::Outcome;
+
+#[derive(Debug, PartialEq)]
+pub enum Line<'a> {
+    Version,
+    /// How many test points there are.
+    Plan(usize),
+    Point(Point<'a>),
+    BailOut(&'a str),
+    Comment(&'a str),
+    /// The end of subtests that follow their parent, as vitest writes them.
+    ClosingBrace,
+    /// Something that a test printed.
+    Other,
+}
+
+/// An `ok` or a `not ok`.
+#[derive(Debug, PartialEq)]
+pub struct Point<'a> {
+    pub outcome: Outcome,
+    pub number: Option<usize>,
+    /// Still escaped.
+    pub description: &'a str,
+    /// A dash came before it.
+    pub has_dash: bool,
+    /// Why it is skipped.
+    pub reason: &'a str,
+    pub seconds: Option<f64>,
+    pub opens_brace: bool,
+}
+
+impl<'a> Line<'a> {
+    /// `text` has no indentation.
+    pub fn parse(text: &'a str) -> Self {
+        let text = text.trim_end();
+        if let Some(comment) = text.strip_prefix('#') {
+            Self::Comment(comment.strip_prefix(' ').unwrap_or(comment))
+        } else if let Some(point) = Point::parse(text) {
+            Self::Point(point)
+        } else if let Some(count) = text.strip_prefix("1..").and_then(plan) {
+            Self::Plan(count)
+        } else if text.starts_with("TAP version ") {
+            Self::Version
+        } else if let Some(reason) = strip_prefix_in_any_case(text, "Bail out!") {
+            Self::BailOut(reason.trim_start())
+        } else if text == "}" {
+            Self::ClosingBrace
+        } else {
+            Self::Other
+        }
+    }
+}
+
+fn plan(rest: &str) -> Option<usize> {
+    let (count, rest) = leading_number(rest)?;
+    (rest.is_empty() || rest.starts_with([' ', '#'])).then_some(count)
+}
+
+impl<'a> Point<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let is_ok = !text.starts_with("not ");
+        let rest = text.strip_prefix(if is_ok { "ok" } else { "not ok" })?;
+        // Plain `go test` prints `ok  \tPACKAGE`.
+        if !(rest.is_empty() || rest.starts_with([' ', '-'])) || rest.starts_with("  \t") {
+            return None;
+        }
+        let rest = rest.trim_start();
+        let number =
+            leading_number(rest).filter(|(_, after)| !after.starts_with(char::is_alphabetic));
+        let rest = number.map_or(rest, |(_, after)| after.trim_start());
+        let (rest, has_dash) = strip(rest.strip_prefix('-'), rest);
+        let (rest, opens_brace) =
+            strip(rest.strip_suffix(" {").filter(|r| r.contains("# time=")), rest);
+        let mut point = Self {
+            outcome: if is_ok { Outcome::Passed } else { Outcome::Failed },
+            number: number.map(|(number, _)| number),
+            description: rest.trim(),
+            has_dash,
+            reason: "",
+            seconds: None,
+            opens_brace,
+        };
+        point.read_directive();
+        Some(point)
+    }
+
+    /// A `#` starts a directive only before a known word, so that `issue #12` stays in a name.
+    fn read_directive(&mut self) {
+        let text = self.description;
+        for (at, _) in
+            text.match_indices('#').filter(|(at, _)| *at == 0 || text[..*at].ends_with(' '))
+        {
+            let directive = text[at + 1..].trim_start();
+            let (word, rest) = directive.split_once([' ', ':']).unwrap_or((directive, ""));
+            if ["skip", "skipped", "todo"].iter().any(|known| word.eq_ignore_ascii_case(known)) {
+                (self.outcome, self.reason) = (Outcome::Skipped, rest.trim());
+            } else if let Some(time) = word.strip_prefix("time=") {
+                self.seconds = match time.strip_suffix("ms") {
+                    Some(milliseconds) => values::milliseconds(milliseconds),
+                    None => values::seconds(time),
+                };
+            } else if !directive.starts_with("timeout after ") {
+                continue;
+            }
+            self.description = text[..at].trim_end();
+            return;
+        }
+    }
+
+    /// bats ends a description with its time: `adds in 71ms`.
+    pub fn take_time_from_description(&mut self) {
+        let Some((name, time)) = self.description.rsplit_once(" in ") else { return };
+        if let Some((milliseconds, "ms")) = leading_number(time) {
+            (self.description, self.seconds) = (name, Some(milliseconds as f64 / 1e3));
+        }
+    }
+}
+
+fn strip<'a>(stripped: Option<&'a str>, whole: &'a str) -> (&'a str, bool) {
+    (stripped.unwrap_or(whole), stripped.is_some())
+}
+
+/// A number that is too large to hold is still outside any plan.
+fn leading_number(text: &str) -> Option<(usize, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    (!digits.is_empty()).then(|| (digits.parse().unwrap_or(usize::MAX), rest))
+}
+
+fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}

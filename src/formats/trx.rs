@@ -1,0 +1,271 @@
+//! TRX, which `dotnet test` and Visual Studio write.
+
+use foldhash::HashMap;
+use jiff::Timestamp;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::builder::Builder;
+use super::complaint::{Complaint, Part};
+use super::error::Cause;
+use super::format::{Format, Read};
+use super::values;
+use super::waiting::Waiting;
+use super::xml::{Content, Elements, Scanner, Tag, walk};
+use crate::model::{Code, Outcome, Problem, Runner};
+use crate::runners::{class_prefix, only_repeats_failure, says_run_was_aborted};
+use crate::text::brief;
+
+pub const FORMAT: Format = Format {
+    name: "TRX",
+    extensions: &["trx"],
+    is_start: |start| start.root == b"TestRun",
+    read: Read::Xml(read),
+    openings: &["<TestRun"],
+    insides: &["</UnitTestResult", "</TestRun"],
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Root,
+    Results,
+    Result,
+    /// The `Output` of a result, or the `ErrorInfo` in it.
+    Output,
+    Text(Part),
+    Definitions,
+    /// With the hash of its id.
+    Definition(u64),
+    Summary,
+    RunInfo,
+    RunInfoText,
+    Other,
+}
+
+struct OpenResult {
+    /// The hash of its definition's id.
+    definition: u64,
+    name: String,
+    outcome: Outcome,
+    seconds: Option<f64>,
+    complaint: Complaint,
+    /// How many tests, and how many red ones, came before it.
+    before: (usize, usize),
+}
+
+struct Reader<'b> {
+    builder: &'b mut Builder,
+    open: Vec<OpenResult>,
+    tests: Waiting<u64>,
+    scopes: HashMap<u64, usize>,
+    /// The red results, with those that only hold others.
+    red_results: usize,
+    declared_failures: usize,
+    run_outcome: Option<String>,
+    seconds: Option<f64>,
+    run_info: Complaint,
+    /// What the first `RunInfo` that is an error says, unless it is about a failed test.
+    first_error: Option<String>,
+}
+
+fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
+    let mut reader = Reader {
+        builder,
+        open: Vec::new(),
+        tests: Waiting::default(),
+        scopes: HashMap::default(),
+        red_results: 0,
+        declared_failures: 0,
+        run_outcome: None,
+        seconds: None,
+        run_info: Complaint::default(),
+        first_error: None,
+    };
+    walk(scanner, &mut reader)?;
+    reader.check_summary();
+    let Reader { builder, tests, scopes, seconds, .. } = reader;
+    builder.add_seconds(seconds);
+    tests.add_to(builder, |builder, definition, name| {
+        let scope = scopes.get(&definition).copied();
+        let scope = scope.unwrap_or_else(|| builder.scope(Runner::Dotnet, "", "", ""));
+        (scope, class_prefix(name, &builder.report.scopes[scope].classname))
+    });
+    Ok(())
+}
+
+impl Elements for Reader<'_> {
+    type Open = Open;
+
+    fn open(&mut self, parent: Option<Open>, tag: &Tag) -> Result<Open, Cause> {
+        let Some(parent) = parent else { return Ok(Open::Root) };
+        Ok(match (parent, tag.local_name()) {
+            (Open::Root, "Results") | (Open::Result, "InnerResults") => Open::Results,
+            (Open::Results, _) => self.open_result(tag)?,
+            (Open::Result, "Output") | (Open::Output, "ErrorInfo") => Open::Output,
+            (Open::Output, "Message") => Open::Text(Part::Message),
+            (Open::Output, "StackTrace") => Open::Text(Part::Trace),
+            (Open::Output, "StdOut") => Open::Text(Part::Output(0)),
+            (Open::Output, "StdErr") => Open::Text(Part::Output(1)),
+            (Open::Root, "TestDefinitions") => Open::Definitions,
+            (Open::Definitions, _) => Open::Definition(hash(tag.few_values(["id"])?[0])),
+            (Open::Definition(id), "TestMethod") => self.define(id, tag)?,
+            (Open::Root, "Times") => self.read_times(tag)?,
+            (Open::Root, "ResultSummary") => {
+                self.run_outcome = Some(tag.label(tag.values(["outcome"])?[0]).into_owned());
+                Open::Summary
+            }
+            (Open::Summary, "Counters") => {
+                let counts = tag.few_values(["failed", "error", "timeout", "aborted"])?;
+                let counts = counts.into_iter().filter_map(values::count);
+                self.declared_failures = counts.fold(0, usize::saturating_add);
+                Open::Other
+            }
+            (Open::Summary, "RunInfos") => Open::Summary,
+            (Open::Summary, "RunInfo") => match tag.few_values(["outcome"])? {
+                [Some("Warning" | "Passed" | "Completed")] => Open::Other,
+                _ => Open::RunInfo,
+            },
+            (Open::RunInfo, "Text") => Open::RunInfoText,
+            (Open::Text(_) | Open::RunInfoText, _) => Open::Other,
+            // Out of its place, it still must not pass unseen.
+            (_, "UnitTestResult") => self.open_result(tag)?,
+            _ => Open::Other,
+        })
+    }
+
+    fn close(&mut self, element: Open) {
+        match element {
+            Open::Result => self.close_result(),
+            Open::RunInfo => {
+                let text = std::mem::take(&mut self.run_info).into_cause();
+                if says_run_was_aborted(&text) {
+                    self.builder.problem(Problem::new(Code::Interrupted, brief(&text)));
+                }
+                if !only_repeats_failure(&text) {
+                    self.first_error.get_or_insert(text);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn content(&mut self, element: Open) -> Content<'_> {
+        match (element, self.open.last_mut()) {
+            (Open::Text(part), Some(result)) => result.complaint.content(part),
+            (Open::RunInfoText, _) => self.run_info.content(Part::Message),
+            (Open::Root | Open::Results | Open::Result, _) => Content::Structure,
+            _ => Content::Skipped,
+        }
+    }
+}
+
+impl Reader<'_> {
+    fn open_result(&mut self, tag: &Tag) -> Result<Open, Cause> {
+        let keys = ["testId", "testName", "outcome", "duration", "dataRowInfo", "startTime"];
+        let [id, name, outcome, duration, row, started] = tag.few_values(keys)?;
+        if self.builder.report.started.is_none() {
+            self.builder.saw_time(started.and_then(values::timestamp));
+        }
+        let mut name = tag.label(name).into_owned();
+        if row.is_some_and(|row| !row.is_empty()) {
+            name = format!("{name} ({})", tag.label(row));
+        }
+        if let Some("Aborted" | "PassedButRunAborted") = outcome {
+            let message = format!("the run was aborted in {}", brief(&name));
+            self.builder.problem(Problem::new(Code::Interrupted, message));
+        }
+        self.open.push(OpenResult {
+            definition: hash(id),
+            name,
+            outcome: match outcome {
+                Some("Passed") => Outcome::Passed,
+                Some("NotExecuted" | "Inconclusive" | "NotRunnable") => Outcome::Skipped,
+                Some("Failed") => Outcome::Failed,
+                // Visual Studio leaves out `Error`, which is its default.
+                _ => Outcome::Errored,
+            },
+            seconds: duration.and_then(time_span),
+            complaint: Complaint::default(),
+            before: (self.tests.len(), self.tests.red),
+        });
+        Ok(Open::Result)
+    }
+
+    fn close_result(&mut self) {
+        let Some(OpenResult { definition, name, outcome, seconds, complaint, before }) =
+            self.open.pop()
+        else {
+            return;
+        };
+        self.red_results += usize::from(outcome.is_red());
+        if self.tests.len() == before.0 {
+            self.tests.push(definition, &name, complaint.into_attempt(outcome, seconds, &name));
+        } else if outcome.is_red() && self.tests.red == before.1 {
+            self.builder.failed_outside(&brief(&name), &complaint.into_cause());
+        }
+    }
+
+    fn define(&mut self, id: u64, tag: &Tag) -> Result<Open, Cause> {
+        let [class, assembly] =
+            tag.few_values(["className", "codeBase"])?.map(|raw| tag.label(raw));
+        // `net8.0/Shop.Tests.dll` tells apart the target frameworks, which share their ids.
+        let folder = assembly.rmatch_indices(['/', '\\']).nth(1).map_or(0, |(at, _)| at + 1);
+        let assembly = assembly[folder..].replace('\\', "/");
+        let scope = self.builder.scope(Runner::Dotnet, without_assembly(&class), &assembly, "");
+        self.scopes.insert(id, scope);
+        Ok(Open::Other)
+    }
+
+    fn read_times(&mut self, tag: &Tag) -> Result<Open, Cause> {
+        let [start, finish] =
+            tag.few_values(["start", "finish"])?.map(|raw| raw.and_then(values::timestamp));
+        self.builder.saw_time(start);
+        let between = |(start, finish): (Timestamp, Timestamp)| finish.duration_since(start);
+        let time = start.zip(finish).map(between);
+        self.seconds = time.and_then(|time| values::checked_seconds(time.as_secs_f64()));
+        Ok(Open::Other)
+    }
+
+    /// A test host that crashed may leave only passes.
+    fn check_summary(&mut self) {
+        self.builder.check_count("the report", self.declared_failures, self.red_results);
+        let cause = self.first_error.take().unwrap_or_default();
+        let message = match self.run_outcome.as_deref() {
+            Some("Completed" | "Passed" | "Warning") => return,
+            Some("Failed") if self.red_results > 0 && cause.is_empty() => return,
+            Some("Failed") if self.builder.has_problem(Code::Interrupted) => return,
+            Some("Failed") => return self.builder.failed_outside("the run", &cause),
+            None => "the report does not say how the run ended".to_owned(),
+            Some("") => brief(&format!("the run ended in an error. {cause}")),
+            Some(other) => brief(&format!("the run's outcome is {other}. {cause}")),
+        };
+        self.builder.problem_unless_known(Problem::new(Code::Interrupted, message));
+    }
+}
+
+fn hash(id: Option<&str>) -> u64 {
+    xxh3_64(id.unwrap_or("").as_bytes())
+}
+
+/// `Shop.Cart` for `Shop.Cart, Shop.Tests, Version=1.0`. Arguments have commas of their own.
+fn without_assembly(class: &str) -> &str {
+    let mut depth = 0_usize;
+    let end = class.bytes().position(|byte| {
+        match byte {
+            b'(' | b'[' | b'<' => depth += 1,
+            b')' | b']' | b'>' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        byte == b',' && depth == 0
+    });
+    &class[..end.unwrap_or(class.len())]
+}
+
+/// .NET's `hh:mm:ss.fffffff`, which days and a dot may precede.
+fn time_span(raw: &str) -> Option<f64> {
+    let (hours, rest) = raw.split_once(':')?;
+    let (minutes, seconds) = rest.split_once(':')?;
+    let (days, hours) = hours.split_once('.').unwrap_or(("0", hours));
+    let whole = |part: &str| part.parse::<u32>().ok().map(f64::from);
+    let minutes = (whole(days)? * 24.0 + whole(hours)?) * 60.0 + whole(minutes)?;
+    values::checked_seconds(minutes * 60.0 + values::seconds(seconds)?)
+}

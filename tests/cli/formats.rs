@@ -1,0 +1,110 @@
+//! Formats side by side: in directories, as second copies, in reruns and in histories.
+
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::json;
+
+use crate::support::{Project, each, report};
+
+/// The tests `SUITE::t0`, `SUITE::t1` and so on, from `P` and `F`.
+fn ctrf(suite: &str, letters: &str) -> String {
+    let tests = letters.chars().enumerate().map(|(number, letter)| {
+        let status = if letter == 'P' { "passed" } else { "failed" };
+        json!({"suite": suite, "name": format!("t{number}"), "status": status, "message": "no cart"})
+    });
+    json!({"results": {"tests": tests.collect::<Vec<_>>()}}).to_string()
+}
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    packer.write_all(text.as_bytes()).unwrap();
+    packer.finish().unwrap()
+}
+
+#[test]
+fn a_directory_hides_no_red_report_whole_or_cut() {
+    let samples = Project::samples();
+    let trx =
+        "<TestRun><Results><UnitTestResult testName='a' outcome='Failed'/></Results></TestRun>";
+    for (name, content) in [
+        ("api.TRX", trx.as_bytes().to_vec()),
+        ("cli.tap", b"1..1\nnot ok 1 - exits\n".to_vec()),
+        ("go.jsonl", samples.read("formats/go-test-json/panic.jsonl").into()),
+        ("ui.json.gz", gzip(&samples.read("formats/ctrf/jest-mixed.json"))),
+        ("old.xml.gz", gzip(&report("-F", ""))),
+    ] {
+        let project = Project::new();
+        project.report("r/green.xml", "P").write("r/package.json", r#"{"name": "shop"}"#);
+        assert_eq!(project.gate("r"), "pass");
+        project.write(&format!("r/{name}"), &content);
+        assert!(project.gate("r").starts_with("fail max_failures"), "{name}");
+        project.write(&format!("r/{name}"), &content[..content.len() / 2]).run("gate r").failure();
+    }
+}
+
+#[test]
+fn other_json_is_passed_over_only_in_a_directory() {
+    let project = Project::new();
+    project.report("r/green.xml", "P").write("r/jest.json", r#"{"success": false}"#);
+    project.refuses("gate r/*", "r/jest.json: the file is not a test report");
+    assert_eq!(project.write("r/go.json", "").gate("r"), "pass empty_report");
+    project.run("record r/green.xml --into h").success();
+    assert_eq!(project.write("h/notes.json", "{}").write("h/empty.json", "").gate("h"), "pass");
+}
+
+#[test]
+fn a_second_copy_counts_once_and_hides_nothing() {
+    let project = Project::new();
+    project.write("mcp-qa.toml", "[[quarantine]]\ntest = 'm::t1'\nreason = 'known'\n");
+    project.report("r/junit.xml", "PFP").write("r/ctrf.json", ctrf("m", "PFP"));
+    assert_eq!(project.gate("r"), "pass second_copy");
+    assert_eq!(project.json("parse r")["totals"]["tests"], 3);
+    assert_eq!(project.write("r/ctrf.json", ctrf("m", "PFF")).gate("r"), "fail second_copy");
+    // The same name in another class, with another message, is another failure.
+    project.write("r/ctrf.json", ctrf("other", "PFP"));
+    assert_eq!(project.gate("r"), "fail second_copy");
+    assert_eq!(project.gate("r/*"), "fail second_copy");
+}
+
+#[test]
+fn reruns_histories_and_recordings_take_any_format() {
+    let project = Project::new();
+    for (number, letters) in ["PP", "FP", "PP", "FP", "PP"].into_iter().enumerate() {
+        project.write(&format!("runs/{number}.json"), ctrf("m", letters));
+        project.run(&format!("record runs/{number}.json --into h --run-id {number}")).success();
+    }
+    project.write("now.json", ctrf("m", "FPP"));
+    for history in ["runs", "h"] {
+        assert_eq!(
+            each(&project.json(&format!("flaky {history}"))["tests"], "history")[0],
+            "PFPFP"
+        );
+        assert_eq!(project.gate(&format!("now.json --history {history} --excuse flaky")), "pass");
+    }
+    assert_eq!(project.gate("now.json --rerun runs/0.json"), "pass");
+}
+
+#[test]
+fn a_pass_in_one_target_framework_clears_no_failure_in_another() {
+    let trx = |framework: &str, outcome: &str| {
+        format!(
+            "<TestRun><Results><UnitTestResult testId='1' testName='t' outcome='{outcome}'/></Results>\
+             <TestDefinitions><UnitTest id='1'><TestMethod className='A' codeBase='/bin/{framework}/A.dll'/>\
+             </UnitTest></TestDefinitions><ResultSummary outcome='Completed'/></TestRun>"
+        )
+    };
+    let project = Project::new();
+    project.write("r/a.trx", trx("net48", "Failed")).write("r/b.trx", trx("net9.0", "Passed"));
+    assert!(
+        project
+            .write("again.trx", trx("net9.0", "Passed"))
+            .gate("r --rerun again.trx")
+            .starts_with("fail")
+    );
+    assert_eq!(
+        project.write("again.trx", trx("net48", "Passed")).gate("r --rerun again.trx"),
+        "pass"
+    );
+}
