@@ -1,6 +1,7 @@
 //! Whole-process time and memory, beside the peers that are installed.
 //! `docs/performance.md` gives the method and the current figures.
 
+mod formats;
 mod workloads;
 
 use std::error::Error;
@@ -12,8 +13,6 @@ use std::time::Instant;
 use clap::Parser;
 use serde_json::Value;
 use walkdir::WalkDir;
-
-use self::workloads::Workload;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -40,7 +39,7 @@ const PEERS: [(&str, &str); 3] = [
 #[derive(Parser)]
 struct Options {
     /// The workloads to run [default: all]
-    #[arg(value_parser = workloads::ALL.map(|workload| workload.name))]
+    #[arg(value_parser = names())]
     names: Vec<String>,
     /// Multiply the tests in each run
     #[arg(long, default_value = "1")]
@@ -53,16 +52,25 @@ struct Options {
     bench: bool,
 }
 
+fn names() -> Vec<&'static str> {
+    let junit = workloads::ALL.map(|workload| workload.name);
+    [&junit[..], &formats::ALL.map(|format| format.name)].concat()
+}
+
 struct Entrant {
-    name: &'static str,
+    name: String,
     words: Vec<String>,
     /// Seconds and KiB of each round.
     rounds: Vec<(f64, Option<f64>)>,
 }
 
 impl Entrant {
-    fn new(name: &'static str, words: &[&str]) -> Self {
-        Self { name, words: words.iter().map(|word| (*word).into()).collect(), rounds: Vec::new() }
+    fn new(name: &str, words: &[&str]) -> Self {
+        Self {
+            name: name.into(),
+            words: words.iter().map(|word| (*word).into()).collect(),
+            rounds: Vec::new(),
+        }
     }
 
     /// Runs it once. A result counts only if it finds every failure.
@@ -106,15 +114,27 @@ fn megabytes(folder: &Path) -> f64 {
     files.flat_map(|file| file.metadata()).map(|file| file.len() as f64 / 1e6).sum()
 }
 
-fn measure(workload: &Workload, options: &Options, out: &mut impl Write) -> Result<()> {
+/// What is measured, and how its input is made.
+struct Race<'a> {
+    name: &'a str,
+    command: &'a [&'a str],
+    peers: &'a [(&'a str, &'a str)],
+    /// Fills a folder with a folder for each run, and returns how many failures they hold.
+    write: &'a dyn Fn(&Path) -> io::Result<u64>,
+}
+
+fn measure(race: &Race, options: &Options, out: &mut impl Write) -> Result<()> {
+    if !options.names.is_empty() && !options.names.iter().any(|name| name == race.name) {
+        return Ok(());
+    }
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
     let works = |words: &[&str]| run(words, folder).is_ok_and(|output| output.status.success());
-    let failures = workload.write(&folder.join("xml"), options.scale)?;
-    write!(out, "\n{}: {:.1} MB", workload.name, megabytes(&folder.join("xml")))?;
-    let mut entrants = vec![Entrant::new("mcp-qa", &[BINARY, workload.command, "xml", "--json"])];
-    if workload.name == "history" {
-        for entry in folder.join("xml").read_dir()? {
+    let failures = (race.write)(&folder.join("reports"))?;
+    write!(out, "\n{}: {:.1} MB", race.name, megabytes(&folder.join("reports")))?;
+    let mut entrants = vec![Entrant::new("mcp-qa", &[&[BINARY], race.command].concat())];
+    if race.name == "history" {
+        for entry in folder.join("reports").read_dir()? {
             run(
                 &[BINARY, "record", &entry?.path().to_string_lossy(), "--into", "recorded"],
                 folder,
@@ -124,11 +144,11 @@ fn measure(workload: &Workload, options: &Options, out: &mut impl Write) -> Resu
         entrants.push(Entrant::new("mcp-qa, recorded", &[BINARY, "flaky", "recorded", "--json"]));
     }
     writeln!(out)?;
-    for (module, failures) in PEERS {
+    for (module, failures) in race.peers {
         let import = format!("import glob, {module} as peer");
         if !options.alone && works(&["python3", "-c", &import]) {
             let script =
-                format!("{import}; print(sum({failures} for path in glob.glob('xml/*/*')))");
+                format!("{import}; print(sum({failures} for path in glob.glob('reports/*/*')))");
             entrants.push(Entrant::new(module, &["python3", "-c", &script]));
         }
     }
@@ -140,7 +160,7 @@ fn measure(workload: &Workload, options: &Options, out: &mut impl Write) -> Resu
     for entrant in &mut entrants {
         let (seconds, kib) = entrant.median();
         let memory = kib.map_or("?".into(), |kib| format!("{:.0}", kib / 1024.0));
-        let (name, ratio) = (entrant.name, seconds / ours);
+        let (name, ratio) = (&entrant.name, seconds / ours);
         writeln!(out, "  {name:22} {seconds:7.3} s {memory:>6} MiB {ratio:6.1}×")?;
     }
     Ok(())
@@ -148,9 +168,16 @@ fn measure(workload: &Workload, options: &Options, out: &mut impl Write) -> Resu
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let is_wanted = |name| options.names.is_empty() || options.names.iter().any(|n| n == name);
-    for workload in workloads::ALL.iter().filter(|workload| is_wanted(workload.name)) {
-        measure(workload, &options, &mut io::stdout())?;
+    let (scale, out) = (options.scale, &mut io::stdout());
+    for workload in &workloads::ALL {
+        let (name, command) = (workload.name, &[workload.command, "reports", "--json"]);
+        let write = &|folder: &Path| workload.write(folder, scale);
+        measure(&Race { name, command, peers: &PEERS, write }, &options, out)?;
+    }
+    for format in &formats::ALL {
+        let (name, command) = (format.name, &["gate", "reports", "--json"]);
+        let write = &|folder: &Path| format.write(folder, scale);
+        measure(&Race { name, command, peers: &[format.peer], write }, &options, out)?;
     }
     Ok(())
 }
