@@ -8,6 +8,7 @@ mod flaky;
 mod gate;
 mod parse;
 mod record;
+mod run;
 mod shared;
 
 pub use explain::{ExplainAnswer, ExplainedFailure, ExplainedRun, RunOutcome};
@@ -15,6 +16,7 @@ pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest, Summary};
 pub use gate::{Check, GateAnswer, ReadAs};
 pub use parse::ParseAnswer;
 pub use record::RecordAnswer;
+pub use run::{Attempt, RunAnswer};
 pub use shared::{Group, Problem, Test, Totals};
 
 pub const SCHEMA_VERSION: u32 = 1;

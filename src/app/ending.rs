@@ -3,12 +3,15 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::model::{Ids, Report, Run};
+use crate::policy::Finish;
 use crate::runs::{Exits, Rerun, apply_rerun};
 
-pub struct Ending<'a> {
-    pub exit_codes: &'a [i64],
+#[derive(Default)]
+pub struct Ending {
+    pub exit_codes: Vec<i64>,
     pub matched_paths: usize,
     pub reruns: Vec<Rerun>,
+    pub finish: Finish,
 }
 
 /// Hashes that tell one run's evidence from another's, if the reports' bytes were hashed.
@@ -19,14 +22,15 @@ pub struct Digests {
     pub evidence: Xxh3,
 }
 
-impl Ending<'_> {
+impl Ending {
     pub fn apply(&self, run: &mut Run, ids: &Ids) -> Digests {
         let (content, mut evidence) = (run.content(), Xxh3::new());
         evidence.update(&content.to_le_bytes());
         let red_reruns =
             self.reruns.iter().filter(|rerun| rerun.run.reports.iter().any(Report::is_red)).count();
         let problems = run.problems.len();
-        Exits { codes: self.exit_codes, matched_paths: self.matched_paths, red_reruns }.add_to(run);
+        Exits { codes: &self.exit_codes, matched_paths: self.matched_paths, red_reruns }
+            .add_to(run);
         // Two shards can write the same bytes and end differently. The red one must not be lost.
         if run.problems.len() > problems {
             self.exit_codes.iter().for_each(|code| evidence.update(&code.to_le_bytes()));

@@ -70,12 +70,15 @@ impl FlakyRequest {
 
 pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyAnswer, Error> {
     let loader = request.loader(context);
-    let mut past = request.read(&loader, context, |run| Snapshot::of(&run))?;
-    let ids = loader.reader.into_ids();
-    Snapshot::unify_ids(&mut past.runs.iter_mut().rev().collect::<Vec<_>>(), &ids);
-    let history = History::new(past.runs, ids.len(), request.method());
+    let past = request.read(&loader, context, |run| Snapshot::of(&run))?;
+    Ok(classify(past, &loader.reader.into_ids(), request.method()))
+}
+
+pub(super) fn classify(mut past: Past<Snapshot>, ids: &Ids, method: Method) -> FlakyAnswer {
+    Snapshot::unify_ids(&mut past.runs.iter_mut().rev().collect::<Vec<_>>(), ids);
+    let history = History::new(past.runs, ids.len(), method);
     past.problems.extend(unrelated(&history.runs, ids.len()));
-    let mut tests: Vec<_> = history.tests().into_iter().map(|id| row(id, &history, &ids)).collect();
+    let mut tests: Vec<_> = history.tests().into_iter().map(|id| row(id, &history, ids)).collect();
     tests.sort_unstable_by(|a, b| {
         let by_rate = b.failure_rate.total_cmp(&a.failure_rate);
         a.classification.cmp(&b.classification).then(by_rate).then_with(|| a.id.cmp(&b.id))
@@ -89,7 +92,7 @@ pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyAnswer, E
         branch: run.info.branch.clone(),
         decision: run.info.recorded.as_ref().and_then(|recorded| recorded.decision),
     });
-    Ok(FlakyAnswer {
+    FlakyAnswer {
         schema_version: SCHEMA_VERSION,
         runs_analyzed: history.runs.len(),
         order: past.order,
@@ -97,7 +100,7 @@ pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyAnswer, E
         summary: Summary::of(&tests),
         tests,
         problems: Problem::list(past.problems),
-    })
+    }
 }
 
 fn row(id: TestId, history: &History, ids: &Ids) -> FlakyTest {

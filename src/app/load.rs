@@ -92,7 +92,7 @@ impl<'a> Loader<'a> {
             leave_out(&mut groups, used);
             let runs = self.all(&groups)?;
             let commits = runs.iter().filter_map(|run| run.info.commit.clone()).collect();
-            Ok(Rerun { run: merge(runs), commits })
+            Ok(Rerun { run: merge(runs), commits, is_whole: false })
         };
         paths.chunks(1).map(rerun).collect()
     }

@@ -14,6 +14,7 @@ mod identity;
 mod load;
 mod parse;
 mod record;
+mod run;
 mod view;
 
 use jiff::Timestamp;
@@ -25,6 +26,7 @@ pub use gate::{GateRequest, RecordTo, gate};
 pub use identity::Identity;
 pub use parse::{ParseRequest, parse};
 pub use record::{RecordRequest, record};
+pub use run::{CommandRequest, Executor, HuntRequest, RunRequest, hunt, run};
 
 use crate::input::{Watch, Workspace};
 use crate::model::Build;

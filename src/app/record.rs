@@ -37,8 +37,13 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     let is_passed_on = run.info.recorded.is_some();
     let known = if is_passed_on { run.info.build() } else { context.build.clone() };
     run.info.identify(&request.identity.build(known)?);
-    let digests =
-        Ending { exit_codes: &request.exit_code, matched_paths, reruns }.apply(&mut run, &ids);
+    let digests = Ending {
+        exit_codes: request.exit_code.clone(),
+        matched_paths,
+        reruns,
+        ..Ending::default()
+    }
+    .apply(&mut run, &ids);
     let recording = Recording {
         folder: &request.into,
         keep: request.keep,

@@ -63,6 +63,10 @@ impl Console {
         self.say("warning", Style::new().yellow(), message);
     }
 
+    pub fn progress(&self, message: &str) {
+        self.say("mcp-qa", Style::new().cyan(), message);
+    }
+
     fn say(&self, label: &str, style: Style, message: &str) {
         let message = guard::visible(message).replace('\n', "\n  ");
         let mut text = format!("{}: {message}\n", label.style(style.bold()));

@@ -3,7 +3,7 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 
-use super::args::{Ci, GateArgs};
+use super::args::{Ci, JudgeArgs};
 use super::console::Console;
 use crate::answer::GateAnswer;
 use crate::render::{Extent, github};
@@ -12,7 +12,7 @@ use crate::{app, host};
 /// GitHub drops the whole of a step's summary if it is larger.
 const LARGEST_SUMMARY: u64 = 1 << 20;
 
-pub fn publish(result: &Result<GateAnswer, app::Error>, args: &GateArgs, console: &Console) {
+pub fn publish(result: Result<&GateAnswer, &app::Error>, args: &JudgeArgs, console: &Console) {
     let is_on_github = host::variable("GITHUB_ACTIONS").as_deref() == Some("true");
     if args.ci == Ci::None || args.ci == Ci::Auto && !is_on_github {
         return;

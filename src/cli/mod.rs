@@ -4,6 +4,7 @@ mod args;
 mod console;
 mod demo;
 mod github;
+mod processes;
 mod progress;
 
 use std::io;
@@ -11,11 +12,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use serde::Serialize;
 
-use self::args::{Cli, Command};
+use self::args::{Cli, Command, JudgeArgs};
 use self::console::Console;
+use self::processes::Processes;
 use self::progress::Progress;
+use crate::answer::GateAnswer;
+use crate::app::Executor;
 use crate::model::{Code, Decision};
+use crate::render::Layout;
 use crate::{app, host};
 
 const GATE_FAILED: u8 = 1;
@@ -33,6 +39,8 @@ enum Error {
     App(#[from] app::Error),
     #[error("{0}\nCheck that the working directory and the temporary one exist.")]
     Io(#[from] io::Error),
+    #[error("the hunt was stopped early\nThe answer covers only the runs that had started.")]
+    Stopped,
 }
 
 pub fn run() -> Next {
@@ -86,15 +94,26 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         }
         Command::Gate(args) => {
             let result = progress.after(app::gate(&args.request(), context));
-            if let Ok(answer) = &result {
-                console.answer(answer, &args.output, false);
-                // JSON and Markdown often go to a file, where nobody would see it.
-                let unrecorded =
-                    answer.problems.iter().filter(|problem| problem.code == Code::NotRecorded);
-                unrecorded.for_each(|problem| console.warn(&problem.message));
+            return announce(result, |answer| answer, &args.judge, console);
+        }
+        Command::Run(args) => {
+            // The bar for reading would run into the runner's output.
+            let context = &host::context(host::workspace()?, &());
+            let result = app::run(&args.request(), &Processes::for_run(console)?, context);
+            if result.is_ok() && args.judge.output.is_table() {
+                console.print("\n");
             }
-            github::publish(&result, args, console);
-            return Ok(result?.decision);
+            return announce(result, |answer| &answer.gate, &args.judge, console);
+        }
+        Command::Hunt(args) => {
+            let processes = Processes::for_hunt(console, args.times.get())?;
+            let answer =
+                app::hunt(&args.request(), &processes, &host::context(host::workspace()?, &()));
+            processes.clear_bar();
+            console.answer(&answer?, &args.output, args.all);
+            if processes.is_told_to_stop() {
+                return Err(Error::Stopped);
+            }
         }
         Command::Demo => demo::run(console)?,
         Command::Completions { shell } => {
@@ -105,4 +124,22 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         Command::Mcp { .. } => {}
     }
     Ok(Decision::Pass)
+}
+
+/// Prints an answer that holds a `gate`'s, and tells the CI system.
+fn announce<A: Serialize + Layout>(
+    result: Result<A, app::Error>,
+    gate: impl Fn(&A) -> &GateAnswer,
+    args: &JudgeArgs,
+    console: &Console,
+) -> Result<Decision, Error> {
+    if let Ok(answer) = &result {
+        console.answer(answer, &args.output, false);
+        // JSON and Markdown often go to a file, where nobody would see it.
+        let unrecorded =
+            gate(answer).problems.iter().filter(|problem| problem.code == Code::NotRecorded);
+        unrecorded.for_each(|problem| console.warn(&problem.message));
+    }
+    github::publish(result.as_ref().map(&gate), args, console);
+    Ok(gate(&result?).decision)
 }

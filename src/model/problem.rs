@@ -11,6 +11,9 @@ enum_with_names! {
         NotRun = "not_run",
         RunnerFailed = "runner_failed",
         UnverifiedExit = "unverified_exit",
+        MissingReport = "missing_report",
+        LeftOut = "left_out",
+        DataRace = "data_race",
         StaleRerun = "stale_rerun",
         UnsupportedFormat = "unsupported_format",
         EmptyReport = "empty_report",
@@ -50,6 +53,9 @@ impl Code {
             | Self::RunnerFailed
             | Self::UnverifiedExit
             | Self::StaleRerun
+            | Self::MissingReport
+            | Self::LeftOut
+            | Self::DataRace
             | Self::UnsupportedFormat => Level::Deny,
             Self::EmptyReport
             | Self::NotAReport

@@ -2,6 +2,7 @@
 
 use super::limits::Limits;
 use super::quarantine::Quarantine;
+use super::rules::{MAX_FAILURES, MIN_PASS_RATE};
 use crate::model::{Code, Level, Problem};
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,15 @@ impl Policy {
             .filter(|(_, level)| *level == Level::Warn)
             .map(|(code, _)| *code)
             .collect()
+    }
+
+    /// Whether a build with a failed test could pass.
+    pub fn may_let_failures_through(&self) -> bool {
+        self.excuse_flaky
+            || self.excuse_preexisting
+            || !self.quarantine.is_empty()
+            || self.limits.get(&MIN_PASS_RATE).is_some()
+            || self.limits.get(&MAX_FAILURES).is_some_and(|most| most.number() > 0.0)
     }
 
     pub fn levelled(&self, problem: Problem) -> Problem {

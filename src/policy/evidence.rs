@@ -3,16 +3,38 @@
 use jiff::civil::Date;
 
 use super::past::Past;
-use crate::model::{CaseIndex, Ids, Problem, Run};
+use crate::model::{CaseIndex, Code, Ids, Problem, Run};
 
 /// One plain sentence: why the excuse holds, or why it does not.
 pub type Ruling = Result<String, String>;
+
+/// Whether the runner got to the end, where mcp-qa ran it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Finish {
+    /// Only the reports, and earlier runs, can show it.
+    #[default]
+    Unknown,
+    Seen,
+    /// What a failure may have kept from running.
+    LeftOut(String),
+}
+
+impl Finish {
+    pub fn problem(&self) -> Option<Problem> {
+        let Self::LeftOut(what) = self else { return None };
+        Some(Problem::new(
+            Code::LeftOut,
+            format!("a failure cannot be let through, because {what}"),
+        ))
+    }
+}
 
 /// All that is known of the build.
 pub struct Evidence<'a> {
     pub ids: &'a Ids,
     /// The judged run, after its reruns.
     pub run: &'a Run,
+    pub finish: &'a Finish,
     /// How many of the matched files and directories hold a test.
     pub parts: usize,
     /// The judged run is the latest of several.

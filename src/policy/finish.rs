@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::asked::Policy;
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Finish};
 use super::rules::{MAX_MISSING, MIN_TESTS};
 use super::witnesses::{is_deleted, witnesses};
 use crate::analysis::{Outline, Snapshot, final_failure, is_executed_test};
@@ -15,6 +15,9 @@ use crate::text::{count, some_of};
 
 /// For a gate that would pass.
 pub fn unverified(policy: &Policy, evidence: &Evidence) -> Option<Problem> {
+    if *evidence.finish != Finish::Unknown {
+        return evidence.finish.problem();
+    }
     let info = &evidence.run.info;
     let code = info.exit_codes.iter().find(|code| **code != 0)?;
     let was_asked = info.recorded.as_ref().is_some_and(|r| r.decision == Some(Decision::Pass));

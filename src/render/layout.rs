@@ -5,7 +5,7 @@ use super::document::{Cell, Column, Document, Headline, Listed, Section, Table, 
 use super::extent::Extent;
 use super::phrases;
 use crate::answer::{
-    ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunOutcome, Test,
+    ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunAnswer, RunOutcome, Test,
 };
 use crate::model::Level;
 
@@ -38,6 +38,12 @@ impl Layout for GateAnswer {
                 retried(&self.retried, extent),
             ],
         }
+    }
+}
+
+impl Layout for RunAnswer {
+    fn document(&self, extent: Extent) -> Document<'_> {
+        self.gate.document(extent)
     }
 }
 

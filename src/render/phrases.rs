@@ -9,7 +9,7 @@ use crate::answer::{
 };
 use crate::model::Level;
 use crate::policy::Status;
-use crate::text::count;
+use crate::text::{clip, count};
 
 /// How many of the newest runs a strip shows.
 const STRIP: usize = 20;
@@ -98,6 +98,10 @@ pub fn parse_source(answer: &ParseAnswer) -> String {
 
 /// How the gate read its paths, and with what else.
 pub fn gate_source(answer: &GateAnswer) -> String {
+    let source = match answer.was_run {
+        true => format!("Ran {}", clip(&answer.run, 200)),
+        false => one_run(&answer.run_label, answer.reports),
+    };
     let mut text = match (answer.read_as, answer.runs_analyzed) {
         (ReadAs::Runs, runs) => {
             format!(
@@ -106,12 +110,10 @@ pub fn gate_source(answer: &GateAnswer) -> String {
                 answer.run_label
             )
         }
-        (ReadAs::OneRun, 0 | 1) => one_run(&answer.run_label, answer.reports),
-        (ReadAs::OneRun, runs) => format!(
-            "{}, with {} as history",
-            one_run(&answer.run_label, answer.reports),
-            count(runs - 1, "earlier run")
-        ),
+        (ReadAs::OneRun, 0 | 1) => source,
+        (ReadAs::OneRun, runs) => {
+            format!("{source}, with {} as history", count(runs - 1, "earlier run"))
+        }
     };
     if let Some(baseline) = &answer.baseline_label {
         text += &format!(", against {baseline}");

@@ -14,4 +14,8 @@ impl Quirks for Ctest {
         (lacks && fault.is_skip)
             .then_some((Code::NotRun, "CTest could not find what it needs to run"))
     }
+
+    fn follows_a_failure(&self, message: &str) -> bool {
+        message == "Fixture dependency failed"
+    }
 }

@@ -89,6 +89,10 @@ pub fn is_hook(name: &str) -> bool {
     all().any(|runner| runner.is_hook(name))
 }
 
+pub fn was_skipped_for_a_failure(message: &str) -> bool {
+    all().any(|runner| runner.follows_a_failure(message))
+}
+
 /// Removes colour codes, however a runner spells them, and control characters.
 pub fn clean(text: &str) -> Cow<'_, str> {
     static SPELLED: LazyLock<Vec<&str>> =

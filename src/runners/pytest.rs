@@ -66,4 +66,9 @@ impl Quirks for Pytest {
     fn is_filler(&self, line: &str) -> bool {
         line == "Traceback (most recent call last):"
     }
+
+    /// As pytest-dependency, pytest-depends and the recipe for incremental tests say it.
+    fn follows_a_failure(&self, message: &str) -> bool {
+        contains_any(message, &[" depends on ", "previous test failed"])
+    }
 }

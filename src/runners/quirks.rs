@@ -141,6 +141,11 @@ pub trait Quirks: Sync {
         false
     }
 
+    /// Whether a skip's message says that the test needs another one, which failed.
+    fn follows_a_failure(&self, _message: &str) -> bool {
+        false
+    }
+
     /// Whether a case of this name sets up or tears down the suite, and is no test.
     fn is_hook(&self, _name: &str) -> bool {
         false

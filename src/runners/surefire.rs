@@ -45,4 +45,8 @@ impl Quirks for Surefire {
         };
         id.match_indices('@').filter_map(hash).collect()
     }
+
+    fn follows_a_failure(&self, message: &str) -> bool {
+        message.contains("depends on not successfully finished")
+    }
 }

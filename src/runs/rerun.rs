@@ -11,6 +11,8 @@ pub struct Rerun {
     pub run: Run,
     /// The commits that it was recorded for, if it was.
     pub commits: Vec<String>,
+    /// It is the whole command again, so the tests that only it reached belong to the run.
+    pub is_whole: bool,
 }
 
 /// Clears one failure for each pass of the same test in `rerun`, unless it also failed or was
@@ -18,14 +20,20 @@ pub struct Rerun {
 ///
 /// A test that fails only in the rerun joins the run as a failure: a runner that stopped early
 /// the first time gets further the second.
-pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits }: Rerun, ids: &Ids) {
+pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, is_whole }: Rerun, ids: &Ids) {
     let is_of_other_code =
         run.info.commit.as_ref().is_some_and(|ours| commits.iter().any(|commit| commit != ours));
     let stamp = run.reports.iter().filter_map(|report| report.started).min();
     let mut stale_report: Option<usize> = None;
     let mut replaced: HashSet<CaseIndex> = HashSet::default();
     let mut joining: HashSet<CaseIndex> = HashSet::default();
-    for Pair { ours, theirs } in pair_up(run, &rerun, ids, Case::is_red) {
+    for Pair { ours, theirs } in pair_up(run, &rerun, ids, |case| is_whole || case.is_red()) {
+        let is_unreached = ours.iter().all(|case| !run.at(*case).1.mark().is_execution());
+        if is_whole && is_unreached && !theirs.is_empty() {
+            replaced.extend(ours);
+            joining.extend(theirs);
+            continue;
+        }
         let failures: Vec<_> =
             ours.iter().copied().filter(|case| run.at(*case).1.is_red()).collect();
         let again = || theirs.iter().map(|case| rerun.at(*case).1);

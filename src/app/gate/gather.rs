@@ -1,5 +1,9 @@
 //! Reading what the judged run is compared with.
 
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+
 use super::baseline::{self, Baseline};
 use super::history;
 use super::own_run::OwnRun;
@@ -10,10 +14,20 @@ use crate::app::ending::Ending;
 use crate::app::load::Loader;
 use crate::app::{Context, Error};
 use crate::model::{Ids, Problem};
+use crate::policy::Finish;
 
-pub struct Gathered<'a> {
+/// What is to be judged.
+pub struct Subject {
+    pub reading: Reading,
+    pub ending: Ending,
+    /// Its reports, which are no part of its history or its baseline.
+    pub files: HashSet<PathBuf>,
+    pub problems: Vec<Problem>,
+}
+
+pub struct Gathered {
     pub ids: Ids,
-    pub ending: Ending<'a>,
+    pub ending: Ending,
     /// Oldest first, without the judged run.
     pub history: Option<Vec<Snapshot>>,
     /// An error here leaves a run that cannot be judged, but can still be recorded.
@@ -23,14 +37,27 @@ pub struct Gathered<'a> {
     pub problems: Vec<Problem>,
 }
 
-pub fn gather<'a>(plan: &Plan<'a>, context: &Context) -> Result<(Reading, Gathered<'a>), Error> {
-    let mut loader = Loader::new(context, plan.settings.repeats, plan.settings.variant.as_deref());
+/// Reads the reports that the request names.
+pub fn read_paths(plan: &Plan, loader: &Loader, context: &Context) -> Result<Subject, Error> {
     let mut problems = Vec::new();
-    loader.reader.digests = !plan.history().is_empty() || !plan.baseline().is_empty();
-    let found = paths::find(plan, &loader, context, &mut problems)?;
+    let found = paths::find(plan, loader, context, &mut problems)?;
     let (mut files, matched) = (found.real_paths(), found.parts());
-    let reading = paths::read(found, plan, &loader, context)?;
-    let reruns = loader.reruns(&plan.request.rerun.0, &mut files)?;
+    let reading = paths::read(found, plan, loader, context)?;
+    let ending = Ending {
+        exit_codes: plan.request.exit_code.clone(),
+        matched_paths: if matches!(reading, Reading::OneRun(_)) { matched } else { 1 },
+        reruns: loader.reruns(&plan.request.rerun.0, &mut files)?,
+        finish: Finish::Unknown,
+    };
+    Ok(Subject { reading, ending, files, problems })
+}
+
+pub fn gather(
+    Subject { reading, ending, files, mut problems }: Subject,
+    mut loader: Loader,
+    plan: &Plan,
+    context: &Context,
+) -> Result<(Reading, Gathered), Error> {
     let own = OwnRun::new(reading.judged(), files, plan);
     let baseline = baseline::read(plan, &loader, &own, &mut problems);
     loader.reader.digests = false;
@@ -41,13 +68,10 @@ pub fn gather<'a>(plan: &Plan<'a>, context: &Context) -> Result<(Reading, Gather
         (!plan.history().is_empty()).then(|| read(plan.history(), &mut problems)).transpose()?;
     let is_recorded =
         matches!(&baseline, Ok(Some(baseline)) if baseline.run.info.recorded.is_some());
-    let has_failed =
-        plan.request.exit_code.iter().chain(&own.info.exit_codes).any(|code| *code != 0);
+    let has_failed = ending.exit_codes.iter().chain(&own.info.exit_codes).any(|code| *code != 0);
     let is_needed = is_recorded && has_failed && history.is_none();
     let baseline_history = is_needed.then(|| read(plan.baseline(), &mut Vec::new())).transpose()?;
 
-    let matched_paths = if matches!(reading, Reading::OneRun(_)) { matched } else { 1 };
-    let ending = Ending { exit_codes: &plan.request.exit_code, matched_paths, reruns };
     let ids = loader.reader.into_ids();
     Ok((reading, Gathered { ids, ending, history, baseline, baseline_history, problems }))
 }

@@ -83,6 +83,7 @@ fn judge_run(
     let evidence = Evidence {
         ids,
         run: &run,
+        finish: &gathered.ending.finish,
         parts,
         is_latest,
         has_variant: load::non_empty(plan.settings.variant.as_deref()).is_some(),

@@ -14,21 +14,33 @@ mod stray_recordings;
 #[cfg(test)]
 mod tests;
 
-pub use request::{GateRequest, RecordTo};
+pub use gather::Subject;
+pub use paths::Reading;
+pub use request::{GateRequest, Plan, RecordTo};
 
-use self::paths::Reading;
-use self::request::Plan;
+use super::load::Loader;
 use super::{Context, Error};
 use crate::answer::GateAnswer;
 
 pub fn gate(request: &GateRequest, context: &Context) -> Result<GateAnswer, Error> {
     let plan = Plan::new(request, context)?;
-    let (reading, gathered) = gather::gather(&plan, context)?;
+    let loader = plan.loader(context);
+    decide(gather::read_paths(&plan, &loader, context)?, loader, &plan, context)
+}
+
+/// `loader` is the one that read the subject.
+pub fn decide(
+    subject: Subject,
+    loader: Loader,
+    plan: &Plan,
+    context: &Context,
+) -> Result<GateAnswer, Error> {
+    let (reading, gathered) = gather::gather(subject, loader, plan, context)?;
     plan.check_inputs(matches!(reading, Reading::Runs { .. }))?;
-    let mut judged = judge::judge(reading, &gathered, &plan)?;
+    let mut judged = judge::judge(reading, &gathered, plan)?;
     // A run is recorded even without its baseline, or a new folder could never get one.
     let is_decided = gathered.baseline.is_ok();
-    let recorded = record::record(&mut judged, is_decided, &gathered.ids, &plan, context);
+    let recorded = record::record(&mut judged, is_decided, &gathered, plan, context);
     let baseline = gathered.baseline?.map(|baseline| baseline.run.info);
-    Ok(GateAnswer { recorded, ..answer::present(judged, baseline, &gathered.ids, &plan, context) })
+    Ok(GateAnswer { recorded, ..answer::present(judged, baseline, &gathered.ids, plan, context) })
 }

@@ -1,16 +1,17 @@
 //! `gate --record`: keeping a judged run, with what was decided.
 
+use super::gather::Gathered;
 use super::judge::Judged;
 use super::request::Plan;
 use crate::app::Context;
 use crate::app::folder::Recording;
-use crate::model::{Code, Ids, Problem};
+use crate::model::{Code, Problem};
 
 /// Returns the recording's file. Failing to record only adds a problem to the verdict.
 pub fn record(
     judged: &mut Judged,
     is_decided: bool,
-    ids: &Ids,
+    gathered: &Gathered,
     plan: &Plan,
     context: &Context,
 ) -> Option<String> {
@@ -24,6 +25,8 @@ pub fn record(
         .iter()
         .filter(|problem| is_decided && problem.code == Code::UnverifiedExit);
     run.problems.extend(unverified.map(|problem| Problem::new(problem.code, &problem.message)));
+    // A later gate may let through a failure that this one did not.
+    run.problems.extend(gathered.ending.finish.problem());
     let recording = Recording {
         folder: &to.folder,
         keep: to.keep,
@@ -32,7 +35,7 @@ pub fn record(
         decision: is_decided.then(|| verdict.decision()),
         is_fresh: true,
     };
-    match recording.add(run, ids, context) {
+    match recording.add(run, &gathered.ids, context) {
         Ok(added) => Some(added.file.display().to_string()),
         Err(error) => {
             let message =

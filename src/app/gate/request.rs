@@ -8,7 +8,7 @@ use jiff::tz::Offset;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::app::load::non_empty;
+use crate::app::load::{Loader, non_empty};
 use crate::app::{Context, Error, Identity, config};
 use crate::config::{AskedExcuse, Config, Paths, Settings, one_or_many};
 use crate::model::{Build, Code, Level, Positive, RunInfo};
@@ -122,6 +122,13 @@ impl<'a> Plan<'a> {
             today: Offset::UTC.to_datetime(context.now).date(),
             settings,
         })
+    }
+
+    pub fn loader<'l>(&'l self, context: &'l Context) -> Loader<'l> {
+        let mut loader =
+            Loader::new(context, self.settings.repeats, self.settings.variant.as_deref());
+        loader.reader.digests = !self.history().is_empty() || !self.baseline().is_empty();
+        loader
     }
 
     /// Which build a judged run is of. A recording knows its own.

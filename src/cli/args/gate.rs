@@ -28,6 +28,19 @@ pub struct GateArgs {
     /// The reports are successive runs: judge the latest, and the flaky rate
     #[arg(long)]
     runs: bool,
+    /// The test runner's exit code: some failures leave no trace in a report; repeatable
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Evidence")]
+    exit_code: Vec<i64>,
+    /// Reports from running the failures again on the same code; repeatable, in order
+    #[arg(long, value_name = "PATH", help_heading = "Evidence")]
+    rerun: Vec<PathBuf>,
+    #[command(flatten)]
+    pub judge: JudgeArgs,
+}
+
+/// The flags that `run` has too.
+#[derive(Debug, Args)]
+pub struct JudgeArgs {
     #[command(flatten)]
     read: ReadArgs,
     /// The config file [default: mcp-qa.toml, if there is one]
@@ -74,12 +87,6 @@ struct RuleArgs {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Evidence")]
 struct EvidenceArgs {
-    /// The test runner's exit code: some failures leave no trace in a report; repeatable
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    exit_code: Vec<i64>,
-    /// Reports from running the failures again on the same code; repeatable, in order
-    #[arg(long, value_name = "PATH")]
-    rerun: Vec<PathBuf>,
     /// The run to compare with, usually the target branch's; repeatable
     #[arg(long, value_name = "PATH")]
     baseline: Option<Vec<PathBuf>>,
@@ -92,13 +99,21 @@ struct EvidenceArgs {
 
 impl GateArgs {
     pub fn request(&self) -> GateRequest {
-        let Self { rules, evidence, read, .. } = self;
         GateRequest {
             path: Paths(self.paths.clone()),
             one_run: self.one_run,
             runs: self.runs,
-            exit_code: evidence.exit_code.clone(),
-            rerun: Paths(evidence.rerun.clone()),
+            exit_code: self.exit_code.clone(),
+            rerun: Paths(self.rerun.clone()),
+            ..self.judge.request()
+        }
+    }
+}
+
+impl JudgeArgs {
+    pub fn request(&self) -> GateRequest {
+        let Self { rules, evidence, read, .. } = self;
+        GateRequest {
             identity: self.identity.identity(),
             record: self.record.clone().map(|folder| RecordTo { folder, keep: self.keep }),
             config: self.config.clone(),
@@ -117,6 +132,7 @@ impl GateArgs {
                 allow: rules.allow.clone(),
                 deny: rules.deny.clone(),
             },
+            ..GateRequest::default()
         }
     }
 }

@@ -6,21 +6,24 @@ mod gate;
 mod limits;
 mod parse;
 mod record;
+mod run;
 mod shared;
 
 use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-pub use gate::{Ci, GateArgs};
+pub use gate::{Ci, JudgeArgs};
 pub use shared::{Format, OutputArgs};
 
 use self::explain::ExplainArgs;
 use self::flaky::FlakyArgs;
+use self::gate::GateArgs;
 use self::parse::ParseArgs;
 use self::record::RecordArgs;
+use self::run::{HuntArgs, RunArgs};
 
-/// A quality gate for CI: reads test reports, tells flaky tests from broken ones, and passes
+/// A quality gate for CI: runs tests or reads their reports, tells flaky tests from broken ones, and passes
 /// or fails a build with reasons.
 #[derive(Debug, Parser)]
 #[command(
@@ -30,6 +33,7 @@ use self::record::RecordArgs;
     after_help = "\
 Examples:
   mcp-qa demo
+  mcp-qa run --reruns 2 --record .mcp-qa -- pytest
   pytest --junitxml=report.xml; mcp-qa gate report.xml --exit-code $?
   mcp-qa flaky 'runs/*.xml'
 
@@ -52,6 +56,14 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Run the tests, rerun their failures, and pass or fail the build
+    #[command(after_help = "Examples:
+  mcp-qa run --reruns 2 --record .mcp-qa -- pytest
+  mcp-qa run --reruns 2 --timeout 900 -- go test ./...
+  mcp-qa run --reruns 1 --report build/test-results -- ./gradlew test
+
+Exit codes: 0 passed, 1 failed, 2 could not judge.")]
+    Run(Box<RunArgs>),
     /// Show the totals, failures, skips and times of one run
     #[command(after_help = "Examples:
   mcp-qa parse report.xml
@@ -74,6 +86,11 @@ pub enum Command {
 
 Exit codes: 0 passed, 1 failed, 2 could not judge.")]
     Gate(Box<GateArgs>),
+    /// Run the tests again and again, to find the flaky ones
+    #[command(after_help = "Examples:
+  mcp-qa hunt -- pytest tests/test_checkout.py
+  mcp-qa hunt --times 50 -- npx jest")]
+    Hunt(HuntArgs),
     /// Show one test, run by run, with its failure messages
     #[command(after_help = "Examples:
   mcp-qa explain test_card_payment 'runs/*.xml'

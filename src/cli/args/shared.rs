@@ -35,6 +35,13 @@ pub struct OutputArgs {
     pub limit: Option<usize>,
 }
 
+impl OutputArgs {
+    /// Whether it is for people, and so may share standard output with a runner.
+    pub fn is_table(&self) -> bool {
+        !self.json && self.format == Format::Table
+    }
+}
+
 #[derive(Debug, Args)]
 pub struct ReadArgs {
     /// What an id repeated in one report is; gotestsum --rerun-fails needs retries [default: separate]

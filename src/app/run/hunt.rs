@@ -1,0 +1,72 @@
+//! `hunt`: the same command again and again, to find the tests that do not always agree.
+
+use std::collections::VecDeque;
+
+use super::attempt::{Attempt, Attempts};
+use super::request::{Executor, HuntRequest};
+use crate::analysis::{Method, Snapshot};
+use crate::answer::FlakyAnswer;
+use crate::app::flaky::classify;
+use crate::app::load::{Loader, Past};
+use crate::app::{Context, Error};
+use crate::drivers::Machine;
+use crate::model::{Level, Run};
+use crate::runners::clean;
+use crate::runs::{Exits, Order};
+use crate::text::{clip, count};
+
+const SHOWN_LINES: usize = 20;
+
+pub fn hunt(
+    request: &HuntRequest,
+    executor: &dyn Executor,
+    context: &Context,
+) -> Result<FlakyAnswer, Error> {
+    let loader = Loader::new(context, None, None);
+    let mut attempts = Attempts::new(&request.command, executor, &loader, context)?;
+    (attempts.to_the_end, attempts.is_hunt) = (true, true);
+    let (mut runs, mut problems, mut red_runs) = (Vec::new(), Vec::new(), 0);
+    while attempts.count() < request.times.get() && !executor.is_told_to_stop() {
+        executor.say(&format!("{} so far", count(red_runs, "red run")));
+        let Attempt { mut run, exit, .. } = attempts.make(attempts.whole()?)?;
+        if run.problems.iter().all(|problem| problem.level != Level::Deny) {
+            Exits { codes: &[exit.code], matched_paths: 1, red_reruns: 0 }.add_to(&mut run);
+        }
+        let has_tests = run.cases().any(|case| case.mark().is_execution());
+        if !has_tests && runs.is_empty() {
+            return Err(no_tests(&run, &attempts));
+        }
+        run.info.source = format!("run {}", attempts.count());
+        red_runs += usize::from(exit.code != 0 || run.cases().any(|case| case.is_red()));
+        let found =
+            run.problems.iter().chain(run.reports.iter().flat_map(|report| &report.problems));
+        let grave = found.filter(|problem| problem.level == Level::Deny);
+        problems.extend(grave.map(|problem| problem.clone().in_report(&run.info.source)));
+        runs.extend(has_tests.then(|| Snapshot::of(&run)));
+        // A long hunt would fill the disk.
+        let _ = std::fs::remove_dir_all(attempts.folder(attempts.count()));
+    }
+    drop(attempts);
+    let past = Past { runs, order: Order::Time, problems, first_error: None };
+    Ok(classify(past, &loader.reader.into_ids(), Method::new(None, true)))
+}
+
+/// The command's output is hidden, so its end must say what went wrong.
+fn no_tests(run: &Run, attempts: &Attempts) -> Error {
+    let mut lines = VecDeque::new();
+    attempts.machine.read_lines(&attempts.log(), &mut |line| {
+        lines.push_back(clip(&clean(line), 200).into_owned());
+        lines.drain(..lines.len().saturating_sub(SHOWN_LINES));
+    });
+    let why =
+        run.problems.first().map(|problem| format!(": {}", problem.message)).unwrap_or_default();
+    let end = if lines.is_empty() {
+        String::new()
+    } else {
+        format!("\nIts output ends:\n{}", Vec::from(lines).join("\n"))
+    };
+    Error::request(
+        format!("the first run executed no test{why}{end}"),
+        "Make the command work by itself, then hunt again.",
+    )
+}

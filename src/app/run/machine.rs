@@ -1,0 +1,42 @@
+//! The real files and variables, as a driver may see them.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use super::request::Executor;
+use crate::drivers::Machine;
+use crate::input::Workspace;
+
+pub struct RealMachine<'a> {
+    pub workspace: &'a Workspace,
+    pub executor: &'a dyn Executor,
+}
+
+impl Machine for RealMachine<'_> {
+    fn working_directory(&self) -> &Path {
+        &self.workspace.dir
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        self.executor.variable(name)
+    }
+
+    fn read(&self, file: &Path) -> Option<String> {
+        self.workspace.read_text(file).ok()
+    }
+
+    fn read_lines(&self, file: &Path, take: &mut dyn FnMut(&str)) {
+        let Ok(file) = fs::File::open(self.workspace.dir.join(file)) else { return };
+        for line in BufReader::new(file).split(b'\n').map_while(Result::ok) {
+            take(&String::from_utf8_lossy(&line));
+        }
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.workspace.dir.join(folder)).into_iter().flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.sort_unstable();
+        paths
+    }
+}

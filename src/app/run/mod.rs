@@ -1,0 +1,34 @@
+//! `run` and `hunt`: the commands that run the tests themselves.
+
+mod attempt;
+mod fresh;
+mod hunt;
+mod kept;
+mod machine;
+mod request;
+mod reruns;
+
+pub use hunt::hunt;
+pub use request::{CommandRequest, Executor, HuntRequest, RunRequest};
+
+use self::attempt::Attempts;
+use super::gate::{self, Plan};
+use super::{Context, Error};
+use crate::answer::{GateAnswer, RunAnswer};
+
+pub fn run(
+    request: &RunRequest,
+    executor: &dyn Executor,
+    context: &Context,
+) -> Result<RunAnswer, Error> {
+    // Whatever is wrong with the request is found before the tests take their time.
+    let plan = Plan::new(&request.gate, context)?;
+    plan.check_inputs(false)?;
+    let loader = plan.loader(context);
+    let mut attempts = Attempts::new(&request.command, executor, &loader, context)?;
+    attempts.to_the_end = request.reruns > 0 || plan.policy.may_let_failures_through();
+    let subject = reruns::run_and_rerun(&mut attempts, request, &plan)?;
+    let (runner, attempts) = (attempts.runner(), attempts.into_answers());
+    let gate = GateAnswer { was_run: true, ..gate::decide(subject, loader, &plan, context)? };
+    Ok(RunAnswer { gate, runner, attempts })
+}

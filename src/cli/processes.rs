@@ -1,0 +1,73 @@
+//! Real processes for `run` and `hunt`, and what the user sees between them.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::console::Console;
+use crate::app::Executor;
+use crate::host;
+use crate::process::{self, Exit, Job, Signals};
+
+const TEMPLATE: &str = "Hunting {wide_bar} {pos}/{len} runs in {elapsed}, {msg}";
+
+pub struct Processes<'a> {
+    console: &'a Console,
+    signals: Signals,
+    /// Stands in for the command's output. It is drawn only on a terminal.
+    bar: Option<ProgressBar>,
+}
+
+impl<'a> Processes<'a> {
+    pub fn for_run(console: &'a Console) -> io::Result<Self> {
+        Ok(Self { console, signals: Signals::catch()?, bar: None })
+    }
+
+    pub fn for_hunt(console: &'a Console, times: usize) -> io::Result<Self> {
+        let style = ProgressStyle::with_template(TEMPLATE).unwrap_or(ProgressStyle::default_bar());
+        Ok(Self {
+            bar: Some(ProgressBar::new(times as u64).with_style(style)),
+            ..Self::for_run(console)?
+        })
+    }
+
+    pub fn clear_bar(&self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+impl Executor for Processes<'_> {
+    fn execute(&self, job: Job) -> io::Result<Exit> {
+        self.bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_secs(1)));
+        let exit = process::run(job, &self.signals);
+        self.bar.iter().for_each(|bar| bar.inc(1));
+        exit
+    }
+
+    fn is_told_to_stop(&self) -> bool {
+        self.signals.has_come()
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        host::variable(name)
+    }
+
+    fn say(&self, message: &str) {
+        match &self.bar {
+            // A log has no bar, and a CI system may stop a job that stays silent.
+            Some(bar) if bar.is_hidden() => {
+                self.console.progress(&format!(
+                    "Run {} of {}, {message}",
+                    bar.position() + 1,
+                    bar.length().unwrap_or(0)
+                ));
+            }
+            Some(bar) => bar.set_message(message.to_owned()),
+            None => {
+                let _ = writeln!(io::stderr());
+                self.console.progress(message);
+            }
+        }
+    }
+}

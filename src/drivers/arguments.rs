@@ -1,0 +1,116 @@
+//! A runner's arguments, from which a driver removes some and to which it adds its own.
+
+/// What follows a flag.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Takes {
+    Nothing,
+    Value,
+    /// A number, or `true` or `false`, if one comes next.
+    OptionalValue,
+    /// All the words up to the next flag.
+    Values,
+}
+
+/// After one of these, words are no longer the runner's flags.
+const ENDS: [&str; 3] = ["--", "-args", "--args"];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Arguments {
+    /// Those in a package's script, which come first and cannot be changed.
+    pub fixed: Vec<String>,
+    /// Those of the command itself, up to any `--`.
+    pub own: Vec<String>,
+    /// From the `--` on.
+    pub rest: Vec<String>,
+}
+
+impl Arguments {
+    pub fn new(fixed: &[String], words: &[String]) -> Self {
+        let end = words.iter().position(|word| ENDS.contains(&&**word)).unwrap_or(words.len());
+        Self { fixed: fixed.to_vec(), own: words[..end].to_vec(), rest: words[end..].to_vec() }
+    }
+
+    /// Whether words that are added would still be read as flags.
+    pub fn can_grow(&self) -> bool {
+        !self.fixed.iter().any(|word| ENDS.contains(&&**word))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        self.fixed.iter().chain(&self.own).map(String::as_str)
+    }
+
+    /// Whether one of these flags is given, and not as `--flag=false`.
+    pub fn has(&self, names: &[&str]) -> bool {
+        self.all()
+            .any(|word| attached(word, names, false).is_some_and(|value| value != Some("false")))
+    }
+
+    /// The last value of a flag that takes one.
+    pub fn value(&self, names: &[&str]) -> Option<&str> {
+        let words: Vec<&str> = self.all().collect();
+        let value =
+            |at: usize| attached(words[at], names, true)?.or_else(|| words.get(at + 1).copied());
+        (0..words.len()).rev().find_map(value)
+    }
+
+    /// Removes a flag. An error names it if a script holds it too, where it stays.
+    pub fn remove(&mut self, names: &[&str], takes: Takes) -> Result<(), String> {
+        let is_flag =
+            |word: &str| attached(word, names, takes == Takes::Value).map(|value| value.is_some());
+        let mut words = std::mem::take(&mut self.own).into_iter().peekable();
+        while let Some(word) = words.next() {
+            let is_optional =
+                |next: &String| next.parse::<u64>().is_ok() || next == "true" || next == "false";
+            match (is_flag(&word), takes) {
+                (None, _) => self.own.push(word),
+                (Some(false), Takes::Value) => drop(words.next()),
+                (Some(false), Takes::OptionalValue) => drop(words.next_if(is_optional)),
+                (Some(_), Takes::Values) => {
+                    while words.next_if(|next| !next.starts_with('-')).is_some() {}
+                }
+                (Some(_), _) => {}
+            }
+        }
+        match self.fixed.iter().find(|word| is_flag(word).is_some()) {
+            Some(word) => Err(format!("the script in package.json holds {word}")),
+            None => Ok(()),
+        }
+    }
+
+    /// Removes a flag where it can. What the driver adds later wins over one in a script.
+    pub fn discard(&mut self, names: &[&str], takes: Takes) {
+        let _ = self.remove(names, takes);
+    }
+
+    pub fn add(&mut self, word: impl Into<String>) {
+        self.own.push(word.into());
+    }
+}
+
+/// If `word` is one of the flags, the value that it holds itself: `--flag=value`, or `-fvalue`.
+fn attached<'w>(word: &'w str, names: &[&str], may_be_joined: bool) -> Option<Option<&'w str>> {
+    names.iter().find_map(|name| match word.strip_prefix(name)? {
+        "" => Some(None),
+        rest if rest.starts_with('=') => Some(Some(&rest[1..])),
+        rest if may_be_joined && name.len() == 2 => Some(Some(rest)),
+        _ => None,
+    })
+}
+
+/// A pattern for just `text`, in which each sign is spelled by `escape` from its code.
+///
+/// A name then holds nothing that a regular expression or a wrapper's shell could act on.
+pub fn literal(text: &str, escape: impl Fn(u32) -> String) -> String {
+    let spell = |character: char| match character {
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '\u{a0}'.. if !character.is_whitespace() => {
+            character.to_string()
+        }
+        _ => escape(character.into()),
+    };
+    text.chars().map(spell).collect()
+}
+
+/// The same, for JavaScript.
+pub fn script_literal(text: &str) -> String {
+    literal(text, |code| format!("\\u{code:04x}"))
+}

@@ -1,0 +1,266 @@
+//! The user's command: which runner it starts, and through what.
+
+use super::ALL;
+use super::arguments::Arguments;
+use super::driver::{Driver, Ended, Failed, Obstacle};
+use super::findings::Findings;
+use super::launch::Launch;
+use super::notes::Notes;
+use super::script::Script;
+use super::setting::{Machine, Setting};
+use super::wrappers::{bare_name, wrapper_length};
+use crate::model::{Case, Code, Ids, Outcome, Problem, Run};
+use crate::runners::was_skipped_for_a_failure;
+
+/// Programs that run steps until one fails, and hand no argument on to any.
+const TASK_RUNNERS: [&str; 8] = ["make", "gmake", "just", "task", "rake", "tox", "nox", "turbo"];
+const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "cmd", "pwsh", "powershell"];
+
+#[derive(Debug, PartialEq)]
+pub enum Refusal {
+    UnknownRunner,
+    /// The runner of this name needs arguments, and they would not reach it.
+    OutOfReach(&'static str),
+    /// The flag with which it would never end.
+    Endless(String),
+}
+
+pub struct Command {
+    driver: &'static dyn Driver,
+    /// The words ahead of the runner's arguments.
+    start: Vec<String>,
+    arguments: Arguments,
+    /// Whether arguments that are added get to the runner.
+    takes_arguments: bool,
+    is_hidden: bool,
+    /// What the command goes on to if the runner passes.
+    later_steps: Option<String>,
+}
+
+impl Command {
+    /// `named` is the runner that the user says is behind the command.
+    pub fn new(
+        words: &[String],
+        named: Option<&str>,
+        machine: &dyn Machine,
+    ) -> Result<Self, Refusal> {
+        let script = Script::find(without_wrappers(words, machine), machine);
+        let seen = match &script {
+            Some(script) => Self::in_script(words, script, machine),
+            None => Self::direct(words),
+        };
+        let command =
+            match seen.filter(|seen| named.is_none_or(|named| named == seen.driver.name())) {
+                Some(seen) => seen,
+                None => Self::hidden(words, named, script.as_ref(), machine)?,
+            };
+        let (driver, arguments) = (command.driver, &command.arguments);
+        if !command.takes_arguments && !driver.needs_no_arguments() {
+            return Err(Refusal::OutOfReach(driver.name()));
+        }
+        match driver
+            .endless_flags()
+            .iter()
+            .find(|flag| !command.is_hidden && arguments.has(&[flag]))
+        {
+            Some(flag) => Err(Refusal::Endless((*flag).to_owned())),
+            None => Ok(command),
+        }
+    }
+
+    fn direct(words: &[String]) -> Option<Self> {
+        let (driver, length) = find_runner(words)?;
+        let (start, arguments) = (words[..length].to_vec(), Arguments::new(&[], &words[length..]));
+        Some(Self {
+            driver,
+            start,
+            arguments,
+            takes_arguments: true,
+            is_hidden: false,
+            later_steps: None,
+        })
+    }
+
+    /// Arguments reach only a script's last command.
+    fn in_script(words: &[String], script: &Script, machine: &dyn Machine) -> Option<Self> {
+        let (last, earlier) = script.commands.as_ref()?.split_last()?;
+        let (driver, length) = find_runner(last)?;
+        let arguments = Arguments::new(&last[length..], &script.arguments);
+        let has_two_runners = earlier.iter().any(|words| find_runner(words).is_some());
+        Some(Self {
+            driver,
+            start: script_start(words, script, machine),
+            takes_arguments: arguments.can_grow(),
+            arguments,
+            is_hidden: false,
+            later_steps: follower(script).or(has_two_runners.then(rest_of_script)),
+        })
+    }
+
+    fn hidden(
+        words: &[String],
+        named: Option<&str>,
+        script: Option<&Script>,
+        machine: &dyn Machine,
+    ) -> Result<Self, Refusal> {
+        let commands = script.and_then(|script| script.commands.as_ref());
+        let inside = commands.into_iter().flatten().find_map(|words| find_runner(words));
+        let by_name = ALL.into_iter().find(|driver| Some(driver.name()) == named);
+        let driver = by_name.or(inside.map(|(driver, _)| driver)).ok_or(Refusal::UnknownRunner)?;
+        let last = match script {
+            Some(_) => commands
+                .filter(|_| inside.is_none())
+                .and_then(|commands| commands.last())
+                .map(|words| &words[..]),
+            None => Some(words),
+        };
+        let (start, arguments) = match script {
+            Some(script) => {
+                (script_start(words, script, machine), Arguments::new(&[], &script.arguments))
+            }
+            // A wrapper's own words are not the driver's to remove.
+            None => (words.to_vec(), Arguments::default()),
+        };
+        Ok(Self {
+            driver,
+            start,
+            arguments,
+            takes_arguments: !driver.needs_no_arguments()
+                && last.is_some_and(|words| !keeps_arguments(words, machine)),
+            is_hidden: true,
+            later_steps: Some(format!(
+                "{} may have more to do after its tests pass",
+                bare_name(&words[0])
+            )),
+        })
+    }
+
+    pub fn runner(&self) -> &'static str {
+        self.driver.name()
+    }
+
+    /// The whole command, with what it takes to get its results.
+    pub fn launch(&self, setting: Setting) -> Result<Launch, Obstacle> {
+        let (arguments, is_hidden) = (self.arguments.clone(), self.is_hidden);
+        let mut launch = Launch { arguments, is_hidden, ..Launch::default() };
+        self.driver.prepare(&mut launch, setting)?;
+        Ok(launch)
+    }
+
+    /// The command narrowed to the red cases of `run`. `last` is the attempt before this one.
+    pub fn launch_failures(
+        &self,
+        setting: Setting,
+        last: Setting,
+        run: &Run,
+        ids: &Ids,
+    ) -> Result<Launch, Obstacle> {
+        if self.is_hidden || !self.takes_arguments {
+            return Err(format!("{} is behind {}", self.runner(), bare_name(&self.start[0])));
+        }
+        let mut launch = self.launch(setting)?;
+        self.driver.narrow(&mut launch, setting, Failed { run, ids, notes: &Notes::read(last) })?;
+        Ok(launch)
+    }
+
+    pub fn words(&self, launch: &Launch) -> Vec<String> {
+        let Arguments { own, rest, .. } =
+            if self.takes_arguments { &launch.arguments } else { &self.arguments };
+        [&self.start[..], own, rest].concat()
+    }
+
+    /// Files to add to the attempt's folder before its reports are read.
+    pub fn translate(&self, setting: Setting) -> Vec<(&'static str, String)> {
+        self.driver.translate(setting)
+    }
+
+    pub fn review(&self, ended: Ended) -> Findings {
+        let mut findings = Notes::read(ended.setting).findings();
+        self.driver.review(ended, &mut findings);
+        if !ended.has_failure() {
+            // With no failure to stop at, the runner was cut short by something else.
+            let cut_short = findings.left_out.take().filter(|_| findings.problems.is_empty());
+            findings.problems.extend(cut_short.map(|what| Problem::new(Code::Interrupted, what)));
+            return findings;
+        }
+        let is_follower = |case: &Case| {
+            case.outcome() == Outcome::Skipped
+                && case.faults().any(|skip| was_skipped_for_a_failure(&skip.message))
+        };
+        let has_followers = ended.run.cases().any(is_follower);
+        let followers =
+            has_followers.then(|| "tests that depend on a failed one were skipped".into());
+        let later_steps = self.later_steps.clone().filter(|_| ended.exit_code != 0);
+        findings.left_out = findings.left_out.or(followers).or(later_steps);
+        findings
+    }
+}
+
+/// What a command that no driver runs is known to go on to, if its tests pass.
+pub fn later_steps(words: &[String], machine: &dyn Machine) -> Option<String> {
+    let words = without_wrappers(words, machine);
+    if let Some(script) = Script::find(words, machine) {
+        let is_one_command = script.commands.as_ref().is_some_and(|commands| match &commands[..] {
+            [only] => !keeps_arguments(only, machine),
+            [earlier @ .., last] => {
+                find_runner(last).is_some()
+                    && earlier.iter().all(|words| find_runner(words).is_none())
+            }
+            [] => false,
+        });
+        return follower(&script).or((!is_one_command).then(rest_of_script));
+    }
+    let program = bare_name(words.first()?);
+    let is_chain = SHELLS.contains(&&*program) && words.iter().any(|word| word.contains("&&"));
+    (is_chain || TASK_RUNNERS.contains(&&*program))
+        .then(|| format!("{program} may have more to do after its tests pass"))
+}
+
+fn follower(script: &Script) -> Option<String> {
+    script.follower.as_ref().map(|name| format!("{name} runs only after the tests pass"))
+}
+
+fn rest_of_script() -> String {
+    "the rest of the script runs only after the tests pass".to_owned()
+}
+
+/// The runner that `words` start, and how many of them it takes to get to its arguments.
+fn find_runner(words: &[String]) -> Option<(&'static dyn Driver, usize)> {
+    let mut skipped = 0;
+    loop {
+        let (first, rest) = words[skipped..].split_first()?;
+        let program = bare_name(first);
+        let bare: Vec<&str> = [&program].into_iter().chain(rest).map(String::as_str).collect();
+        if let Some(found) =
+            ALL.into_iter().find_map(|driver| Some((driver, skipped + driver.recognise(&bare)?)))
+        {
+            return Some(found);
+        }
+        skipped += wrapper_length(&words[skipped..])?;
+    }
+}
+
+fn without_wrappers<'w>(mut words: &'w [String], machine: &dyn Machine) -> &'w [String] {
+    // `yarn jest` starts a script if there is one of that name, and else a program.
+    while let Some(length) =
+        wrapper_length(words).filter(|_| Script::find(words, machine).is_none())
+    {
+        words = &words[length..];
+    }
+    words
+}
+
+fn script_start(words: &[String], script: &Script, machine: &dyn Machine) -> Vec<String> {
+    [&words[..words.len() - without_wrappers(words, machine).len()], &script.start].concat()
+}
+
+/// Whether a program is known to take added arguments for itself.
+fn keeps_arguments(words: &[String], machine: &dyn Machine) -> bool {
+    let words = without_wrappers(words, machine);
+    let program = words.first().map(|first| bare_name(first)).unwrap_or_default();
+    let is_inline =
+        |word: &String| ["-c", "-ec", "-lc", "/c", "-command"].contains(&&*word.to_lowercase());
+    TASK_RUNNERS.contains(&&*program)
+        || SHELLS.contains(&&*program) && words.iter().any(is_inline)
+        || program == "npm" && !words.iter().any(|word| word == "--")
+}

@@ -1,0 +1,87 @@
+//! CTest, through its JUnit report.
+
+use std::path::Path;
+
+use super::arguments::Takes;
+use super::driver::{Driver, Ended, Failed, Obstacle};
+use super::findings::Findings;
+use super::launch::{Launch, Listen};
+use super::setting::Setting;
+use crate::model::{Code, Problem};
+
+const REPORT: &str = "ctest.xml";
+const TESTS_FAILED: i64 = 8;
+/// With these it may stop early, do more than test, or keep quiet about its errors.
+const OPAQUE_FLAGS: [&str; 13] = [
+    "--stop-on-failure",
+    "--stop-time",
+    "-Q",
+    "--quiet",
+    "-D",
+    "--dashboard",
+    "-T",
+    "--test-action",
+    "-M",
+    "-S",
+    "--script",
+    "-SP",
+    "--build-and-test",
+];
+
+pub struct Ctest;
+
+impl Driver for Ctest {
+    fn name(&self) -> &'static str {
+        "ctest"
+    }
+
+    fn recognise(&self, words: &[&str]) -> Option<usize> {
+        matches!(words, ["ctest", ..]).then_some(1)
+    }
+
+    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
+        let arguments = &mut launch.arguments;
+        let build = Path::new(arguments.value(&["--test-dir"]).unwrap_or(""));
+        let theirs = arguments.value(&["--output-junit"]).map(|theirs| build.join(theirs));
+        launch.copy = theirs.map(|theirs| (setting.folder.join(REPORT), theirs));
+        arguments.remove(&["--output-junit"], Takes::Value)?;
+        if setting.to_the_end {
+            arguments.discard(&["--stop-on-failure"], Takes::Nothing);
+        }
+        arguments.add("--output-junit");
+        arguments.add(setting.path(REPORT));
+        launch.reports.push(setting.folder.join(REPORT));
+        // A command that fails after the tests shows only there.
+        launch.listen = Listen::Errors;
+        Ok(())
+    }
+
+    fn narrow(&self, launch: &mut Launch, _: Setting, _: Failed) -> Result<(), Obstacle> {
+        launch.arguments.add("--rerun-failed");
+        Ok(())
+    }
+
+    fn review(&self, ended: Ended, findings: &mut Findings) {
+        ended.read_console(&mut |line| {
+            if line.starts_with("Problem executing ") && findings.problems.is_empty() {
+                findings
+                    .problems
+                    .push(Problem::new(Code::SuiteError, format!("CTest says: {}", line.trim())));
+            }
+        });
+        if !ended.has_failure() {
+            return;
+        }
+        findings.problems.extend(ended.unless_exit_code(TESTS_FAILED));
+        let (arguments, machine) = (&ended.launch.arguments, ended.setting.machine);
+        let presets =
+            ["CMakePresets.json", "CMakeUserPresets.json"].map(|file| machine.read(file.as_ref()));
+        let may_stop =
+            |text: &String| text.contains("stopOnFailure") || text.contains("\"include\": [");
+        if let Some(flag) = OPAQUE_FLAGS.iter().find(|flag| arguments.has(&[flag])) {
+            findings.left_out = Some(format!("ctest {flag} does not show that it got to the end"));
+        } else if arguments.has(&["--preset"]) && presets.iter().flatten().any(may_stop) {
+            findings.left_out = Some("the preset may stop at a failure".into());
+        }
+    }
+}

@@ -1,0 +1,127 @@
+"""A pytest plugin that tells mcp-qa how the session went, and selects the tests of a rerun."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+FOLDER = Path(__file__).parent
+SETTINGS = json.loads((FOLDER / "settings.json").read_text(encoding="utf-8"))
+SELECTION = FOLDER / "selection.json"
+# The options of pytest and its common plugins that name a report.
+REPORT_OPTIONS = ("xmlpath", "htmlpath", "json_report_file", "report_log", "ctrf", "allure_report_dir")
+
+
+class Untouched(int):
+    """An exit status that shows whether a later plugin has set one of its own."""
+
+
+class Session:
+    """Follows one session, in the process that reports on it."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.name = FOLDER / "results" / uuid.uuid4().hex
+        self.selected: set[str] = set()
+        self.finished: set[str] = set()
+        self.failed: set[str] = set()
+        self.failed_reports = 0
+        reports = (getattr(config.option, option, None) for option in REPORT_OPTIONS)
+        files = [os.path.expandvars(file) for file in reports if isinstance(file, str)]
+        # `coverage run -m pytest` writes the last one.
+        files.append(os.environ.get("COVERAGE_FILE", ".coverage"))
+        own_files = [os.path.abspath(os.path.expanduser(file)) for file in files]
+        self.notes: dict[str, Any] = {"own_files": own_files, "errors": []}
+        self.users_report = own_files[0] if getattr(config.option, "xmlpath", None) else None
+        if not self.users_report:
+            config.option.xmlpath = str(self.name.with_suffix(".xml"))
+        self.write_notes()
+
+    def write_notes(self) -> None:
+        self.name.with_suffix(".notes").write_text(json.dumps(self.notes), encoding="utf-8")
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self.selected.update(item.nodeid for item in session.items)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
+        self.selected.update(ids)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        # xdist reports a test that killed its worker in a phase of its own.
+        if report.when not in ("setup", "call"):
+            self.finished.add(report.nodeid)
+        if report.failed and not hasattr(report, "wasxfail"):
+            self.failed.add(report.nodeid)
+            self.failed_reports += 1
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
+        if session.exitstatus == pytest.ExitCode.TESTS_FAILED:
+            session.exitstatus = Untouched(session.exitstatus)
+        self.session, self.status = session, session.exitstatus
+        yield
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_unconfigure(self) -> None:
+        if not hasattr(self, "session"):
+            return
+        status = self.session.exitstatus
+        if self.session.testsfailed > self.failed_reports:
+            self.notes["errors"].append("a coverage threshold, a collection error or a plugin's check")
+        elif self.failed and status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+            self.notes["errors"].append(f"pytest ended with status {int(status)}")
+        elif self.failed and status is not self.status:
+            self.notes["left_out"] = "a plugin set the exit status, perhaps for a reason of its own"
+        if self.users_report and os.path.isfile(self.users_report):
+            shutil.copyfile(self.users_report, self.name.with_suffix(".xml"))
+        unreached = len(self.selected - self.finished)
+        self.notes.update(ended=True, failed=sorted(self.failed), unreached=unreached)
+        self.write_notes()
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, None, None]:
+    """Sets pytest-cov's options, which it reads in this hook."""
+    options = early_config.known_args_namespace
+    if SELECTION.exists():
+        # A few tests would miss the threshold, and overwrite the coverage of all.
+        options.cov_source = []
+    elif SETTINGS["to_the_end"]:
+        options.no_cov_on_fail = False
+    yield
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config: pytest.Config) -> None:
+    if SETTINGS["to_the_end"]:
+        config.option.maxfail = 0
+    if not hasattr(config, "workerinput"):
+        config.pluginmanager.register(Session(config), "mcp-qa-session")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection() -> None:
+    """xdist's workers have started. A pytest that a test starts must not load this plugin."""
+    plugins = os.environ.pop("PYTEST_PLUGINS", "").split(",")
+    others = [plugin for plugin in plugins if plugin and plugin != __name__]
+    if others:
+        os.environ["PYTEST_PLUGINS"] = ",".join(others)
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_collection_modifyitems(
+    config: pytest.Config, items: list[pytest.Item]
+) -> Generator[None, None, None]:
+    """Selects last of all, after any plugin that deals tests out to shards or renames them."""
+    yield
+    if SELECTION.exists():
+        wanted = set(json.loads(SELECTION.read_text(encoding="utf-8")))
+        config.hook.pytest_deselected(items=[item for item in items if item.nodeid not in wanted])
+        items[:] = [item for item in items if item.nodeid in wanted]

@@ -1,0 +1,93 @@
+# frozen_string_literal: true
+
+require 'json'
+require 'securerandom'
+
+# Tells mcp-qa how the examples went, and selects those of a rerun.
+class McpQaListener
+  SELECTION = File.join(__dir__, 'selection.json')
+  STATUSES = { passed: 'passed', failed: 'failed', pending: 'skipped' }.freeze
+
+  def initialize
+    @name = File.join(__dir__, 'results', SecureRandom.hex(8))
+    File.write("#{@name}.notes", '{}')
+  end
+
+  # Runs after the files have loaded, and before the first example.
+  def start(configuration)
+    select_failures if File.exist?(SELECTION)
+    @configuration = configuration
+    @selected = RSpec.world.example_count
+    configuration.reporter.register_listener(self, :dump_summary)
+  end
+
+  def dump_summary(summary)
+    tests = summary.examples.map { |example| describe(example) }
+    File.write("#{@name}.json", JSON.generate(results: { tool: { name: 'rspec' }, tests: tests }))
+    File.write("#{@name}.notes", JSON.generate(notes(summary)))
+  end
+
+  private
+
+  def select_failures
+    wanted = JSON.parse(File.read(SELECTION, encoding: 'UTF-8'))
+    RSpec.world.example_groups.flat_map(&:descendants).each do |group|
+      RSpec.world.filtered_examples[group].select! { |example| wanted.include?(example.id) }
+      # A group remembers its examples, and would run its hooks for none.
+      group.instance_variable_set(:@descendant_filtered_examples, nil)
+    end
+  end
+
+  def notes(summary)
+    ended = summary.examples.count { |example| example.execution_result.status }
+    failed_outside = summary.errors_outside_of_examples_count.positive?
+    {
+      ended: true, failed: summary.failed_examples.map(&:id), unreached: [@selected - ended, 0].max,
+      errors: failed_outside ? ['a hook or a file, which the log names'] : [],
+      left_out: summary.failed_examples.any? ? unchecked_coverage : nil, own_files: own_files
+    }
+  end
+
+  def describe(example)
+    result = example.execution_result
+    file = example.metadata[:rerun_file_path].delete_prefix('./')
+    {
+      name: text(example.full_description), filePath: file, status: STATUSES.fetch(result.status, 'skipped'),
+      duration: result.run_time.to_f * 1000, **complaint(example)
+    }
+  end
+
+  def complaint(example)
+    error = example.execution_result.exception
+    return { message: text(example.execution_result.pending_message) } unless error
+
+    frames = @configuration.backtrace_formatter.format_backtrace(error.backtrace || [], example.metadata)
+    { message: text(error.message), trace: text([error.class, *frames.map { |frame| "# #{frame}" }].join("\n")) }
+  end
+
+  def text(value)
+    value.to_s.dup.force_encoding('UTF-8').scrub
+  end
+
+  def unchecked_coverage
+    return unless defined?(SimpleCov) && SimpleCov.respond_to?(:minimum_coverage)
+
+    limits = %i[minimum_coverage minimum_coverage_by_file maximum_coverage_drop].map { |name| SimpleCov.send(name) }
+    'SimpleCov checks coverage only if every example passes' if limits.any? { |limit| ![{}, 0, 100].include?(limit) }
+  end
+
+  def own_files
+    outputs = @configuration.formatters.select { |formatter| formatter.respond_to?(:output) }.map(&:output)
+    files = outputs.grep(File).map(&:path) << @configuration.example_status_persistence_file_path
+    files << SimpleCov.coverage_path if defined?(SimpleCov) && SimpleCov.respond_to?(:coverage_path)
+    files.compact.map { |file| File.expand_path(file) }
+  end
+end
+
+# An RSpec that an example starts must not load this file.
+ENV['SPEC_OPTS'] = ENV.fetch('SPEC_OPTS', '').sub(/ --require (?!.* --require ).*\z/m, '')
+
+listener = McpQaListener.new
+RSpec.configure do |configuration|
+  configuration.prepend_before(:suite) { listener.start(configuration) }
+end

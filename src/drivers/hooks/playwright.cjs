@@ -1,0 +1,119 @@
+// A Playwright reporter that tells mcp-qa how the tests went.
+
+const { randomUUID } = require("node:crypto");
+const fs = require("node:fs");
+const path = require("node:path");
+const { stripVTControlCharacters } = require("node:util");
+
+/** @import { FullConfig, FullResult, Suite, TestCase, TestError, TestResult } from "@playwright/test/reporter" */
+
+const STATUSES = { expected: "passed", flaky: "passed", unexpected: "failed", skipped: "skipped" };
+
+/** @param {TestError} error */
+function textOf(error) {
+  return stripVTControlCharacters(error.stack ?? error.message ?? error.value ?? "");
+}
+
+/**
+ * Its message is the one that Playwright's JUnit report gives.
+ * @param {TestResult} result
+ */
+function describeAttempt(result) {
+  const trace = result.errors.map(textOf).join("\n\n");
+  const message = trace.split("\n")[0].replace(/^\w*Error: /, "");
+  return { status: "failed", duration: result.duration, message, trace };
+}
+
+/** @param {TestCase} test */
+function describeTest(test) {
+  const [, project, file, ...titles] = test.titlePath();
+  const failed = test.results.filter((result) => ![test.expectedStatus, "skipped"].includes(result.status));
+  const attempts = failed.map(describeAttempt);
+  return {
+    ...(test.outcome() === "unexpected" ? attempts.pop() : {}),
+    name: titles.join(" › ") + (project ? ` [${project}]` : ""),
+    suite: file,
+    filePath: path.relative(process.cwd(), test.location.file),
+    status: STATUSES[test.outcome()],
+    duration: test.results.at(-1)?.duration,
+    retryAttempts: test.outcome() === "skipped" ? [] : attempts,
+  };
+}
+
+/**
+ * A test of a serial group needs the ones before it.
+ * @param {TestCase} test
+ */
+function withSerialGroup(test) {
+  let tests = [test];
+  for (let /** @type {Suite | undefined} */ suite = test.parent; suite; suite = suite.parent) {
+    if (Reflect.get(suite, "_parallelMode") === "serial") tests = suite.allTests();
+  }
+  return tests;
+}
+
+/** @param {TestCase} test */
+function neverRan(test) {
+  return test.outcome() === "skipped" && (test.results.length === 0 || test.expectedStatus !== "skipped");
+}
+
+module.exports = class {
+  name = path.join(__dirname, "results", randomUUID());
+  /** @type {string[]} */
+  errors = [];
+  /** @type {TestCase[]} */
+  tests = [];
+  /** @type {string[]} */
+  ownFiles = [];
+  failsOnFlakes = false;
+
+  constructor() {
+    // A Playwright that a test starts must not load this reporter.
+    delete process.env.PW_TEST_REPORTER;
+    fs.writeFileSync(`${this.name}.notes`, "{}");
+  }
+
+  printsToStdio() {
+    return false;
+  }
+
+  /**
+   * @param {FullConfig} config
+   * @param {Suite} suite
+   */
+  onBegin(config, suite) {
+    this.tests = suite.allTests();
+    this.failsOnFlakes = Reflect.get(config, "failOnFlakyTests") || process.argv.includes("--fail-on-flaky-tests");
+    const folder = config.configFile ? path.dirname(config.configFile) : process.cwd();
+    const reports = config.reporter.map(([name, options]) => {
+      const inVariable = process.env[`PLAYWRIGHT_${name.toUpperCase()}_OUTPUT_NAME`];
+      const usual = name === "html" ? "playwright-report" : undefined;
+      return options?.outputFile ?? options?.outputFolder ?? inVariable ?? usual;
+    });
+    const files = [...reports.filter(Boolean), ...config.projects.map((project) => project.outputDir)];
+    this.ownFiles = files.map((file) => path.resolve(folder, file));
+  }
+
+  /** @param {TestError} error */
+  onError(error) {
+    // That it stopped shows in the tests that never ran.
+    if (!textOf(error).includes("Testing stopped early")) this.errors.push(textOf(error).split("\n")[0]);
+  }
+
+  /** @param {FullResult} result */
+  onEnd(result) {
+    const { name, tests, errors } = this;
+    if (!["passed", "failed"].includes(result.status)) errors.push(`the run's status is ${result.status}`);
+    if (this.failsOnFlakes && tests.some((test) => test.outcome() === "flaky")) {
+      errors.push("a test passed only on retry, and failOnFlakyTests is set");
+    }
+    const start = result.startTime.getTime();
+    const summary = { start, stop: start + result.duration };
+    const results = { tool: { name: "playwright" }, summary, tests: tests.map(describeTest) };
+    fs.writeFileSync(`${name}.json`, JSON.stringify({ results }));
+    const failed = tests.filter((test) => !test.ok()).flatMap(withSerialGroup).map((test) => test.id);
+    const unreached = tests.filter(neverRan).length;
+    const notes = { ended: true, failed, unreached, errors, own_files: this.ownFiles };
+    fs.writeFileSync(`${name}.notes`, JSON.stringify(notes));
+  }
+};

@@ -1,0 +1,160 @@
+// A vitest reporter that tells mcp-qa how the tests went.
+
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import process from "node:process";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+/** @import { RunnerTask, RunnerTestFile, TestError } from "vitest" */
+/** @import { Reporter, TestModule, Vitest } from "vitest/node" */
+
+const FOLDER = path.dirname(fileURLToPath(import.meta.url));
+const SETTINGS = JSON.parse(fs.readFileSync(path.join(FOLDER, "settings.json"), "utf8"));
+const IS_RERUN = fs.existsSync(path.join(FOLDER, "selection.json"));
+
+/**
+ * Naming this reporter on the command line drops the configured ones, so they are made here.
+ * @param {Vitest} vitest
+ * @returns {Promise<Reporter[]>}
+ */
+async function configuredReporters(vitest) {
+  const module = createRequire(fs.realpathSync(process.argv[1])).resolve("vitest/reporters");
+  const { ReportersMap } = await import(pathToFileURL(module).href);
+  const configured = IS_RERUN ? [] : [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+  const usual = process.env.GITHUB_ACTIONS === "true" && !IS_RERUN ? ["default", "github-actions"] : ["default"];
+  const make = async (/** @type {unknown} */ entry) => {
+    const [name, options = {}] = Array.isArray(entry) ? entry : [entry];
+    if (typeof name !== "string") return name;
+    const source = name === "html" ? "@vitest/ui/reporter" : name;
+    const isPath = source.startsWith(".");
+    const Class = ReportersMap[name] ?? (await load(vitest, isPath ? path.resolve(vitest.config.root, source) : source));
+    return new Class(options);
+  };
+  return Promise.all((configured.length > 0 ? configured : usual).map(make));
+}
+
+/**
+ * @param {Vitest} vitest
+ * @param {string} source
+ */
+async function load(vitest, source) {
+  const module = vitest.import ? vitest.import(source) : Reflect.get(vitest, "runner").executeId(source);
+  return (await module).default;
+}
+
+/**
+ * Each task below this one, with its titles.
+ * @param {RunnerTask} task
+ * @param {string[]} titles
+ * @returns {[RunnerTask, string[]][]}
+ */
+function withDescendants(task, titles) {
+  const inside = "tasks" in task ? task.tasks : [];
+  return [[task, titles], ...inside.flatMap((child) => withDescendants(child, [...titles, child.name]))];
+}
+
+/** @param {TestError} error */
+function describeError(error) {
+  const frames = (error.stack ?? "").split("\n").filter((line) => /^\s+at /.test(line));
+  const trace = [`${error.name}: ${error.message}`, error.diff ?? "", ...frames].join("\n");
+  return { status: "failed", message: error.message, trace };
+}
+
+export default class {
+  name = path.join(FOLDER, "results", randomUUID());
+  start = Date.now();
+  root = "";
+  hasEnded = false;
+  ignoresUnhandledErrors = false;
+  /** @type {string[]} */
+  ownFiles = [];
+
+  /** @param {Vitest} vitest */
+  async onInit(vitest) {
+    fs.writeFileSync(`${this.name}.notes`, "{}");
+    const { config } = vitest;
+    if (config.watch) throw new Error("mcp-qa cannot run vitest in watch mode: use `vitest run`");
+    this.root = config.root;
+    this.ignoresUnhandledErrors = config.dangerouslyIgnoreUnhandledErrors;
+    if (SETTINGS.to_the_end) {
+      for (const each of [config, ...vitest.projects.map((project) => project.config)]) each.bail = 0;
+      config.coverage.reportOnFailure = true;
+    }
+    // A few tests would miss them.
+    if (IS_RERUN) Reflect.deleteProperty(config.coverage, "thresholds");
+
+    /** @type {Reporter[]} */
+    const reporters = Reflect.get(vitest, "reporters");
+    const added = reporters.length === 1 ? await configuredReporters(vitest) : [];
+    reporters.unshift(...added);
+    await Promise.all(added.map((reporter) => reporter.onInit?.(vitest)));
+
+    const outputs = typeof config.outputFile === "string" ? [config.outputFile] : Object.values(config.outputFile ?? {});
+    const files = [...outputs, ...reporters.map((reporter) => Reflect.get(reporter, "options")?.outputFile)];
+    if (config.coverage.enabled) files.push(config.coverage.reportsDirectory);
+    this.ownFiles = files.filter(Boolean).map((file) => path.resolve(config.root, file));
+  }
+
+  /**
+   * From vitest 3 on.
+   * @param {TestModule[]} modules
+   * @param {TestError[]} errors
+   * @param {string} reason
+   */
+  onTestRunEnd(modules, errors, reason) {
+    this.onFinished(modules.map((module) => Reflect.get(module, "task")), errors, undefined, reason === "interrupted");
+  }
+
+  /**
+   * Up to vitest 3.
+   * @param {RunnerTestFile[]} files
+   * @param {TestError[]} unhandled
+   * @param {unknown} _coverage
+   */
+  onFinished(files, unhandled, _coverage, wasStopped = false) {
+    if (this.hasEnded) return;
+    this.hasEnded = true;
+    const errors = this.ignoresUnhandledErrors ? [] : unhandled.map((error) => String(error?.message ?? error));
+    const [tests, failed] = [[], []].map((list) => /** @type {object[]} */ (list));
+    let unreached = 0;
+    for (const file of files) {
+      const filePath = path.relative(this.root, file.filepath).replaceAll("\\", "/");
+      for (const [task, titles] of withDescendants(file, [])) {
+        const { state, errors: raised = [], duration, retryCount } = task.result ?? {};
+        if ("tasks" in task) {
+          errors.push(...raised.map((error) => `${filePath}: ${error.message}`));
+          continue;
+        }
+        const hasRun = state === "pass" || state === "fail";
+        unreached += Number(!hasRun && state !== "skip" && !["skip", "todo"].includes(task.mode));
+        const status = state === "pass" ? "passed" : state === "fail" ? "failed" : "skipped";
+        const retryAttempts = state === "fail" || retryCount ? raised.map(describeError) : [];
+        const last = state === "fail" ? retryAttempts.pop() : {};
+        const name = titles.join(" > ");
+        tests.push({ ...last, name, filePath, status, duration, retries: retryCount, retryAttempts });
+        if (state === "fail") failed.push({ file: file.filepath, titles });
+      }
+    }
+    const results = { tool: { name: "vitest" }, summary: { start: this.start, stop: Date.now() }, tests };
+    fs.writeFileSync(`${this.name}.json`, JSON.stringify({ results }));
+    const left_out = wasStopped ? "vitest stopped early" : undefined;
+    this.writeNotesAtExit({ ended: true, failed, unreached, errors, left_out, own_files: this.ownFiles });
+  }
+
+  /**
+   * Coverage thresholds and the global teardown come after the reporters, and show only in the exit
+   * code. So the code that the failed tests set is held back, to see whether anything sets it again.
+   * @param {{ errors: string[] } & Record<string, unknown>} notes
+   */
+  writeNotesAtExit(notes) {
+    const heldBack = process.exitCode;
+    process.exitCode = 0;
+    process.once("exit", (code) => {
+      if (code !== 0) notes.errors.push("a coverage threshold, a reporter or a teardown, which the log names");
+      process.exitCode = code || heldBack;
+      fs.writeFileSync(`${this.name}.notes`, JSON.stringify(notes));
+    });
+  }
+}

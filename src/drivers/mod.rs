@@ -1,0 +1,48 @@
+//! How each known test runner is started, asked for its results and made to rerun its failures.
+//!
+//! A driver is pure. It is given the user's command, and gives back arguments, variables and
+//! files. `docs/run.md` says what each one does.
+
+mod arguments;
+mod command;
+mod driver;
+mod findings;
+mod launch;
+mod notes;
+mod script;
+mod setting;
+mod wrappers;
+
+mod ctest;
+mod go;
+mod jest;
+mod maven;
+mod nextest;
+mod playwright;
+mod pytest;
+mod rspec;
+mod vitest;
+
+pub use command::{Command, Refusal, later_steps};
+pub use driver::Ended;
+pub use findings::Findings;
+pub use launch::{Launch, Listen, Reprint};
+pub use setting::{Machine, RESULTS, Setting};
+
+use self::driver::Driver;
+
+const ALL: [&dyn Driver; 9] = [
+    &pytest::Pytest,
+    &go::Go,
+    &jest::Jest,
+    &vitest::Vitest,
+    &nextest::Nextest,
+    &playwright::Playwright,
+    &maven::Maven,
+    &rspec::Rspec,
+    &ctest::Ctest,
+];
+
+pub fn names() -> [&'static str; ALL.len()] {
+    ALL.map(Driver::name)
+}

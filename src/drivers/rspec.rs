@@ -1,0 +1,39 @@
+//! RSpec, through a file that `SPEC_OPTS` requires.
+
+use super::driver::{Driver, Failed, Obstacle};
+use super::launch::Launch;
+use super::setting::Setting;
+
+const HOOK: &str = "mcp_qa_rspec.rb";
+
+pub struct Rspec;
+
+impl Driver for Rspec {
+    fn name(&self) -> &'static str {
+        "rspec"
+    }
+
+    fn recognise(&self, words: &[&str]) -> Option<usize> {
+        matches!(words, ["rspec", ..]).then_some(1)
+    }
+
+    fn needs_no_arguments(&self) -> bool {
+        true
+    }
+
+    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
+        launch.add_hook(HOOK, include_str!("hooks/mcp_qa_rspec.rb"), setting);
+        let hook = setting.path(HOOK);
+        // RSpec splits the variable as a shell would, and it wins over the command's own options.
+        let hook = shlex::try_quote(&hook).map_err(|error| error.to_string())?;
+        let theirs = setting.machine.variable("SPEC_OPTS").unwrap_or_default();
+        let to_the_end = if setting.to_the_end { " --no-fail-fast" } else { "" };
+        launch.variables.push(("SPEC_OPTS", format!("{theirs} --require {hook}{to_the_end}")));
+        Ok(())
+    }
+
+    fn narrow(&self, launch: &mut Launch, _: Setting, failed: Failed) -> Result<(), Obstacle> {
+        launch.select(failed.notes);
+        Ok(())
+    }
+}

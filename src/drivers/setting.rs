@@ -1,0 +1,41 @@
+//! What a driver is told of the attempt at hand, and of the machine.
+
+use std::path::{Path, PathBuf};
+
+/// What a driver may ask about its surroundings. Relative paths start at the working directory.
+pub trait Machine {
+    fn working_directory(&self) -> &Path;
+
+    fn variable(&self, name: &str) -> Option<String>;
+
+    fn read(&self, file: &Path) -> Option<String>;
+
+    /// Hands over each line of a file that may be too large to hold.
+    fn read_lines(&self, file: &Path, take: &mut dyn FnMut(&str));
+
+    /// The entries of a folder, in order.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub machine: &'a dyn Machine,
+    /// This attempt's own empty folder, outside the checkout.
+    pub folder: &'a Path,
+    /// A failure could be let through, so the runner must not stop at one.
+    pub to_the_end: bool,
+    /// The same code is tested again and again, so no cached result will do.
+    pub is_hunt: bool,
+}
+
+impl Setting<'_> {
+    /// A file in the attempt's folder, as an argument.
+    pub fn path(&self, name: &str) -> String {
+        self.folder.join(name).display().to_string()
+    }
+}
+
+/// Where a hook writes its reports and its notes.
+pub const RESULTS: &str = "results";
+/// Where the output that a driver listens to is kept.
+pub const CONSOLE: &str = "console.log";

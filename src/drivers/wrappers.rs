@@ -1,0 +1,74 @@
+//! Programs that only start another one, and hand it their arguments and variables.
+
+/// Each wrapper's words, and its flags that take a value.
+const WRAPPERS: [(&str, &str); 24] = [
+    ("env", "-u --unset"),
+    ("cross-env", ""),
+    ("time", "-f -o"),
+    ("nice", "-n"),
+    ("xvfb-run", "-s --server-args -n --server-num -e --error-file"),
+    ("npx", "-p --package"),
+    ("npm exec", "-p --package"),
+    ("pnpm exec", ""),
+    ("pnpm dlx", ""),
+    ("pnpm", ""),
+    ("yarn exec", ""),
+    ("yarn run", ""),
+    ("yarn", ""),
+    ("bunx", ""),
+    ("node", "-r --require --import --loader"),
+    (
+        "uv run",
+        "--with --with-requirements --extra --group --no-group --only-group --python -p --package --project --env-file",
+    ),
+    ("uvx", "--with --from --python -p"),
+    ("poetry run", ""),
+    ("pipenv run", ""),
+    ("pdm run", ""),
+    ("python", "-W -X"),
+    ("py", "-W -X"),
+    ("coverage run", "--source --include --omit --rcfile --data-file --concurrency --context"),
+    ("bundle exec", ""),
+];
+
+/// `python` for `.venv/bin/python3.12`, and `npx` for `NPX.CMD`.
+pub fn bare_name(program: &str) -> String {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or(program).to_ascii_lowercase();
+    let name = [".exe", ".cmd", ".bat", ".js", ".mjs"]
+        .iter()
+        .find_map(|end| name.strip_suffix(end))
+        .unwrap_or(&name);
+    // `jest@29` is how npx is told a version.
+    let name = name.split('@').next().unwrap_or(name);
+    match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+        "python" | "pypy" => "python".to_owned(),
+        _ => name.to_owned(),
+    }
+}
+
+/// How many of the first `words` are one wrapper with its flags, or a variable's assignment.
+pub fn wrapper_length(words: &[String]) -> Option<usize> {
+    let (first, rest) = words.split_first()?;
+    if first
+        .split_once('=')
+        .is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
+    {
+        return Some(1);
+    }
+    let program = bare_name(first);
+    WRAPPERS.iter().find_map(|(wrapper, flags)| {
+        let mut length = match wrapper.split_once(' ') {
+            None if *wrapper == program => 1,
+            Some((name, command)) if name == program && rest.first()? == command => 2,
+            _ => return None,
+        };
+        while let Some(flag) = words.get(length).filter(|word| word.starts_with('-')) {
+            // After `-c` comes a program's text, which is no command.
+            if flag == "-c" || flag == "--call" {
+                return None;
+            }
+            length += 1 + usize::from(flags.split(' ').any(|known| known == flag));
+        }
+        (length < words.len()).then_some(length)
+    })
+}

@@ -1,0 +1,32 @@
+//! A process and all its descendants.
+
+use std::io;
+use std::process::{Command, ExitStatus};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+
+pub struct Tree(Box<dyn ChildWrapper>);
+
+impl Tree {
+    pub fn start(command: Command) -> io::Result<Self> {
+        let mut command = CommandWrap::from(command);
+        // In a mere group of its own, it would be frozen as soon as it read the terminal.
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessSession);
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        command.spawn().map(Self)
+    }
+
+    /// How the first process ended, if it has. A daemon that it leaves behind is not waited for.
+    pub fn status(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.0.inner_mut().try_wait()
+    }
+
+    pub fn stop(&mut self) -> Option<ExitStatus> {
+        #[cfg(unix)]
+        super::descendants::stop(self.0.id(), || drop(self.0.signal(signal_hook::consts::SIGTERM)));
+        let _ = self.0.start_kill();
+        self.0.inner_mut().wait().ok()
+    }
+}
