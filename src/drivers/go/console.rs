@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::drivers::driver::Ended;
 use crate::drivers::launch::Reprint;
+use crate::runners::enclosing_tests;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
@@ -96,8 +97,11 @@ impl Reprint for Console {
 
 impl Package {
     fn hold(&mut self, name: &str, text: &str) {
+        // A subtest's own name may hold a slash too.
+        let indent = "    ".repeat(
+            enclosing_tests(name).filter(|parent| self.running.contains_key(*parent)).count(),
+        );
         let test = self.running.entry(name.to_owned()).or_default();
-        let indent = "    ".repeat(name.matches('/').count());
         if text.trim_start().starts_with("--- FAIL: ") {
             test.heading = format!("{indent}{}", text.trim_start());
         } else if !text.starts_with("=== ") {
@@ -109,8 +113,8 @@ impl Package {
     /// A subtest is shown under its parent, once that has failed too.
     fn fail(&mut self, name: &str, shown: &mut String) {
         let Test { heading, output, subtests } = self.running.remove(name).unwrap_or_default();
-        let mut parents = name.rmatch_indices('/').map(|(at, _)| &name[..at]);
-        let parent = parents.find(|parent| self.running.contains_key(*parent));
+        let parent =
+            enclosing_tests(name).filter(|parent| self.running.contains_key(*parent)).last();
         let to = parent
             .and_then(|parent| self.running.get_mut(parent))
             .map_or(shown, |parent| &mut parent.subtests);

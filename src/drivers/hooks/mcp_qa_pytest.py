@@ -16,7 +16,14 @@ FOLDER = Path(__file__).parent
 SETTINGS = json.loads((FOLDER / "settings.json").read_text(encoding="utf-8"))
 SELECTION = FOLDER / "selection.json"
 # The options of pytest and its common plugins that name a report.
-REPORT_OPTIONS = ("xmlpath", "htmlpath", "json_report_file", "report_log", "ctrf", "allure_report_dir")
+REPORT_OPTIONS = (
+    "xmlpath",
+    "htmlpath",
+    "json_report_file",
+    "report_log",
+    "ctrf",
+    "allure_report_dir",
+)
 
 
 class Untouched(int):
@@ -74,7 +81,9 @@ class Session:
             return
         status = self.session.exitstatus
         if self.session.testsfailed > self.failed_reports:
-            self.notes["errors"].append("a coverage threshold, a collection error or a plugin's check")
+            self.notes["errors"].append(
+                "a coverage threshold, a collection error or a plugin's check"
+            )
         elif self.failed and status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
             self.notes["errors"].append(f"pytest ended with status {int(status)}")
         elif self.failed and status is not self.status:

@@ -55,7 +55,7 @@ function withDescendants(task, titles) {
   return [[task, titles], ...inside.flatMap((child) => withDescendants(child, [...titles, child.name]))];
 }
 
-/** @param {TestError} error */
+/** @param {{ name?: string, message: string, stack?: string, diff?: string }} error */
 function describeError(error) {
   const frames = (error.stack ?? "").split("\n").filter((line) => /^\s+at /.test(line));
   const trace = [`${error.name}: ${error.message}`, error.diff ?? "", ...frames].join("\n");
