@@ -1,0 +1,78 @@
+use crate::support::Suite;
+
+const GO: &str = "go test -count=1 -p 1 ./...";
+
+#[test]
+fn only_failures_are_rerun() {
+    Suite::new("go").reruns_only_failures(GO, "-failfast");
+}
+
+#[test]
+fn ids_are_those_of_gotestsum() {
+    let outcome = Suite::new("go").run("QA_FAIL=flaky=1", "go test ./first -run Flaky");
+    assert_eq!(outcome.is("pass 02100").ids("retried"), ["example.test/suite/first::TestFlaky"]);
+}
+
+#[test]
+fn the_console_reads_as_without_mcp_qa() {
+    let suite = Suite::new("go");
+    for flags in ["", "-v"] {
+        let without_times = |console: &str| console.replace(|c: char| c.is_ascii_digit(), "");
+        let plain = suite.shell(&format!("QA_FAIL=flaky=1,awkward=1 {GO} {flags}"));
+        let driven = suite.shell(&format!("QA_FAIL=flaky=1,awkward=1 mcp-qa run -- {GO} {flags}"));
+        assert_eq!(
+            without_times(&driven.console),
+            without_times(&plain.says("--- FAIL: TestAwkward/").console)
+        );
+    }
+}
+
+#[test]
+fn a_flake_hides_nothing() {
+    let suite = Suite::new("go");
+    suite.run("QA_FAIL=flaky=1 QA_EXTRA=1", GO).is("fail suite_error 11111");
+    suite.run("QA_FAIL=last=1 QA_EXTRA=1", GO).is("fail suite_error runner_failed 11112");
+    suite.run("QA_CRASH=flaky", GO).is("fail interrupted 11001");
+    suite.quarantine("*TestLast").run("QA_FAIL=last=9 QA_EXTRA=1", GO).is("fail left_out 11113");
+    suite.write("third/a_test.go", "package third\nfunc {");
+    assert_eq!(suite.run("QA_FAIL=flaky=1", GO).answer["decision"], "fail");
+}
+
+#[test]
+fn the_siblings_of_a_failed_subtest_run() {
+    let suite = Suite::new("go");
+    let test = r#"
+func TestSteps(t *testing.T) {
+	_ = t.Run("a", func(t *testing.T) { qa.Step(t, "a") }) && t.Run("b", func(t *testing.T) { t.Fatal("broken") })
+}
+"#;
+    let outcome = suite.append("first/first_test.go", test).run("QA_FAIL=a=1", GO);
+    assert!(
+        outcome.is("fail 11111").ids("failures").contains(&"example.test/suite/first::TestSteps/b")
+    );
+}
+
+#[test]
+fn a_package_with_a_test_main_is_rerun_whole() {
+    let suite = Suite::new("go");
+    suite.append("first/first_test.go", "\nfunc TestMain(m *testing.M) { m.Run() }\n");
+    suite.run("QA_FAIL=flaky=1", GO).is("pass 22221");
+}
+
+#[test]
+fn a_data_race_is_never_cleared() {
+    let suite = Suite::new("go");
+    let test = "\nfunc TestRace(t *testing.T) {\n\tn, done := 0, make(chan int)\n\tgo func() { n++; done <- 1 }()\n\tn++\n\t<-done\n}\n";
+    suite
+        .append("first/first_test.go", test)
+        .run("", "go test -race ./first")
+        .is("fail data_race 11110");
+}
+
+#[test]
+fn coverage_stays_that_of_the_first_attempt() {
+    let suite = Suite::new("go");
+    suite.write("second/a.go", "package second\n\nfunc Add() int { return 1 }\n");
+    suite.run("QA_FAIL=flaky=1", &format!("{GO} -coverprofile cover.out")).is("pass 12111");
+    assert!(suite.read("cover.out").contains("second/a.go"));
+}

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Lints and type-checks the hooks and the sample suites, after install.sh.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+hooks=src/drivers/hooks suites=tests/runners/suites lints=tests/runners/lints tools=target/runners
+PATH=$PWD/$tools/venv/bin:$PWD/$tools/node_modules/.bin:$PATH
+
+ruff check --config $lints/ruff.toml --no-cache $hooks $suites
+ruff format --config $lints/ruff.toml --no-cache --check $hooks $suites
+mypy --strict --cache-dir $tools/mypy $hooks/*.py
+
+# Node looks for packages only above the file that asks for them.
+rm -rf $tools/hooks && mkdir $tools/hooks && cp $hooks/*js $lints/eslint.config.mjs $tools/hooks
+eslint --config $tools/hooks/eslint.config.mjs $hooks $suites
+tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023 \
+  --typeRoots $tools/node_modules/@types --types node $tools/hooks/{jest-filter.cjs,playwright.cjs,vitest.mjs}
+
+rubocop --config $lints/rubocop.yml --cache false $hooks $suites
+(cd $suites/go && go vet ./... && ! gofmt -l . | grep .)
+checkstyle -c $lints/checkstyle.xml $suites/maven/*/src/test
+gersemi --check $suites/ctest
+rustfmt --check --edition 2021 $suites/nextest/{src,tests}/*.rs
+shellcheck --shell=sh $suites/ctest/qa.sh

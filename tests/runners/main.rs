@@ -1,0 +1,14 @@
+//! `run` on the real runners. `install.sh` installs them, and a missing one fails its tests.
+
+#![cfg(test)]
+
+mod ctest;
+mod go;
+mod jest;
+mod maven;
+mod nextest;
+mod playwright;
+mod pytest;
+mod rspec;
+mod support;
+mod vitest;

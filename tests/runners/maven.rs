@@ -1,0 +1,31 @@
+use crate::support::Suite;
+
+#[test]
+fn only_failures_are_rerun_and_the_reports_stay_those_of_the_first_attempt() {
+    let suite = Suite::new("maven");
+    let stale = "<testsuite><testcase classname='example.OldTest' name='old'><failure/></testcase></testsuite>";
+    suite.write("old/target/surefire-reports/TEST-example.OldTest.xml", stale);
+    let outcome = suite.run("QA_FAIL=flaky=1,awkward=1,last=1", "mvn -B test --fail-fast");
+    let own =
+        suite.shell("mcp-qa gate first/target/surefire-reports second/target/surefire-reports");
+    assert_eq!(outcome.is("pass 12122").ids("retried"), own.ids("failures"));
+    assert_eq!(own.answer["totals"]["tests"], 5);
+}
+
+#[test]
+fn a_flake_hides_nothing() {
+    let suite = Suite::new("maven");
+    suite.run("QA_FAIL=last=1 QA_CRASH=flaky", "mvn -B -q test").is("fail interrupted 11001");
+    assert_eq!(
+        Suite::new("maven").run("QA_FAIL=flaky=1 QA_EXTRA=1", "mvn -B test").answer["decision"],
+        "fail"
+    );
+}
+
+#[test]
+fn a_goal_that_may_publish_is_never_made_to_go_on() {
+    let outcome = Suite::new("maven").run("QA_FAIL=flaky=1", "mvn -B test resources:resources");
+    outcome.is("pass 22221").says("the whole command");
+    assert_eq!(outcome.answer["totals"]["tests"], 5);
+    assert!(!outcome.answer["attempts"].to_string().contains("ignore"));
+}

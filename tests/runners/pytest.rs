@@ -1,0 +1,97 @@
+use crate::support::Suite;
+
+#[test]
+fn only_failures_are_rerun() {
+    Suite::new("pytest").reruns_only_failures("pytest -q tests", "-x");
+    Suite::new("pytest").reruns_only_failures("python3 -m pytest -n 2", "--maxfail=1");
+}
+
+#[test]
+fn the_users_report_stays_and_agrees() {
+    Suite::new("pytest").agrees_with_own_report("pytest --junitxml=out/mine.xml", "out/mine.xml");
+}
+
+#[test]
+fn a_flake_hides_nothing() {
+    let suite = Suite::new("pytest");
+    suite.run("QA_FAIL=flaky=1 QA_EXTRA=1", "pytest").is("fail suite_error 11111");
+    suite.run("QA_CRASH=flaky", "pytest").is("fail no_tests interrupted missing_report 11000");
+    suite
+        .run("QA_FAIL=flaky=1", "pytest --cov=. --cov-fail-under=100 --no-cov-on-fail")
+        .is("fail suite_error 11111");
+    suite.write("tests/test_broken.py", "import no_such_module");
+    let outcome = suite.run("QA_FAIL=flaky=1", "pytest --continue-on-collection-errors");
+    outcome.is("fail suite_error interrupted 11111");
+}
+
+#[test]
+fn a_plugins_own_verdict_is_not_cleared() {
+    let suite = Suite::new("pytest");
+    let hook = "\ndef pytest_sessionfinish(session):\n    if len(session.items) > 1:\n        session.exitstatus = 1\n";
+    suite
+        .append("tests/conftest.py", hook)
+        .run("QA_FAIL=flaky=1", "pytest")
+        .is("fail runner_failed 22222");
+}
+
+#[test]
+fn tests_behind_an_exit_are_not_let_through() {
+    let suite = Suite::new("pytest");
+    suite.append(
+        "tests/test_first.py",
+        "\ndef test_exits():\n    pytest.exit('enough', returncode=1)\n",
+    );
+    assert_eq!(suite.run("QA_FAIL=flaky=1", "pytest").answer["decision"], "fail");
+}
+
+#[test]
+fn coverage_stays_that_of_the_first_attempt() {
+    let suite = Suite::new("pytest");
+    suite
+        .run("QA_FAIL=flaky=1", "pytest --cov=tests --cov-fail-under=80 --cov-report=xml")
+        .is("pass 12111");
+    suite.shell("coverage report --fail-under=80 --include=tests/test_second.py").says("100%");
+}
+
+#[test]
+fn the_rest_of_a_makefile_runs() {
+    let suite = Suite::new("pytest");
+    let make = "QA_FAIL=flaky=1 mcp-qa run --runner pytest --reruns 1 -- make test";
+    suite
+        .write("Makefile", "test:\n\tpytest\n\ttrue\n")
+        .shell(make)
+        .is("pass 22222")
+        .says("the whole command");
+    suite
+        .write("Makefile", "test:\n\tpytest\n\tfalse\n")
+        .shell(make)
+        .is("fail runner_failed 22222");
+    suite.quarantine("*test_flaky").shell(&make.replace("=1", "=9")).is("fail left_out 22222");
+}
+
+#[test]
+fn a_pytest_inside_a_test_is_left_alone() {
+    let suite = Suite::new("pytest");
+    let test = "\ndef test_inner():\n    import subprocess\n    assert subprocess.call(['pytest', 'inner.py']) == 1\n";
+    suite
+        .write("inner.py", "def test_red():\n    assert False\n")
+        .append("tests/test_second.py", test);
+    suite.run("", "pytest tests").is("pass 11111");
+}
+
+#[test]
+fn a_debugger_does_not_wait() {
+    assert_eq!(
+        Suite::new("pytest").run("QA_FAIL=flaky=1", "pytest --pdb").answer["decision"],
+        "fail"
+    );
+}
+
+#[test]
+fn a_hunt_tells_flaky_from_broken() {
+    let outcome =
+        Suite::new("pytest").shell("QA_FAIL=flaky=1,last=9 mcp-qa hunt --times 3 -- pytest -x");
+    let tests = outcome.answer["tests"].as_array().unwrap();
+    assert_eq!([&tests[0]["history"], &tests[1]["history"]], ["FFF", "FPP"]);
+    assert!(!outcome.console.contains("planned failure"));
+}
