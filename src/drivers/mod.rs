@@ -23,6 +23,9 @@ mod pytest;
 mod rspec;
 mod vitest;
 
+#[cfg(test)]
+mod tests;
+
 pub use command::{Command, Refusal, later_steps};
 pub use driver::Ended;
 pub use findings::Findings;

@@ -20,6 +20,7 @@ mod output;
 mod paths;
 mod record;
 mod rules;
+mod run;
 mod same_test;
 mod support;
 mod whose_evidence;

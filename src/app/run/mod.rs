@@ -8,6 +8,9 @@ mod machine;
 mod request;
 mod reruns;
 
+#[cfg(test)]
+mod tests;
+
 pub use hunt::hunt;
 pub use request::{CommandRequest, Executor, HuntRequest, RunRequest};
 

@@ -1,0 +1,194 @@
+//! `run` and `hunt` with real processes. This test binary is the runner: see [`stand_in`].
+
+use std::io::Read;
+use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use assert_cmd::assert::OutputAssertExt;
+use predicates::prelude::PredicateBooleanExt;
+use predicates::str::contains;
+use serde_json::Value;
+
+use crate::support::{Project, each, report};
+
+const STAND_IN: [&str; 4] = ["--ignored", "--exact", "--nocapture", "run::stand_in"];
+
+fn start_stand_in(step: &str) {
+    let mut child = Command::new(env::current_exe().unwrap());
+    child.args(STAND_IN).env("STEPS", step);
+    // In a group of its own, as nextest's tests are.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut child, 0);
+    #[expect(clippy::zombie_processes, reason = "it is meant to be left behind")]
+    child.spawn().unwrap();
+}
+
+/// Takes the next of the `STEPS`: a report's letters, or a way to misbehave.
+#[test]
+#[ignore = "the other tests start it as their runner"]
+#[expect(clippy::print_stdout)]
+fn stand_in() {
+    let Ok(steps) = env::var("STEPS") else { return };
+    if steps == "child" {
+        // It holds a lock for as long as it lives.
+        let lock = fs::File::create("child.lock").unwrap();
+        lock.lock().unwrap();
+        fs::write("child.started", "").unwrap();
+        return thread::sleep(Duration::from_secs(60));
+    }
+    let taken = fs::read_to_string("taken").unwrap_or_default();
+    fs::write("taken", format!("{taken}.")).unwrap();
+    let step = steps.split(',').nth(taken.len()).unwrap();
+    println!("chatter");
+    assert_eq!(std::io::stdin().read(&mut [0]).unwrap(), 0);
+    if step != "nothing" {
+        fs::write("out.xml", report(if step == "hang" { "P" } else { step }, "")).unwrap();
+    }
+    if step == "hang" {
+        start_stand_in("child");
+        thread::sleep(Duration::from_secs(60));
+    }
+    std::process::exit(i32::from(step.contains('F')));
+}
+
+/// `flags` are those of mcp-qa, from its command on.
+fn command(project: &Project, flags: &str, steps: &str) -> Command {
+    let _ = fs::remove_file(project.path("taken"));
+    let mut command = project.command(&format!("{flags} --report out.xml --"));
+    command.arg(env::current_exe().unwrap()).args(STAND_IN).env("STEPS", steps);
+    command
+}
+
+fn answer(project: &Project, flags: &str, steps: &str) -> Value {
+    serde_json::from_slice(
+        &command(project, &format!("{flags} --json"), steps).output().unwrap().stdout,
+    )
+    .unwrap()
+}
+
+#[cfg(unix)]
+fn wait_for(file: &std::path::Path) {
+    let start = Instant::now();
+    while !file.exists() {
+        assert!(start.elapsed() < Duration::from_secs(30), "no {file:?}");
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn assert_child_is_gone(project: &Project) {
+    let (lock, start) = (fs::File::open(project.path("child.lock")).unwrap(), Instant::now());
+    while lock.try_lock().is_err() {
+        assert!(start.elapsed() < Duration::from_secs(20), "the runner's child lives on");
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn it_runs_reruns_gates_and_records() {
+    let project = Project::new();
+    let answer = answer(&project, "run --reruns 2 --record h", "F,PP");
+    assert_eq!(
+        (&answer["decision"], each(&answer["retried"], "id")),
+        (&"pass".into(), vec!["m::t0"])
+    );
+    let attempts = answer["attempts"].as_array().unwrap().iter();
+    let attempts: Vec<_> =
+        attempts.map(|attempt| format!("{} {}", attempt["exit_code"], attempt["tests"])).collect();
+    assert_eq!(attempts, ["1 1", "0 2"]);
+    command(&project, "run --record h", "FP").assert().code(1);
+    assert_eq!(each(&project.json("flaky h")["tests"], "history"), ["RF", "PP"]);
+}
+
+#[test]
+fn the_runners_output_keeps_out_of_a_machines_way() {
+    let project = Project::new();
+    let told = contains("mcp-qa: Rerunning the whole command for 1 failed test, attempt 2 of 2");
+    command(&project, "run --reruns 1", "F,P")
+        .assert()
+        .success()
+        .stdout(contains("chatter"))
+        .stderr(told);
+    for flags in ["run --json", "run --format markdown"] {
+        command(&project, flags, "P")
+            .assert()
+            .success()
+            .stdout(contains("chatter").not())
+            .stderr(contains("chatter"));
+    }
+}
+
+#[test]
+fn only_a_report_that_the_attempt_wrote_counts() {
+    let project = Project::new();
+    project.report("out.xml", "P").report("other.xml", "P");
+    assert_eq!(
+        each(&answer(&project, "run", "nothing")["problems"], "code"),
+        ["no_tests", "missing_report"]
+    );
+    assert_eq!(
+        each(&answer(&project, "run --report other.xml", "P")["problems"], "code"),
+        ["missing_report"]
+    );
+    command(&project, "run --allow no_tests", "nothing").assert().success();
+}
+
+#[test]
+fn a_bad_request_runs_nothing() {
+    let project = Project::new();
+    project.refuses("run", "<COMMAND>");
+    project.refuses("run -- ./test.sh", "--report");
+    project.refuses("run --runner karma -- ./test.sh", "pytest, go, jest");
+    project
+        .refuses("run --report out.xml -- no-such-program", "no-such-program could not be started");
+    project.refuses("hunt -- npx jest --watch", "would never end");
+    for flags in
+        ["run --excuse flaky", "run --timeout 0", "run --config none.toml", "hunt --times 0"]
+    {
+        command(&project, flags, "P").assert().code(2).stdout("");
+        assert!(!project.path("taken").exists(), "{flags}");
+    }
+}
+
+#[test]
+fn a_time_out_stops_all_that_the_command_started() {
+    let project = Project::new();
+    let answer = answer(&project, "run --timeout 3 --reruns 1", "hang");
+    assert_eq!(
+        each(&answer["problems"], "message"),
+        ["the command was stopped after the time-out of 3 s"]
+    );
+    assert_eq!(answer["decision"], "fail");
+    assert_child_is_gone(&project);
+}
+
+#[test]
+#[cfg(unix)]
+fn so_does_a_signal_and_no_temporary_file_is_left() {
+    for signal in ["-INT", "-TERM"] {
+        let project = Project::new();
+        fs::create_dir(project.path("tmp")).unwrap();
+        let mut run = command(&project, "run", "hang");
+        run.env("TMPDIR", project.path("tmp"))
+            .stdin(std::process::Stdio::piped())
+            .stdout(std::process::Stdio::null());
+        let mut run = run.spawn().unwrap();
+        wait_for(&project.path("child.started"));
+        assert_eq!(project.path("tmp").read_dir().unwrap().count(), 1);
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", run.id())]).assert().success();
+        assert_eq!(run.wait().unwrap().code(), Some(1));
+        assert_child_is_gone(&project);
+        assert_eq!(project.path("tmp").read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn a_hunt_hides_the_output_and_classifies_the_tests() {
+    let project = Project::new();
+    let hunt = command(&project, "hunt --times 3 --json", "PFP,FFP,PFP").assert().success();
+    let answer: Value =
+        serde_json::from_slice(&hunt.stderr(contains("chatter").not()).get_output().stdout)
+            .unwrap();
+    assert_eq!(each(&answer["tests"], "classification"), ["broken", "flaky", "stable"]);
+    command(&project, "hunt", "nothing").assert().code(2).stderr(contains("chatter"));
+}
