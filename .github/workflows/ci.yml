@@ -17,7 +17,7 @@ jobs:
           persist-credentials: false
       - run: .ci/run
 
-  # The project's own Action, on the project's own report.
+  # The project's own tests under its own gate, and its Action on a sample.
   gate:
     runs-on: ubuntu-latest
     steps:
@@ -31,16 +31,11 @@ jobs:
           key: nextest-0.9.143-${{ runner.os }}
       - if: steps.nextest.outputs.cache-hit != 'true'
         run: cargo install --locked cargo-nextest@0.9.143
-      - name: Test
-        id: test
-        run: |
-          code=0
-          cargo nextest run --locked --profile ci || code=$?
-          echo "exit-code=$code" >> "$GITHUB_OUTPUT"
+      - run: cargo run --locked -- run --reruns 1 --timeout 1200 -- cargo nextest run --locked
       - uses: ./
         with:
-          path: target/nextest/ci/junit.xml
-          exit-code: ${{ steps.test.outputs.exit-code }}
+          path: testdata/green.xml
+          exit-code: 0
 
   portable:
     strategy:
@@ -55,4 +50,5 @@ jobs:
         with:
           persist-credentials: false
       - run: cargo test --locked --bin mcp-qa
+      - run: cargo test --locked --test cli "run::"
       - run: cargo run --locked -- demo

@@ -54,7 +54,7 @@ struct Options {
 
 fn names() -> Vec<&'static str> {
     let junit = workloads::ALL.map(|workload| workload.name);
-    [&junit[..], &formats::ALL.map(|format| format.name)].concat()
+    [&junit[..], &["run"], &formats::ALL.map(|format| format.name)].concat()
 }
 
 struct Entrant {
@@ -174,6 +174,11 @@ fn main() -> Result<()> {
         let write = &|folder: &Path| workload.write(folder, scale);
         measure(&Race { name, command, peers: &PEERS, write }, &options, out)?;
     }
+    // The runner only copies a report into place, so nearly all the time is our own.
+    let command =
+        &["run", "--json", "--report", "out.xml", "--", "cp", "reports/run-0/0.xml", "out.xml"];
+    let write = &|folder: &Path| workloads::SMALL.write(folder, scale);
+    measure(&Race { name: "run", command, peers: &[], write }, &options, out)?;
     for format in &formats::ALL {
         let (name, command) = (format.name, &["gate", "reports", "--json"]);
         let write = &|folder: &Path| format.write(folder, scale);

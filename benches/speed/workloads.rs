@@ -35,6 +35,8 @@ const DENSE: Workload = Workload {
 const HISTORY: Workload =
     Workload { name: "history", command: "flaky", runs: 200, tests: 10_000, failures: 5, ..DENSE };
 
+pub const SMALL: Workload = Workload { name: "small", tests: 1_000, ..DENSE };
+
 pub const ALL: [Workload; 7] = [
     DENSE,
     Workload { name: "logs", tests: 5_000, output: 420, ..DENSE },
@@ -49,7 +51,7 @@ pub const ALL: [Workload; 7] = [
     },
     Workload { name: "many-runs", runs: 5_000, tests: 50, ..HISTORY },
     Workload { name: "all-red", tests: 100_000, failures: 1_000, ..DENSE },
-    Workload { name: "small", tests: 1_000, ..DENSE },
+    SMALL,
 ];
 
 impl Workload {
