@@ -52,7 +52,7 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
         errors,
         slowest: slowest.map(|(report, case)| view.bare_test(report, case)).collect(),
         skipped: view.tests(&run, |case| case.outcome() == Outcome::Skipped),
-        retried: view.tests(&run, Case::was_retried),
+        retried: view.retried(&run),
         groups,
         problems: Problem::list(run_problems(&run, &ids)),
     })

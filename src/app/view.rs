@@ -66,6 +66,14 @@ impl<'a> View<'a> {
         }
     }
 
+    pub fn retried(&mut self, run: &model::Run) -> Vec<Test> {
+        let cases: Vec<_> = run.cases_by_report().filter(|(_, case)| case.was_retried()).collect();
+        let mut tests: Vec<_> =
+            cases.iter().map(|(report, case)| self.test(report, case)).collect();
+        mark_parents(&cases, &mut tests, self.ids);
+        tests
+    }
+
     pub fn tests(&mut self, run: &model::Run, is_wanted: impl Fn(&Case) -> bool) -> Vec<Test> {
         let wanted = run.cases_by_report().filter(|(_, case)| is_wanted(case));
         wanted.map(|(report, case)| self.test(report, case)).collect()

@@ -175,11 +175,9 @@ fn failures(tests: Vec<&Test>, extent: Extent) -> Section<'_> {
 }
 
 fn retried(tests: &[Test], extent: Extent) -> Section<'_> {
-    Section::Asides {
-        title: "Passed on retry",
-        mark: "R",
-        tests: listed(tests, extent, |test| test),
-    }
+    let shown: Vec<_> = tests.iter().filter(|test| !test.only_echoes_subtests).collect();
+    let shown = Listed { total: tests.len(), ..listed(&shown, extent, |test| *test) };
+    Section::Asides { title: "Passed on retry", mark: "R", tests: shown }
 }
 
 /// "2/5". None is left blank, so that the column beside it is read instead.

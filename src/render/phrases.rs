@@ -99,7 +99,7 @@ pub fn parse_source(answer: &ParseAnswer) -> String {
 /// How the gate read its paths, and with what else.
 pub fn gate_source(answer: &GateAnswer) -> String {
     let source = match answer.was_run {
-        true => format!("Ran {}", clip(&answer.run, 200)),
+        true => format!("Ran `{}`", clip(&answer.run, 200)),
         false => one_run(&answer.run_label, answer.reports),
     };
     let mut text = match (answer.read_as, answer.runs_analyzed) {

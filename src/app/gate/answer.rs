@@ -8,7 +8,7 @@ use crate::analysis::{History, Trail};
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
 use crate::app::Context;
 use crate::app::view::{self, View};
-use crate::model::{Case, Ids, Level, Run, RunInfo};
+use crate::model::{Ids, Level, Run, RunInfo};
 use crate::policy::{self, Failure, Status, Value};
 
 pub fn present(
@@ -58,7 +58,7 @@ pub fn present(
         failures,
         groups,
         excused: shown_excused,
-        retried: view.tests(run, Case::was_retried),
+        retried: view.retried(run),
         missing: verdict.missing.iter().map(|id| ids.get(*id).to_owned()).collect(),
         problems,
     }
