@@ -38,9 +38,9 @@ pub struct GateAnswer {
     pub run_label: String,
     #[serde(skip)]
     pub baseline_label: Option<String>,
-    /// mcp-qa ran the tests itself, and `run` is their command.
+    /// How often mcp-qa itself started the tests. If it did, `run` is their command.
     #[serde(skip)]
-    pub was_run: bool,
+    pub attempts: usize,
     /// The file that the run was recorded in.
     pub recorded: Option<String>,
     pub totals: Totals,

@@ -98,8 +98,8 @@ pub fn parse_source(answer: &ParseAnswer) -> String {
 
 /// How the gate read its paths, and with what else.
 pub fn gate_source(answer: &GateAnswer) -> String {
-    let source = match answer.was_run {
-        true => format!("Ran `{}`", clip(&answer.run, 200)),
+    let source = match answer.attempts > 0 {
+        true => format!("Ran {} in {}", clip(&answer.run, 200), count(answer.attempts, "attempt")),
         false => one_run(&answer.run_label, answer.reports),
     };
     let mut text = match (answer.read_as, answer.runs_analyzed) {

@@ -50,7 +50,7 @@ pub fn present(
         baseline_commit: baseline.as_ref().and_then(|baseline| baseline.commit.clone()),
         baseline: baseline.map(|baseline| baseline.source),
         recorded: None,
-        was_run: false,
+        attempts: 0,
         totals: verdict.totals.into(),
         time_seconds: run.seconds().map(view::tidy_seconds),
         reasons: reasons(&verdict.checks, &problems),

@@ -32,6 +32,7 @@ pub fn run(
     attempts.to_the_end = request.reruns > 0 || plan.policy.may_let_failures_through();
     let subject = reruns::run_and_rerun(&mut attempts, request, &plan)?;
     let (runner, attempts) = (attempts.runner(), attempts.into_answers());
-    let gate = GateAnswer { was_run: true, ..gate::decide(subject, loader, &plan, context)? };
+    let gate =
+        GateAnswer { attempts: attempts.len(), ..gate::decide(subject, loader, &plan, context)? };
     Ok(RunAnswer { gate, runner, attempts })
 }
