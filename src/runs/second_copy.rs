@@ -1,9 +1,15 @@
 //! A runner may write the same results twice, as Surefire does in JUnit XML and TestNG's format.
 
+use std::collections::VecDeque;
+
 use foldhash::{HashMap, HashSet};
 
 use crate::model::{Case, Code, Ids, Level, Problem, Report, Run};
+use crate::runners::is_source_file;
 use crate::text::{count, some_of};
+
+/// A copy lists a test's rows in much the same order, so a failure is sought only this far.
+const NEAREST: usize = 100;
 
 /// Removes each report in another format that mostly repeats the names in the JUnit reports.
 pub fn drop_second_copies(run: &mut Run, ids: &Ids) {
@@ -11,10 +17,18 @@ pub fn drop_second_copies(run: &mut Run, ids: &Ids) {
     if junit().count() == run.reports.len() {
         return;
     }
-    let cases = junit().flat_map(|report| &report.cases);
-    let names: HashSet<&str> = cases.map(|case| bare_name(case, ids)).collect();
+    let mut names: HashMap<&str, usize> = HashMap::default();
+    for case in junit().flat_map(|report| &report.cases) {
+        *names.entry(bare_name(case, ids)).or_default() += 1;
+    }
     let is_copy = |report: &Report| {
-        let repeated = report.cases.iter().filter(|case| names.contains(bare_name(case, ids)));
+        // One case in the XML accounts for one case in the copy.
+        let mut seen: HashMap<&str, usize> = HashMap::default();
+        let repeated = report.cases.iter().map(|case| bare_name(case, ids)).filter(|name| {
+            let seen = seen.entry(name).or_default();
+            *seen += 1;
+            names.get(name).is_some_and(|known| *known >= *seen)
+        });
         report.is_other_format && repeated.count() * 2 > report.cases.len()
     };
     let copies: Vec<Report> = run.reports.extract_if(.., |report| is_copy(report)).collect();
@@ -33,19 +47,19 @@ pub fn drop_second_copies(run: &mut Run, ids: &Ids) {
 /// The failures or the problem that would be lost with the `copy`.
 fn news(copy: &Report, run: &Run, ids: &Ids) -> Option<String> {
     let junit = || run.reports.iter().filter(|report| !report.is_other_format);
-    let mut known: HashMap<&str, Vec<(&Report, &Case)>> = HashMap::default();
+    let mut known: HashMap<&str, VecDeque<(&Report, &Case)>> = HashMap::default();
     for report in junit() {
         for case in report.cases.iter().filter(|case| case.is_red()) {
-            known.entry(bare_name(case, ids)).or_default().push((report, case));
+            known.entry(bare_name(case, ids)).or_default().push_back((report, case));
         }
     }
     // Each known failure stands for one, or an excuse for it would cover its namesakes.
     let is_new = |case: &&Case| {
         let Some(namesakes) = known.get_mut(bare_name(case, ids)) else { return true };
-        let same = namesakes.iter().position(|(report, known)| {
-            report.scope(known).owner() == copy.scope(case).owner() || say_the_same(known, case)
-        });
-        same.map(|at| namesakes.swap_remove(at)).is_none()
+        let is_same =
+            |known: &(&Report, &Case)| is_same_test(*known, copy.scope(case).owner(), case);
+        let same = namesakes.iter().take(NEAREST).position(is_same);
+        same.map(|at| namesakes.remove(at)).is_none()
     };
     let failed = copy.cases.iter().filter(|case| case.is_red());
     let new: Vec<_> = failed.filter(is_new).map(|case| ids.get(case.id)).collect();
@@ -58,11 +72,26 @@ fn news(copy: &Report, run: &Run, ids: &Ids) -> Option<String> {
     Some(format!("that {}", problem.message))
 }
 
-/// Formats spell a test's class differently, so its failure's first line must do instead.
-fn say_the_same(known: &Case, other: &Case) -> bool {
-    let line = other.main_fault().and_then(|fault| fault.cause().lines().next()).unwrap_or("");
-    !line.is_empty()
-        && known.faults().any(|fault| fault.message.contains(line) || fault.details.contains(line))
+/// Formats spell a class differently, as `tests.cart` and `tests/cart.py`. So each of its words
+/// must be in what is `known`. Without a class, the failure's first line must be.
+fn is_same_test((report, known): (&Report, &Case), owner: &str, case: &Case) -> bool {
+    let scope = report.scope(known);
+    let is_in_faults = |text: &str| {
+        known.faults().any(|fault| fault.message.contains(text) || fault.details.contains(text))
+    };
+    if owner.is_empty() {
+        let line = case.main_fault().and_then(|fault| fault.cause().lines().next()).unwrap_or("");
+        return !line.is_empty() && is_in_faults(line);
+    }
+    let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
+    let traces = known.faults().map(|fault| &*fault.details).filter(|_| is_source_path(owner));
+    let texts = [scope.owner(), &scope.suites, &scope.file].into_iter().chain(traces);
+    let words: HashSet<&str> = texts.flat_map(|text| text.split(is_separator)).collect();
+    owner.split(is_separator).all(|word| word.is_empty() || words.contains(word))
+}
+
+fn is_source_path(owner: &str) -> bool {
+    owner.split(" > ").any(is_source_file)
 }
 
 /// Without the file, class and parameters that some formats put around it.
