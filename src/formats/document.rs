@@ -1,5 +1,6 @@
 //! Finding the reports in a file, among declarations, program output and XML of other kinds.
 
+use foldhash::HashSet;
 use memchr::{memchr, memchr2};
 
 use super::ByContent;
@@ -87,8 +88,7 @@ pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
     if seen.declaration {
         return Err(Cause::CutOff("after an XML declaration"));
     } else if seen.root {
-        let beside_green = text_report.filter(|_| !builder.report.is_red());
-        if let Some(problem) = beside_green.and_then(failure_in_output) {
+        if let Some(problem) = text_report.and_then(|text| failure_in_output(text, &builder)) {
             builder.problem_unless_known(problem);
         }
         let repairs = [
@@ -128,14 +128,17 @@ fn is_confirmed(report: &Option<TextReport>) -> bool {
     report.as_ref().is_some_and(|report| report.builder.is_confirmed())
 }
 
-/// Beside an XML report, the rest is the runner's console. It matters only if it disagrees.
-fn failure_in_output(TextReport { builder, format }: TextReport) -> Option<Problem> {
-    let (report, _) = builder.finish();
-    let is_grave = |p: &Problem| p.level == Level::Deny && p.code != Code::Interrupted;
+/// Beside an XML report, the rest is the runner's console. It matters only if it shows more.
+fn failure_in_output(TextReport { builder, format }: TextReport, xml: &Builder) -> Option<Problem> {
+    let (report, ids) = builder.finish();
+    let known = xml.report.cases.iter().filter(|case| case.is_red());
+    let known: HashSet<&str> = known.map(|case| case.name(&xml.ids)).collect();
+    let is_new = |problem: &Problem| problem.level == Level::Deny && !xml.has_problem(problem.code);
+    let shows_more = report.problems.iter().any(is_new)
+        || report.cases.iter().any(|case| case.is_red() && !known.contains(case.name(&ids)));
     let message =
-        format!("the output around the XML shows a failure in {format}, and the XML none");
-    (report.is_red() || report.problems.iter().any(is_grave))
-        .then(|| Problem::new(Code::UnexplainedFailures, message))
+        format!("the output around the XML shows a failure in {format} that the XML does not");
+    shows_more.then(|| Problem::new(Code::UnexplainedFailures, message))
 }
 
 /// Moves to the next `<`, and says whether there is one. A report on the way is read.

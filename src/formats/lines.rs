@@ -1,12 +1,40 @@
 //! Text as a stream of lines, for the formats that are written in them.
 
-use memchr::memchr;
+use memchr::{memchr, memchr_iter};
 
+use super::builder::Builder;
 use super::error::{Cause, LONGEST};
 use super::source::Source;
+use crate::model::{Code, Problem};
 
 /// Enough of a line to tell what kind it is.
 const START: usize = 96;
+
+/// How the XML formats start.
+const XML_ROOTS: [&str; 7] = [
+    "<testsuite",
+    "<testrun",
+    "<TestRun",
+    "<test-run",
+    "<test-results",
+    "<assemblies",
+    "<testng-results",
+];
+
+/// Whether an XML report starts in the first line of `text`.
+pub fn starts_xml_report(text: &[u8]) -> bool {
+    let line = &text[..memchr(b'\n', text).unwrap_or(text.len())];
+    memchr_iter(b'<', line)
+        .any(|at| XML_ROOTS.iter().any(|root| line[at..].starts_with(root.as_bytes())))
+}
+
+/// For a line that is no part of the format. Failures in another report must not be lost in it.
+pub fn check_foreign_line(line: &str, builder: &mut Builder) {
+    if starts_xml_report(line.as_bytes()) {
+        let message = "an XML report lies among its lines, and is not read: give each its own file";
+        builder.problem_unless_known(Problem::new(Code::UnsupportedFormat, message));
+    }
+}
 
 pub struct Lines<'s, 'a> {
     source: &'s mut Source<'a>,

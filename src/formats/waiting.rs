@@ -38,6 +38,14 @@ impl<K> Waiting<K> {
         self.tests.push(Test { key, name_end, outcome, seconds, faults: faults.into() });
     }
 
+    /// The failures from this test on were expected.
+    pub fn skip_failures_from(&mut self, first: usize) {
+        for test in self.tests.iter_mut().skip(first).filter(|test| test.outcome.is_red()) {
+            (test.outcome, test.faults) = (Outcome::Skipped, Box::default());
+            self.red -= 1;
+        }
+    }
+
     /// Adds them all. `place` gives each one's scope, and how many bytes its name loses at the start.
     pub fn add_to(
         self,

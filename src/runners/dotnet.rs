@@ -1,7 +1,7 @@
 //! .NET's test loggers, and its traces.
 
 use super::frame::Frame;
-use super::quirks::Quirks;
+use super::quirks::{Quirks, Repeated};
 
 pub struct Dotnet;
 
@@ -10,6 +10,11 @@ impl Quirks for Dotnet {
     fn frame(&self, line: &str, _: &str) -> Option<Frame> {
         let (call, number) = line.strip_prefix("at ")?.rsplit_once(":line ")?;
         Frame::new(call.split_once(") in ")?.1, number)
+    }
+
+    /// The suite is the assembly, after its target framework where the format gives that.
+    fn may_be_other_test(&self, &Repeated { suites: [before, again], .. }: &Repeated) -> bool {
+        !before.ends_with(again) && !again.ends_with(before)
     }
 }
 

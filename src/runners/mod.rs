@@ -37,7 +37,7 @@ pub use dotnet::{class_prefix, only_repeats_failure, says_run_was_aborted};
 pub use frame::{Frame, Lookup, is_source_file};
 pub use frames::frames;
 pub use go::enclosing_tests;
-pub use quirks::{Quirks, Repeat, SuiteHeader, Symptoms};
+pub use quirks::{Quirks, Repeat, Repeated, SuiteHeader, Symptoms};
 
 use crate::model::{Named, Runner};
 

@@ -25,6 +25,15 @@ pub struct SuiteHeader<'a> {
     pub has_attributes: &'a dyn Fn(&[&str]) -> bool,
 }
 
+/// A failure, and the passes of its id in a rerun.
+pub struct Repeated<'a> {
+    pub name: &'a str,
+    /// The suite in the run, and that in the rerun.
+    pub suites: [&'a str; 2],
+    /// How many cases have the id in the run, and in the rerun.
+    pub cases: [usize; 2],
+}
+
 /// A fault, with what else may show that the whole run went wrong.
 pub struct Symptoms<'a> {
     pub runner: Runner,
@@ -64,6 +73,11 @@ pub trait Quirks: Sync {
 
     fn repeat(&self) -> Repeat {
         Repeat::Unknown
+    }
+
+    /// Whether what passed in the rerun may be another test with the same id.
+    fn may_be_other_test(&self, _repeated: &Repeated) -> bool {
+        false
     }
 
     /// A suite's `hostname` is a project, such as a browser, and not a machine.

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 
 use super::pairs::{Pair, pair_up};
 use crate::model::{Attempt, Case, CaseIndex, Code, Ids, Outcome, Problem, Report, Run};
+use crate::runners::Repeated;
 
 #[derive(Clone)]
 pub struct Rerun {
@@ -54,6 +55,16 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, is_whole }: R
         } else if again().all(|case| case.mark().is_pass()) {
             for (failure, pass) in failures.into_iter().zip(&theirs) {
                 let (report, case) = rerun.at(*pass);
+                let scope = run.at(failure).0.scope(run.at(failure).1);
+                let (suites, cases) =
+                    ([&*scope.suites, &report.scope(case).suites], [ours.len(), theirs.len()]);
+                if scope.runner.quirks().may_be_other_test(&Repeated {
+                    name: case.name(ids),
+                    suites,
+                    cases,
+                }) {
+                    continue;
+                }
                 if is_of_other_code
                     || is_before(
                         report.started.or(rerun.info.started),

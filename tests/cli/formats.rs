@@ -12,7 +12,7 @@ use crate::support::{Project, each, report};
 fn ctrf(suite: &str, letters: &str) -> String {
     let tests = letters.chars().enumerate().map(|(number, letter)| {
         let status = if letter == 'P' { "passed" } else { "failed" };
-        json!({"suite": suite, "name": format!("t{number}"), "status": status, "message": "no cart"})
+        json!({"suite": suite, "name": format!("t{number}"), "status": status, "message": "timed out"})
     });
     json!({"results": {"tests": tests.collect::<Vec<_>>()}}).to_string()
 }
@@ -62,7 +62,7 @@ fn a_second_copy_counts_once_and_hides_nothing() {
     assert_eq!(project.gate("r"), "pass second_copy");
     assert_eq!(project.json("parse r")["totals"]["tests"], 3);
     assert_eq!(project.write("r/ctrf.json", ctrf("m", "PFF")).gate("r"), "fail second_copy");
-    // The same name in another class, with another message, is another failure.
+    // The same name and message in another class is another failure.
     project.write("r/ctrf.json", ctrf("other", "PFP"));
     assert_eq!(project.gate("r"), "fail second_copy");
     assert_eq!(project.gate("r/*"), "fail second_copy");
@@ -103,8 +103,24 @@ fn a_pass_in_one_target_framework_clears_no_failure_in_another() {
             .gate("r --rerun again.trx")
             .starts_with("fail")
     );
+    assert!(project.gate("r/a.trx --rerun again.trx").starts_with("fail"));
     assert_eq!(
         project.write("again.trx", trx("net48", "Passed")).gate("r --rerun again.trx"),
         "pass"
     );
+}
+
+#[test]
+fn a_tap_rerun_clears_only_what_can_be_no_other_test() {
+    let cleared = |first: &str, again: &str| {
+        let project = Project::new();
+        project
+            .write("a.tap", first)
+            .write("b.tap", again)
+            .gate("a.tap --rerun b.tap")
+            .starts_with("pass")
+    };
+    assert!(cleared("1..2\nok 1 a\nnot ok 2 b", "1..1\nok 1 b"));
+    assert!(!cleared("1..2\nok 1 equal\nnot ok 2 equal", "1..1\nok 1 equal"));
+    assert!(!cleared("1..2\nnot ok 1\nok 2", "1..1\nok 1"));
 }

@@ -63,6 +63,12 @@ impl<'a> Event<'a> {
         Self::may_start(line.as_bytes()) && has_action()
     }
 
+    /// Other logs have a time and an action too.
+    pub fn is_surely_gos(&self) -> bool {
+        let texts = [&self.package, &self.import_path, &self.test, &self.output];
+        self.elapsed.is_some() || texts.iter().any(|text| !text.is_empty())
+    }
+
     pub fn seconds(&self) -> Option<f64> {
         self.elapsed.and_then(values::checked_seconds)
     }

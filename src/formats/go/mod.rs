@@ -10,7 +10,7 @@ use self::package::Package;
 use super::builder::Builder;
 use super::error::Cause;
 use super::format::{Format, Read};
-use super::lines::Lines;
+use super::lines::{Lines, check_foreign_line};
 use super::source::Source;
 use super::tail::Tail;
 use super::values;
@@ -68,6 +68,9 @@ fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
 
 impl Reader<'_> {
     fn take(&mut self, event: &Event) -> Result<(), Cause> {
+        if !event.is_surely_gos() && !self.builder.is_confirmed() {
+            return Ok(());
+        }
         self.builder.confirm()?;
         if self.builder.report.started.is_none() {
             self.builder.saw_time(values::timestamp(&event.time));
@@ -102,6 +105,7 @@ impl Reader<'_> {
 
     /// Before Go 1.24, only such a line shows that a package does not compile.
     fn take_plain_line(&mut self, line: &str) -> Result<(), Cause> {
+        check_foreign_line(line, self.builder);
         let failed = line.strip_prefix("FAIL\t").and_then(|rest| {
             rest.strip_suffix(" [build failed]").or_else(|| rest.strip_suffix(" [setup failed]"))
         });

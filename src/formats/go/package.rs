@@ -31,6 +31,8 @@ pub struct Package {
 struct Running {
     number: usize,
     output: Option<Excerpt>,
+    /// Before Go 1.20, a test whose output lacks its last line end gets no event for its end.
+    printed_pass: bool,
 }
 
 impl Package {
@@ -52,7 +54,7 @@ impl Package {
         let outcome = match &*event.action {
             "run" => {
                 self.started += 1;
-                let test = Running { number: self.started, output: None };
+                let test = Running { number: self.started, output: None, printed_pass: false };
                 // `-count` repeats a benchmark without ending it.
                 let earlier = self.running.insert(event.test.to_string(), test);
                 if let Some(earlier) = earlier.filter(|_| !is_benchmark(&event.test)) {
@@ -72,16 +74,18 @@ impl Package {
 
     /// `has_passed` is `None` if the package never ended.
     pub fn end(mut self, builder: &mut Builder, has_passed: Option<bool>) {
-        let (output, _) = std::mem::replace(&mut self.output, Excerpt::new()).finish();
+        let output = own_lines(&std::mem::replace(&mut self.output, Excerpt::new()).finish().0);
+        let got_to_end = has_passed == Some(true) || self.has_verdict;
         let mut unended: Vec<_> = std::mem::take(&mut self.running).into_iter().collect();
         unended.sort_unstable_by_key(|(_, test)| test.number);
+        let mut unexplained = Some(&output);
         for (name, test) in unended {
             // A benchmark that passes gets no event for it.
-            if is_benchmark(&name) && (has_passed == Some(true) || self.has_verdict) {
+            if got_to_end && (is_benchmark(&name) || test.printed_pass) {
                 self.add(&name, Outcome::Passed, None, None, builder);
             } else {
                 let mut text = test.output.unwrap_or_else(Excerpt::new);
-                text.push_raw(own_lines(&output).as_bytes());
+                text.push_raw(unexplained.take().map_or(b"", String::as_bytes));
                 self.add(&name, Outcome::Errored, None, Some(text), builder);
             }
         }
@@ -90,7 +94,7 @@ impl Package {
         }
         let what = format!("package {}", brief(&self.name));
         if !self.has_failed_test {
-            builder.failed_outside(&what, &own_lines(&output));
+            builder.failed_outside(&what, &output);
         } else if self.has_summary && !self.has_verdict {
             let message = format!("the test binary of {what} died before its last test had ended");
             builder.problem_unless_known(Problem::new(Code::Interrupted, message));
@@ -104,7 +108,13 @@ impl Package {
         match self.running.get_mut(&*event.test) {
             // Most tests print only Go's own two lines, and need no memory for them.
             Some(Running { output: None, .. }) if is_frame(text) => {}
-            Some(test) => test.output.get_or_insert_with(Excerpt::new).push_raw(text.as_bytes()),
+            Some(test) => {
+                let named = text
+                    .rsplit_once("--- PASS: ")
+                    .and_then(|(_, end)| end.strip_prefix(&*event.test));
+                test.printed_pass = named.is_some_and(|time| time.starts_with(" ("));
+                test.output.get_or_insert_with(Excerpt::new).push_raw(text.as_bytes());
+            }
             None if is_frame(text) => {}
             None => self.output.push_raw(text.as_bytes()),
         }

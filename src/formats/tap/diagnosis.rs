@@ -26,6 +26,8 @@ pub struct Diagnosis {
     /// Node's word for why it failed.
     pub failure_type: String,
     pub has_block: bool,
+    /// Node says that it is no test, though it may have no subtests.
+    pub is_suite: bool,
     /// The indentation of the block's keys, and the last of them.
     indent: Option<usize>,
     key: Key,
@@ -46,6 +48,8 @@ impl Diagnosis {
         let value = unquote(value.trim());
         if indent <= outermost && name == "duration_ms" {
             self.seconds = values::milliseconds(value);
+        } else if indent <= outermost && name == "type" {
+            self.is_suite = value == "suite";
         } else if is_red && indent <= outermost && !text.is_empty() {
             self.read_key(name, value, text);
         } else if is_red {

@@ -1,7 +1,6 @@
 //! What one line of TAP says.
 
 use crate::formats::values;
-use crate::model::Outcome;
 
 #[derive(Debug, PartialEq)]
 pub enum Line<'a> {
@@ -11,7 +10,7 @@ pub enum Line<'a> {
     Point(Point<'a>),
     BailOut(&'a str),
     Comment(&'a str),
-    /// The end of subtests that follow their parent, as vitest writes them.
+    /// The end of subtests that follow their parent, as vitest and Perl's Test2 write them.
     ClosingBrace,
     /// Something that a test printed.
     Other,
@@ -20,16 +19,26 @@ pub enum Line<'a> {
 /// An `ok` or a `not ok`.
 #[derive(Debug, PartialEq)]
 pub struct Point<'a> {
-    pub outcome: Outcome,
+    pub is_ok: bool,
+    pub directive: Option<Directive>,
     pub number: Option<usize>,
     /// Still escaped.
     pub description: &'a str,
     /// A dash came before it.
     pub has_dash: bool,
-    /// Why it is skipped.
+    /// The description and all that follows it.
+    pub text: &'a str,
+    /// What follows the directive's word.
     pub reason: &'a str,
     pub seconds: Option<f64>,
-    pub opens_brace: bool,
+    /// It ends in a `{`, which its subtests may follow.
+    pub has_brace: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Directive {
+    Skip,
+    Todo,
 }
 
 impl<'a> Line<'a> {
@@ -52,11 +61,23 @@ impl<'a> Line<'a> {
             Self::Other
         }
     }
+
+    /// Any program may print `ok`, or `ok 200`.
+    pub fn is_surely_tap(&self) -> bool {
+        match self {
+            Self::Version | Self::Plan(_) | Self::BailOut(_) => true,
+            Self::Point(point) => {
+                point.number == Some(1)
+                    || !point.is_ok && (point.number.is_some() || point.has_dash)
+            }
+            Self::Comment(_) | Self::ClosingBrace | Self::Other => false,
+        }
+    }
 }
 
 fn plan(rest: &str) -> Option<usize> {
     let (count, rest) = leading_number(rest)?;
-    (rest.is_empty() || rest.starts_with([' ', '#'])).then_some(count)
+    (rest.is_empty() || rest.trim_start().starts_with('#')).then_some(count)
 }
 
 impl<'a> Point<'a> {
@@ -72,16 +93,17 @@ impl<'a> Point<'a> {
             leading_number(rest).filter(|(_, after)| !after.starts_with(char::is_alphabetic));
         let rest = number.map_or(rest, |(_, after)| after.trim_start());
         let (rest, has_dash) = strip(rest.strip_prefix('-'), rest);
-        let (rest, opens_brace) =
-            strip(rest.strip_suffix(" {").filter(|r| r.contains("# time=")), rest);
+        let (rest, has_brace) = strip(rest.strip_suffix(" {"), rest);
         let mut point = Self {
-            outcome: if is_ok { Outcome::Passed } else { Outcome::Failed },
+            is_ok,
+            directive: None,
+            text: rest.trim(),
             number: number.map(|(number, _)| number),
             description: rest.trim(),
             has_dash,
             reason: "",
             seconds: None,
-            opens_brace,
+            has_brace,
         };
         point.read_directive();
         Some(point)
@@ -96,7 +118,9 @@ impl<'a> Point<'a> {
             let directive = text[at + 1..].trim_start();
             let (word, rest) = directive.split_once([' ', ':']).unwrap_or((directive, ""));
             if ["skip", "skipped", "todo"].iter().any(|known| word.eq_ignore_ascii_case(known)) {
-                (self.outcome, self.reason) = (Outcome::Skipped, rest.trim());
+                let is_todo = word.eq_ignore_ascii_case("todo");
+                self.directive = Some(if is_todo { Directive::Todo } else { Directive::Skip });
+                self.reason = rest.trim();
             } else if let Some(time) = word.strip_prefix("time=") {
                 self.seconds = match time.strip_suffix("ms") {
                     Some(milliseconds) => values::milliseconds(milliseconds),

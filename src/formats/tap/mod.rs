@@ -1,19 +1,18 @@
 //! TAP, the Test Anything Protocol, in versions 12 to 14.
 
 mod diagnosis;
+mod entry;
 mod line;
 mod tree;
 
-use self::diagnosis::Diagnosis;
-use self::line::{Line, Point};
-use self::tree::{Entry, Tree};
+use self::entry::Entry;
+use self::line::Line;
+use self::tree::Tree;
 use super::builder::Builder;
-use super::complaint::Part;
 use super::error::{Cause, DEEPEST};
 use super::format::{Format, Read};
-use super::lines::Lines;
+use super::lines::{Lines, check_foreign_line, starts_xml_report};
 use super::source::Source;
-use super::values;
 use crate::runners::clean;
 use crate::text::brief;
 
@@ -52,7 +51,6 @@ struct Reader<'b> {
 }
 
 fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
-    builder.confirm()?;
     let tree = Tree::new(builder);
     let mut reader =
         Reader { tree, has_version: false, last: None, block: None, braced: Vec::new() };
@@ -63,9 +61,12 @@ fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
             break;
         }
     }
+    if !reader.tree.builder.is_confirmed() {
+        return Ok(());
+    }
     reader.add_last()?;
     while let Some(parent) = reader.braced.pop() {
-        reader.tree.interrupted(format!("\"{}\" never ended", brief(&parent.name)));
+        reader.tree.interrupted("a group of subtests never ended".into());
         reader.tree.add(parent)?;
     }
     reader.tree.finish();
@@ -75,14 +76,15 @@ fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
 impl Reader<'_> {
     /// Whether another report may start at the line `ahead`. Inside a stream, a test printed it.
     fn ends_before(&self, ahead: &[u8]) -> bool {
-        let may_start = ahead.first().is_some_and(|first| b"<{F".contains(first));
-        // A stray `ok` in a program's output must not swallow the XML behind it.
-        let is_only_output = || {
-            !self.has_version
-                && !self.tree.has_plan()
-                && (ahead.starts_with(b"<?xml") || ahead.starts_with(b"<testsuite"))
-        };
-        may_start && (self.tree.is_complete(usize::from(self.last.is_some())) || is_only_output())
+        if self.block.is_some() || ahead.trim_ascii_start().starts_with(b"#") {
+            return false;
+        }
+        // A stray `ok` in a program's output must not swallow the report behind it.
+        let is_only_output = !self.has_version && !self.tree.has_plan();
+        let is_complete = self.tree.is_complete(usize::from(self.last.is_some()));
+        let may_start_text = ahead.starts_with(b"{") || ahead.starts_with(b"FAIL\t");
+        (is_complete || !self.tree.builder.is_confirmed()) && may_start_text
+            || (is_complete || is_only_output) && starts_xml_report(ahead) && !is_start(ahead)
     }
 
     fn take(&mut self, line: &str) -> Result<(), Cause> {
@@ -91,34 +93,49 @@ impl Reader<'_> {
         if self.take_block_line(indent, text) {
             return Ok(());
         }
-        let depth = indent / INDENT;
-        match Line::parse(text) {
+        let (depth, line) = (indent / INDENT, Line::parse(text));
+        if line.is_surely_tap() {
+            self.tree.builder.confirm()?;
+        }
+        match line {
             Line::BailOut(reason) => {
-                self.tree.interrupted(brief(&format!("the runner bailed out. {reason}")));
+                self.tree.interrupted(brief(&format!("the runner bailed out. {reason}")))
             }
             Line::Comment(comment) if comment.starts_with("Subtest") => self.add_last()?,
-            Line::Comment(comment) => {
-                let failed = self.last.as_mut().filter(|last| last.outcome.is_red());
-                if let Some(failed) = failed.filter(|last| !last.diagnosis.has_block) {
-                    failed.diagnosis.say(Part::Trace, comment);
-                }
+            // Perl's words for a script that died after its last test.
+            Line::Comment(comment) if comment.starts_with("Looks like your test exited with ") => {
+                self.tree.interrupted(brief(comment));
             }
-            _ if indent % INDENT != 0 => {}
-            Line::Version if depth == 0 => {
+            Line::Comment(comment) => {
+                self.last.iter_mut().for_each(|last| last.read_comment(comment))
+            }
+            Line::Version if indent == 0 => {
                 self.add_last()?;
                 self.has_version = true;
                 self.tree.begin_stream();
             }
-            Line::Plan(points) => {
-                self.add_last()?;
+            Line::Plan(points) if indent % INDENT == 0 => {
+                self.leave_last(depth)?;
                 self.tree.plan(depth, points)?;
             }
-            Line::Point(point) => self.take_point(depth, point)?,
-            Line::ClosingBrace if self.braced.last().is_some_and(|open| open.depth == depth) => {
+            Line::Point(mut point) if indent % INDENT == 0 => {
+                self.leave_last(depth)?;
+                if !self.has_version && !point.has_dash {
+                    point.take_time_from_description();
+                }
+                self.last = Some(Entry::new(depth, &point));
+            }
+            Line::ClosingBrace
+                if self.braced.last().is_some_and(|open| open.depth * INDENT == indent) =>
+            {
                 self.add_last()?;
                 self.last = self.braced.pop();
             }
-            Line::ClosingBrace | Line::Version | Line::Other => {}
+            _ => {
+                check_foreign_line(text, self.tree.builder);
+                // mocha indents a failure's text, and has no block.
+                self.last.iter_mut().filter(|_| indent > 0).for_each(|last| last.read_text(text));
+            }
         }
         Ok(())
     }
@@ -129,9 +146,7 @@ impl Reader<'_> {
         match self.block {
             Some(block) if text.trim_end() == "..." && indent <= block => self.block = None,
             Some(_) if text.is_empty() => {}
-            Some(block) if indent >= block => {
-                last.diagnosis.read(indent, text, last.outcome.is_red())
-            }
+            Some(block) if indent >= block => last.diagnosis.read(indent, text, !last.is_ok),
             None if text.trim_end() == "---"
                 && indent > last.depth * INDENT
                 && !last.diagnosis.has_block =>
@@ -146,38 +161,19 @@ impl Reader<'_> {
         true
     }
 
-    fn take_point(&mut self, depth: usize, mut point: Point) -> Result<(), Cause> {
-        self.add_last()?;
-        if !self.has_version && !point.has_dash {
-            point.take_time_from_description();
-        }
-        let mut diagnosis = Diagnosis::default();
-        if !point.reason.is_empty() {
-            diagnosis.say(Part::Message, point.reason);
-        }
-        let mut name = values::label(point.description).into_owned();
-        if name.contains('\\') {
-            name = name
-                .split(r"\\")
-                .map(|piece| piece.replace(r"\#", "#"))
-                .collect::<Vec<_>>()
-                .join(r"\");
-        }
-        let Point { number, outcome, seconds, .. } = point;
-        let entry = Entry { depth, number, name, outcome, seconds, diagnosis };
-        if !point.opens_brace {
-            self.last = Some(entry);
-        } else if self.braced.len() < DEEPEST {
-            self.braced.push(entry);
-        } else {
-            return Err(Cause::TooDeep);
-        }
-        Ok(())
+    /// A plan or a test point follows at `depth`.
+    fn leave_last(&mut self, depth: usize) -> Result<(), Cause> {
+        let Some(mut parent) = self.last.take_if(|last| last.has_brace && last.depth < depth)
+        else {
+            return self.add_last();
+        };
+        parent.has_brace = false;
+        self.braced.push(parent);
+        if self.braced.len() > DEEPEST { Err(Cause::TooDeep) } else { Ok(()) }
     }
 
     fn add_last(&mut self) -> Result<(), Cause> {
-        let Some(last) = self.last.take() else { return Ok(()) };
-        self.tree.add(Entry { seconds: last.seconds.or(last.diagnosis.seconds), ..last })
+        self.last.take().map_or(Ok(()), |last| self.tree.add(last))
     }
 }
 

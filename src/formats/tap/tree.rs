@@ -2,23 +2,15 @@
 
 use std::sync::Arc;
 
-use super::diagnosis::Diagnosis;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::entry::Entry;
+use super::line::Directive;
 use crate::formats::builder::{Builder, bounded};
 use crate::formats::error::{Cause, DEEPEST};
 use crate::formats::waiting::Waiting;
-use crate::model::{Code, Outcome, Problem, Runner};
+use crate::model::{Code, Problem, Runner};
 use crate::text::{brief, count};
-
-/// A test point with all that was said about it.
-pub struct Entry {
-    pub depth: usize,
-    pub number: Option<usize>,
-    /// Empty if it has no description.
-    pub name: String,
-    pub outcome: Outcome,
-    pub seconds: Option<f64>,
-    pub diagnosis: Diagnosis,
-}
 
 /// A parent, which is named only after its subtests.
 #[derive(Default)]
@@ -36,8 +28,8 @@ struct Level {
     /// The plan came after the points, so no more can follow.
     is_closed: bool,
     points: usize,
-    highest: usize,
-    has_zero: bool,
+    /// 0 if the points' numbers are those from 1 on, in any order.
+    numbers: u64,
     /// How many tests came before it, and how many failures of any kind.
     before: (usize, usize),
 }
@@ -48,12 +40,13 @@ pub struct Tree<'b> {
     parents: Vec<Parent>,
     tests: Waiting<usize>,
     failed_parents: usize,
+    seconds: Option<f64>,
 }
 
 impl<'b> Tree<'b> {
     pub fn new(builder: &'b mut Builder) -> Self {
         let (parents, tests) = (vec![Parent::default()], Waiting::default());
-        Self { builder, levels: Vec::new(), parents, tests, failed_parents: 0 }
+        Self { builder, levels: Vec::new(), parents, tests, failed_parents: 0, seconds: None }
     }
 
     pub fn has_plan(&self) -> bool {
@@ -80,8 +73,8 @@ impl<'b> Tree<'b> {
         Ok(())
     }
 
-    pub fn add(&mut self, entry: Entry) -> Result<(), Cause> {
-        let Entry { depth, number, name, outcome, seconds, diagnosis } = entry;
+    pub fn add(&mut self, mut entry: Entry) -> Result<(), Cause> {
+        let (depth, outcome, seconds) = (entry.depth, entry.outcome(), entry.seconds());
         if depth == 0 && self.levels.len() == 1 && self.levels[0].is_closed {
             self.end_stream();
         }
@@ -89,31 +82,41 @@ impl<'b> Tree<'b> {
         let subtests = (self.levels.len() == depth + 2).then(|| self.levels.pop()).flatten();
         let level = self.level(depth)?;
         level.points += 1;
-        let number = number.unwrap_or(level.points);
-        (level.highest, level.has_zero) =
-            (level.highest.max(number), level.has_zero || number == 0);
-        let (parent, name) =
-            (level.parent, if name.is_empty() { number.to_string() } else { name });
+        let number = entry.number.unwrap_or(level.points);
+        level.numbers =
+            level.numbers.wrapping_add(scramble(number)).wrapping_sub(scramble(level.points));
+        let (parent, name) = (level.parent, entry.take_name(number));
         if depth == 0 {
-            self.builder.add_seconds(seconds);
+            self.seconds = self.seconds.into_iter().chain(seconds).reduce(|sum, more| sum + more);
         }
         if let Some(subtests) = &subtests {
             self.check_plan(subtests, &format!("\"{}\"", brief(&name)));
         }
-        let Some(subtests) = subtests.filter(|level| self.tests.len() > level.before.0) else {
-            let attempt = diagnosis.into_complaint().into_attempt(outcome, seconds, &name);
-            self.tests.push(parent, &name, attempt);
-            return Ok(());
-        };
+        match subtests.filter(|level| self.tests.len() > level.before.0) {
+            Some(subtests) => self.add_parent(entry, name, &subtests),
+            None if entry.diagnosis.is_suite && !outcome.is_red() => {}
+            None => self.tests.push(
+                parent,
+                &name,
+                entry.into_complaint().into_attempt(outcome, seconds, &name),
+            ),
+        }
+        Ok(())
+    }
+
+    fn add_parent(&mut self, entry: Entry, name: String, subtests: &Level) {
+        // Perl's harness looks only at the parent. Node, which adds a block, counts the subtests.
+        if entry.directive == Some(Directive::Todo) && !entry.diagnosis.has_block {
+            self.tests.skip_failures_from(subtests.before.0);
+        }
         let has_own_failure = self.failures() == subtests.before.1
-            || !["", "subtestsFailed"].contains(&&*diagnosis.failure_type);
-        if outcome.is_red() && has_own_failure {
+            || !["", "subtestsFailed"].contains(&&*entry.diagnosis.failure_type);
+        if entry.outcome().is_red() && has_own_failure {
             self.failed_parents += 1;
-            let cause = diagnosis.into_complaint().into_cause();
+            let cause = entry.into_complaint().into_cause();
             self.builder.failed_outside(&format!("\"{}\"", brief(&name)), &cause);
         }
         self.parents[subtests.parent].name = name;
-        Ok(())
     }
 
     /// A stream that has only its version line has begun too.
@@ -128,6 +131,7 @@ impl<'b> Tree<'b> {
 
     pub fn finish(mut self) {
         self.end_stream();
+        self.builder.add_seconds(self.seconds);
         // A parent comes after those around it.
         let mut paths: Vec<Arc<str>> = Vec::with_capacity(self.parents.len());
         for Parent { outer, name } in &self.parents {
@@ -184,10 +188,14 @@ impl<'b> Tree<'b> {
             Some(planned) if planned != level.points => {
                 format!("{what} planned {planned} but ran {ran}")
             }
-            Some(planned) if level.highest > planned || level.has_zero => {
-                format!("{what} has a test number outside its plan of {planned}")
+            Some(planned) if level.numbers != 0 => {
+                format!("{what} does not have each test number from 1 to {planned}")
             }
             Some(_) => return,
         });
     }
+}
+
+fn scramble(number: usize) -> u64 {
+    xxh3_64(&number.to_le_bytes())
 }

@@ -22,6 +22,8 @@ fn a_go_package_can_fail_without_a_failed_test() {
         ("run T, pass T, fail", "P p::T, suite_error"),
         ("run T, pass T", "P p::T, interrupted"),
         ("run T, pass", "F p::T"),
+        ("run T, output T dots--- PASS: T (0.00s), pass", "P p::T"),
+        ("run T, output T dots--- PASS: T (0.00s), fail", "F p::T"),
         ("run T, explode T, pass", "F p::T"),
         ("run BenchmarkA, pass", "P p::BenchmarkA"),
         ("run BenchmarkA, fail", "F p::BenchmarkA"),
@@ -102,6 +104,9 @@ fn only_json_that_begins_as_a_report_is_taken_for_one() {
         (r#"{"mine": [1], "results": {"tests": []}}"#, ByContent::Report),
         (r#"{"reportFormat": "CTRF", "mine": "#, ByContent::Report),
         (r#"{"results": {"tool": {"na"#, ByContent::Report),
+        ("{\"results\": {\"summary\": {\"pas\n", ByContent::Report),
+        (r#"{"results": {"tool": {}, "summary": {"failed": 1}}}"#, ByContent::Report),
+        (r#"{"Time":"1","Action":"start","User":"root"}"#, ByContent::Other),
         (r#"{"Time":"2026-"#, ByContent::Report),
         ("go: downloading x\n{\"Action\":\"start\",\"Package\":\"p\"}", ByContent::Report),
     ] {

@@ -10,6 +10,9 @@ fn a_plan_must_be_met() {
         ("1..1\nok 1\nnoise\nok 2", "P 1, P 2, interrupted"),
         ("1..2\nok 1\nok 3", "P 1, P 3, interrupted"),
         ("ok 1", "P 1, interrupted"),
+        ("1..3\nok 1\nok 1\nok 2", "P 1, P 1, P 2, interrupted"),
+        ("1..2\nok 2\nok 1", "P 2, P 1"),
+        ("1..1\nok 1\n# Looks like your test exited with 255 just after 1.", "P 1, interrupted"),
         ("1..1\nok 1\n    bail out! no database", "P 1, interrupted"),
         ("1..1\nok 1\nTAP version 13", "P 1, interrupted"),
         ("1..1\n    ok 1 - a\nok 1 - b", "P b::a, interrupted"),
@@ -25,6 +28,9 @@ fn only_a_real_directive_skips_a_failure() {
     for (point, wanted) in [
         ("not ok 1 a # todo later", "S a"),
         ("not ok 1 a \\# TODO", "F a # TODO"),
+        ("not ok 1 a # SKIP", "S a"),
+        ("not ok 1 a # SKIP\n  ---\n  failureType: 'testCodeFailure'", "F a"),
+        ("not ok 1 finds # TODO lines\n# (in test file a.bats, line 2)", "F finds # TODO lines"),
         ("not ok 1 a # skipping rules", "F a # skipping rules"),
         ("not ok 1 see #todo-list", "F see #todo-list"),
         ("not ok 1 a in 5ms # timeout after 1s", "F a"),
@@ -65,10 +71,55 @@ fn a_block_that_never_ends_swallows_no_failure() {
 }
 
 #[test]
-fn output_that_only_looks_like_tap_is_not() {
+fn each_producers_subtests_are_counted_as_it_counts_them() {
+    for (tap, wanted) in [
+        ("ok 1 - a {\n    ok 1 - b\n    1..1\n}\n1..1", "P a::b"),
+        ("1..1\nok 1 - a # SKIP {\n    1..1\n    ok 1 - b # SKIP\n}", "S a::b"),
+        ("1..2\nok 1 - opens a {\nok 2 - b", "P opens a {, P b"),
+        ("    not ok 1 - b\n    1..1\nnot ok 1 - a # TODO\n1..1", "S a::b"),
+        ("    not ok 1 - b\n    1..1\nnot ok 1 - a # TODO\n  ---\n  ...\n1..1", "F a::b"),
+        ("ok 1 - empty\n  ---\n  type: 'suite'\n  ...\n1..1", ""),
+    ] {
+        assert_eq!(read(tap).outline(), wanted, "{tap}");
+    }
+}
+
+#[test]
+fn mocha_indents_a_failures_text() {
+    let read =
+        read("not ok 1 a\n  no cart\n      at test/a.js:4:2\n# tests 1\n# pass 0\n# fail 1\n1..1");
+    assert_eq!(read.first_fault().details, "no cart\nat test/a.js:4:2");
+}
+
+#[test]
+fn output_that_only_looks_like_a_report_is_none() {
     assert!(refusal("ok  \texample.com/shop\t0.1s\n").contains("not a test report"));
     let xml = "<testsuite><testcase name='t'/></testsuite>";
-    assert_eq!(read(format!("ok\n{xml}")).outline(), "P t, repaired");
-    assert_eq!(read(format!("1..1\nok 1\n{xml}")).outline(), "P t, repaired");
-    assert_eq!(read(format!("1..2\nok 1\n{xml}\nnot ok 2")).outline(), "P 1, F 2");
+    for output in [
+        "ok",
+        "ok 200",
+        "ok - connected",
+        "1..10 of 20",
+        "not ok to reuse",
+        r#"{"Action":"start"}"#,
+        "1..1\nok 1",
+    ] {
+        for file in [format!("{output}\n  {xml}"), format!("{xml}\n{output}")] {
+            assert_eq!(read(&file).outline(), "P t, repaired", "{file}");
+        }
+    }
+}
+
+#[test]
+fn neither_xml_nor_tap_hides_the_other_in_one_file() {
+    let red = "<testsuite><testcase name='t'><failure/></testcase></testsuite>";
+    for (file, wanted) in [
+        (format!("1..1\nok 1\nWrote: {red}"), "F t, repaired"),
+        (format!("1..2\nok 1\n{red}\nok 2"), "P 1, P 2, unsupported_format"),
+        (format!("{red}\n1..1\nnot ok 1 t"), "F t, repaired"),
+        (format!("{red}\n1..1\nnot ok 1 other"), "F t, unexplained_failures, repaired"),
+        (format!("{red}\n1..2\nok 1\nBail out!"), "F t, unexplained_failures, repaired"),
+    ] {
+        assert_eq!(read(&file).outline(), wanted, "{file}");
+    }
 }
