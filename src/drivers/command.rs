@@ -4,17 +4,17 @@ use super::ALL;
 use super::arguments::Arguments;
 use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
+use super::go::{data_race, says_data_race};
 use super::launch::Launch;
 use super::notes::Notes;
+use super::programs::{
+    find_runner, follower, keeps_arguments, later_steps, rest_of_script, without_wrappers,
+};
 use super::script::Script;
 use super::setting::{Machine, Setting};
-use super::wrappers::{bare_name, wrapper_length};
-use crate::model::{Case, Code, Ids, Outcome, Problem, Run};
+use super::wrappers::bare_name;
+use crate::model::{Case, Code, Fault, Ids, Outcome, Problem, Run};
 use crate::runners::was_skipped_for_a_failure;
-
-/// Programs that run steps until one fails, and hand no argument on to any.
-const TASK_RUNNERS: [&str; 8] = ["make", "gmake", "just", "task", "rake", "tox", "nox", "turbo"];
-const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "cmd", "pwsh", "powershell"];
 
 #[derive(Debug, PartialEq)]
 pub enum Refusal {
@@ -166,7 +166,15 @@ impl Command {
     pub fn words(&self, launch: &Launch) -> Vec<String> {
         let Arguments { own, rest, .. } =
             if self.takes_arguments { &launch.arguments } else { &self.arguments };
-        [&self.start[..], own, rest].concat()
+        // An assignment in the command would replace the variable that was added to.
+        let start = self.start.iter().map(|word| {
+            let added = launch
+                .additions
+                .iter()
+                .find(|(name, _)| word.split_once('=').is_some_and(|(set, _)| set == *name));
+            added.map_or(word.clone(), |(_, addition)| format!("{word}{addition}"))
+        });
+        start.chain(own.iter().chain(rest).cloned()).collect()
     }
 
     /// Files to add to the attempt's folder before its reports are read.
@@ -191,76 +199,26 @@ impl Command {
         let followers =
             has_followers.then(|| "tests that depend on a failed one were skipped".into());
         let later_steps = self.later_steps.clone().filter(|_| ended.exit_code != 0);
-        findings.left_out = findings.left_out.or(followers).or(later_steps);
+        let is_unexplained = ![0, self.driver.failure_code()].contains(&ended.exit_code);
+        let unexplained = is_unexplained
+            .then(|| format!("failed tests do not explain the exit code {}", ended.exit_code));
+        findings.left_out = findings.left_out.or(followers).or(later_steps).or(unexplained);
         findings
     }
 }
 
-/// What a command that no driver runs is known to go on to, if its tests pass.
-pub fn later_steps(words: &[String], machine: &dyn Machine) -> Option<String> {
-    let words = without_wrappers(words, machine);
-    if let Some(script) = Script::find(words, machine) {
-        let is_one_command = script.commands.as_ref().is_some_and(|commands| match &commands[..] {
-            [only] => !keeps_arguments(only, machine),
-            [earlier @ .., last] => {
-                find_runner(last).is_some()
-                    && earlier.iter().all(|words| find_runner(words).is_none())
-            }
-            [] => false,
-        });
-        return follower(&script).or((!is_one_command).then(rest_of_script));
+/// What can be found of a command that no driver runs.
+pub fn review_without_driver(words: &[String], ended: Ended) -> Findings {
+    let shows_race =
+        |fault: &Fault| says_data_race(&fault.details) || says_data_race(&fault.message);
+    let has_race = ended.failures().any(|(_, case)| case.faults().any(shows_race));
+    Findings {
+        problems: Vec::from_iter(has_race.then(data_race)),
+        left_out: later_steps(words, ended.setting.machine).filter(|_| ended.exit_code != 0),
+        ..Findings::default()
     }
-    let program = bare_name(words.first()?);
-    let is_chain = SHELLS.contains(&&*program) && words.iter().any(|word| word.contains("&&"));
-    (is_chain || TASK_RUNNERS.contains(&&*program))
-        .then(|| format!("{program} may have more to do after its tests pass"))
-}
-
-fn follower(script: &Script) -> Option<String> {
-    script.follower.as_ref().map(|name| format!("{name} runs only after the tests pass"))
-}
-
-fn rest_of_script() -> String {
-    "the rest of the script runs only after the tests pass".to_owned()
-}
-
-/// The runner that `words` start, and how many of them it takes to get to its arguments.
-fn find_runner(words: &[String]) -> Option<(&'static dyn Driver, usize)> {
-    let mut skipped = 0;
-    loop {
-        let (first, rest) = words[skipped..].split_first()?;
-        let program = bare_name(first);
-        let bare: Vec<&str> = [&program].into_iter().chain(rest).map(String::as_str).collect();
-        if let Some(found) =
-            ALL.into_iter().find_map(|driver| Some((driver, skipped + driver.recognise(&bare)?)))
-        {
-            return Some(found);
-        }
-        skipped += wrapper_length(&words[skipped..])?;
-    }
-}
-
-fn without_wrappers<'w>(mut words: &'w [String], machine: &dyn Machine) -> &'w [String] {
-    // `yarn jest` starts a script if there is one of that name, and else a program.
-    while let Some(length) =
-        wrapper_length(words).filter(|_| Script::find(words, machine).is_none())
-    {
-        words = &words[length..];
-    }
-    words
 }
 
 fn script_start(words: &[String], script: &Script, machine: &dyn Machine) -> Vec<String> {
     [&words[..words.len() - without_wrappers(words, machine).len()], &script.start].concat()
-}
-
-/// Whether a program is known to take added arguments for itself.
-fn keeps_arguments(words: &[String], machine: &dyn Machine) -> bool {
-    let words = without_wrappers(words, machine);
-    let program = words.first().map(|first| bare_name(first)).unwrap_or_default();
-    let is_inline =
-        |word: &String| ["-c", "-ec", "-lc", "/c", "-command"].contains(&&*word.to_lowercase());
-    TASK_RUNNERS.contains(&&*program)
-        || SHELLS.contains(&&*program) && words.iter().any(is_inline)
-        || program == "npm" && !words.iter().any(|word| word == "--")
 }

@@ -10,7 +10,6 @@ use super::setting::Setting;
 use crate::model::{Code, Problem};
 
 const REPORT: &str = "ctest.xml";
-const TESTS_FAILED: i64 = 8;
 /// With these it may stop early, do more than test, or keep quiet about its errors.
 const OPAQUE_FLAGS: [&str; 13] = [
     "--stop-on-failure",
@@ -37,6 +36,10 @@ impl Driver for Ctest {
 
     fn recognise(&self, words: &[&str]) -> Option<usize> {
         matches!(words, ["ctest", ..]).then_some(1)
+    }
+
+    fn failure_code(&self) -> i64 {
+        8
     }
 
     fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
@@ -72,7 +75,6 @@ impl Driver for Ctest {
         if !ended.has_failure() {
             return;
         }
-        findings.problems.extend(ended.unless_exit_code(TESTS_FAILED));
         let (arguments, machine) = (&ended.launch.arguments, ended.setting.machine);
         let presets =
             ["CMakePresets.json", "CMakeUserPresets.json"].map(|file| machine.read(file.as_ref()));

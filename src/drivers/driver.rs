@@ -4,7 +4,7 @@ use super::findings::Findings;
 use super::launch::Launch;
 use super::notes::Notes;
 use super::setting::{CONSOLE, Setting};
-use crate::model::{Case, Code, Ids, Problem, Report, Run};
+use crate::model::{Case, Ids, Report, Run};
 
 /// An attempt that has ended.
 #[derive(Clone, Copy)]
@@ -23,14 +23,6 @@ impl<'a> Ended<'a> {
 
     pub fn has_failure(&self) -> bool {
         self.failures().next().is_some()
-    }
-
-    /// A problem, unless the runner exited as it does when tests fail. A wrapper has codes of its own.
-    pub fn unless_exit_code(&self, tests_failed: i64) -> Option<Problem> {
-        let code = self.exit_code;
-        let message = format!("the runner exited with {code}, which failed tests do not explain");
-        (![0, tests_failed].contains(&code) && !self.launch.is_hidden)
-            .then(|| Problem::new(Code::RunnerFailed, message))
     }
 
     /// Hands over each line of the stream that was listened to.
@@ -69,6 +61,11 @@ pub trait Driver: Sync {
     /// Whether variables alone are enough to get its results.
     fn needs_no_arguments(&self) -> bool {
         false
+    }
+
+    /// The exit code that says no more than that tests failed.
+    fn failure_code(&self) -> i64 {
+        1
     }
 
     /// The flags with which it never ends by itself.

@@ -18,6 +18,9 @@ use crate::text::{brief, tidy_path};
 const OUTPUT: &str = "jest.json";
 const FILTER: &str = "jest-filter.cjs";
 const OUTPUT_FLAGS: [&str; 2] = ["--outputFile", "--output-file"];
+/// With these it sets its exit code, and leaves its results as they are. So does a crash of Node,
+/// whose last line is its version.
+const LATE_ERRORS: [&str; 2] = ["Cannot log after tests are done", "has been torn down"];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -161,7 +164,7 @@ impl Driver for Jest {
     }
 
     fn review(&self, ended: Ended, findings: &mut Findings) {
-        let mut missed = None;
+        let (mut missed, mut has_late_error) = (None, false);
         // Jest prints these whole, and indents what a test prints.
         ended.read_console(&mut |line| {
             let line = clean(line);
@@ -170,9 +173,16 @@ impl Driver for Jest {
             if is_missed && missed.is_none() {
                 missed = Some(brief(&line));
             }
+            has_late_error |=
+                LATE_ERRORS.iter().any(|sign| line.contains(sign)) || line.starts_with("Node.js v");
         });
         let missed = missed.filter(|_| ended.exit_code != 0);
         findings.problems.extend(missed.map(|line| Problem::new(Code::SuiteError, line)));
+        // The failed test itself may be to blame, as after a time-out.
+        if has_late_error && ended.has_failure() {
+            findings.left_out =
+                Some("something went on after its test had ended, which can fail jest too".into());
+        }
         // The usual places of coverage and of jest-junit's report.
         findings.own_files.extend(["coverage", "junit.xml"].map(Into::into));
     }

@@ -28,6 +28,8 @@ pub enum Listen {
 pub struct Launch {
     pub arguments: Arguments,
     pub variables: Vec<(&'static str, String)>,
+    /// What was added to the end of those that are lists, with the separator ahead of it.
+    pub additions: Vec<(&'static str, String)>,
     /// To be written into the attempt's folder first, by name.
     pub files: Vec<(&'static str, String)>,
     /// The files, folders and globs in which the reports will be. One of them is enough.
@@ -47,6 +49,14 @@ impl Launch {
         let settings = serde_json::json!({"to_the_end": setting.to_the_end});
         self.files.push(("settings.json", settings.to_string()));
         self.reports.push(setting.folder.join(RESULTS));
+    }
+
+    /// Adds an item to a variable that is a list.
+    pub fn add_to(&mut self, name: &'static str, separator: char, item: &str, setting: Setting) {
+        let addition = format!("{separator}{item}");
+        let theirs = setting.machine.variable(name);
+        self.variables.push((name, theirs.map_or(item.to_owned(), |theirs| theirs + &addition)));
+        self.additions.push((name, addition));
     }
 
     /// Hands the hook back what it noted of each failure.

@@ -9,6 +9,7 @@ mod driver;
 mod findings;
 mod launch;
 mod notes;
+mod programs;
 mod script;
 mod setting;
 mod wrappers;
@@ -26,10 +27,11 @@ mod vitest;
 #[cfg(test)]
 mod tests;
 
-pub use command::{Command, Refusal, later_steps};
+pub use command::{Command, Refusal, review_without_driver};
 pub use driver::Ended;
 pub use findings::Findings;
 pub use launch::{Launch, Listen, Reprint};
+pub use programs::needs_input;
 pub use setting::{Machine, RESULTS, Setting};
 
 use self::driver::Driver;

@@ -12,7 +12,6 @@ use super::setting::Setting;
 
 const CONFIG: &str = "nextest.toml";
 const REPORT: &str = "nextest.xml";
-const TESTS_FAILED: i64 = 100;
 
 pub struct Nextest;
 
@@ -29,6 +28,10 @@ impl Driver for Nextest {
 
     fn endless_flags(&self) -> &'static [&'static str] {
         &["--debugger"]
+    }
+
+    fn failure_code(&self) -> i64 {
+        100
     }
 
     fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
@@ -70,7 +73,6 @@ impl Driver for Nextest {
         if !ended.has_failure() {
             return;
         }
-        findings.problems.extend(ended.unless_exit_code(TESTS_FAILED));
         let profile = Profile::find(&ended.launch.arguments, ended.setting);
         findings.own_files.extend(profile.as_ref().and_then(Profile::report));
         let setting = |key| profile.as_ref().and_then(|profile| profile.setting(&[key]));

@@ -28,14 +28,8 @@ impl Driver for Pytest {
 
     fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
         launch.add_hook("mcp_qa_pytest.py", include_str!("hooks/mcp_qa_pytest.py"), setting);
-        let folder = setting.folder.display().to_string();
-        for (name, ours, separator) in
-            [("PYTHONPATH", &*folder, PATH_SEPARATOR), ("PYTEST_PLUGINS", PLUGIN, ',')]
-        {
-            let theirs =
-                setting.machine.variable(name).map(|theirs| format!("{theirs}{separator}"));
-            launch.variables.push((name, theirs.unwrap_or_default() + ours));
-        }
+        launch.add_to("PYTHONPATH", PATH_SEPARATOR, &setting.folder.to_string_lossy(), setting);
+        launch.add_to("PYTEST_PLUGINS", ',', PLUGIN, setting);
         Ok(())
     }
 

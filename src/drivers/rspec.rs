@@ -26,9 +26,8 @@ impl Driver for Rspec {
         let hook = setting.path(HOOK);
         // RSpec splits the variable as a shell would, and it wins over the command's own options.
         let hook = shlex::try_quote(&hook).map_err(|error| error.to_string())?;
-        let theirs = setting.machine.variable("SPEC_OPTS").unwrap_or_default();
         let to_the_end = if setting.to_the_end { " --no-fail-fast" } else { "" };
-        launch.variables.push(("SPEC_OPTS", format!("{theirs} --require {hook}{to_the_end}")));
+        launch.add_to("SPEC_OPTS", ' ', &format!("--require {hook}{to_the_end}"), setting);
         Ok(())
     }
 

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::setting::Machine;
-use super::wrappers::bare_name;
+use super::wrappers::{bare_name, is_for_other_packages};
 
-/// With one of these, the script is another package's.
-const ELSEWHERE: [&str; 5] = ["-w", "-ws", "--workspace", "--workspaces", "--prefix"];
+/// How many scripts deep a runner is looked for.
+const DEEPEST: usize = 3;
 
 pub struct Script {
     /// The words of each command that `&&` joins. `None` if it has any other operator.
@@ -20,6 +20,30 @@ pub struct Script {
 
 impl Script {
     pub fn find(words: &[String], machine: &dyn Machine) -> Option<Self> {
+        let mut script = Self::named_by(words, machine)?;
+        for _ in 1..DEEPEST {
+            script.follow_last_command(machine);
+        }
+        Some(script)
+    }
+
+    /// Where an npm script ends by running another, that one's commands take its place.
+    fn follow_last_command(&mut self, machine: &dyn Machine) -> Option<()> {
+        let commands = self.commands.as_mut().filter(|_| bare_name(&self.start[0]) == "npm")?;
+        let last = commands.last()?;
+        let inner =
+            Self::named_by(last, machine).filter(|inner| bare_name(&inner.start[0]) == "npm")?;
+        let mut inner_commands = inner.commands?;
+        inner_commands.last_mut()?.extend(inner.arguments);
+        // Each npm on the way takes one `--` for itself.
+        self.start.extend((!last.iter().any(|word| word == "--")).then(|| "--".to_owned()));
+        commands.pop();
+        commands.extend(inner_commands);
+        self.follower = self.follower.take().or(inner.follower);
+        Some(())
+    }
+
+    fn named_by(words: &[String], machine: &dyn Machine) -> Option<Self> {
         let manager = bare_name(words.first()?);
         let is_quiet = |word: &&String| matches!(word.as_str(), "-s" | "--silent");
         let mut at = 1 + words[1..].iter().take_while(is_quiet).count();
@@ -33,6 +57,10 @@ impl Script {
             _ => return None,
         };
         let (mut start, mut arguments) = (words[..=at].to_vec(), words[at + 1..].to_vec());
+        if manager == "pnpm" && !is_run {
+            // Before version 10, `pnpm test` keeps flags for itself.
+            start.splice(at.., ["run".to_owned(), name.to_owned()]);
+        }
         if manager == "npm" {
             // npm keeps the flags ahead of a `--` for itself.
             let end = arguments.iter().position(|word| word == "--");
@@ -41,7 +69,7 @@ impl Script {
         } else if arguments.first().is_some_and(|word| word == "--") {
             arguments.remove(0);
         }
-        if start.iter().any(|word| ELSEWHERE.contains(&word.split('=').next().unwrap_or(word))) {
+        if start.iter().any(|word| is_for_other_packages(word)) {
             return None;
         }
         let mut folders = machine.working_directory().ancestors();

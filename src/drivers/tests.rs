@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Command, Machine, Refusal, Setting, later_steps};
+use super::programs::later_steps;
+use super::{Command, Machine, Refusal, Setting};
 use crate::model::{Case, Ids, Outcome, Report, Run, Scope};
 
 /// Files, by their absolute paths. The working directory is `/shop`.
@@ -105,6 +106,9 @@ fn a_runner_is_found_through_the_usual_wrappers() {
         ("uv run --with pytest ./test.sh", None),
         ("python -c pytest", None),
         ("npm test --workspaces", None),
+        ("timeout -k 5 60 pytest", Some("pytest")),
+        ("npx --workspaces jest", None),
+        ("pnpm -r vitest", None),
         ("cargo test", None),
         ("echo pytest", None),
         ("env", None),
@@ -138,8 +142,9 @@ fn steps_after_the_tests_are_noticed() {
     );
     let has_later_steps = |line| later_steps(&words(line), &files).is_some();
     assert_eq!(
-        ["npm run b", "npm run c", "make test", "sh -c 'a && b'"].map(has_later_steps),
-        [true; 4]
+        ["npm run b", "npm run c", "make test", "sh -c 'a && b'", "bash -ec 'a; b'"]
+            .map(has_later_steps),
+        [true; 5]
     );
     assert_eq!(
         ["npm run a", "npm run d", "phpunit", "sh test.sh"].map(has_later_steps),
@@ -164,6 +169,16 @@ fn flags_go_where_the_runner_reads_them() {
             .first_attempt("cargo nextest run --ff -- --exact a")
             .ends_with(".toml --no-fail-fast -- --exact a")
     );
+}
+
+#[test]
+fn flags_reach_a_runner_through_every_script() {
+    let files = Files::with_scripts(
+        r#""test": "npm run unit", "unit": "tsc && jest", "loop": "npm run loop""#,
+    );
+    assert!(files.first_attempt("npm test").starts_with("npm test -- -- --bail=0"));
+    assert!(files.first_attempt("pnpm unit").starts_with("pnpm run unit --bail=0"));
+    assert!(files.command("npm run loop", None).is_err());
 }
 
 #[test]

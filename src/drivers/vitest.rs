@@ -40,6 +40,10 @@ impl Driver for Vitest {
     fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
         launch.add_hook(HOOK, include_str!("hooks/vitest.mjs"), setting);
         launch.arguments.add(format!("--reporter={}", setting.path(HOOK)));
+        // Before version 3, it watches even without a terminal.
+        if !launch.arguments.has(&["--run"]) {
+            launch.arguments.add("--run=true");
+        }
         Ok(())
     }
 

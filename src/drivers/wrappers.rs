@@ -1,11 +1,12 @@
 //! Programs that only start another one, and hand it their arguments and variables.
 
 /// Each wrapper's words, and its flags that take a value.
-const WRAPPERS: [(&str, &str); 24] = [
+const WRAPPERS: [(&str, &str); 25] = [
     ("env", "-u --unset"),
     ("cross-env", ""),
     ("time", "-f -o"),
     ("nice", "-n"),
+    ("timeout", "-k --kill-after -s --signal"),
     ("xvfb-run", "-s --server-args -n --server-num -e --error-file"),
     ("npx", "-p --package"),
     ("npm exec", "-p --package"),
@@ -30,6 +31,15 @@ const WRAPPERS: [(&str, &str); 24] = [
     ("coverage run", "--source --include --omit --rcfile --data-file --concurrency --context"),
     ("bundle exec", ""),
 ];
+
+const PACKAGE_MANAGERS: [&str; 4] = ["npm", "npx", "pnpm", "yarn"];
+
+/// Whether a package manager's flag makes it run elsewhere, or once for each of several packages.
+pub fn is_for_other_packages(flag: &str) -> bool {
+    let flags =
+        "-w -ws --workspace --workspaces --prefix -r --recursive -F --filter -C --dir --cwd";
+    flags.split(' ').any(|known| flag.split('=').next() == Some(known))
+}
 
 /// `python` for `.venv/bin/python3.12`, and `npx` for `NPX.CMD`.
 pub fn bare_name(program: &str) -> String {
@@ -64,11 +74,16 @@ pub fn wrapper_length(words: &[String]) -> Option<usize> {
         };
         while let Some(flag) = words.get(length).filter(|word| word.starts_with('-')) {
             // After `-c` comes a program's text, which is no command.
-            if flag == "-c" || flag == "--call" {
+            if flag == "-c"
+                || flag == "--call"
+                || PACKAGE_MANAGERS.contains(&&*program) && is_for_other_packages(flag)
+            {
                 return None;
             }
             length += 1 + usize::from(flags.split(' ').any(|known| known == flag));
         }
+        // Its first word is the time.
+        length += usize::from(program == "timeout");
         (length < words.len()).then_some(length)
     })
 }

@@ -15,8 +15,11 @@ impl Signals {
         for signal in TERM_SIGNALS {
             signal_hook::flag::register(*signal, flag.clone())?;
         }
+        // Under `nohup` there is no terminal, and the signal must stay ignored.
         #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGHUP, flag.clone())?;
+        if io::IsTerminal::is_terminal(&io::stdin()) || io::IsTerminal::is_terminal(&io::stderr()) {
+            signal_hook::flag::register(signal_hook::consts::SIGHUP, flag.clone())?;
+        }
         Ok(Self(flag))
     }
 

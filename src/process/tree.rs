@@ -13,6 +13,9 @@ impl Tree {
         // In a mere group of its own, it would be frozen as soon as it read the terminal.
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessSession);
+        // Should mcp-qa be killed outright, the runner is at least told to stop.
+        #[cfg(target_os = "linux")]
+        command.wrap(process_wrap::std::PropagateThreadDeath::default());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
         command.spawn().map(Self)

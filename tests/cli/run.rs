@@ -141,6 +141,7 @@ fn a_bad_request_runs_nothing() {
     project.refuses("run --runner karma -- ./test.sh", "pytest, go, jest");
     project
         .refuses("run --report out.xml -- no-such-program", "no-such-program could not be started");
+    project.refuses("run --runner pytest -- xargs pytest", "no standard input");
     project.refuses("hunt -- npx jest --watch", "would never end");
     for flags in
         ["run --excuse flaky", "run --timeout 0", "run --config none.toml", "hunt --times 0"]

@@ -50,6 +50,7 @@ func TestSteps(t *testing.T) {
     assert!(
         outcome.is("fail 11111").ids("failures").contains(&"example.test/suite/first::TestSteps/b")
     );
+    suite.quarantine("*TestSteps/a").run("QA_FAIL=a=9", GO).is("fail left_out 11111");
 }
 
 #[test]
@@ -57,6 +58,9 @@ fn a_package_with_a_test_main_is_rerun_whole() {
     let suite = Suite::new("go");
     suite.append("first/first_test.go", "\nfunc TestMain(m *testing.M) { m.Run() }\n");
     suite.run("QA_FAIL=flaky=1", GO).is("pass 22221");
+    suite.quarantine("*TestFlaky").run("QA_FAIL=flaky=9", GO).is("pass 33331");
+    suite.replace("first/first_test.go", "{ m.Run() }", "{ if m.Run() == 0 { panic(\"leak\") } }");
+    suite.run("QA_FAIL=flaky=9", GO).is("fail left_out 33331");
 }
 
 #[test]
@@ -67,6 +71,9 @@ fn a_data_race_is_never_cleared() {
         .append("first/first_test.go", test)
         .run("", "go test -race ./first")
         .is("fail data_race 11110");
+    let by_report =
+        "mcp-qa run --reruns 1 --report r.json -- sh -c 'go test -race -json ./first > r.json'";
+    suite.shell(by_report).is("fail data_race 11110");
 }
 
 #[test]

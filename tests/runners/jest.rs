@@ -50,6 +50,9 @@ fn a_script_is_driven_as_far_as_it_can_be() {
     with_scripts(r#""test": "true && A=1 jest --coverage --bail""#)
         .run(flake, "npm test")
         .is("pass 12111");
+    with_scripts(r#""test": "npm run unit", "unit": "jest""#)
+        .run(flake, "npm test")
+        .is("pass 12111");
     with_scripts(r#""unit": "jest -t flaky""#).run(flake, "npm run unit").is("pass 02200");
     with_scripts(r#""test": "jest", "posttest": "false""#)
         .run(flake, "npm test")
@@ -62,4 +65,25 @@ fn a_script_is_driven_as_far_as_it_can_be() {
         .run(flake, "npm test")
         .is("error 00000")
         .says("never end");
+}
+
+#[test]
+fn a_flake_hides_no_error_after_a_test() {
+    let suite = Suite::new("jest");
+    suite.write(
+        "tests/a.test.js",
+        "test('late', () => { setTimeout(() => console.log('late'), 50); });",
+    );
+    suite.replace(
+        "jest.config.js",
+        "maxWorkers: 1",
+        "maxWorkers: 1, testEnvironment: './environment.js'",
+    );
+    // The timer fires while the environment is being torn down.
+    let environment = "module.exports = class extends require('jest-environment-node').default { \
+                       async teardown() { await new Promise((done) => setTimeout(done, 200)); await super.teardown(); } };";
+    suite
+        .write("environment.js", environment)
+        .run("QA_FAIL=flaky=1", "npx jest")
+        .is("fail runner_failed 22222");
 }

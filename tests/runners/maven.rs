@@ -29,3 +29,16 @@ fn a_goal_that_may_publish_is_never_made_to_go_on() {
     assert_eq!(outcome.answer["totals"]["tests"], 5);
     assert!(!outcome.answer["attempts"].to_string().contains("ignore"));
 }
+
+#[test]
+fn going_on_hides_no_failure_whose_report_is_elsewhere() {
+    let suite = Suite::new("maven");
+    let plugin = "<plugin><artifactId>maven-surefire-plugin</artifactId>\
+                  <configuration><reportsDirectory>target/elsewhere</reportsDirectory></configuration></plugin>";
+    suite.replace(
+        "first/pom.xml",
+        "</project>",
+        &format!("<build><plugins>{plugin}</plugins></build></project>"),
+    );
+    suite.run("QA_FAIL=flaky=9", "mvn -B -q test").is("fail unexplained_failures 11111");
+}

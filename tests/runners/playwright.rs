@@ -35,3 +35,25 @@ fn the_rest_of_a_serial_group_runs() {
         .shell(&format!("QA_FAIL=flaky=9 mcp-qa run -- {PLAYWRIGHT}"))
         .is("fail left_out 11001");
 }
+
+#[test]
+fn a_flake_hides_no_reporters_verdict() {
+    for (verdict, wanted) in
+        [("return { status: 'failed' };", "fail runner_failed 22222"), ("return;", "pass 12111")]
+    {
+        let suite = Suite::new("playwright");
+        suite.write("judge.js", &format!("module.exports = class {{ onEnd() {{ {verdict} }} }};"));
+        suite
+            .replace("playwright.config.js", "\"list\"", "'./judge.js'")
+            .run("QA_FAIL=flaky=1", PLAYWRIGHT)
+            .is(wanted);
+    }
+}
+
+#[test]
+fn a_shared_hook_is_not_cleared_by_its_last_test_alone() {
+    let suite = Suite::new("playwright");
+    let tests = "let rows = 0; test('leaks', () => { rows++; }); test('clean', () => {});\n\
+                 test.afterAll('check', () => { if (rows) throw new Error('rows are left'); });";
+    suite.append("tests/second.spec.js", tests).run("", PLAYWRIGHT).is("fail 33333");
+}

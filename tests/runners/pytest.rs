@@ -95,3 +95,38 @@ fn a_hunt_tells_flaky_from_broken() {
     assert_eq!([&tests[0]["history"], &tests[1]["history"]], ["FFF", "FPP"]);
     assert!(!outcome.console.contains("planned failure"));
 }
+
+#[test]
+fn a_shared_teardown_is_not_cleared_by_its_last_test_alone() {
+    let suite = Suite::new("pytest");
+    let fixture = "\n@pytest.fixture(scope='session', autouse=True)\ndef rows():\n    rows = []\n    yield rows\n    assert not rows\n";
+    suite
+        .append("tests/conftest.py", fixture)
+        .append("tests/test_first.py", "\ndef test_leaks(rows):\n    rows.append(1)\n");
+    suite.run("", "pytest").is("fail 33333");
+}
+
+#[test]
+fn a_flake_hides_no_check_of_a_green_session() {
+    let warns = "\ndef test_warns():\n    import warnings\n    warnings.warn('old')\n";
+    let exits = "\ndef test_exits():\n    import atexit, os\n    atexit.register(os._exit, 23)\n";
+    let hook = "\ndef pytest_sessionfinish(session, exitstatus):\n    if exitstatus == 0 and session.testscollected > 1:\n        session.exitstatus = 1\n";
+    for (file, code, flags) in [
+        ("test_first", warns, "--max-warnings=0"),
+        ("test_first", exits, ""),
+        ("conftest", hook, ""),
+    ] {
+        let suite = Suite::new("pytest");
+        suite.append(&format!("tests/{file}.py"), code);
+        suite.run("QA_FAIL=flaky=1", &format!("pytest {flags}")).is("fail runner_failed 22222");
+    }
+}
+
+#[test]
+fn a_wrappers_variables_and_files_are_respected() {
+    let suite = Suite::new("pytest");
+    suite
+        .run("QA_FAIL=flaky=1", "env PYTHONPATH=. coverage run --data-file=cov.dat -m pytest")
+        .is("pass 12111");
+    suite.shell("coverage report --data-file=cov.dat --include=tests/test_second.py").says("100%");
+}

@@ -19,6 +19,11 @@ fn a_flake_hides_nothing() {
     let suite = Suite::new("rspec");
     suite.run("QA_FAIL=flaky=1 QA_EXTRA=1", "rspec").is("fail suite_error 11111");
     suite.run("QA_CRASH=flaky", "rspec").is("fail no_tests interrupted missing_report 11000");
+    let exits = Suite::new("rspec");
+    exits
+        .replace("spec/second_spec.rb", "step('last')", "at_exit { exit 3 }")
+        .run("QA_FAIL=flaky=1", "rspec")
+        .is("fail runner_failed 22220");
     suite.replace("spec/first_spec.rb", "step('steady_too')", "exit(0)");
     for plan in ["", "QA_FAIL=flaky=1"] {
         assert_eq!(suite.run(plan, "rspec").answer["decision"], "fail");

@@ -65,6 +65,13 @@ impl<'a> Attempts<'a> {
                 "Give the path that the command writes to.",
             ));
         }
+        if drivers::needs_input(&request.words, &machine) {
+            let advice = "Put the tests into the command itself, as with $(...).";
+            return Err(Error::request(
+                "xargs would get no standard input, since each attempt needs the same",
+                advice,
+            ));
+        }
         let command = request
             .reports
             .is_empty()
@@ -172,10 +179,7 @@ impl<'a> Attempts<'a> {
         let ended = Ended { setting, launch: &launch, exit_code: exit.code, run: &run, ids: &ids };
         let mut findings = match &self.command {
             Some(command) => command.review(ended),
-            None => Findings {
-                left_out: drivers::later_steps(&words, &self.machine).filter(|_| exit.code != 0),
-                ..Findings::default()
-            },
+            None => drivers::review_without_driver(&words, ended),
         };
         // Once it was stopped, all else that is wrong follows from that.
         problems.extend(findings.problems.drain(..).filter(|_| exit.stop.is_none()));
@@ -234,7 +238,8 @@ impl<'a> Attempts<'a> {
             let found = before.fresh(&launch.reports, self.loader)?;
             if let Some(runner) = self.runner().filter(|_| found.matches.is_empty()) {
                 missing(format!(
-                    "{runner} left no results: look in its log for a crash or an error"
+                    "{runner} left no results: look in its log for a crash. If it is out of reach, as in a container or \
+                     behind a script that resets its variables, give --report"
                 ));
             }
             files = found.real_paths();

@@ -141,7 +141,7 @@ impl Signs {
     pub fn find(ended: Ended) -> Self {
         let (mut signs, mut failed) = (Self::default(), BTreeSet::new());
         ended.read_console(&mut |line| {
-            signs.has_race |= line.contains("WARNING: DATA RACE");
+            signs.has_race |= super::says_data_race(line);
             let Some(event) = Event::parse(line).filter(|event| event.test.is_empty()) else {
                 return;
             };

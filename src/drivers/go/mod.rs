@@ -3,9 +3,10 @@
 mod console;
 mod packages;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use self::console::Console;
+use self::packages::Sources;
 use super::arguments::{Takes, literal};
 use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
@@ -13,7 +14,6 @@ use super::launch::{Launch, Listen};
 use super::setting::{CONSOLE, Setting};
 use crate::model::{Code, Problem};
 
-const TESTS_FAILED: i64 = 1;
 /// Windows takes no command that is much longer.
 const LONGEST_PATTERN: usize = 24 << 10;
 const RUN: [&str; 3] = ["-run", "--run", "-test.run"];
@@ -60,9 +60,7 @@ impl Driver for Go {
     ) -> Result<(), Obstacle> {
         let packages: BTreeSet<&str> = failed.tests().map(|(package, _)| package).collect();
         // `TestMain` may check, once every test has passed, what any of them left behind.
-        let has_main = |package: &&&str| {
-            packages::tests_mention(package, "func TestMain(", setting.machine) != Some(false)
-        };
+        let has_main = |package: &&&str| Sources::of(package, setting.machine).has_main;
         let whole: BTreeSet<_> = packages.iter().filter(has_main).collect();
         let in_whole = failed
             .run
@@ -104,28 +102,45 @@ impl Driver for Go {
         if !ended.has_failure() {
             return;
         }
-        findings.problems.extend(ended.unless_exit_code(TESTS_FAILED));
         let signs = console::Signs::find(ended);
-        if signs.has_race {
-            let message = "the race detector found a data race, which no rerun disproves";
-            findings.problems.push(Problem::new(Code::DataRace, message));
-        }
+        findings.problems.extend(signs.has_race.then(data_race));
         let in_variable =
             machine.variable("GOFLAGS").is_some_and(|flags| flags.contains("-failfast"));
         let after_end = arguments.rest.iter().any(|word| word.contains("failfast"));
         if after_end || !ended.setting.to_the_end && (in_variable || arguments.has(&FAIL_FAST)) {
             findings.left_out = Some("go test stops at a failure".into());
+        } else if arguments.has(&["-bench", "--bench", "-fuzz", "--fuzz"]) {
+            findings.left_out =
+                Some("benchmarks and fuzzing start only after the tests pass".into());
         }
-        let packages: BTreeSet<&str> =
-            ended.failures().map(|(report, case)| report.scope(case).owner()).collect();
-        let checks_leaks = |package: &&str| {
-            packages::tests_mention(package, ".VerifyTestMain(", machine) == Some(true)
-        };
-        if signs.main_spoke_after_failure {
-            findings.left_to_rerun =
-                Some("TestMain printed something after a test had failed".into());
-        } else if packages.iter().any(checks_leaks) {
-            findings.left_to_rerun = Some("goleak checks only a package whose tests pass".into());
+        // Each failed package, and whether a subtest failed in it.
+        let mut packages: BTreeMap<&str, bool> = BTreeMap::new();
+        for (report, case) in ended.failures() {
+            *packages.entry(report.scope(case).owner()).or_default() |=
+                case.name(ended.ids).contains('/');
         }
+        let doubt = packages.into_iter().find_map(|(package, in_subtest)| {
+            match Sources::of(package, machine) {
+                Sources { main_asks_for_result: true, .. } => {
+                    Some("TestMain may check more once the tests pass")
+                }
+                Sources { parent_asks_for_result: true, .. } if in_subtest => {
+                    Some("a test may stop at a failed subtest")
+                }
+                _ => None,
+            }
+        });
+        let spoke = signs
+            .main_spoke_after_failure
+            .then_some("TestMain printed something after a test had failed");
+        findings.left_to_rerun = spoke.or(doubt).map(Into::into);
     }
+}
+
+pub fn says_data_race(text: &str) -> bool {
+    text.contains("WARNING: DATA RACE") || text.contains("race detected during execution of test")
+}
+
+pub fn data_race() -> Problem {
+    Problem::new(Code::DataRace, "the race detector found a data race, which no rerun disproves")
 }

@@ -32,16 +32,72 @@ pub fn replace(arguments: &mut Arguments, packages: &BTreeSet<&str>) {
     }
 }
 
-/// Whether a package's test files hold `text`. `None` if it is not in the working directory's module.
-pub fn tests_mention(package: &str, text: &str, machine: &dyn Machine) -> Option<bool> {
-    let mut folders = machine.working_directory().ancestors();
-    let (root, manifest) =
-        folders.find_map(|folder| Some((folder, machine.read(&folder.join("go.mod"))?)))?;
-    let module =
-        manifest.lines().find_map(|line| line.strip_prefix("module")?.split_whitespace().next())?;
-    let folder = root.join(package.strip_prefix(module.trim_matches('"'))?.trim_start_matches('/'));
-    let mut files = machine.list(&folder);
-    files.retain(|file| file.to_string_lossy().ends_with("_test.go"));
-    let mentions = |file| machine.read(file).is_none_or(|code| code.contains(text));
-    (!files.is_empty()).then(|| files.iter().any(|file| mentions(file)))
+/// What a package's test files show. Where they cannot be found, the worst is assumed.
+#[derive(Clone, Copy)]
+pub struct Sources {
+    pub has_main: bool,
+    /// Its `TestMain` does something only if the tests pass, as a check for leaks does.
+    pub main_asks_for_result: bool,
+    /// A test goes on only if one of its subtests passes.
+    pub parent_asks_for_result: bool,
+}
+
+impl Sources {
+    pub fn of(package: &str, machine: &dyn Machine) -> Self {
+        let Some(files) = test_files(package, machine) else {
+            return Self {
+                has_main: true,
+                main_asks_for_result: true,
+                parent_asks_for_result: true,
+            };
+        };
+        let main = files.iter().find(|code| code.contains("func TestMain("));
+        let uses = ["!t.Run(", "if t.Run(", "= t.Run(", ", t.Run(", "&& t.Run("];
+        Self {
+            has_main: main.is_some(),
+            main_asks_for_result: main.is_some_and(|code| {
+                // Without this call, a library such as goleak makes it.
+                let rest =
+                    code.split_once("m.Run()").and_then(|(_, rest)| rest.split("\n}").next());
+                rest.is_none_or(|rest| {
+                    ["== 0", "!= 0", "> 0", "==0", "!=0"].iter().any(|test| rest.contains(test))
+                })
+            }),
+            parent_asks_for_result: files
+                .iter()
+                .any(|code| uses.iter().any(|used| code.contains(used))),
+        }
+    }
+}
+
+/// Looks in the working directory's module, and in those of its `go.work`.
+fn test_files(package: &str, machine: &dyn Machine) -> Option<Vec<String>> {
+    let nearest = |name: &str| {
+        machine
+            .working_directory()
+            .ancestors()
+            .find_map(|folder| Some((folder, machine.read(&folder.join(name))?)))
+    };
+    let mut roots = Vec::from_iter(nearest("go.mod").map(|(root, _)| root.to_owned()));
+    if let Some((root, work)) = nearest("go.work") {
+        roots.extend(
+            work.split_whitespace()
+                .filter(|word| word.starts_with('.'))
+                .map(|used| root.join(used)),
+        );
+    }
+    roots.into_iter().find_map(|root| {
+        let manifest = machine.read(&root.join("go.mod"))?;
+        let module = manifest
+            .lines()
+            .find_map(|line| line.strip_prefix("module")?.split_whitespace().next())?;
+        let files = machine.list(
+            &root.join(package.strip_prefix(module.trim_matches('"'))?.trim_start_matches('/')),
+        );
+        let files = files.iter().filter(|file| file.to_string_lossy().ends_with("_test.go"));
+        files
+            .map(|file| machine.read(file))
+            .collect::<Option<Vec<_>>>()
+            .filter(|files| !files.is_empty())
+    })
 }

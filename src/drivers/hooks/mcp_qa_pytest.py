@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import shutil
+import sys
 import uuid
 from collections.abc import Generator
 from pathlib import Path
@@ -30,6 +31,28 @@ class Untouched(int):
     """An exit status that shows whether a later plugin has set one of its own."""
 
 
+def coverage_files() -> list[str]:
+    """The file that `coverage run -m pytest` writes."""
+    measurement = getattr(sys.modules.get("coverage"), "Coverage", None)
+    current = measurement.current() if measurement and hasattr(measurement, "current") else None
+    return [current.config.data_file if current else ".coverage"]
+
+
+def may_fail_green_session(config: pytest.Config) -> bool:
+    """Whether something is checked only when no test has failed."""
+    for hook in config.hook.pytest_sessionfinish.get_hookimpls():
+        package = hook.function.__module__.split(".")[0]
+        names = getattr(getattr(hook.function, "__code__", None), "co_names", ())
+        if package not in ("_pytest", "xdist", __name__) and "exitstatus" in names:
+            return True
+    try:
+        in_ini = config.getini("max_warnings")
+    except ValueError:
+        # It is new in pytest 9.
+        return False
+    return in_ini not in (None, "") or config.getoption("max_warnings", None) is not None
+
+
 class Session:
     """Follows one session, in the process that reports on it."""
 
@@ -41,8 +64,7 @@ class Session:
         self.failed_reports = 0
         reports = (getattr(config.option, option, None) for option in REPORT_OPTIONS)
         files = [os.path.expandvars(file) for file in reports if isinstance(file, str)]
-        # `coverage run -m pytest` writes the last one.
-        files.append(os.environ.get("COVERAGE_FILE", ".coverage"))
+        files.extend(coverage_files())
         own_files = [os.path.abspath(os.path.expanduser(file)) for file in files]
         self.notes: dict[str, Any] = {"own_files": own_files, "errors": []}
         self.users_report = own_files[0] if getattr(config.option, "xmlpath", None) else None
@@ -67,6 +89,9 @@ class Session:
         if report.failed and not hasattr(report, "wasxfail"):
             self.failed.add(report.nodeid)
             self.failed_reports += 1
+            if report.when == "teardown":
+                # A shared fixture's teardown is put down to whichever test happens to be last.
+                self.notes["left_out"] = "a teardown failed, which any test may have caused"
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
@@ -88,6 +113,8 @@ class Session:
             self.notes["errors"].append(f"pytest ended with status {int(status)}")
         elif self.failed and status is not self.status:
             self.notes["left_out"] = "a plugin set the exit status, perhaps for a reason of its own"
+        elif self.failed and may_fail_green_session(self.session.config):
+            self.notes["left_out"] = "--max-warnings or a plugin may fail a session that passes"
         if self.users_report and os.path.isfile(self.users_report):
             shutil.copyfile(self.users_report, self.name.with_suffix(".xml"))
         unreached = len(self.selected - self.finished)

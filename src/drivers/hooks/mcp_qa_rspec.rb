@@ -85,7 +85,7 @@ class McpQaListener
 end
 
 # An RSpec that an example starts must not load this file.
-ENV['SPEC_OPTS'] = ENV.fetch('SPEC_OPTS', '').sub(/ --require (?!.* --require ).*\z/m, '')
+ENV['SPEC_OPTS'] = ENV.fetch('SPEC_OPTS', '').sub(/--require (?!.* --require ).*\z/m, '')
 
 listener = McpQaListener.new
 RSpec.configure do |configuration|

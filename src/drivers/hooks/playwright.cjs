@@ -5,7 +5,7 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { stripVTControlCharacters } = require("node:util");
 
-/** @import { FullConfig, FullResult, Suite, TestCase, TestError, TestResult } from "@playwright/test/reporter" */
+/** @import { FullConfig, FullResult, Suite, TestCase, TestError, TestResult, TestStep } from "@playwright/test/reporter" */
 
 const STATUSES = { expected: "passed", flaky: "passed", unexpected: "failed", skipped: "skipped" };
 
@@ -57,6 +57,28 @@ function neverRan(test) {
   return test.outcome() === "skipped" && (test.results.length === 0 || test.expectedStatus !== "skipped");
 }
 
+/**
+ * The failure of a shared hook or fixture is put down to whichever test happens to be last.
+ * @param {TestStep} step
+ */
+function isFailedTeardown(step) {
+  return ["After Hooks", "Worker Cleanup"].includes(step.title) && step.steps.some((inner) => inner.error);
+}
+
+/**
+ * A reporter fails the run by returning a status, which a failed test would hide.
+ * @param {string} name
+ */
+function mayGiveVerdict(name) {
+  if (!path.isAbsolute(name)) return false;
+  try {
+    const module = require(name);
+    return /\breturn\b\s*[^\s;}]/.test(String((module.default ?? module).prototype.onEnd));
+  } catch {
+    return true;
+  }
+}
+
 module.exports = class {
   name = path.join(__dirname, "results", randomUUID());
   /** @type {string[]} */
@@ -66,6 +88,7 @@ module.exports = class {
   /** @type {string[]} */
   ownFiles = [];
   failsOnFlakes = false;
+  hasJudgingReporter = false;
 
   constructor() {
     // A Playwright that a test starts must not load this reporter.
@@ -84,6 +107,7 @@ module.exports = class {
   onBegin(config, suite) {
     this.tests = suite.allTests();
     this.failsOnFlakes = Reflect.get(config, "failOnFlakyTests") || process.argv.includes("--fail-on-flaky-tests");
+    this.hasJudgingReporter = config.reporter.some(([name]) => mayGiveVerdict(name));
     const folder = config.configFile ? path.dirname(config.configFile) : process.cwd();
     const reports = config.reporter.map(([name, options]) => {
       const inVariable = process.env[`PLAYWRIGHT_${name.toUpperCase()}_OUTPUT_NAME`];
@@ -113,7 +137,11 @@ module.exports = class {
     fs.writeFileSync(`${name}.json`, JSON.stringify({ results }));
     const failed = tests.filter((test) => !test.ok()).flatMap(withSerialGroup).map((test) => test.id);
     const unreached = tests.filter(neverRan).length;
-    const notes = { ended: true, failed, unreached, errors, own_files: this.ownFiles };
+    const steps = tests.filter((test) => !test.ok()).flatMap((test) => test.results.flatMap((result) => result.steps));
+    let left_out;
+    if (steps.some(isFailedTeardown)) left_out = "a teardown failed, which any test may have caused";
+    else if (failed.length > 0 && this.hasJudgingReporter) left_out = "a reporter may fail the run too";
+    const notes = { ended: true, failed, unreached, errors, left_out, own_files: this.ownFiles };
     fs.writeFileSync(`${name}.notes`, JSON.stringify(notes));
   }
 };

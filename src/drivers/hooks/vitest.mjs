@@ -75,7 +75,6 @@ export default class {
   async onInit(vitest) {
     fs.writeFileSync(`${this.name}.notes`, "{}");
     const { config } = vitest;
-    if (config.watch) throw new Error("mcp-qa cannot run vitest in watch mode: use `vitest run`");
     this.root = config.root;
     this.ignoresUnhandledErrors = config.dangerouslyIgnoreUnhandledErrors;
     if (SETTINGS.to_the_end) {

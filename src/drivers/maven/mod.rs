@@ -1,16 +1,17 @@
 //! Maven, through the reports of Surefire and Failsafe.
 
+mod console;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use self::console::Console;
 use super::arguments::{Arguments, Takes};
 use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
 use super::launch::{Launch, Listen};
 use super::setting::Setting;
-use crate::model::{Code, Outcome, Problem, Report};
-use crate::runners::clean;
-use crate::text::brief;
+use crate::model::{Outcome, Report};
 
 /// Makes Maven go on to its later modules and phases, and exit with 0, after a failed test.
 const GO_ON: &str = "-Dmaven.test.failure.ignore";
@@ -19,16 +20,6 @@ const SAFE_GOALS: [&str; 7] =
     ["clean", "validate", "compile", "test-compile", "test", "package", "verify"];
 const FLAGS_WITH_VALUE: &str = "-f --file -pl --projects -P --activate-profiles -T --threads -s --settings -gs \
     --global-settings -rf --resume-from -D --define -t --toolchains -b --builder -l --log-file --color";
-/// With `GO_ON`, only these lines show that a JVM died, which leaves no report for its class.
-const CRASHES: [&str; 6] = [
-    "The forked VM terminated",
-    "There was a timeout",
-    "There was an error in the forked process",
-    "Error occurred in starting fork",
-    "Crashed tests:",
-    "failOnFlakeCount is set",
-];
-
 pub struct Maven;
 
 impl Driver for Maven {
@@ -81,14 +72,7 @@ impl Driver for Maven {
     }
 
     fn review(&self, ended: Ended, findings: &mut Findings) {
-        let mut crash = None;
-        ended.read_console(&mut |line| {
-            let line = clean(line);
-            if crash.is_none() && CRASHES.iter().any(|sign| line.contains(sign)) {
-                crash = Some(format!("Maven says: {}", brief(&line)));
-            }
-        });
-        findings.problems.extend(crash.map(|message| Problem::new(Code::Interrupted, message)));
+        findings.problems.extend(Console::read(ended).problem(ended));
         let folders =
             ended.run.reports.iter().filter_map(|report| Path::new(&report.source).parent());
         findings.own_files.extend(folders.collect::<BTreeSet<_>>().into_iter().map(Path::to_owned));
