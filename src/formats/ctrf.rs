@@ -1,5 +1,7 @@
 //! CTRF, the Common Test Report Format: one JSON object with `results.tests`.
 
+use std::borrow::Cow;
+
 use super::builder::Builder;
 use super::complaint::{Complaint, Part};
 use super::error::Cause;
@@ -36,17 +38,18 @@ struct Reader<'b> {
     /// How many tests are `failed`, and how many `other`, by the summary and by the list.
     declared: [usize; 2],
     shown: [usize; 2],
+    /// The last test's place, and the scope that it makes.
+    last: Option<([Vec<u8>; 3], usize)>,
 }
 
-/// A test, or one of its attempts. Its strings are used again for the next.
+/// A test, or one of its attempts. Its buffers are used again for the next.
 #[derive(Default)]
 struct Test {
-    name: String,
-    suite: String,
-    file: String,
-    browser: String,
-    status: String,
-    raw_status: String,
+    name: Vec<u8>,
+    /// Its suite, its file and its browser.
+    place: [Vec<u8>; 3],
+    status: Vec<u8>,
+    raw_status: Vec<u8>,
     seconds: Option<f64>,
     line: Option<u32>,
     was_retried: bool,
@@ -55,9 +58,19 @@ struct Test {
 }
 
 fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
-    let (runner, is_named, has_tests, has_parts, is_foreign, declared, shown) = Default::default();
-    let mut reader =
-        Reader { builder, runner, is_named, has_tests, has_parts, is_foreign, declared, shown };
+    let (runner, is_named, has_tests, has_parts, is_foreign, declared, shown, last) =
+        Default::default();
+    let mut reader = Reader {
+        builder,
+        runner,
+        is_named,
+        has_tests,
+        has_parts,
+        is_foreign,
+        declared,
+        shown,
+        last,
+    };
     let result = Json::new(source).object(|json, key| reader.field(json, key));
     let Reader { builder, is_named, has_tests, has_parts, is_foreign, .. } = reader;
     let is_named = is_named || has_parts == [true; 2];
@@ -82,9 +95,9 @@ impl Reader<'_> {
     fn field(&mut self, json: &mut Json, key: &[u8]) -> Result<(), Cause> {
         match (key, json.kind()?) {
             (b"reportFormat", _) => {
-                let mut name = String::new();
-                json.label(&mut name)?;
-                self.is_named = name.eq_ignore_ascii_case("CTRF");
+                let mut name = Vec::new();
+                json.name(&mut name)?;
+                self.is_named = name.eq_ignore_ascii_case(b"CTRF");
                 if self.is_named { self.builder.confirm() } else { Ok(()) }
             }
             (b"results", Kind::Object) => json.object(|json, key| self.results_field(json, key)),
@@ -97,10 +110,10 @@ impl Reader<'_> {
         self.has_parts[1] |= key == b"summary";
         match (key, json.kind()?) {
             (b"tool", Kind::Object) => json.object(|json, key| {
-                let mut name = String::new();
-                json.label(&mut name)?;
+                let mut name = Vec::new();
+                json.name(&mut name)?;
                 if key == b"name" {
-                    self.runner = Runner::from_name(&name).unwrap_or_default();
+                    self.runner = Runner::from_name(&label(&name)).unwrap_or_default();
                 }
                 Ok(())
             }),
@@ -144,15 +157,30 @@ impl Reader<'_> {
         Ok(())
     }
 
+    fn scope(&mut self, place: &[Vec<u8>; 3]) -> usize {
+        // Comparing an empty string with memcmp is very slow on some processors.
+        let same = |(a, b): (&Vec<u8>, &Vec<u8>)| a.len() == b.len() && (a.is_empty() || a == b);
+        if let Some((_, scope)) =
+            self.last.as_ref().filter(|(last, _)| last.iter().zip(place).all(same))
+        {
+            return *scope;
+        }
+        let [suite, file, browser] = place.each_ref().map(|part| label(part));
+        let owner = if suite.is_empty() { &file } else { &suite };
+        let scope = self.builder.scope(self.runner, owner, &browser, &file);
+        self.last = Some((place.clone(), scope));
+        scope
+    }
+
     fn add(&mut self, test: &mut Test) {
-        let outcome = test.outcome();
+        let (outcome, name, scope) = (test.outcome(), &*label(&test.name), self.scope(&test.place));
         self.shown[0] += usize::from(outcome.is_red());
-        self.shown[1] += usize::from(test.status == "other");
-        if outcome != Outcome::Passed && values::status(&test.raw_status) == Status::Stopped {
-            let message = format!("the run was cut short in {}", brief(&test.name));
+        self.shown[1] += usize::from(test.status == b"other");
+        if outcome != Outcome::Passed && values::status(&label(&test.raw_status)) == Status::Stopped
+        {
+            let message = format!("the run was cut short in {}", brief(name));
             self.builder.problem(Problem::new(Code::Interrupted, message));
         }
-        let name = &test.name;
         let failed = test.attempts.drain(..).filter(|attempt| attempt.outcome().is_red());
         let mut earlier: Vec<_> = failed
             .map(|made| made.complaint.into_attempt(Outcome::Failed, made.seconds, name))
@@ -165,37 +193,42 @@ impl Reader<'_> {
                 false => Attempt::new(Outcome::Failed, None, Vec::new()),
             });
         }
-        let owner = if test.suite.is_empty() { &test.file } else { &test.suite };
-        let scope = self.builder.scope(self.runner, owner, &test.browser, &test.file);
         let last = std::mem::take(&mut test.complaint).into_attempt(outcome, test.seconds, name);
         let case = self.builder.add_test(scope, name, last);
         if !earlier.is_empty() {
             case.add_earlier_attempts(earlier);
         }
-        if !case.attempts().is_empty() && !test.file.is_empty() && test.line.is_some() {
-            let (file, line) = (test.file.clone(), test.line);
+        let [_, file, _] = &test.place;
+        if !case.attempts().is_empty() && !file.is_empty() && test.line.is_some() {
+            let (file, line) = (label(file).into_owned(), test.line);
             case.notes_mut().location = Some(Location { file, line, is_final: false });
         }
     }
 }
 
+#[inline]
+fn label(raw: &[u8]) -> Cow<'_, str> {
+    values::label(simdutf8::basic::from_utf8(raw).unwrap_or_default())
+}
+
 impl Test {
     fn read(&mut self, json: &mut Json, may_have_attempts: bool) -> Result<(), Cause> {
-        let Self { name, suite, file, browser, status, raw_status, .. } = self;
-        [name, suite, file, browser, status, raw_status].into_iter().for_each(String::clear);
+        let Self { name, place, status, raw_status, .. } = self;
+        [name, status, raw_status].into_iter().chain(place).for_each(Vec::clear);
         (self.seconds, self.line, self.was_retried) = (None, None, false);
         json.object(|json, key| {
+            let [suite, file, browser] = &mut self.place;
             match key {
-                b"name" => json.label(&mut self.name)?,
-                b"status" => json.label(&mut self.status)?,
-                b"rawStatus" => json.label(&mut self.raw_status)?,
-                b"filePath" => json.label(&mut self.file)?,
-                b"browser" => json.label(&mut self.browser)?,
+                b"name" => json.name(&mut self.name)?,
+                b"status" => json.name(&mut self.status)?,
+                b"rawStatus" => json.name(&mut self.raw_status)?,
+                b"filePath" => json.name(file)?,
+                b"browser" => json.name(browser)?,
                 b"suite" if json.kind()? == Kind::Array => json.array(|json| {
-                    self.suite.push_str(if self.suite.is_empty() { "" } else { " > " });
-                    json.label(&mut self.suite)
+                    suite.extend_from_slice(if suite.is_empty() { b"" } else { b" > " });
+                    json.name(suite)
                 })?,
-                b"suite" => json.label(&mut self.suite)?,
+                b"suite" => json.name(suite)?,
                 b"duration" => {
                     self.seconds = json.number()?.and_then(|ms| values::checked_seconds(ms / 1e3));
                 }
@@ -230,14 +263,14 @@ impl Test {
 
     fn outcome(&self) -> Outcome {
         let is_skip = || {
-            matches!(&*self.raw_status, "todo" | "xfail" | "xfailed")
-                || values::status(&self.raw_status) == Status::Ended(Outcome::Skipped)
+            matches!(&*self.raw_status, b"todo" | b"xfail" | b"xfailed")
+                || values::status(&label(&self.raw_status)) == Status::Ended(Outcome::Skipped)
         };
         match &*self.status {
-            "passed" => Outcome::Passed,
-            "failed" => Outcome::Failed,
-            "skipped" | "pending" => Outcome::Skipped,
-            "other" if is_skip() => Outcome::Skipped,
+            b"passed" => Outcome::Passed,
+            b"failed" => Outcome::Failed,
+            b"skipped" | b"pending" => Outcome::Skipped,
+            b"other" if is_skip() => Outcome::Skipped,
             _ => Outcome::Errored,
         }
     }

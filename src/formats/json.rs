@@ -9,7 +9,8 @@ use super::error::{Cause, DEEPEST, LONGEST};
 use super::source::Source;
 
 const CUT_OFF: Cause = Cause::CutOff("inside the JSON");
-/// No key that a format reads is longer, and no number.
+/// No key that a format reads is longer.
+const LONGEST_KEY: usize = 16;
 const LONGEST_WORD: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,13 +50,7 @@ impl<'s, 'a> Json<'s, 'a> {
         mut read: impl FnMut(&mut Self, &[u8]) -> Result<(), Cause>,
     ) -> Result<(), Cause> {
         self.list(b'{', b'}', |json| {
-            let (mut key, mut length) = ([0; LONGEST_WORD], 0);
-            json.string(|piece| {
-                let kept = piece.len().min(LONGEST_WORD - length);
-                key[length..length + kept].copy_from_slice(&piece[..kept]);
-                length += kept;
-            })?;
-            json.expect(b':')?;
+            let (key, length) = json.key()?;
             read(json, &key[..length])
         })
     }
@@ -80,41 +75,36 @@ impl<'s, 'a> Json<'s, 'a> {
         }
     }
 
-    /// Appends a name or a path to `to`, cleaned and on one line.
+    /// Appends a name, a path or a word to `to`.
     #[inline]
-    pub fn label(&mut self, to: &mut String) -> Result<(), Cause> {
-        let start = to.len();
-        let mut bytes = std::mem::take(to).into_bytes();
-        self.text(|piece| {
-            if bytes.len() <= LONGEST {
-                bytes.extend_from_slice(piece)
-            }
-        })?;
-        if bytes.len() > LONGEST {
-            return Err(Cause::TooLong("name"));
-        }
-        *to = String::from_utf8(bytes).unwrap_or_default();
-        if let Some(added) = to.get(start..)
-            && let std::borrow::Cow::Owned(label) = super::values::label(added)
+    pub fn name(&mut self, to: &mut Vec<u8>) -> Result<(), Cause> {
+        let ahead = self.source.peek(1)?;
+        if let [b'"', inside @ ..] = ahead
+            && let Some(end) = end_of_plain_text(inside).filter(|end| inside[*end] == b'"')
         {
-            to.replace_range(start.., &label);
+            to.extend_from_slice(&inside[..end]);
+            self.source.advance(end + 2);
+            return Ok(());
         }
-        Ok(())
+        self.text(|piece| to.extend_from_slice(if to.len() <= LONGEST { piece } else { b"" }))?;
+        if to.len() > LONGEST { Err(Cause::TooLong("name")) } else { Ok(()) }
     }
 
     /// A number, which may be in quotes. `true` is 1.
     #[inline]
     pub fn number(&mut self) -> Result<Option<f64>, Cause> {
-        let (mut digits, mut length) = ([0; LONGEST_WORD], 0);
-        self.text(|piece| {
-            let kept = piece.len().min(LONGEST_WORD - length);
-            digits[length..length + kept].copy_from_slice(&piece[..kept]);
-            length += kept;
-        })?;
-        Ok(match &digits[..length] {
+        let parse = |word: &[u8]| match word {
+            [digit @ b'0'..=b'9'] => Some(f64::from(digit - b'0')),
             b"true" => Some(1.0),
-            digits => str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok()),
-        })
+            b"false" => None,
+            _ => str::from_utf8(word).ok()?.parse().ok(),
+        };
+        if self.kind()? == Kind::Word {
+            return self.word(parse);
+        }
+        let mut text = Vec::new();
+        self.name(&mut text)?;
+        Ok(parse(&text))
     }
 
     pub fn skip(&mut self) -> Result<(), Cause> {
@@ -148,11 +138,40 @@ impl<'s, 'a> Json<'s, 'a> {
         self.expect(closer)
     }
 
+    /// The start of the next key, and how long that is. Passes the colon too.
+    #[inline(always)]
+    fn key(&mut self) -> Result<([u8; LONGEST_KEY], usize), Cause> {
+        // Keys are most of a report. Nearly all are short, and lie whole in the buffer.
+        let ahead = self.source.peek(1)?;
+        let start = indentation(ahead);
+        if let Some([b'"', rest @ ..]) = ahead[start..].first_chunk::<{ LONGEST_KEY + 4 }>()
+            && let Some(key) = rest.first_chunk()
+            && let Some(length) = end_in_block(key)
+            && let [b'"', b':', after, ..] = rest[length..]
+        {
+            let key = *key;
+            self.source.advance(start + length + 3 + usize::from(after == b' '));
+            return Ok((key, length));
+        }
+        self.unusual_key()
+    }
+
+    #[cold]
+    fn unusual_key(&mut self) -> Result<([u8; LONGEST_KEY], usize), Cause> {
+        let (mut key, mut length) = ([0; LONGEST_KEY], 0);
+        self.string(|piece| {
+            key.iter_mut().skip(length).zip(piece).for_each(|(to, byte)| *to = *byte);
+            length += piece.len();
+        })?;
+        self.expect(b':')?;
+        Ok((key, length.min(LONGEST_KEY)))
+    }
+
     #[inline]
     fn string(&mut self, mut seen: impl FnMut(&[u8])) -> Result<(), Cause> {
         self.expect(b'"')?;
         loop {
-            match self.source.until(|text| memchr3(b'"', b'\\', b'\n', text), &mut seen)? {
+            match self.source.until(end_of_plain_text, &mut seen)? {
                 Some(b'"') => return self.expect(b'"'),
                 Some(b'\\') => seen(self.escape()?.encode_utf8(&mut [0; 4]).as_bytes()),
                 Some(_) => return Err(malformed("a string does not end on its line")),
@@ -185,37 +204,77 @@ impl<'s, 'a> Json<'s, 'a> {
     }
 
     #[inline]
-    fn word(&mut self, seen: impl FnOnce(&[u8])) -> Result<(), Cause> {
+    fn word<T>(&mut self, read: impl FnOnce(&[u8]) -> T) -> Result<T, Cause> {
         let ahead = self.source.peek(LONGEST_WORD)?;
-        let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
+        let is_part =
+            |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
         match ahead.iter().take(LONGEST_WORD).take_while(is_part).count() {
             0 => Err(malformed("a value is missing")),
             length => {
-                seen(&ahead[..length]);
+                let value = read(&ahead[..length]);
                 self.source.advance(length);
-                Ok(())
+                Ok(value)
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, wanted: u8) -> Result<(), Cause> {
         if self.next_byte()? != wanted {
-            return Err(malformed(&format!("a `{}` is missing", char::from(wanted))));
+            return Err(missing(wanted));
         }
         self.source.advance(1);
         Ok(())
     }
 
     /// Passes white space, and gives the byte after it unread.
-    #[inline]
+    #[inline(always)]
     fn next_byte(&mut self) -> Result<u8, Cause> {
+        match self.source.peek(1)? {
+            [byte, ..] if *byte > b' ' => Ok(*byte),
+            _ => self.next_byte_after_space(),
+        }
+    }
+
+    fn next_byte_after_space(&mut self) -> Result<u8, Cause> {
         let not_blank = |text: &[u8]| text.iter().position(|byte| !byte.is_ascii_whitespace());
         match self.source.until(not_blank, |_| {})? {
             Some(byte) => Ok(byte),
             None => Err(CUT_OFF),
         }
     }
+}
+
+/// The length of a line end and the spaces after it, at the start of `text`.
+#[inline(always)]
+fn indentation(text: &[u8]) -> usize {
+    let line_end = usize::from(text.first() == Some(&b'\n'));
+    // The lowest byte that differs from a space is the first.
+    let spaces = |block: &[u8; 16]| {
+        (u128::from_le_bytes(*block) ^ u128::from_le_bytes([b' '; 16])).trailing_zeros() / 8
+    };
+    line_end + text[line_end..].first_chunk().map_or(0, spaces) as usize
+}
+
+/// The first quote, backslash or line end. Most strings end before a search would have begun.
+#[inline(always)]
+fn end_of_plain_text(text: &[u8]) -> Option<usize> {
+    text.first_chunk().and_then(end_in_block).or_else(|| memchr3(b'"', b'\\', b'\n', text))
+}
+
+/// The same within one block, whose bytes are compared all at once.
+#[inline(always)]
+fn end_in_block(block: &[u8; 16]) -> Option<usize> {
+    let is_end = block.map(|byte| {
+        0_u8.wrapping_sub(u8::from((byte == b'"') | (byte == b'\\') | (byte == b'\n')))
+    });
+    let ends = u128::from_le_bytes(is_end);
+    (ends != 0).then(|| ends.trailing_zeros() as usize / 8)
+}
+
+#[cold]
+fn missing(sign: u8) -> Cause {
+    malformed(&format!("a `{}` is missing", char::from(sign)))
 }
 
 #[cold]
