@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::{Context, Error};
 use crate::input::{self, Depth, File, Found, Group, Reader, expand};
 use crate::model::{Code, Problem, Run, RunInfo};
-use crate::runs::{self, Order, Rerun, RunLike};
+use crate::runs::{self, Order, Reach, Rerun, RunLike};
 use crate::text::some_of;
 
 pub struct Loader<'a> {
@@ -92,7 +92,7 @@ impl<'a> Loader<'a> {
             leave_out(&mut groups, used);
             let runs = self.all(&groups)?;
             let commits = runs.iter().filter_map(|run| run.info.commit.clone()).collect();
-            Ok(Rerun { run: merge(runs), commits, is_whole: false })
+            Ok(Rerun { run: merge(runs), commits, reach: Reach::Unknown })
         };
         paths.chunks(1).map(rerun).collect()
     }

@@ -39,10 +39,12 @@ impl Arguments {
         self.fixed.iter().chain(&self.own).map(String::as_str)
     }
 
-    /// Whether one of these flags is given, and not as `--flag=false`.
+    /// Whether one of these flags is given, and not as `false`.
     pub fn has(&self, names: &[&str]) -> bool {
-        self.all()
-            .any(|word| attached(word, names, false).is_some_and(|value| value != Some("false")))
+        let mut pairs = self.all().zip(self.all().skip(1).chain([""]));
+        pairs.any(|(word, next)| {
+            attached(word, names, false).is_some_and(|value| value.unwrap_or(next) != "false")
+        })
     }
 
     /// The last value of a flag that takes one.

@@ -13,7 +13,7 @@ use super::programs::{
 use super::script::Script;
 use super::setting::{Machine, Setting};
 use super::wrappers::bare_name;
-use crate::model::{Case, Code, Fault, Ids, Outcome, Problem, Run};
+use crate::model::{Attempt, Case, Code, Fault, Ids, Outcome, Problem, Report, Run};
 use crate::runners::was_skipped_for_a_failure;
 
 #[derive(Debug, PartialEq)]
@@ -177,6 +177,34 @@ impl Command {
         start.chain(own.iter().chain(rest).cloned()).collect()
     }
 
+    /// Lists as passed each failure of `run` that stands for a group of tests, if those all passed in `rerun`.
+    pub fn add_passed_groups(&self, rerun: &mut Run, run: &Run, ids: &Ids) {
+        for (report, failure) in run.cases_by_report().filter(|(_, case)| case.is_red()) {
+            let (scope, name) = (report.scope(failure), failure.name(ids));
+            let is_member = |(report, case): &(&Report, &Case)| {
+                report.scope(case).owner() == scope.owner()
+                    && (case.id == failure.id
+                        || self.driver.stands_for(scope.owner(), name, case.name(ids)))
+            };
+            let group: Vec<&Case> =
+                rerun.cases_by_report().filter(is_member).map(|(_, case)| case).collect();
+            let is_clean = group.iter().all(|case| case.id != failure.id && !case.is_red());
+            if is_clean && group.iter().any(|case| case.mark().is_pass()) {
+                let mut pass = failure.clone();
+                pass.scope = 0;
+                pass.set_attempts(
+                    Outcome::Passed,
+                    vec![Attempt::new(Outcome::Passed, None, Vec::new())],
+                );
+                rerun.reports.push(Report {
+                    cases: vec![pass],
+                    scopes: vec![scope.clone()],
+                    ..Report::default()
+                });
+            }
+        }
+    }
+
     /// Files to add to the attempt's folder before its reports are read.
     pub fn translate(&self, setting: Setting) -> Vec<(&'static str, String)> {
         self.driver.translate(setting)
@@ -191,18 +219,12 @@ impl Command {
             findings.problems.extend(cut_short.map(|what| Problem::new(Code::Interrupted, what)));
             return findings;
         }
-        let is_follower = |case: &Case| {
-            case.outcome() == Outcome::Skipped
-                && case.faults().any(|skip| was_skipped_for_a_failure(&skip.message))
-        };
-        let has_followers = ended.run.cases().any(is_follower);
-        let followers =
-            has_followers.then(|| "tests that depend on a failed one were skipped".into());
         let later_steps = self.later_steps.clone().filter(|_| ended.exit_code != 0);
         let is_unexplained = ![0, self.driver.failure_code()].contains(&ended.exit_code);
         let unexplained = is_unexplained
             .then(|| format!("failed tests do not explain the exit code {}", ended.exit_code));
-        findings.left_out = findings.left_out.or(followers).or(later_steps).or(unexplained);
+        findings.left_out =
+            findings.left_out.or(skipped_followers(ended)).or(later_steps).or(unexplained);
         findings
     }
 }
@@ -212,11 +234,22 @@ pub fn review_without_driver(words: &[String], ended: Ended) -> Findings {
     let shows_race =
         |fault: &Fault| says_data_race(&fault.details) || says_data_race(&fault.message);
     let has_race = ended.failures().any(|(_, case)| case.faults().any(shows_race));
+    let later_steps = later_steps(words, ended.setting.machine).filter(|_| ended.exit_code != 0);
     Findings {
         problems: Vec::from_iter(has_race.then(data_race)),
-        left_out: later_steps(words, ended.setting.machine).filter(|_| ended.exit_code != 0),
+        left_out: skipped_followers(ended).or(later_steps),
+        hides_exit_code: ended.has_failure() && words.iter().any(|word| word.contains('|')),
         ..Findings::default()
     }
+}
+
+fn skipped_followers(ended: Ended) -> Option<String> {
+    let is_follower = |case: &Case| {
+        case.outcome() == Outcome::Skipped
+            && case.faults().any(|skip| was_skipped_for_a_failure(&skip.message))
+    };
+    (ended.has_failure() && ended.run.cases().any(is_follower))
+        .then(|| "tests that depend on a failed one were skipped".into())
 }
 
 fn script_start(words: &[String], script: &Script, machine: &dyn Machine) -> Vec<String> {

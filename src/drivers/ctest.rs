@@ -2,12 +2,16 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::arguments::Takes;
 use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
 use super::launch::{Launch, Listen};
 use super::setting::Setting;
-use crate::model::{Code, Problem};
+use crate::model::{Case, Code, Fault, Problem};
+use crate::runners::was_skipped_for_a_failure;
+use crate::text::brief;
 
 const REPORT: &str = "ctest.xml";
 /// With these it may stop early, do more than test, or keep quiet about its errors.
@@ -78,8 +82,32 @@ impl Driver for Ctest {
         let (arguments, machine) = (&ended.launch.arguments, ended.setting.machine);
         let presets =
             ["CMakePresets.json", "CMakeUserPresets.json"].map(|file| machine.read(file.as_ref()));
-        let may_stop =
-            |text: &String| text.contains("stopOnFailure") || text.contains("\"include\": [");
+        let includes_more = |text: &str| {
+            serde_json::from_str::<Value>(text)
+                .ok()
+                .is_none_or(|file| file.get("include").is_some())
+        };
+        let may_stop = |text: &String| text.contains("stopOnFailure") || includes_more(text);
+        // CTest fails for any skip that a test did not ask for, which a failed test would hide.
+        let is_unasked = |skip: &&Fault| {
+            skip.is_skip
+                && !skip.message.starts_with("SKIP_")
+                && !was_skipped_for_a_failure(&skip.message)
+        };
+        let is_known = ended
+            .run
+            .reports
+            .iter()
+            .flat_map(|report| &report.problems)
+            .any(|problem| problem.code == Code::NotRun);
+        if let Some(skip) =
+            ended.run.cases().flat_map(Case::faults).find(is_unasked).filter(|_| !is_known)
+        {
+            findings.problems.push(Problem::new(
+                Code::NotRun,
+                format!("CTest could not run a test: {}", brief(&skip.message)),
+            ));
+        }
         if let Some(flag) = OPAQUE_FLAGS.iter().find(|flag| arguments.has(&[flag])) {
             findings.left_out = Some(format!("ctest {flag} does not show that it got to the end"));
         } else if arguments.has(&["--preset"]) && presets.iter().flatten().any(may_stop) {

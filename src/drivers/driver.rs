@@ -80,6 +80,12 @@ pub trait Driver: Sync {
     fn narrow(&self, launch: &mut Launch, setting: Setting, failed: Failed)
     -> Result<(), Obstacle>;
 
+    /// Whether a `failure` that is listed as a test is one of the group that `test` is in. Such an
+    /// entry is never listed as passed.
+    fn stands_for(&self, _class: &str, _failure: &str, _test: &str) -> bool {
+        false
+    }
+
     /// For a runner without a hook: the files that a hook would have written, by name.
     fn translate(&self, _setting: Setting) -> Vec<(&'static str, String)> {
         Vec::new()

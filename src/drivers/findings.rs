@@ -12,6 +12,8 @@ pub struct Findings {
     pub left_out: Option<String>,
     /// The same, where the driver's own rerun makes up for it.
     pub left_to_rerun: Option<String>,
+    /// A test failed, and a pipe or an `||` in the command may have made its exit code 0.
+    pub hides_exit_code: bool,
     /// The user's own reports and coverage files, which a rerun would overwrite.
     pub own_files: Vec<PathBuf>,
 }

@@ -22,8 +22,10 @@ impl Driver for Nextest {
 
     fn recognise(&self, words: &[&str]) -> Option<usize> {
         let ["cargo" | "cargo-nextest", rest @ ..] = words else { return None };
-        let toolchain = usize::from(rest.first()?.starts_with('+'));
-        matches!(rest[toolchain..], ["nextest", "run" | "r", ..]).then_some(toolchain + 3)
+        let flags = rest.iter().take_while(|word| word.starts_with(['+', '-'])).count();
+        // Flags such as --profile may come ahead of `run`, so that stays among the arguments.
+        let ["nextest", arguments @ ..] = &rest[flags..] else { return None };
+        arguments.iter().any(|word| matches!(*word, "run" | "r")).then_some(flags + 2)
     }
 
     fn endless_flags(&self) -> &'static [&'static str] {

@@ -62,8 +62,8 @@ impl Notes {
         Findings {
             problems,
             left_out: (self.unreached > 0).then_some(unreached).or(self.left_out.clone()),
-            left_to_rerun: None,
             own_files: self.own_files.clone(),
+            ..Findings::default()
         }
     }
 }

@@ -14,6 +14,8 @@ pub enum Finish {
     /// Only the reports, and earlier runs, can show it.
     #[default]
     Unknown,
+    /// The same, though the exit code is 0: it is not the runner's own.
+    Masked,
     Seen,
     /// What a failure may have kept from running.
     LeftOut(String),

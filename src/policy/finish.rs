@@ -15,11 +15,12 @@ use crate::text::{count, some_of};
 
 /// For a gate that would pass.
 pub fn unverified(policy: &Policy, evidence: &Evidence) -> Option<Problem> {
-    if *evidence.finish != Finish::Unknown {
+    if matches!(evidence.finish, Finish::Seen | Finish::LeftOut(_)) {
         return evidence.finish.problem();
     }
     let info = &evidence.run.info;
-    let code = info.exit_codes.iter().find(|code| **code != 0)?;
+    let code =
+        info.exit_codes.iter().find(|code| **code != 0 || *evidence.finish == Finish::Masked)?;
     let was_asked = info.recorded.as_ref().is_some_and(|r| r.decision == Some(Decision::Pass));
     if was_asked || policy.limits.get(&MIN_TESTS).is_some_and(|least| least.number() > 0.0) {
         return None;

@@ -3,15 +3,21 @@
 use super::quirks::{Quirks, Symptoms};
 use crate::model::Code;
 
+const CANNOT_START: [&str; 5] = [
+    "Unable to find executable",
+    "Required Files Missing",
+    "Missing Configuration",
+    "Failed to change working directory",
+    "Insufficient resources",
+];
+
 pub struct Ctest;
 
 impl Quirks for Ctest {
     /// It reports a test that it could not start as skipped.
     fn problem(&self, symptoms: &Symptoms) -> Option<(Code, &'static str)> {
         let fault = symptoms.fault;
-        let lacks =
-            matches!(&*fault.message, "Unable to find executable" | "Required Files Missing");
-        (lacks && fault.is_skip)
+        (fault.is_skip && CANNOT_START.contains(&&*fault.message))
             .then_some((Code::NotRun, "CTest could not find what it needs to run"))
     }
 

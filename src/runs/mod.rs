@@ -26,7 +26,7 @@ pub use origin::{Namesake, Origin};
 pub use overlap::mostly_repeat;
 pub use pairs::{Pair, pair_up};
 pub use repeats::{Repeats, fold_retries};
-pub use rerun::{Rerun, apply_rerun};
+pub use rerun::{Reach, Rerun, apply_rerun};
 pub use run_like::RunLike;
 pub use second_copy::drop_second_copies;
 pub use select::{by_build, join_parts, keep_newest, remove_own};

@@ -12,8 +12,18 @@ pub struct Rerun {
     pub run: Run,
     /// The commits that it was recorded for, if it was.
     pub commits: Vec<String>,
-    /// It is the whole command again, so the tests that only it reached belong to the run.
-    pub is_whole: bool,
+    pub reach: Reach,
+}
+
+/// What is known of the tests that a rerun was given, and so which of them belong to the run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Only its failures do.
+    Unknown,
+    /// The failures, and what lay behind them. So do the tests that only it executed.
+    Narrowed,
+    /// The whole command again. All its tests do.
+    Whole,
 }
 
 /// Clears one failure for each pass of the same test in `rerun`, unless it also failed or was
@@ -21,16 +31,23 @@ pub struct Rerun {
 ///
 /// A test that fails only in the rerun joins the run as a failure: a runner that stopped early
 /// the first time gets further the second.
-pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, is_whole }: Rerun, ids: &Ids) {
+pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, reach }: Rerun, ids: &Ids) {
     let is_of_other_code =
         run.info.commit.as_ref().is_some_and(|ours| commits.iter().any(|commit| commit != ours));
     let stamp = run.reports.iter().filter_map(|report| report.started).min();
     let mut stale_report: Option<usize> = None;
     let mut replaced: HashSet<CaseIndex> = HashSet::default();
     let mut joining: HashSet<CaseIndex> = HashSet::default();
-    for Pair { ours, theirs } in pair_up(run, &rerun, ids, |case| is_whole || case.is_red()) {
+    for Pair { ours, theirs } in
+        pair_up(run, &rerun, ids, |case| reach != Reach::Unknown || case.is_red())
+    {
         let is_unreached = ours.iter().all(|case| !run.at(*case).1.mark().is_execution());
-        if is_whole && is_unreached && !theirs.is_empty() {
+        let belongs = |case: &CaseIndex| match reach {
+            Reach::Unknown => false,
+            Reach::Narrowed => rerun.at(*case).1.mark().is_execution(),
+            Reach::Whole => true,
+        };
+        if is_unreached && theirs.iter().any(belongs) {
             replaced.extend(ours);
             joining.extend(theirs);
             continue;

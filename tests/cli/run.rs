@@ -143,9 +143,13 @@ fn a_bad_request_runs_nothing() {
         .refuses("run --report out.xml -- no-such-program", "no-such-program could not be started");
     project.refuses("run --runner pytest -- xargs pytest", "no standard input");
     project.refuses("hunt -- npx jest --watch", "would never end");
-    for flags in
-        ["run --excuse flaky", "run --timeout 0", "run --config none.toml", "hunt --times 0"]
-    {
+    for flags in [
+        "run --excuse flaky",
+        "run --baseline none",
+        "run --timeout 0",
+        "run --config none.toml",
+        "hunt --times 0",
+    ] {
         command(&project, flags, "P").assert().code(2).stdout("");
         assert!(!project.path("taken").exists(), "{flags}");
     }
@@ -192,4 +196,13 @@ fn a_hunt_hides_the_output_and_classifies_the_tests() {
             .unwrap();
     assert_eq!(each(&answer["tests"], "classification"), ["broken", "flaky", "stable"]);
     command(&project, "hunt", "nothing").assert().code(2).stderr(contains("chatter"));
+}
+
+#[test]
+fn a_shard_that_left_no_report_fails_the_gate_over_all_shards() {
+    let project = Project::new();
+    command(&project, "run --record all --run-id 1", "PP").assert().success();
+    assert_eq!(project.gate("all"), "pass");
+    command(&project, "run --record all --run-id 1", "nothing").assert().code(1);
+    assert_eq!(project.gate("all"), "fail missing_report empty_report");
 }

@@ -30,3 +30,23 @@ fn the_tests_that_need_a_failed_fixture_run() {
     let outcome = suite.append("CTestTestfile.cmake", fixture).run("QA_FAIL=flaky=1", "ctest");
     assert_eq!(outcome.is("pass 22122").answer["totals"]["passed"], 5);
 }
+
+#[test]
+fn a_failed_test_hides_none_that_could_not_start() {
+    let suite = Suite::new("ctest");
+    suite
+        .append("CTestTestfile.cmake", "add_test(release_only NOT_AVAILABLE)\n")
+        .quarantine("*flaky");
+    suite.run("QA_FAIL=flaky=9", "ctest").is("fail not_run 11111");
+}
+
+#[test]
+fn a_preset_that_stops_at_a_failure_is_rerun_whole() {
+    let suite = Suite::new("ctest");
+    let presets = r#"{"version":4,"configurePresets":[{"name":"ci","binaryDir":"."}],
+        "testPresets":[{"name":"ci","configurePreset":"ci","execution":{"stopOnFailure":true}}]}"#;
+    suite
+        .write("more.json", presets)
+        .write("CMakePresets.json", r#"{"version":4,"include":["more.json"]}"#);
+    suite.run("QA_FAIL=flaky=1", "ctest --preset ci").is("pass 22111");
+}

@@ -42,3 +42,28 @@ fn going_on_hides_no_failure_whose_report_is_elsewhere() {
     );
     suite.run("QA_FAIL=flaky=9", "mvn -B -q test").is("fail unexplained_failures 11111");
 }
+
+#[test]
+fn a_flake_in_the_set_up_of_a_class_is_cleared_by_its_tests() {
+    let suite = Suite::new("maven");
+    let set_up = "class FirstTest {\n@org.junit.jupiter.api.BeforeAll static void up() throws Exception { Qa.step(\"up\"); }";
+    suite.replace("first/src/test/java/example/FirstTest.java", "class FirstTest {", set_up);
+    let outcome = suite.run("QA_FAIL=up=1", "mvn -B test");
+    assert_eq!(outcome.is("pass 11111").answer["totals"]["passed"], 6);
+}
+
+#[test]
+fn a_module_that_may_skip_after_a_failure_is_rerun_whole() {
+    let suite = Suite::new("maven");
+    let plugin = "<plugin><artifactId>maven-surefire-plugin</artifactId>\
+                  <configuration><skipAfterFailureCount>1</skipAfterFailureCount></configuration></plugin>";
+    suite.replace(
+        "second/pom.xml",
+        "</project>",
+        &format!("<build><plugins>{plugin}</plugins></build></project>"),
+    );
+    suite
+        .run("QA_FAIL=last=1", "mvn -B test")
+        .is("pass 22222")
+        .says("skipAfterFailureCount may have");
+}

@@ -13,7 +13,10 @@ fn only_failures_are_rerun() {
 fn the_users_report_stays_and_agrees() {
     let suite = Suite::new("nextest");
     suite.append(".config/nextest.toml", "[profile.ci.junit]\npath = 'mine.xml'\n");
-    suite.agrees_with_own_report(&format!("{NEXTEST} --profile ci"), "target/nextest/ci/mine.xml");
+    suite.agrees_with_own_report(
+        "cargo --offline nextest --profile ci run",
+        "target/nextest/ci/mine.xml",
+    );
 }
 
 #[test]

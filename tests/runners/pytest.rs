@@ -130,3 +130,11 @@ fn a_wrappers_variables_and_files_are_respected() {
         .is("pass 12111");
     suite.shell("coverage report --data-file=cov.dat --include=tests/test_second.py").says("100%");
 }
+
+#[test]
+fn a_pipe_does_not_vouch_for_a_runner_that_stopped() {
+    let suite = Suite::new("pytest");
+    let run =
+        "QA_FAIL=flaky=9 mcp-qa run --report r.xml -- sh -c 'pytest -x --junitxml=r.xml | cat'";
+    suite.quarantine("*test_flaky").shell(run).is("fail unverified_exit 11000");
+}

@@ -55,3 +55,10 @@ fn a_coverage_threshold_is_checked_in_spite_of_a_flake() {
     suite.run("QA_FAIL=flaky=1", &format!("{VITEST} --coverage")).is("pass 12111");
     assert!(suite.read("coverage/clover.xml").contains("qa.js"));
 }
+
+#[test]
+fn a_rerun_adds_no_report_of_its_own() {
+    let suite = Suite::new("vitest");
+    suite.run("QA_FAIL=flaky=1", &format!("{VITEST} --shard=1/1 --reporter=blob")).is("pass 12111");
+    assert_eq!(suite.path(".vitest-reports").read_dir().unwrap().count(), 1);
+}

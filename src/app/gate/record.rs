@@ -5,7 +5,7 @@ use super::judge::Judged;
 use super::request::Plan;
 use crate::app::Context;
 use crate::app::folder::Recording;
-use crate::model::{Code, Problem};
+use crate::model::{Code, Problem, Report};
 
 /// Returns the recording's file. Failing to record only adds a problem to the verdict.
 pub fn record(
@@ -16,7 +16,16 @@ pub fn record(
     context: &Context,
 ) -> Option<String> {
     let Judged { run, verdict, digests, .. } = judged;
-    let to = plan.request.record.as_ref().filter(|_| !run.reports.is_empty())?;
+    // A shard that died must be there for the gate that judges them all.
+    let has_died = run
+        .problems
+        .iter()
+        .any(|problem| matches!(problem.code, Code::Interrupted | Code::MissingReport));
+    let to = plan.request.record.as_ref().filter(|_| has_died || !run.reports.is_empty())?;
+    let reports = run.reports.len();
+    if reports == 0 {
+        run.reports.push(Report { source: run.info.source.clone(), ..Report::default() });
+    }
     for failure in &verdict.failures {
         run.case_mut(failure.case).notes_mut().excuse = failure.excuse;
     }
@@ -35,7 +44,9 @@ pub fn record(
         decision: is_decided.then(|| verdict.decision()),
         is_fresh: true,
     };
-    match recording.add(run, &gathered.ids, context) {
+    let added = recording.add(run, &gathered.ids, context);
+    run.reports.truncate(reports);
+    match added {
         Ok(added) => Some(added.file.display().to_string()),
         Err(error) => {
             let message =

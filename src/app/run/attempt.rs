@@ -31,7 +31,7 @@ pub struct Attempt {
 pub struct Attempts<'a> {
     request: &'a CommandRequest,
     /// `None` for a command that is read through its own reports.
-    command: Option<Command>,
+    pub command: Option<Command>,
     pub loader: &'a Loader<'a>,
     pub machine: RealMachine<'a>,
     /// Holds a folder for each attempt, and is removed with this.
@@ -174,7 +174,8 @@ impl<'a> Attempts<'a> {
                 format!("the results could not be written: {why}"),
             ));
         }
-        let (mut run, files) = self.read(&launch, &before, &mut problems);
+        let mut found = Vec::new();
+        let (mut run, files) = self.read(&launch, &before, &mut found);
         let ids = self.loader.reader.ids();
         let ended = Ended { setting, launch: &launch, exit_code: exit.code, run: &run, ids: &ids };
         let mut findings = match &self.command {
@@ -182,7 +183,8 @@ impl<'a> Attempts<'a> {
             None => drivers::review_without_driver(&words, ended),
         };
         // Once it was stopped, all else that is wrong follows from that.
-        problems.extend(findings.problems.drain(..).filter(|_| exit.stop.is_none()));
+        found.append(&mut findings.problems);
+        problems.extend(found.into_iter().filter(|_| exit.stop.is_none()));
         run.problems.extend(problems);
         self.name_reports(&mut run);
         let tests = run.cases().filter(|case| case.mark().is_execution()).count();

@@ -10,7 +10,7 @@ use crate::app::flaky::classify;
 use crate::app::load::{Loader, Past};
 use crate::app::{Context, Error};
 use crate::drivers::Machine;
-use crate::model::{Level, Run};
+use crate::model::{Code, Level, Run};
 use crate::runners::clean;
 use crate::runs::{Exits, Order};
 use crate::text::{clip, count};
@@ -48,7 +48,10 @@ pub fn hunt(
     }
     drop(attempts);
     let past = Past { runs, order: Order::Time, problems, first_error: None };
-    Ok(classify(past, &loader.reader.into_ids(), Method::new(None, true)))
+    let mut answer = classify(past, &loader.reader.into_ids(), Method::new(None, true));
+    // They are known to be runs of one command.
+    answer.problems.retain(|problem| problem.code != Code::UnrelatedRuns);
+    Ok(answer)
 }
 
 /// The command's output is hidden, so its end must say what went wrong.

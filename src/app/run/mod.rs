@@ -18,6 +18,7 @@ use self::attempt::Attempts;
 use super::gate::{self, Plan};
 use super::{Context, Error};
 use crate::answer::{GateAnswer, RunAnswer};
+use crate::input::Depth;
 
 pub fn run(
     request: &RunRequest,
@@ -28,6 +29,15 @@ pub fn run(
     let plan = Plan::new(&request.gate, context)?;
     plan.check_inputs(false)?;
     let loader = plan.loader(context);
+    // A history folder gets its first run even though it holds no baseline yet.
+    if request.gate.record.is_none() && !plan.baseline().is_empty() {
+        loader.find(plan.baseline(), Depth::FolderOnly, false).map_err(|error| {
+            Error::request(
+                format!("--baseline {error}"),
+                "Give it the reports or the history folder of an earlier build.",
+            )
+        })?;
+    }
     let mut attempts = Attempts::new(&request.command, executor, &loader, context)?;
     attempts.to_the_end = request.reruns > 0 || plan.policy.may_let_failures_through();
     let subject = reruns::run_and_rerun(&mut attempts, request, &plan)?;

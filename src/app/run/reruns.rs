@@ -10,7 +10,7 @@ use crate::app::gate::{Plan, Reading, Subject};
 use crate::drivers::{Findings, Launch};
 use crate::model::{Code, Level, Problem, Run};
 use crate::policy::Finish;
-use crate::runs::{Exits, Rerun};
+use crate::runs::{Exits, Reach, Rerun};
 use crate::text::count;
 
 pub fn run_and_rerun(
@@ -39,7 +39,7 @@ pub fn run_and_rerun(
     while attempts.count() <= request.reruns {
         let mut so_far = run.clone();
         ending.apply(&mut so_far, &attempts.loader.reader.ids());
-        let Some((launch, is_whole)) = next_launch(&so_far, &findings, attempts, request, plan)?
+        let Some((launch, reach)) = next_launch(&so_far, &findings, attempts, request, plan)?
         else {
             break;
         };
@@ -57,8 +57,11 @@ pub fn run_and_rerun(
         };
         let finish = self::finish(&rerun, attempts);
         files.extend(rerun.files);
-        let (again, counts) = as_rerun(rerun.run, rerun.exit.code, attempts.count());
-        ending.reruns.push(Rerun { run: again, commits: Vec::new(), is_whole });
+        let (mut again, counts) = as_rerun(rerun.run, rerun.exit.code, attempts.count());
+        if let Some(command) = &attempts.command {
+            command.add_passed_groups(&mut again, &so_far, &attempts.loader.reader.ids());
+        }
+        ending.reruns.push(Rerun { run: again, commits: Vec::new(), reach });
         if !counts {
             executor.say("The rerun cleared nothing: it ran no test, or failed outside its tests");
             break;
@@ -80,19 +83,20 @@ fn finish(attempt: &Attempt, attempts: &Attempts) -> Finish {
     let Findings { left_out, left_to_rerun, .. } = &attempt.findings;
     match left_out.as_ref().or(left_to_rerun.as_ref()) {
         Some(what) => Finish::LeftOut(what.clone()),
+        None if attempt.findings.hides_exit_code => Finish::Masked,
         None if attempt.exit.code == 0 || attempts.runner().is_some() => Finish::Seen,
         None => Finish::Unknown,
     }
 }
 
-/// The next attempt, if one could help, and whether it is the whole command. It tells the user.
+/// The next attempt, if one could help, and how far it goes. It tells the user.
 fn next_launch(
     so_far: &Run,
     last: &Findings,
     attempts: &Attempts,
     request: &RunRequest,
     plan: &Plan,
-) -> Result<Option<(Launch, bool)>, Error> {
+) -> Result<Option<(Launch, Reach)>, Error> {
     let executor = attempts.machine.executor;
     let failures = so_far.cases().filter(|case| case.is_red()).count();
     if failures == 0 || executor.is_told_to_stop() {
@@ -114,13 +118,13 @@ fn next_launch(
     Ok(Some(match last.left_out.clone().map_or_else(|| attempts.narrowed(so_far), Err) {
         Ok(launch) => {
             executor.say(&format!("Rerunning {failed}, {attempt}"));
-            (launch, false)
+            (launch, Reach::Narrowed)
         }
         Err(why) => {
             executor.say(&format!(
                 "Rerunning the whole command for {failed}, {attempt}, because {why}"
             ));
-            (attempts.whole()?, true)
+            (attempts.whole()?, Reach::Whole)
         }
     }))
 }

@@ -86,6 +86,8 @@ export default class {
 
     /** @type {Reporter[]} */
     const reporters = Reflect.get(vitest, "reporters");
+    // A rerun adds nothing to the user's reports.
+    if (IS_RERUN) reporters.splice(0, reporters.length, ...reporters.filter((reporter) => Object.is(reporter, this)));
     const added = reporters.length === 1 ? await configuredReporters(vitest) : [];
     reporters.unshift(...added);
     await Promise.all(added.map((reporter) => reporter.onInit?.(vitest)));

@@ -19,9 +19,8 @@ const CRASHES: [&str; 7] = [
     "failOnFlakeCount is set",
 ];
 
-/// How the plugins other than Surefire that obey its switch, frontend and scalatest, fail.
-const OTHER_FAILURES: [&str; 4] =
-    ["Failed to run task", " TEST FAILED ***", " TESTS FAILED ***", " ABORTED ***"];
+/// How scalatest fails. Its plugin obeys Surefire's switch, and has reports of its own.
+const OTHER_FAILURES: [&str; 3] = [" TEST FAILED ***", " TESTS FAILED ***", " ABORTED ***"];
 
 #[derive(Default)]
 pub struct Console {
@@ -53,10 +52,10 @@ impl Console {
     }
 
     /// What it shows and the reports do not, as when a module writes them elsewhere.
-    pub fn problem(self, ended: Ended) -> Option<Problem> {
+    pub fn problem(self, ended: Ended, went_on: bool) -> Option<Problem> {
         if let Some(crash) = self.crash {
             return Some(Problem::new(Code::Interrupted, crash));
-        } else if ended.exit_code != 0 {
+        } else if ended.exit_code != 0 || !went_on {
             return None;
         }
         let folders: BTreeSet<_> =

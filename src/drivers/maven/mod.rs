@@ -11,7 +11,7 @@ use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
 use super::launch::{Launch, Listen};
 use super::setting::Setting;
-use crate::model::{Outcome, Report};
+use crate::model::{Case, Outcome, Report};
 
 /// Makes Maven go on to its later modules and phases, and exit with 0, after a failed test.
 const GO_ON: &str = "-Dmaven.test.failure.ignore";
@@ -40,6 +40,7 @@ impl Driver for Maven {
             launch.arguments.discard(&[GO_ON], Takes::Nothing);
             launch.arguments.add(format!("{GO_ON}=true"));
             launch.arguments.add("-Dsurefire.skipAfterFailureCount=0");
+            launch.arguments.add("-Dfailsafe.skipAfterFailureCount=0");
         }
         launch.listen = Listen::Output;
         Ok(())
@@ -72,28 +73,55 @@ impl Driver for Maven {
     }
 
     fn review(&self, ended: Ended, findings: &mut Findings) {
-        findings.problems.extend(Console::read(ended).problem(ended));
+        findings
+            .problems
+            .extend(Console::read(ended).problem(ended, ended.launch.arguments.has(&[GO_ON])));
         let folders =
             ended.run.reports.iter().filter_map(|report| Path::new(&report.source).parent());
         findings.own_files.extend(folders.collect::<BTreeSet<_>>().into_iter().map(Path::to_owned));
         if !ended.has_failure() {
             return;
         }
-        let pom = ended.setting.machine.read(&project(&ended.launch.arguments).join("pom.xml"));
-        let is_set_up = |name: &str, class: &str| {
-            ["", "initializationError", "classMethod", class].contains(&name)
+        // A POM's own value wins over ours, in the module and in each of its parents.
+        let folders: BTreeSet<_> = ended
+            .failures()
+            .flat_map(|(report, _)| Path::new(&report.source).ancestors())
+            .collect();
+        let mut poms = folders
+            .into_iter()
+            .filter_map(|folder| ended.setting.machine.read(&folder.join("pom.xml")));
+        let is_ahead_of_tests = |(report, case): (&Report, &Case)| {
+            let (class, name) = (report.scope(case).owner(), case.name(ended.ids));
+            let own_frame = format!(".{}(", method(name));
+            // A source of parameters throws before the method is entered.
+            let is_source = name.ends_with(['}', ')'])
+                && !case.faults().any(|fault| fault.details.contains(&own_frame));
+            is_class_entry(class, name) || is_source && case.outcome() == Outcome::Errored
         };
         if ended.exit_code != 0 {
             findings.left_out = Some("Maven stopped before its last module and phase".into());
-        } else if pom.is_some_and(|pom| pom.contains("skipAfterFailureCount")) {
+        } else if poms.any(|pom| pom.contains("skipAfterFailureCount")) {
             findings.left_out = Some("skipAfterFailureCount may have skipped tests".into());
-        } else if ended
-            .failures()
-            .any(|(report, case)| is_set_up(case.name(ended.ids), report.scope(case).owner()))
-        {
-            findings.left_to_rerun = Some("a class failed before its tests ran".into());
+        } else if ended.failures().any(is_ahead_of_tests) {
+            findings.left_to_rerun =
+                Some("a class or a source of parameters failed before its tests ran".into());
         }
     }
+
+    fn stands_for(&self, class: &str, failure: &str, test: &str) -> bool {
+        is_class_entry(class, failure)
+            || test.strip_prefix(failure).is_some_and(|row| row.starts_with('['))
+    }
+}
+
+/// How Surefire names a failure of the class itself, as in `@BeforeAll`.
+fn is_class_entry(class: &str, name: &str) -> bool {
+    ["", "initializationError", "classMethod", class].contains(&name)
+}
+
+/// `adds` for `adds{String}[1]`.
+fn method(name: &str) -> &str {
+    name.split(['(', '[', '{']).next().unwrap_or(name)
 }
 
 /// The folder of the POM.
@@ -140,11 +168,9 @@ fn selection(failed: Failed, wanted: impl Fn(&Report) -> bool) -> Result<String,
         for case in report.cases.iter().filter(|case| case.is_red()) {
             let class = Some(report.scope(case).owner()).filter(|class| is_name(class));
             let class = class.ok_or("a failed class has a display name, which selects nothing")?;
-            let method = case
-                .name(failed.ids)
-                .split(['(', '[', '{'])
-                .next()
-                .filter(|name| is_name(name) && !name.contains('.'));
+            let name = case.name(failed.ids);
+            let method =
+                Some(method(name)).filter(|method| is_name(method) && !is_class_entry(class, name));
             match (classes.entry(class).or_insert(Some(BTreeSet::new())), method) {
                 (Some(methods), Some(method)) if !has_skips => drop(methods.insert(method)),
                 (methods, _) => *methods = None,
