@@ -52,10 +52,10 @@ impl Console {
     }
 
     /// What it shows and the reports do not, as when a module writes them elsewhere.
-    pub fn problem(self, ended: Ended, went_on: bool) -> Option<Problem> {
+    pub fn problem(self, ended: Ended) -> Option<Problem> {
         if let Some(crash) = self.crash {
             return Some(Problem::new(Code::Interrupted, crash));
-        } else if ended.exit_code != 0 || !went_on {
+        } else if ended.exit_code != 0 {
             return None;
         }
         let folders: BTreeSet<_> =

@@ -42,7 +42,9 @@ impl Driver for Maven {
             launch.arguments.add("-Dsurefire.skipAfterFailureCount=0");
             launch.arguments.add("-Dfailsafe.skipAfterFailureCount=0");
         }
-        launch.listen = Listen::Output;
+        if launch.arguments.has(&[GO_ON]) {
+            launch.listen = Listen::Output;
+        }
         Ok(())
     }
 
@@ -73,9 +75,7 @@ impl Driver for Maven {
     }
 
     fn review(&self, ended: Ended, findings: &mut Findings) {
-        findings
-            .problems
-            .extend(Console::read(ended).problem(ended, ended.launch.arguments.has(&[GO_ON])));
+        findings.problems.extend(Console::read(ended).problem(ended));
         let folders =
             ended.run.reports.iter().filter_map(|report| Path::new(&report.source).parent());
         findings.own_files.extend(folders.collect::<BTreeSet<_>>().into_iter().map(Path::to_owned));
