@@ -38,8 +38,11 @@ pub struct Decoder<'a> {
     pub repaired: bool,
 }
 
-impl<'a> Decoder<'a> {
-    pub fn new(input: &'a mut (dyn Read + Send), chunk: usize) -> io::Result<Self> {
+/// The start of a file, after a margin.
+pub struct Head(Vec<u8>);
+
+impl Head {
+    pub fn read(input: &mut dyn Read) -> io::Result<Self> {
         let mut head = vec![0; MARGIN + HEAD];
         let mut end = MARGIN;
         while end < head.len() {
@@ -48,19 +51,22 @@ impl<'a> Decoder<'a> {
                 more => end += more,
             }
         }
+        Ok(Self(head))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0[MARGIN..]
+    }
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(Head(mut head): Head, rest: &'a mut (dyn Read + Send), chunk: usize) -> Self {
+        let rest = (head.len() == MARGIN + HEAD).then_some(rest);
         let (scheme, bom) = sniff(&head[MARGIN..]);
         head.drain(MARGIN..MARGIN + bom);
         let mut head = Cursor::new(head);
         head.set_position(MARGIN as u64);
-        Ok(Self {
-            head,
-            rest: (end == MARGIN + HEAD).then_some(input),
-            chunk,
-            scheme,
-            carry: Vec::new(),
-            finished: false,
-            repaired: false,
-        })
+        Self { head, rest, chunk, scheme, carry: Vec::new(), finished: false, repaired: false }
     }
 
     /// Writes more text into `buffer` after the margin, growing it as needed. Returns the text's

@@ -1,6 +1,6 @@
 //! Unpacking a report that is gzipped, whatever its name.
 
-use std::io::{self, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 
 use flate2::bufread::MultiGzDecoder;
 
@@ -21,18 +21,13 @@ pub enum Flaw {
     TooLarge,
 }
 
-/// The bytes of `input`, unpacked if they are gzip.
-pub fn unpacked<'a>(input: &'a mut (dyn Read + Send)) -> io::Result<Box<dyn Read + Send + 'a>> {
-    // One read fetches most reports whole.
-    let mut start = Vec::with_capacity(4 << 10);
-    input.take(start.capacity() as u64).read_to_end(&mut start)?;
-    let (is_packed, has_ended) = (start.starts_with(&MAGIC), start.len() < start.capacity());
-    let whole = Cursor::new(start).chain(input.take(if has_ended { 0 } else { u64::MAX }));
-    if !is_packed {
-        return Ok(Box::new(whole));
-    }
-    let packed = BufReader::with_capacity(32 << 10, whole.take(u64::MAX));
-    Ok(Box::new(Unpacker { decoder: MultiGzDecoder::new(packed), unpacked: 0 }))
+pub fn is_packed(start: &[u8]) -> bool {
+    start.starts_with(&MAGIC)
+}
+
+pub fn unpack(packed: impl Read + Send) -> impl Read + Send {
+    let packed = BufReader::with_capacity(32 << 10, packed.take(u64::MAX));
+    Unpacker { decoder: MultiGzDecoder::new(packed), unpacked: 0 }
 }
 
 struct Unpacker<R> {

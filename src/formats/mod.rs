@@ -42,6 +42,7 @@ pub use document::Document;
 pub use error::Error;
 pub use table::{ByName, describe_empty_directory, judge_by_name};
 
+use self::decode::{Decoder, Head};
 use self::error::Cause;
 use self::xml::Scanner;
 
@@ -75,8 +76,15 @@ fn scan<T>(
     chunk: usize,
     read: fn(&mut Scanner) -> Result<T, Cause>,
 ) -> Result<T, Error> {
-    let mut input = gzip::unpacked(input)?;
-    let decoder = decode::Decoder::new(&mut *input, chunk)?;
+    let head = Head::read(input)?;
+    if !gzip::is_packed(head.bytes()) {
+        return scan_text(Decoder::new(head, input, chunk), read);
+    }
+    let mut input = gzip::unpack(head.bytes().chain(input));
+    scan_text(Decoder::new(Head::read(&mut input)?, &mut input, chunk), read)
+}
+
+fn scan_text<T>(decoder: Decoder, read: fn(&mut Scanner) -> Result<T, Cause>) -> Result<T, Error> {
     std::thread::scope(|scope| {
         let mut feed = feed::Feed::new(decoder, scope);
         let mut next = |spare| feed.next(spare);

@@ -47,10 +47,13 @@ fn extensions() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn judge_by_name(path: &Path) -> ByName {
-    let is_packed = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
-    let name = path.file_stem().filter(|_| is_packed).map_or(path, Path::new);
-    let known =
-        name.extension().and_then(|end| extensions().find(|known| end.eq_ignore_ascii_case(known)));
+    let end = match path.extension() {
+        Some(end) if end.eq_ignore_ascii_case("gz") => {
+            path.file_stem().and_then(|name| Path::new(name).extension())
+        }
+        end => end,
+    };
+    let known = end.and_then(|end| extensions().find(|known| end.eq_ignore_ascii_case(known)));
     match known {
         Some(known) if COMMON_EXTENSIONS.contains(&known) => ByName::Unsure,
         Some(_) => ByName::Report,

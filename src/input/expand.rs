@@ -203,7 +203,7 @@ fn files_in(workspace: &Workspace, directory: &Path, depth: Depth) -> Result<Vec
 
 /// Looks into a file whose name does not tell whether it is a report.
 fn content_of(file: &File) -> ByContent {
-    if file.is_recording() || judge_by_name(&file.given) != ByName::Unsure {
+    if judge_by_name(&file.given) != ByName::Unsure || file.is_recording() {
         return ByContent::Report;
     }
     // A pipe is not opened. It is refused later, as is a file that cannot be read.

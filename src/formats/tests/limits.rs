@@ -34,8 +34,7 @@ fn a_line_without_end_is_refused() {
 #[test]
 fn gzip_that_unpacks_too_far_is_refused() {
     let packed = gzip(&vec![b' '; 1 << 20]).repeat(300);
-    let mut input = &packed[..];
-    let error = io::copy(&mut gzip::unpacked(&mut input).unwrap(), &mut io::sink()).unwrap_err();
+    let error = io::copy(&mut gzip::unpack(&packed[..]), &mut io::sink()).unwrap_err();
     assert!(error.to_string().contains("unpacks to over 256 MiB"), "{error}");
 }
 
