@@ -1,7 +1,7 @@
 //! Finding the reports in a file, among declarations, program output and XML of other kinds.
 
 use foldhash::HashSet;
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr3};
 
 use super::ByContent;
 use super::builder::{Builder, Repair};
@@ -155,7 +155,7 @@ fn read_text(
             source.advance(MARK.len());
             continue;
         }
-        let format = ahead.first().filter(|first| !b"<\n".contains(first));
+        let format = ahead.first().filter(|first| !b"<\n\r".contains(first));
         if let Some(Format { read: Read::Text(read), name, .. }) =
             format.and_then(|_| recognise(ahead, seen))
         {
@@ -168,10 +168,10 @@ fn read_text(
         let blank = |byte: &u8| byte.is_ascii_whitespace() || MARK.contains(byte);
         let mut is_text = false;
         let see = |text: &[u8]| is_text = is_text || !text.iter().all(blank);
-        let next = source.until(|text| memchr2(b'<', b'\n', text), see)?;
+        let next = source.until(|text| memchr3(b'<', b'\n', b'\r', text), see)?;
         (seen.text, seen.output) = (seen.text || is_text, seen.output || is_text);
         match next {
-            Some(b'\n') => source.advance(1),
+            Some(b'\n' | b'\r') => source.advance(1),
             other => return Ok(other.is_some()),
         }
     }

@@ -1,6 +1,6 @@
 //! Text as a stream of lines, for the formats that are written in them.
 
-use memchr::{memchr, memchr_iter};
+use memchr::{memchr_iter, memchr2};
 
 use super::builder::Builder;
 use super::error::{Cause, LONGEST};
@@ -21,9 +21,13 @@ const XML_ROOTS: [&str; 7] = [
     "<testng-results",
 ];
 
+pub fn first_line(text: &[u8]) -> &[u8] {
+    &text[..memchr2(b'\n', b'\r', text).unwrap_or(text.len())]
+}
+
 /// Whether an XML report starts in the first line of `text`.
 pub fn starts_xml_report(text: &[u8]) -> bool {
-    let line = &text[..memchr(b'\n', text).unwrap_or(text.len())];
+    let line = first_line(text);
     memchr_iter(b'<', line)
         .any(|at| XML_ROOTS.iter().any(|root| line[at..].starts_with(root.as_bytes())))
 }
@@ -63,19 +67,24 @@ impl<'s, 'a> Lines<'s, 'a> {
         self.line.clear();
         let is_unended = loop {
             let ahead = self.source.peek(1)?;
-            let end = memchr(b'\n', ahead);
+            let end = memchr2(b'\n', b'\r', ahead);
             let length = end.unwrap_or(ahead.len());
             if self.line.len() + length > LONGEST {
                 return Err(Cause::TooLong("line"));
             }
             self.line.extend_from_slice(&ahead[..length]);
-            self.source.advance(length + usize::from(end.is_some()));
+            self.source.advance(length);
             if end.is_some() || length == 0 {
                 break end.is_none();
             }
         };
+        let line_end = match self.source.peek(2)? {
+            [b'\r', b'\n', ..] => 2,
+            ahead => ahead.len().min(1),
+        };
+        self.source.advance(line_end);
         let text = simdutf8::basic::from_utf8(&self.line).unwrap_or_default();
-        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\r');
+        let text = text.trim_start_matches('\u{feff}');
         Ok((!is_unended || !self.line.is_empty()).then_some(Line { text, is_unended }))
     }
 }

@@ -11,7 +11,7 @@ use self::tree::Tree;
 use super::builder::Builder;
 use super::error::{Cause, DEEPEST};
 use super::format::{Format, Read};
-use super::lines::{Lines, check_foreign_line, starts_xml_report};
+use super::lines::{Lines, check_foreign_line, first_line, starts_xml_report};
 use super::source::Source;
 use crate::runners::clean;
 use crate::text::brief;
@@ -29,8 +29,7 @@ pub const FORMAT: Format = Format {
 const INDENT: usize = 4;
 
 fn is_start(text: &[u8]) -> bool {
-    let first = text.split(|byte| *byte == b'\n').next().unwrap_or(text);
-    let first = first.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let first = first_line(text).utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let (indent, first) = split_indent(first);
     indent % INDENT == 0
         && matches!(

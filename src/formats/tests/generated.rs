@@ -42,7 +42,12 @@ impl Saving {
 
 fn savings() -> impl Strategy<Value = Saving> {
     let preambles = select(&["", "", "\n> shop@1.0.0 test\n> run <all>\n{\"level\": 1}\n\n"][..]);
-    (select(&["\n", "\r\n"][..]), select(&["UTF-8", "BOM", "UTF-16"][..]), any::<bool>(), preambles)
+    (
+        select(&["\n", "\r\n", "\r"][..]),
+        select(&["UTF-8", "BOM", "UTF-16"][..]),
+        any::<bool>(),
+        preambles,
+    )
         .prop_map(|(line_end, encoding, is_gzipped, preamble)| Saving {
             line_end,
             encoding,
