@@ -58,11 +58,12 @@ impl Command {
         if !command.takes_arguments && !driver.needs_no_arguments() {
             return Err(Refusal::OutOfReach(driver.name()));
         }
-        match driver
-            .endless_flags()
-            .iter()
-            .find(|flag| !command.is_hidden && arguments.has(&[flag]))
-        {
+        // A subcommand such as `dev` comes first. Later, that word is a flag's value or a filter.
+        let is_given = |flag: &&&str| match flag.starts_with('-') {
+            true => arguments.has(&[flag]),
+            false => arguments.all().next() == Some(flag),
+        };
+        match driver.endless_flags().iter().find(is_given).filter(|_| !command.is_hidden) {
             Some(flag) => Err(Refusal::Endless((*flag).to_owned())),
             None => Ok(command),
         }

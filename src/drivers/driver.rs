@@ -68,7 +68,7 @@ pub trait Driver: Sync {
         1
     }
 
-    /// The flags with which it never ends by itself.
+    /// The flags and subcommands with which it never ends by itself.
     fn endless_flags(&self) -> &'static [&'static str] {
         &[]
     }

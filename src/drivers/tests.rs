@@ -132,6 +132,7 @@ fn a_command_that_cannot_work_is_refused() {
     assert_eq!(refusal("make test", Some("go")), Some(Refusal::OutOfReach("go")));
     assert_eq!(refusal("npm run watch", None), Some(Refusal::Endless("watch".into())));
     assert_eq!(refusal("jest --watchAll=false --watch false", None), None);
+    assert_eq!(refusal("vitest run dev --mode dev", None), None);
     assert_eq!(refusal("make test", Some("pytest")), None);
 }
 

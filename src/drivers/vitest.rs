@@ -27,7 +27,6 @@ impl Driver for Vitest {
     fn recognise(&self, words: &[&str]) -> Option<usize> {
         match words {
             ["vitest", "bench" | "list" | "init", ..] => None,
-            ["vitest", "run", ..] => Some(2),
             ["vitest", ..] => Some(1),
             _ => None,
         }
