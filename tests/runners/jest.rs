@@ -72,18 +72,15 @@ fn a_flake_hides_no_error_after_a_test() {
     let suite = Suite::new("jest");
     suite.write(
         "tests/a.test.js",
-        "test('late', () => { setTimeout(() => console.log('late'), 50); });",
+        "test('late', () => { globalThis.late = () => console.log('late'); });",
     );
     suite.replace(
         "jest.config.js",
         "maxWorkers: 1",
         "maxWorkers: 1, testEnvironment: './environment.js'",
     );
-    // The timer fires while the environment is being torn down.
     let environment = "module.exports = class extends require('jest-environment-node').default { \
-                       async teardown() { await new Promise((done) => setTimeout(done, 200)); await super.teardown(); } };";
-    suite
-        .write("environment.js", environment)
-        .run("QA_FAIL=flaky=1", "npx jest")
-        .is("fail runner_failed 22222");
+                       async teardown() { this.global.late?.(); await super.teardown(); } };";
+    suite.write("environment.js", environment);
+    suite.run("QA_FAIL=flaky=1", "npx jest").is("fail runner_failed 22222");
 }

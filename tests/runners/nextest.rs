@@ -35,9 +35,9 @@ fn a_test_that_hangs_does_not_outlive_the_time_out() {
         "#[test]\nfn hangs() {{ std::process::Command::new(\"sh\").args([\"-c\", \"{script}\"]).status().unwrap(); }}"
     );
     suite.write("tests/hangs.rs", &test).shell(&format!("{NEXTEST} --no-run"));
-    let outcome = suite.shell(&format!("mcp-qa run --timeout 8 -- {NEXTEST} hangs"));
+    let outcome = suite.shell(&format!("mcp-qa run --timeout 20 -- {NEXTEST} hangs"));
     assert!(
-        outcome.answer["reasons"].to_string().contains("after the time-out of 8 s"),
+        outcome.answer["reasons"].to_string().contains("after the time-out of 20 s"),
         "{}",
         outcome.answer
     );
