@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::model::{Ids, Report, Run};
+use crate::model::{Ids, Level, Named, Report, Run};
 use crate::policy::Finish;
 use crate::runs::{Exits, Rerun, apply_rerun};
 
@@ -18,7 +18,7 @@ pub struct Ending {
 pub struct Digests {
     /// Of its own reports.
     pub content: u128,
-    /// Of those, its reruns, and any exit codes that say more than they do.
+    /// Of those, its reruns, and whatever else says more than they do.
     pub evidence: Xxh3,
 }
 
@@ -28,6 +28,14 @@ impl Ending {
         evidence.update(&content.to_le_bytes());
         let red_reruns =
             self.reruns.iter().filter(|rerun| rerun.run.reports.iter().any(Report::is_red)).count();
+        // What `run` saw of the command is in neither the reports nor the exit codes.
+        let seen = run
+            .problems
+            .iter()
+            .filter(|problem| problem.level == Level::Deny && problem.report.is_none());
+        for problem in seen.chain(&self.finish.problem()).filter(|_| run.info.recorded.is_none()) {
+            evidence.update(problem.code.name().as_bytes());
+        }
         let problems = run.problems.len();
         Exits { codes: &self.exit_codes, matched_paths: self.matched_paths, red_reruns }
             .add_to(run);

@@ -206,3 +206,11 @@ fn a_shard_that_left_no_report_fails_the_gate_over_all_shards() {
     command(&project, "run --record all --run-id 1", "nothing").assert().code(1);
     assert_eq!(project.gate("all"), "fail missing_report empty_report");
 }
+
+#[test]
+fn so_does_one_that_was_stopped_after_it_wrote_the_same_bytes_as_another() {
+    let project = Project::new();
+    command(&project, "run --record all --run-id 1", "P").assert().success();
+    command(&project, "run --record all --run-id 1 --timeout 3", "hang").assert().code(1);
+    assert_eq!(project.gate("all"), "fail interrupted");
+}
