@@ -42,3 +42,15 @@ fn a_coverage_threshold_is_checked_in_spite_of_a_flake() {
         suite.run("QA_FAIL=flaky=1", "rspec").is(wanted);
     }
 }
+
+#[test]
+fn an_older_simplecov_that_demands_full_coverage_is_noticed() {
+    let suite = Suite::new("rspec");
+    let older = "module SimpleCov\n  def self.minimum_coverage() = 100\n  def self.minimum_coverage_by_file() = 0\n  \
+                 def self.maximum_coverage_drop() = 100\nend\n";
+    suite.append("spec/qa.rb", older).run("QA_FAIL=flaky=1", "rspec").is("pass 22222");
+    suite
+        .replace("spec/qa.rb", "coverage() = 100", "coverage() = 0")
+        .run("QA_FAIL=flaky=1", "rspec")
+        .is("pass 12111");
+}

@@ -72,8 +72,10 @@ class McpQaListener
   def unchecked_coverage
     return unless defined?(SimpleCov) && SimpleCov.respond_to?(:minimum_coverage)
 
-    limits = %i[minimum_coverage minimum_coverage_by_file maximum_coverage_drop].map { |name| SimpleCov.send(name) }
-    'SimpleCov checks coverage only if every example passes' if limits.any? { |limit| ![{}, 0, 100].include?(limit) }
+    # Before 0.18 these are numbers, and the largest drop is 100 unless it is set.
+    has_minimum = [SimpleCov.minimum_coverage, SimpleCov.minimum_coverage_by_file].any? { |min| ![{}, 0].include?(min) }
+    has_largest_drop = ![{}, 100].include?(SimpleCov.maximum_coverage_drop)
+    'SimpleCov checks coverage only if every example passes' if has_minimum || has_largest_drop
   end
 
   def own_files
