@@ -1,4 +1,4 @@
-//! Bytes to reports. Nothing outside this module knows about any format.
+//! Bytes to reports. Only Go's driver, which prints Go's events, also knows about a format.
 //!
 //! The bytes pass through `gzip`, `decode` (to UTF-8), `feed` (chunks) and `source` (look-ahead).
 //! `document` asks the `table` which format they are in. That format's module reads them as `xml`,
@@ -40,6 +40,7 @@ use std::io::Read;
 
 pub use document::Document;
 pub use error::Error;
+pub use go::Event as GoEvent;
 pub use table::{ByName, describe_empty_directory, judge_by_name};
 
 use self::decode::{Decoder, Head};

@@ -11,13 +11,14 @@ use super::fresh::Before;
 use super::kept::copy_file;
 use super::machine::RealMachine;
 use super::request::{CommandRequest, Executor};
+use super::wording::{no_scratch, not_started, refuse, shown};
 use crate::answer;
 use crate::app::load::Loader;
 use crate::app::{Context, Error};
-use crate::drivers::{self, Command, Ended, Findings, Launch, Refusal, Setting};
-use crate::model::{Code, Problem, Run};
+use crate::drivers::{self, Command, Ended, Findings, Launch, Setting};
+use crate::model::{Code, Level, Problem, Run};
 use crate::process::{Exit, Job, Show, Stop};
-use crate::text::brief;
+use crate::runs::Exits;
 
 /// What an attempt showed. Its run holds the problems that were found.
 pub struct Attempt {
@@ -26,6 +27,13 @@ pub struct Attempt {
     pub findings: Findings,
     /// The reports that it wrote.
     pub files: HashSet<PathBuf>,
+}
+
+/// Adds what its exit code shows to an attempt's run, unless a problem explains that already.
+pub fn add_exit_code(run: &mut Run, code: i64) {
+    if run.problems.iter().all(|problem| problem.level != Level::Deny) {
+        Exits { codes: &[code], matched_paths: 1, red_reruns: 0 }.add_to(run);
+    }
 }
 
 pub struct Attempts<'a> {
@@ -275,58 +283,4 @@ fn write_files(folder: &Path, files: &[(&str, String)]) -> io::Result<()> {
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(file, content)
     })
-}
-
-/// A command as it would be typed.
-fn shown(words: &[String]) -> String {
-    let is_plain = |word: &str| {
-        !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:,+@".contains(c))
-    };
-    let quote = |word: &String| match shlex::try_quote(word) {
-        Ok(quoted) if !is_plain(word) => quoted.into_owned(),
-        _ => word.clone(),
-    };
-    words.iter().map(quote).collect::<Vec<_>>().join(" ")
-}
-
-fn refuse(refusal: &Refusal, words: &[String]) -> Error {
-    let command = brief(&shown(words));
-    match refusal {
-        Refusal::UnknownRunner => Error::request(
-            format!("`{command}` starts no runner that mcp-qa knows"),
-            format!(
-                "Give --report with the path of the report that it writes, or --runner if it starts one of: {}.",
-                drivers::names().join(", ")
-            ),
-        ),
-        Refusal::OutOfReach(runner) => Error::request(
-            format!("`{command}` would not hand mcp-qa's arguments on to {runner}"),
-            format!(
-                "Run {runner} by itself, or give --report with the path of the report that the command writes."
-            ),
-        ),
-        Refusal::Endless(flag) => Error::request(
-            format!("`{command}` would never end, because of `{flag}`"),
-            "Leave that out, so that the tests run once.",
-        ),
-    }
-}
-
-fn not_started(program: &str, error: &io::Error) -> Error {
-    let why = if error.kind() == io::ErrorKind::NotFound {
-        "no such program".into()
-    } else {
-        error.to_string()
-    };
-    Error::request(
-        format!("{program} could not be started: {why}"),
-        "Check its name, and that it is on the PATH and may be executed.",
-    )
-}
-
-fn no_scratch(error: io::Error) -> Error {
-    Error::request(
-        format!("temporary files could not be written: {error}"),
-        "Check TMPDIR, and the free space there.",
-    )
 }

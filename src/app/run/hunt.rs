@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::attempt::{Attempt, Attempts};
+use super::attempt::{Attempt, Attempts, add_exit_code};
 use super::request::{Executor, HuntRequest};
 use crate::analysis::{Method, Snapshot};
 use crate::answer::FlakyAnswer;
@@ -12,7 +12,7 @@ use crate::app::{Context, Error};
 use crate::drivers::Machine;
 use crate::model::{Code, Level, Run};
 use crate::runners::clean;
-use crate::runs::{Exits, Order};
+use crate::runs::Order;
 use crate::text::{clip, count};
 
 const SHOWN_LINES: usize = 20;
@@ -29,9 +29,7 @@ pub fn hunt(
     while attempts.count() < request.times.get() && !executor.is_told_to_stop() {
         executor.say(&format!("{} so far", count(red_runs, "red run")));
         let Attempt { mut run, exit, .. } = attempts.make(attempts.whole()?)?;
-        if run.problems.iter().all(|problem| problem.level != Level::Deny) {
-            Exits { codes: &[exit.code], matched_paths: 1, red_reruns: 0 }.add_to(&mut run);
-        }
+        add_exit_code(&mut run, exit.code);
         let has_tests = run.cases().any(|case| case.mark().is_execution());
         if !has_tests && runs.is_empty() {
             return Err(no_tests(&run, &attempts));

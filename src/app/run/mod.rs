@@ -7,6 +7,7 @@ mod kept;
 mod machine;
 mod request;
 mod reruns;
+mod wording;
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! The first attempt, and then reruns for as long as they could clear the build.
 
-use super::attempt::{Attempt, Attempts};
+use super::attempt::{Attempt, Attempts, add_exit_code};
 use super::kept::Kept;
 use super::request::RunRequest;
 use crate::analysis::run_problems;
@@ -10,7 +10,7 @@ use crate::app::gate::{Plan, Reading, Subject};
 use crate::drivers::{Findings, Launch};
 use crate::model::{Code, Level, Problem, Run};
 use crate::policy::Finish;
-use crate::runs::{Exits, Reach, Rerun};
+use crate::runs::{Reach, Rerun};
 use crate::text::count;
 
 pub fn run_and_rerun(
@@ -131,9 +131,7 @@ fn next_launch(
 
 /// A rerun's results with what its exit code shows, and whether they count.
 fn as_rerun(mut run: Run, exit_code: i64, attempt: usize) -> (Run, bool) {
-    if run.problems.iter().all(|problem| problem.level != Level::Deny) {
-        Exits { codes: &[exit_code], matched_paths: 1, red_reruns: 0 }.add_to(&mut run);
-    }
+    add_exit_code(&mut run, exit_code);
     for problem in &mut run.problems {
         problem.report.get_or_insert_with(|| format!("attempt {attempt}"));
     }

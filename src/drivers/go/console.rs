@@ -1,32 +1,11 @@
 //! Go's events, printed as `go test` would have printed them without `-json`.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-
-use serde::Deserialize;
 
 use crate::drivers::driver::Ended;
 use crate::drivers::launch::Reprint;
+use crate::formats::GoEvent as Event;
 use crate::runners::enclosing_tests;
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-struct Event<'a> {
-    #[serde(borrow)]
-    action: Cow<'a, str>,
-    #[serde(borrow)]
-    package: Cow<'a, str>,
-    #[serde(borrow)]
-    test: Cow<'a, str>,
-    #[serde(borrow)]
-    output: Cow<'a, str>,
-}
-
-impl<'a> Event<'a> {
-    fn parse(line: &'a str) -> Option<Self> {
-        serde_json::from_str(line).ok().filter(|event: &Self| !event.action.is_empty())
-    }
-}
 
 #[derive(Default)]
 struct Test {

@@ -20,6 +20,7 @@ const SAFE_GOALS: [&str; 7] =
     ["clean", "validate", "compile", "test-compile", "test", "package", "verify"];
 const FLAGS_WITH_VALUE: &str = "-f --file -pl --projects -P --activate-profiles -T --threads -s --settings -gs \
     --global-settings -rf --resume-from -D --define -t --toolchains -b --builder -l --log-file --color";
+
 pub struct Maven;
 
 impl Driver for Maven {

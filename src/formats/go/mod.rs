@@ -5,7 +5,7 @@ mod package;
 
 use std::collections::BTreeMap;
 
-use self::event::Event;
+pub use self::event::Event;
 use self::package::Package;
 use super::builder::Builder;
 use super::error::Cause;
