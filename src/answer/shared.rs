@@ -52,6 +52,8 @@ pub struct Test {
     pub details: Option<String>,
     pub file: Option<String>,
     pub line: Option<u32>,
+    /// Those of its own file in CODEOWNERS, if the gate found both.
+    pub owners: Option<Vec<String>>,
     /// Its index in `groups`, from 0.
     pub group: Option<usize>,
     pub classification: Option<Class>,

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::Context;
 use crate::analysis::{families, group_by_cause};
 use crate::answer::{Group, Test};
-use crate::checkout::Locator;
+use crate::checkout::{Locator, Owners, TestFiles};
 use crate::model::{self, Case, Fault, Ids, Mark, Outcome};
 use crate::text::clip;
 
@@ -15,11 +15,20 @@ const LONGEST_DETAILS: usize = 64 << 10;
 pub struct View<'a> {
     ids: &'a Ids,
     locator: Locator<'a>,
+    files: TestFiles<'a>,
+    /// Only a view that is to name owners has them.
+    pub owners: Option<Owners>,
 }
 
 impl<'a> View<'a> {
     pub fn new(context: &'a Context, ids: &'a Ids) -> Self {
-        Self { ids, locator: Locator::new(&context.workspace) }
+        let workspace = &context.workspace;
+        Self {
+            ids,
+            locator: Locator::new(workspace),
+            files: TestFiles::new(workspace),
+            owners: None,
+        }
     }
 
     pub fn test(&mut self, report: &model::Report, case: &Case) -> Test {
@@ -35,6 +44,10 @@ impl<'a> View<'a> {
             details: known(&details(case)),
             file,
             line: line.flatten(),
+            owners: self.owners.as_mut().and_then(|owners| {
+                let id = self.ids.get(case.id);
+                Some(owners.of(&self.files.of(id, report.scope(case), &report.source)?))
+            }),
             ..self.bare_test(report, case)
         }
     }
@@ -56,6 +69,7 @@ impl<'a> View<'a> {
             details: None,
             file: None,
             line: None,
+            owners: None,
             group: None,
             classification: None,
             history: None,

@@ -10,7 +10,7 @@ use super::modules::{self, source_roots};
 use crate::input::Workspace;
 use crate::model::{Case, Report};
 use crate::runners::{Frame, Lookup, frames};
-use crate::text::tidy_path;
+use crate::text::{is_absolute, tidy_path};
 
 pub struct Locator<'a> {
     workspace: &'a Workspace,
@@ -94,10 +94,9 @@ impl<'a> Locator<'a> {
         let near = folder.ancestors().take_while(|base| base.starts_with(&self.checkout));
         let bases: Vec<&Path> = near.chain([&*self.workspace.dir, &self.checkout]).collect();
         let from_bases = |path: &Path| bases.iter().find_map(|base| self.inside(&base.join(path)));
-        let is_absolute = frame.path.starts_with('/') || frame.path.get(1..3) == Some(":/");
         let exact = match frame.lookup {
             Lookup::Package => self.in_source_roots(path, &folder).or_else(|| from_bases(path)),
-            Lookup::Path if !is_absolute => match from_bases(path) {
+            Lookup::Path if !is_absolute(&frame.path) => match from_bases(path) {
                 None => return self.guessed(self.in_one_module(path)?),
                 found => found,
             },

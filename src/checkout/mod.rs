@@ -1,6 +1,13 @@
-//! The project's source files, as far as an answer points into them.
+//! The project's source files and their owners, as far as an answer points into them.
 
+mod codeowners;
+mod index;
 mod locate;
 mod modules;
+mod owners;
+mod packages;
+mod test_files;
 
 pub use locate::Locator;
+pub use owners::Owners;
+pub use test_files::TestFiles;

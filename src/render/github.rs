@@ -63,6 +63,7 @@ fn failure(command: &str, title: &str, test: &Test) -> String {
     if let Some(reason) = &test.reason {
         message += &format!("\n{reason}");
     }
+    message.extend(phrases::owned_by(test).map(|owners| format!("\n{owners}")));
     annotation(command, title, Some(test), &message)
 }
 

@@ -9,7 +9,7 @@ use crate::answer::{
 };
 use crate::model::Level;
 use crate::policy::Status;
-use crate::text::{clip, count};
+use crate::text::{clip, count, some_of};
 
 /// How many of the newest runs a strip shows.
 const STRIP: usize = 20;
@@ -61,6 +61,15 @@ pub fn location(test: &Test) -> Option<String> {
 
 pub fn file_and_line(file: Option<&str>, line: Option<u32>) -> Option<String> {
     Some(format!("{}{}", file?, line.map(|line| format!(":{line}")).unwrap_or_default()))
+}
+
+/// The first few of a test's owners, if it has any.
+pub fn owners(owners: &[String]) -> Option<String> {
+    (!owners.is_empty()).then(|| some_of(owners.iter().map(String::as_str), owners.len()))
+}
+
+pub fn owned_by(test: &Test) -> Option<String> {
+    Some(format!("Owned by {}", owners(test.owners.as_ref()?)?))
 }
 
 pub fn class(class: Class) -> String {

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{Report, Scope};
 use crate::runners::steady_spelling;
-use crate::text::tidy_path;
+use crate::text::{is_absolute, tidy_path};
 
 const UNKNOWN: u32 = 0;
 
@@ -23,11 +23,10 @@ impl Origin {
             if text.is_empty() { UNKNOWN } else { xxh3_64(text.as_bytes()) as u32 | 1 }
         };
         let file = tidy_path(&scope.file);
-        let is_absolute = file.starts_with('/') || file.get(1..3) == Some(":/");
         Self {
             suite: hash(steady_spelling(&scope.suites).as_deref().unwrap_or(&scope.suites)),
             file: hash(&file),
-            file_name: hash(file.rsplit('/').next().filter(|_| is_absolute).unwrap_or("")),
+            file_name: hash(file.rsplit('/').next().filter(|_| is_absolute(&file)).unwrap_or("")),
         }
     }
 

@@ -17,6 +17,7 @@ mod formats;
 mod gate_record;
 mod mcp;
 mod output;
+mod owners;
 mod paths;
 mod record;
 mod rules;

@@ -8,6 +8,7 @@ use crate::analysis::{History, Trail};
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
 use crate::app::Context;
 use crate::app::view::{self, View};
+use crate::checkout::Owners;
 use crate::model::{Ids, Level, Run, RunInfo};
 use crate::policy::{self, Failure, Status, Value};
 
@@ -22,6 +23,10 @@ pub fn present(
     let (run, history) = (&run, history.as_ref());
     let decision = verdict.decision();
     let mut view = View::new(context, ids);
+    if !verdict.failures.is_empty() || verdict.totals.retried > 0 {
+        // A file that cannot be read only costs the names. `health` says why.
+        view.owners = Owners::read(&context.workspace).ok().flatten();
+    }
     let (excused, unexcused): (Vec<_>, Vec<_>) =
         verdict.failures.iter().partition(|failure| failure.excuse.is_some());
     let mut show = |failure: &&Failure| test(failure, run, history, &mut view);

@@ -146,7 +146,9 @@ fn about(test: &Test) -> String {
     if let (Some(history), Some(class)) = (&test.history, test.classification) {
         text += &format!(" · {} {}", code(&phrases::strip(history)), phrases::class(class));
     }
-    for sentence in test.reason.iter().chain(&phrases::parents(test)) {
+    for sentence in
+        test.reason.iter().chain(&phrases::parents(test)).chain(&phrases::owned_by(test))
+    {
         text += &format!(" · {}", prose(sentence));
     }
     text

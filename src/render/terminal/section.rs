@@ -107,7 +107,7 @@ fn failure(page: &mut Page, mark: &str, test: &Test) {
     past(page, "    ", test);
 }
 
-/// A failure's strip and class, and the sentence about it.
+/// A failure's strip and class, and the sentences about it.
 fn past(page: &mut Page, indent: &str, test: &Test) {
     let reason = test.reason.as_deref().unwrap_or_default();
     if let (Some(history), Some(found)) = (&test.history, test.classification) {
@@ -117,5 +117,7 @@ fn past(page: &mut Page, indent: &str, test: &Test) {
     if !reason.is_empty() {
         page.line(indent, reason, DIM);
     }
-    phrases::parents(test).inspect(|parents| page.line(indent, parents, DIM));
+    for sentence in [phrases::parents(test), phrases::owned_by(test)].iter().flatten() {
+        page.line(indent, sentence, DIM);
+    }
 }
