@@ -20,7 +20,6 @@ impl Snapshot {
     }
 
     /// Also keeps each test's time, which takes five times the memory.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command compares durations yet"))]
     pub fn with_durations(run: &Run) -> Self {
         Self::new(run, |case| case.seconds().map(|seconds| seconds as f32))
     }
@@ -65,7 +64,6 @@ impl Snapshot {
         self.marks.mark(id)
     }
 
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command compares durations yet"))]
     pub fn seconds(&self, id: TestId) -> Option<f32> {
         self.marks.seconds(id)
     }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Number;
 
-use super::{Group, Problem, Test, Totals};
+use super::{Group, Problem, Slowdown, Test, Totals};
 use crate::model::{Decision, enum_with_names};
 use crate::policy::Status;
 use crate::policy::rules::RULES;
@@ -57,6 +57,10 @@ pub struct GateAnswer {
     pub retried: Vec<Test>,
     /// Ids executed in the baseline and absent now.
     pub missing: Vec<String>,
+    /// Empty unless `max_slowdowns` is given. The greatest loss first.
+    pub slowdowns: Vec<Slowdown>,
+    /// How many times as long the run's tests took on the whole, from 1 to 3.
+    pub speed_factor: Option<f64>,
     pub problems: Vec<Problem>,
 }
 

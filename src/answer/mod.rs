@@ -17,6 +17,6 @@ pub use gate::{Check, GateAnswer, ReadAs};
 pub use parse::ParseAnswer;
 pub use record::RecordAnswer;
 pub use run::{Attempt, RunAnswer};
-pub use shared::{Group, Problem, Test, Totals};
+pub use shared::{Group, Problem, Slowdown, Test, Totals};
 
 pub const SCHEMA_VERSION: u32 = 1;

@@ -86,6 +86,15 @@ pub struct Group {
     pub example: String,
 }
 
+/// A test that passed, but took much longer than it usually does.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Slowdown {
+    pub id: String,
+    pub seconds: f64,
+    /// The median of its last 20 passes.
+    pub usual_seconds: f64,
+}
+
 /// Something wrong with the evidence. At level `deny` it fails a gate.
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 
 use super::Context;
-use crate::analysis::{families, group_by_cause};
-use crate::answer::{Group, Test};
+use crate::analysis::{Timing, families, group_by_cause};
+use crate::answer::{Group, Slowdown, Test};
 use crate::checkout::{Locator, Owners, TestFiles};
 use crate::model::{self, Case, Fault, Ids, Mark, Outcome};
 use crate::text::clip;
@@ -154,6 +154,19 @@ pub fn letters(marks: &[Mark]) -> String {
 /// Twelve digits, which drops the noise that a sum of decimal times gathers.
 pub fn tidy_seconds(seconds: f64) -> f64 {
     format!("{seconds:.11e}").parse().unwrap_or(seconds)
+}
+
+/// A history keeps times in single precision, and a millisecond is exact enough for people.
+pub fn to_milliseconds(seconds: f64) -> f64 {
+    (seconds * 1000.0).round() / 1000.0
+}
+
+pub fn slowdown(test: &Timing, ids: &Ids) -> Slowdown {
+    Slowdown {
+        id: ids.get(test.id).to_owned(),
+        seconds: to_milliseconds(test.seconds),
+        usual_seconds: to_milliseconds(test.usual_seconds),
+    }
 }
 
 fn known(text: &str) -> Option<String> {

@@ -71,7 +71,7 @@ const GATE: Spec = Spec {
         unless `excuse` or the config asks. If the reports could be matrix legs or successive runs and \
         that changes the verdict, the error asks for `one_run` or `runs`.",
     required: &["path"],
-    lists: &["problems", "failures", "groups", "excused", "missing", "retried"],
+    lists: &["problems", "failures", "groups", "excused", "missing", "slowdowns", "retried"],
 };
 
 const EXPLAIN: Spec = Spec {

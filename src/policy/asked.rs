@@ -2,7 +2,7 @@
 
 use super::limits::Limits;
 use super::quarantine::Quarantine;
-use super::rules::{MAX_FAILURES, MIN_PASS_RATE};
+use super::rules::{MAX_FAILURES, MAX_SLOWDOWNS, MIN_PASS_RATE};
 use crate::model::{Code, Level, Problem};
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +32,10 @@ impl Policy {
             || !self.quarantine.is_empty()
             || self.limits.get(&MIN_PASS_RATE).is_some()
             || self.limits.get(&MAX_FAILURES).is_some_and(|most| most.number() > 0.0)
+    }
+
+    pub fn needs_durations(&self) -> bool {
+        self.limits.get(&MAX_SLOWDOWNS).is_some()
     }
 
     pub fn levelled(&self, problem: Problem) -> Problem {

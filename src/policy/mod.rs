@@ -24,11 +24,11 @@ pub use excuse::Failure;
 pub use limits::Limits;
 pub use past::Past;
 pub use quarantine::Quarantine;
-pub use rule::{Check, Status, Unit, Value};
+pub use rule::{Check, Needs, Status, Unit, Value};
 
 use self::rule::Facts;
 use self::rules::{MAX_FAILURES, MAX_FLAKY_RATE, MIN_PASS_RATE, RULES};
-use crate::analysis::{Snapshot, Totals, run_problems};
+use crate::analysis::{LOSS_TO_GATE, Slowdowns, Snapshot, Totals, run_problems, slowdowns};
 use crate::model::{Decision, Ids, Level, Problem, Run, TestId};
 use crate::runs::Origin;
 
@@ -39,6 +39,8 @@ pub struct Verdict {
     pub failures: Vec<Failure>,
     /// Executed in the baseline, and absent now.
     pub missing: Vec<TestId>,
+    /// Only if a rule asked for them, and some test has the past for it.
+    pub slowdowns: Option<Slowdowns>,
     pub problems: Vec<Problem>,
 }
 
@@ -62,6 +64,10 @@ pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
             .baseline
             .map(|baseline| missing(evidence.run, baseline, evidence.ids))
             .unwrap_or_default(),
+        slowdowns: evidence
+            .past
+            .filter(|_| policy.needs_durations())
+            .and_then(|past| slowdowns(&past.history.runs, LOSS_TO_GATE, evidence.ids)),
         problems: Vec::new(),
     };
     verdict.checks = checks(policy, evidence, &verdict);
@@ -87,8 +93,8 @@ fn checks(policy: &Policy, evidence: &Evidence, verdict: &Verdict) -> Vec<Check>
         limits = limits.with(&MAX_FLAKY_RATE, Value::Rate(0.0));
     }
     let Verdict { totals, failures, missing, .. } = verdict;
-    let facts =
-        Facts { evidence, totals: *totals, failures, missing, quarantine: &policy.quarantine };
+    let (slowdowns, quarantine) = (verdict.slowdowns.as_ref(), &policy.quarantine);
+    let facts = Facts { evidence, totals: *totals, failures, missing, slowdowns, quarantine };
     RULES.iter().filter_map(|rule| Some(rule.check(&facts, limits.get(rule)?))).collect()
 }
 

@@ -3,7 +3,7 @@
 use super::evidence::Evidence;
 use super::excuse::Failure;
 use super::quarantine::Quarantine;
-use crate::analysis::Totals;
+use crate::analysis::{Slowdowns, Totals};
 use crate::model::{Rate, TestId, enum_with_names};
 use crate::text::some_of;
 
@@ -14,9 +14,17 @@ pub struct Rule {
     pub help: &'static str,
     pub bound: Bound,
     pub unit: Unit,
-    pub needs_baseline: bool,
+    pub needs: Needs,
     /// Is given the limit. An error says why the rule cannot be applied.
     pub measure: fn(&Facts, Value) -> Result<Finding, &'static str>,
+}
+
+/// What a rule compares the run with, and so must be given.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Needs {
+    Nothing,
+    Baseline,
+    History,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +66,7 @@ pub struct Facts<'a> {
     pub totals: Totals,
     pub failures: &'a [Failure],
     pub missing: &'a [TestId],
+    pub slowdowns: Option<&'a Slowdowns>,
     pub quarantine: &'a [Quarantine],
 }
 

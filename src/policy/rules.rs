@@ -3,11 +3,11 @@
 use foldhash::HashSet;
 
 use super::evidence::Evidence;
-use super::rule::{Bound, Facts, Finding, Rule, Unit, Value, rounded};
-use crate::analysis::{Class, is_executed_test};
+use super::rule::{Bound, Facts, Finding, Needs, Rule, Unit, Value, rounded};
+use crate::analysis::{Class, NOTABLE_SPEED_FACTOR, is_executed_test};
 use crate::text::{count, elide};
 
-pub const RULES: [&Rule; 8] = [
+pub const RULES: [&Rule; 9] = [
     &MAX_FAILURES,
     &MAX_FLAKY_RATE,
     &MIN_PASS_RATE,
@@ -16,6 +16,7 @@ pub const RULES: [&Rule; 8] = [
     &MAX_SKIPPED,
     &MAX_RETRIED,
     &MAX_MISSING,
+    &MAX_SLOWDOWNS,
 ];
 
 pub const MAX_FAILURES: Rule = Rule {
@@ -24,7 +25,7 @@ pub const MAX_FAILURES: Rule = Rule {
            only a minimum pass rate is given",
     bound: Bound::AtMost,
     unit: Unit::Count,
-    needs_baseline: false,
+    needs: Needs::Nothing,
     measure: failures,
 };
 
@@ -34,7 +35,7 @@ pub const MAX_FLAKY_RATE: Rule = Rule {
            successive runs, else off",
     bound: Bound::AtMost,
     unit: Unit::Rate,
-    needs_baseline: false,
+    needs: Needs::Nothing,
     measure: flaky_rate,
 };
 
@@ -43,7 +44,7 @@ pub const MIN_PASS_RATE: Rule = Rule {
     help: "Fail if passed / (passed + unexcused failures) is below this, from 0 to 1",
     bound: Bound::AtLeast,
     unit: Unit::Rate,
-    needs_baseline: false,
+    needs: Needs::Nothing,
     measure: pass_rate,
 };
 
@@ -52,7 +53,7 @@ pub const MIN_TESTS: Rule = Rule {
     help: "Fail if fewer tests than this were executed",
     bound: Bound::AtLeast,
     unit: Unit::Count,
-    needs_baseline: false,
+    needs: Needs::Nothing,
     measure: |facts, _| {
         let Evidence { run, ids, .. } = facts.evidence;
         Ok(tests(run.cases().filter(|case| is_executed_test(case, ids)).count(), "executed"))
@@ -64,7 +65,7 @@ pub const MIN_PARTS: Rule = Rule {
     help: "Fail if fewer of the matched files or directories than this hold a test",
     bound: Bound::AtLeast,
     unit: Unit::Count,
-    needs_baseline: false,
+    needs: Needs::Nothing,
     measure: |facts, _| {
         let parts = facts.evidence.parts;
         Ok(Finding::new(
@@ -79,7 +80,7 @@ pub const MAX_SKIPPED: Rule = Rule {
     help: "Fail if more tests than this were skipped",
     bound: Bound::AtMost,
     unit: Unit::Count,
-    needs_baseline: false,
+    needs: Needs::Nothing,
     measure: |facts, _| Ok(tests(facts.totals.skipped, "skipped")),
 };
 
@@ -88,7 +89,7 @@ pub const MAX_RETRIED: Rule = Rule {
     help: "Fail if more tests than this passed only on retry",
     bound: Bound::AtMost,
     unit: Unit::Count,
-    needs_baseline: false,
+    needs: Needs::Nothing,
     measure: |facts, _| Ok(tests(facts.totals.retried, "passed only on retry")),
 };
 
@@ -97,11 +98,20 @@ pub const MAX_MISSING: Rule = Rule {
     help: "Fail if more tests than this were executed in the baseline and are absent now",
     bound: Bound::AtMost,
     unit: Unit::Count,
-    needs_baseline: true,
+    needs: Needs::Baseline,
     measure: |facts, _| {
         let missing: Vec<_> = facts.missing.iter().map(|id| facts.evidence.ids.get(*id)).collect();
         Ok(tests(missing.len(), "of the baseline missing").naming(&missing))
     },
+};
+
+pub const MAX_SLOWDOWNS: Rule = Rule {
+    name: "max_slowdowns",
+    help: "Fail if more tests than this took much longer than they usually do in the history",
+    bound: Bound::AtMost,
+    unit: Unit::Count,
+    needs: Needs::History,
+    measure: slowed_down,
 };
 
 fn tests(number: usize, what: &str) -> Finding {
@@ -123,6 +133,16 @@ fn failures(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
         what += &format!(", besides {} excused", facts.failures.len() - unexcused.len());
     }
     Ok(tests(unexcused.len(), &what).naming(&unexcused))
+}
+
+fn slowed_down(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
+    let found = facts.slowdowns.ok_or("no test that passed has ten earlier passes with a time")?;
+    let slow: Vec<_> = found.tests.iter().map(|test| facts.evidence.ids.get(test.id)).collect();
+    let mut what = "slowed down".to_owned();
+    if found.speed_factor >= NOTABLE_SPEED_FACTOR {
+        what += &format!(" more than the whole run ({:.1} times as slow)", found.speed_factor);
+    }
+    Ok(tests(slow.len(), &what).naming(&slow))
 }
 
 fn pass_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {

@@ -77,6 +77,8 @@ pub enum TableKind {
     Histories,
     /// Runs, newest first.
     Timeline,
+    /// A list of its own, under a title.
+    Titled(&'static str),
     /// A ranking that is only nice to know, of which a terminal shows `enough` rows.
     Extra { title: &'static str, enough: usize },
 }

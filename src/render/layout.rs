@@ -5,7 +5,8 @@ use super::document::{Cell, Column, Document, Headline, Listed, Section, Table, 
 use super::extent::Extent;
 use super::phrases;
 use crate::answer::{
-    ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunAnswer, RunOutcome, Test,
+    ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunAnswer, RunOutcome,
+    Slowdown, Test,
 };
 use crate::model::Level;
 
@@ -35,6 +36,7 @@ impl Layout for GateAnswer {
                     title: "Missing since the baseline",
                     ids: listed(&self.missing, extent, |id| id),
                 },
+                slowdowns(&self.slowdowns, extent),
                 retried(&self.retried, extent),
             ],
         }
@@ -178,6 +180,20 @@ fn retried(tests: &[Test], extent: Extent) -> Section<'_> {
     let shown: Vec<_> = tests.iter().filter(|test| !test.only_echoes_subtests).collect();
     let shown = Listed { total: tests.len(), ..listed(&shown, extent, |test| *test) };
     Section::Asides { title: "Passed on retry", mark: "R", tests: shown }
+}
+
+fn slowdowns(tests: &[Slowdown], extent: Extent) -> Section<'_> {
+    Section::Table(Table {
+        kind: TableKind::Titled("Slower than usual"),
+        columns: ["Now", "Usually", "Test"].map(Column::new).into(),
+        rows: listed(tests, extent, |test| {
+            vec![
+                time(Some(test.seconds)),
+                time(Some(test.usual_seconds)),
+                Cell::Name(test.id.clone()),
+            ]
+        }),
+    })
 }
 
 /// "2/5". None is left blank, so that the column beside it is read instead.

@@ -101,3 +101,20 @@ fn a_suites_hooks_are_not_tests_that_ran() {
     assert_eq!(with("<skipped/>", ""), "fail no_tests");
     assert_eq!([with("", "--min-tests 1"), with("", "--min-tests 2")], ["pass", "fail min_tests"]);
 }
+
+#[test]
+fn a_slowdown_fails_the_build_once_the_test_has_ten_passes() {
+    let project = Project::new();
+    let timed = |seconds: f64| format!("<testcase classname='m' name='t' time='{seconds}'/>");
+    project.write("r.xml", timed(9.1));
+    project.refuses("gate r.xml --max-slowdowns 0", "--max-slowdowns needs --history");
+    let gate = "r.xml --history runs --max-slowdowns 0";
+    for run in 1..=10 {
+        assert_eq!(project.json(&format!("gate {gate}"))["checks"][1]["status"], "not_applied");
+        project.write(&format!("runs/{run}.xml"), timed(0.8));
+    }
+    assert_eq!(project.gate(gate), "fail max_slowdowns");
+    let slow = serde_json::json!([{"id": "m::t", "seconds": 9.1, "usual_seconds": 0.8}]);
+    assert_eq!(project.json(&format!("gate {gate}"))["slowdowns"], slow);
+    assert_eq!(project.gate("r.xml --history runs"), "pass");
+}

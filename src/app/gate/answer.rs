@@ -42,6 +42,7 @@ pub fn present(
     let groups =
         view::groups(unexcused.iter().map(|failure| run.at(failure.case).1), &mut failures);
     let problems = Problem::list(verdict.problems);
+    let slow = verdict.slowdowns.iter().flat_map(|found| &found.tests);
     GateAnswer {
         schema_version: SCHEMA_VERSION,
         decision,
@@ -65,6 +66,11 @@ pub fn present(
         excused: shown_excused,
         retried: view.retried(run),
         missing: verdict.missing.iter().map(|id| ids.get(*id).to_owned()).collect(),
+        slowdowns: slow.map(|test| view::slowdown(test, ids)).collect(),
+        speed_factor: verdict
+            .slowdowns
+            .as_ref()
+            .map(|found| view::to_milliseconds(found.speed_factor)),
         problems,
     }
 }

@@ -50,7 +50,7 @@ pub fn read(
         });
     }
     load::leave_out(&mut groups, &mut own.files.clone());
-    let mut past = loader.past(&groups, plan.settings.order, false, |run| Snapshot::of(&run))?;
+    let mut past = loader.past(&groups, plan.settings.order, false, |run| plan.snapshot(&run))?;
     remove_own(&mut past.runs, own.info.ci_run.as_ref(), own.content);
     problems.append(&mut past.problems);
     // Such a run would stay the newest for ever, and its passes would end every red streak.
@@ -71,7 +71,7 @@ pub fn past(
     ids: &Ids,
     plan: &Plan,
 ) -> Past {
-    let mut judged = Snapshot::of(run);
+    let mut judged = plan.snapshot(run);
     let mut newest_first: Vec<_> = earlier.iter_mut().chain([&mut judged]).rev().collect();
     Snapshot::unify_ids(&mut newest_first, ids);
     let branch =

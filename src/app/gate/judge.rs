@@ -27,7 +27,7 @@ pub fn judge(reading: Reading, gathered: &Gathered, plan: &Plan) -> Result<Judge
         Reading::OneRun(run) => return Ok(judge_run(*run, None, gathered, plan)),
         Reading::Runs { earlier, latest, is_guess } => (earlier, *latest, is_guess),
     };
-    let earlier = Some(runs.iter().map(Snapshot::of).collect());
+    let earlier = Some(runs.iter().map(|run| plan.snapshot(run)).collect());
     if !is_guess {
         return Ok(judge_run(latest, earlier, gathered, plan));
     }

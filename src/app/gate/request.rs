@@ -8,12 +8,13 @@ use jiff::tz::Offset;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::analysis::Snapshot;
 use crate::app::load::{Loader, non_empty};
 use crate::app::{Context, Error, Identity, config};
 use crate::config::{AskedExcuse, Config, Paths, Settings, one_or_many};
-use crate::model::{Build, Code, Level, Positive, RunInfo};
+use crate::model::{Build, Code, Level, Positive, Run, RunInfo};
 use crate::policy::rules::RULES;
-use crate::policy::{Limits, Policy};
+use crate::policy::{Limits, Needs, Policy};
 use crate::runs::evidence_branch;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -179,17 +180,38 @@ impl<'a> Plan<'a> {
                 format!("Give {input} with {what}."),
             ))
         };
-        let to_compare = "the reports to compare with, usually the target branch's";
-        let compares =
-            RULES.iter().find(|rule| rule.needs_baseline && self.policy.limits.get(rule).is_some());
-        if self.policy.excuse_flaky && !has_earlier_runs && self.history().is_empty() {
-            lacks("--excuse flaky", "--history", "earlier reports, or a history folder")
+        let (to_compare, earlier) = (
+            "the reports to compare with, usually the target branch's",
+            "earlier reports, or a history folder",
+        );
+        let flag_needing = |needs| {
+            let mut rules = RULES.iter().filter(|rule| self.policy.limits.get(rule).is_some());
+            rules
+                .find(|rule| rule.needs == needs)
+                .map(|rule| format!("--{}", rule.name.replace('_', "-")))
+        };
+        let lacks_history = !has_earlier_runs && self.history().is_empty();
+        if self.policy.excuse_flaky && lacks_history {
+            lacks("--excuse flaky", "--history", earlier)
         } else if self.policy.excuse_preexisting && self.baseline().is_empty() {
             lacks("--excuse preexisting", "--baseline", to_compare)
-        } else if let Some(rule) = compares.filter(|_| self.baseline().is_empty()) {
-            lacks(&format!("--{}", rule.name.replace('_', "-")), "--baseline", to_compare)
+        } else if let Some(flag) =
+            flag_needing(Needs::Baseline).filter(|_| self.baseline().is_empty())
+        {
+            lacks(&flag, "--baseline", to_compare)
+        } else if let Some(flag) = flag_needing(Needs::History).filter(|_| lacks_history) {
+            lacks(&flag, "--history", earlier)
         } else {
             Ok(())
+        }
+    }
+
+    /// What a history keeps of `run`: durations only if a rule compares them.
+    pub fn snapshot(&self, run: &Run) -> Snapshot {
+        if self.policy.needs_durations() {
+            Snapshot::with_durations(run)
+        } else {
+            Snapshot::of(run)
         }
     }
 }

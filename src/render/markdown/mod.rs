@@ -99,6 +99,10 @@ fn section(page: &mut Page, section: &Section) {
                 page.section("Runs, newest first", drawn.rows.total);
                 table(page, drawn);
             }
+            TableKind::Titled(title) => {
+                page.section(title, drawn.rows.total);
+                table(page, drawn);
+            }
             TableKind::Extra { title, .. } => page.folded(title, |page| table(page, drawn)),
         },
     }

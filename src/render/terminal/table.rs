@@ -24,6 +24,11 @@ pub fn draw(page: &mut Page, table: &Table) {
             page.more("  ", table.rows.hidden);
             page.table(&header(table), rows);
         }
+        TableKind::Titled(title) => {
+            page.heading(&format!("{title} ({})", table.rows.total));
+            page.table(&header(table), rows);
+            page.more("  ", table.rows.hidden);
+        }
         TableKind::Extra { title, enough } => {
             rows.truncate(enough);
             for cell in rows.iter_mut().flat_map(|(cells, _)| cells) {
