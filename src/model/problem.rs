@@ -32,6 +32,7 @@ enum_with_names! {
         QuarantineExpired = "quarantine_expired",
         QuarantineUnused = "quarantine_unused",
         SharedId = "shared_id",
+        AlwaysRetried = "always_retried",
     }
 }
 
@@ -70,6 +71,7 @@ impl Code {
             | Self::UnorderedRuns
             | Self::OtherRecordings
             | Self::SecondCopy
+            | Self::AlwaysRetried
             | Self::QuarantineExpired
             | Self::QuarantineUnused
             | Self::SharedId => Level::Warn,

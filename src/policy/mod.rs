@@ -9,6 +9,7 @@ mod limits;
 mod past;
 mod preexisting;
 mod quarantine;
+mod retries;
 mod rule;
 pub mod rules;
 mod witnesses;
@@ -75,6 +76,7 @@ pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
         run_problems(evidence.run, evidence.ids),
         evidence.problems.to_vec(),
         quarantine::problems(&policy.quarantine, evidence),
+        retries::problem(evidence).into_iter().collect(),
     ];
     verdict.problems.extend(problems.into_iter().flatten().map(|p| policy.levelled(p)));
     if verdict.passes() {

@@ -3,11 +3,12 @@
 use foldhash::HashSet;
 
 use super::evidence::Evidence;
+use super::retries::new_flakes;
 use super::rule::{Bound, Facts, Finding, Needs, Rule, Unit, Value, rounded};
 use crate::analysis::{Class, NOTABLE_SPEED_FACTOR, is_executed_test};
 use crate::text::{count, elide};
 
-pub const RULES: [&Rule; 9] = [
+pub const RULES: [&Rule; 10] = [
     &MAX_FAILURES,
     &MAX_FLAKY_RATE,
     &MIN_PASS_RATE,
@@ -15,6 +16,7 @@ pub const RULES: [&Rule; 9] = [
     &MIN_PARTS,
     &MAX_SKIPPED,
     &MAX_RETRIED,
+    &MAX_NEW_FLAKY,
     &MAX_MISSING,
     &MAX_SLOWDOWNS,
 ];
@@ -91,6 +93,20 @@ pub const MAX_RETRIED: Rule = Rule {
     unit: Unit::Count,
     needs: Needs::Nothing,
     measure: |facts, _| Ok(tests(facts.totals.retried, "passed only on retry")),
+};
+
+pub const MAX_NEW_FLAKY: Rule = Rule {
+    name: "max_new_flaky",
+    help: "Fail if more tests than this passed only on retry, and had never flaked in the history",
+    bound: Bound::AtMost,
+    unit: Unit::Count,
+    needs: Needs::History,
+    measure: |facts, _| {
+        let past = facts.evidence.past.filter(|past| !past.evidence().runs.is_empty());
+        let past = past.ok_or("a new flake cannot be told without an earlier run")?;
+        let new = new_flakes(facts.evidence, past, facts.quarantine);
+        Ok(tests(new.len(), "flaked for the first time").naming(&new))
+    },
 };
 
 pub const MAX_MISSING: Rule = Rule {

@@ -118,3 +118,28 @@ fn a_slowdown_fails_the_build_once_the_test_has_ten_passes() {
     assert_eq!(project.json(&format!("gate {gate}"))["slowdowns"], slow);
     assert_eq!(project.gate("r.xml --history runs"), "pass");
 }
+
+#[test]
+fn a_retry_is_a_new_flake_unless_the_test_has_flaked_before() {
+    let project = Project::new();
+    let gate =
+        |letters| project.report("r.xml", letters).gate("r.xml --history runs --max-new-flaky 0");
+    assert_eq!(gate("R"), "pass no_history");
+    // Retried, failed once, stable, broken and fixed, and still broken.
+    project.runs("PPPFP RFPFP PPPFP PPPPF PPPPF");
+    assert_eq!(gate("RRPPP"), "pass");
+    for letters in ["PPRPP", "PPPRP", "PPPPR", "PPPPPR"] {
+        assert_eq!(gate(letters), "fail max_new_flaky", "{letters}");
+    }
+    project.write("mcp-qa.toml", "[[quarantine]]\ntest = 'm::t2'\nreason = 'known'");
+    assert_eq!(gate("PPRPP"), "pass");
+}
+
+#[test]
+fn a_pull_request_does_not_make_its_own_flake_a_known_one() {
+    let mut project = Project::new();
+    project.builds(1, "main", "P P P").builds(4, "topic>main", "R R R");
+    let gate = "r.xml --record h --max-new-flaky 0";
+    assert_eq!(project.build(7, "topic>main").gate(gate), "fail max_new_flaky");
+    assert_eq!(project.build(8, "topic>main").gate(gate), "fail max_new_flaky always_retried");
+}
