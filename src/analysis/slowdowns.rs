@@ -20,7 +20,6 @@ const SPEED_FACTORS: (f64, f64) = (1.0, 3.0);
 pub const NOTABLE_SPEED_FACTOR: f64 = 1.25;
 /// The seconds that a test must have lost. Short tests are mostly noise.
 pub const LOSS_TO_GATE: f64 = 1.0;
-#[cfg(test)]
 pub const LOSS_TO_REPORT: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug)]

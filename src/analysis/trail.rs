@@ -1,8 +1,8 @@
-//! One case of the newest run, followed back through a history.
+//! One case, followed back through a history.
 
 use super::history::History;
 use super::snapshot::Snapshot;
-use crate::model::{Case, Fingerprint, Mark, Report, TestId};
+use crate::model::{Case, Fingerprint, Mark, Report, Scope, TestId};
 use crate::runs::{Namesake, Origin};
 
 /// Unlike a history's row, which is of an id, it leaves out other tests that share the id.
@@ -15,11 +15,17 @@ pub struct Trail<'h> {
 
 impl<'h> Trail<'h> {
     pub fn new(report: &Report, case: &Case, history: &'h History) -> Self {
+        Self::of(case.id, report.scope(case), history)
+    }
+
+    /// Starts from the newest run that holds the id.
+    pub fn of(id: TestId, scope: &Scope, history: &'h History) -> Self {
+        let mut origins = history.runs.iter().rev().map(|run| run.origins(id));
         Self {
-            id: case.id,
-            origin: Origin::of(report.scope(case)),
-            among: history.runs.last().map(|newest| newest.origins(case.id)).unwrap_or_default(),
-            is_shared: history.runs.iter().any(|run| run.is_shared(case.id)),
+            id,
+            origin: Origin::of(scope),
+            among: origins.find(|among| !among.is_empty()).unwrap_or_default(),
+            is_shared: history.runs.iter().any(|run| run.is_shared(id)),
         }
     }
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Problem;
+use super::{Problem, RunMention};
 use crate::analysis::Class;
 use crate::model::{Excuse, enum_with_names};
 
@@ -18,6 +18,7 @@ enum_with_names! {
     }
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ExplainAnswer {
     pub schema_version: u32,
@@ -26,6 +27,14 @@ pub struct ExplainAnswer {
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
     pub history: String,
     pub reason: String,
+    /// The file that holds the test.
+    pub file: Option<String>,
+    /// Those of that file in CODEOWNERS.
+    pub owners: Vec<String>,
+    /// The first red run of its newest streak, or its first flake.
+    pub since: Option<RunMention>,
+    /// The run before that, if it passed there.
+    pub last_pass: Option<RunMention>,
     /// Each different way in which it failed, most recent first.
     pub failures: Vec<ExplainedFailure>,
     /// Oldest first.
@@ -41,6 +50,7 @@ pub struct ExplainedFailure {
     pub count: usize,
     /// The source of the newest of them, from which the other fields come.
     pub last_seen: String,
+    /// Its trace, which a recorded history does not keep.
     pub details: Option<String>,
     pub file: Option<String>,
     pub line: Option<u32>,
@@ -61,5 +71,6 @@ pub struct ExplainedRun {
     pub timestamp: Option<String>,
     pub commit: Option<String>,
     pub branch: Option<String>,
+    pub run_id: Option<String>,
     pub outage: bool,
 }

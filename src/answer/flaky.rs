@@ -18,6 +18,9 @@ pub struct FlakyAnswer {
     pub summary: Summary,
     /// Worst first.
     pub tests: Vec<FlakyTest>,
+    /// `tests` holds only the classes that were asked for, so people are shown all of it.
+    #[serde(skip)]
+    pub is_filtered: bool,
     pub problems: Vec<Problem>,
 }
 
@@ -33,6 +36,7 @@ pub struct FlakyRun {
     pub timestamp: Option<String>,
     pub commit: Option<String>,
     pub branch: Option<String>,
+    pub run_id: Option<String>,
     /// That of the gate that recorded it.
     pub decision: Option<Decision>,
 }
@@ -60,12 +64,14 @@ pub struct FlakyTest {
     /// In how many runs it passed only on retry.
     pub retry_count: usize,
     pub failure_rate: f64,
+    /// An entry in the config excuses it today.
+    pub quarantined: bool,
     pub reason: String,
 }
 
 impl Summary {
-    pub fn of(tests: &[FlakyTest]) -> Self {
-        let count = |class| tests.iter().filter(|test| test.classification == class).count();
+    pub fn of(classes: impl Iterator<Item = Class> + Clone) -> Self {
+        let count = |class| classes.clone().filter(|other| *other == class).count();
         Self {
             stable: count(Class::Stable),
             flaky: count(Class::Flaky),

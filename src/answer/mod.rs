@@ -6,7 +6,9 @@
 mod explain;
 mod flaky;
 mod gate;
+mod health;
 mod parse;
+mod quarantine;
 mod record;
 mod run;
 mod shared;
@@ -14,9 +16,11 @@ mod shared;
 pub use explain::{ExplainAnswer, ExplainedFailure, ExplainedRun, RunOutcome};
 pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest, Summary};
 pub use gate::{Check, GateAnswer, ReadAs};
+pub use health::{Builds, HealthAnswer, HealthRun, HealthSlowdown, HealthTest, OwnerCost};
 pub use parse::ParseAnswer;
+pub use quarantine::QuarantineEntry;
 pub use record::RecordAnswer;
 pub use run::{Attempt, RunAnswer};
-pub use shared::{Group, Problem, Slowdown, Test, Totals};
+pub use shared::{Group, Problem, RunMention, Slowdown, Test, Totals};
 
 pub const SCHEMA_VERSION: u32 = 1;

@@ -86,6 +86,31 @@ pub struct Group {
     pub example: String,
 }
 
+/// One run of a history.
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct RunMention {
+    pub source: String,
+    pub commit: Option<String>,
+    pub run_id: Option<String>,
+    pub timestamp: Option<String>,
+    /// If so, its source is only a hash, and people are not shown it.
+    #[serde(skip)]
+    pub is_recorded: bool,
+}
+
+impl RunMention {
+    pub fn of(run: &model::RunInfo) -> Self {
+        Self {
+            source: run.source.clone(),
+            commit: run.commit.clone(),
+            run_id: run.run_id().map(Into::into),
+            timestamp: run.started.map(|time| time.to_string()),
+            is_recorded: run.recorded.is_some(),
+        }
+    }
+}
+
 /// A test that passed, but took much longer than it usually does.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Slowdown {

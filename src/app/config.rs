@@ -1,18 +1,40 @@
 //! Finding and reading the config file, for any command.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::{Context, Error};
 use crate::config::{self, Config};
 
-/// The config that is `given`, or else the usual one if there is one, with the name of its file.
-pub fn read(given: Option<&Path>, context: &Context) -> Result<Option<(String, Config)>, Error> {
-    let usual = Path::new(config::FILE_NAME);
-    let exists = || context.workspace.dir.join(usual).symlink_metadata().is_ok();
-    let Some(path) = given.or_else(|| exists().then_some(usual)) else { return Ok(None) };
-    let (text, name) = (context.workspace.read_text(path)?, path.display().to_string());
-    match config::parse(&text, path) {
-        Ok(config) => Ok(Some((name, config))),
-        Err(error) => Err(Error::Config { path: name, error }),
+/// Which config file to use.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ConfigChoice {
+    /// The config file. Default: mcp-qa.toml in the working directory, if there is one.
+    pub config: Option<PathBuf>,
+    /// Use no config file, and so no quarantine.
+    pub no_config: bool,
+}
+
+impl ConfigChoice {
+    /// The name of the file, if one is used, and its settings.
+    pub(super) fn read(&self, context: &Context) -> Result<(Option<String>, Config), Error> {
+        if self.config.is_some() && self.no_config {
+            let cause = "--config and --no-config contradict each other";
+            return Err(Error::request(cause, "Leave one of them out."));
+        }
+        let usual = Path::new(config::FILE_NAME);
+        let exists =
+            || !self.no_config && context.workspace.dir.join(usual).symlink_metadata().is_ok();
+        let Some(path) = self.config.as_deref().or_else(|| exists().then_some(usual)) else {
+            return Ok((None, Config::default()));
+        };
+        let (text, name) = (context.workspace.read_text(path)?, path.display().to_string());
+        match config::parse(&text, path) {
+            Ok(config) => Ok((Some(name), config)),
+            Err(error) => Err(Error::Config { path: name, error }),
+        }
     }
 }

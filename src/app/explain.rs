@@ -4,12 +4,14 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::suite::since;
 use super::view::{View, letters, tidy_seconds};
-use super::{Context, Error, FlakyRequest};
+use super::{Context, Error, RunsRequest};
 use crate::analysis::{History, Snapshot, unrelated};
 use crate::answer::{
     ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };
+use crate::checkout::{Owners, TestFiles};
 use crate::model::{Case, Fault, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
 use crate::runners::steady_spelling;
 use crate::runs::{Aliases, RunLike};
@@ -23,7 +25,7 @@ pub struct ExplainRequest {
     /// A test's id, or a part of it that matches only one test.
     pub test: String,
     #[serde(flatten)]
-    pub runs: FlakyRequest,
+    pub runs: RunsRequest,
 }
 
 /// A run's marks, and the few cases that may turn out to be the test.
@@ -62,12 +64,24 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     let rows = cases.iter().zip(&history.runs).zip(&history.outages);
     let rows =
         rows.map(|((case, run), outage)| row(case.map(|(_, case)| case), &run.info, *outage));
+    let file = cases.iter().flatten().next_back().and_then(|(report, case)| {
+        TestFiles::new(&context.workspace).of(ids.get(case.id), report.scope(case), &report.source)
+    });
+    let owners = Owners::read(&context.workspace).ok().flatten();
+    let [since, last_pass] = since(&history, &marks, finding.class);
     Ok(ExplainAnswer {
         schema_version: SCHEMA_VERSION,
         id: ids.get(id).to_owned(),
         classification: finding.class,
         history: letters(&marks),
         reason: finding.reason,
+        owners: owners
+            .zip(file.as_ref())
+            .map(|(mut owners, file)| owners.of(file))
+            .unwrap_or_default(),
+        file,
+        since,
+        last_pass,
         failures: failures(&cases, &history, &mut View::new(context, &ids)),
         runs: rows.collect(),
         problems: Problem::list(past.problems),
@@ -142,6 +156,7 @@ fn row(case: Option<&Case>, run: &RunInfo, outage: bool) -> ExplainedRun {
         timestamp: run.started.map(|time| time.to_string()),
         commit: run.commit.clone(),
         branch: run.branch.clone(),
+        run_id: run.run_id().map(Into::into),
         outage,
     }
 }

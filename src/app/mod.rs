@@ -10,23 +10,32 @@ mod explain;
 mod flaky;
 mod folder;
 mod gate;
+mod health;
 mod identity;
 mod load;
+mod next_step;
 mod parse;
 mod record;
 mod run;
+mod runs_request;
+mod suite;
 mod view;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::Offset;
 
+pub use config::ConfigChoice;
 pub use error::Error;
 pub use explain::{ExplainRequest, explain};
 pub use flaky::{FlakyRequest, flaky};
 pub use gate::{GateRequest, RecordTo, gate};
+pub use health::{HealthRequest, health};
 pub use identity::Identity;
 pub use parse::{ParseRequest, parse};
 pub use record::{RecordRequest, record};
 pub use run::{CommandRequest, Executor, HuntRequest, RunRequest, hunt, run};
+pub use runs_request::RunsRequest;
 
 use crate::input::{Watch, Workspace};
 use crate::model::Build;
@@ -37,4 +46,11 @@ pub struct Context<'a> {
     pub now: Timestamp,
     pub build: Build,
     pub watch: &'a dyn Watch,
+}
+
+impl Context<'_> {
+    /// In UTC, so that a quarantine ends at the same moment on every machine.
+    fn today(&self) -> Date {
+        Offset::UTC.to_datetime(self.now).date()
+    }
 }

@@ -75,7 +75,7 @@ mod tests {
     use jiff::Timestamp;
 
     use super::*;
-    use crate::app::{FlakyRequest, flaky};
+    use crate::app::{FlakyRequest, RunsRequest, flaky};
     use crate::config::Paths;
     use crate::input::Workspace;
     use crate::model::{Build, CiRun};
@@ -101,7 +101,8 @@ mod tests {
         for build in builds {
             record(&request, &context(*build)).unwrap();
         }
-        let request = FlakyRequest { path_glob: Paths(vec!["h".into()]), ..Default::default() };
+        let runs = RunsRequest { path_glob: Paths(vec!["h".into()]), ..Default::default() };
+        let request = FlakyRequest { runs, ..Default::default() };
         let runs = flaky(&request, &context(("reader", 1, 1000))).unwrap().runs;
         runs.into_iter().filter_map(|run| run.commit).collect()
     }

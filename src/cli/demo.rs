@@ -4,7 +4,7 @@ use std::fs;
 
 use super::Error;
 use super::console::Console;
-use crate::app::{self, Context, FlakyRequest, GateRequest, ParseRequest};
+use crate::app::{self, Context, FlakyRequest, GateRequest, ParseRequest, RunsRequest};
 use crate::config::Paths;
 use crate::input::Workspace;
 use crate::model::Build;
@@ -46,7 +46,10 @@ pub fn run(console: &Console) -> Result<(), Error> {
 
     let parse = ParseRequest { path: paths(one), ..Default::default() };
     show(&format!("parse {one}"), &app::parse(&parse, &context)?);
-    let flaky = FlakyRequest { path_glob: paths(runs), ..Default::default() };
+    let flaky = FlakyRequest {
+        runs: RunsRequest { path_glob: paths(runs), ..Default::default() },
+        ..Default::default()
+    };
     show(&format!("flaky '{runs}'"), &app::flaky(&flaky, &context)?);
     let gate = GateRequest { path: paths(runs), ..Default::default() };
     show(&format!("gate '{runs}'"), &app::gate(&gate, &context)?);

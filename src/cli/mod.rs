@@ -81,8 +81,12 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             console.answer(&answer, &args.output, false);
         }
         Command::Flaky(args) => {
-            let answer = progress.after(app::flaky(&args.runs.request(), context))?;
+            let answer = progress.after(app::flaky(&args.request(), context))?;
             console.answer(&answer, &args.output, args.all);
+        }
+        Command::Health(args) => {
+            let answer = progress.after(app::health(&args.request(), context))?;
+            console.answer(&answer, &args.output, false);
         }
         Command::Explain(args) => {
             let answer = progress.after(app::explain(&args.request(), context))?;

@@ -54,7 +54,7 @@ const FLAKY: Spec = Spec {
         test's messages use explain_test; to judge a build use quality_gate. Shards of one run are not \
         runs: give each run its own file or directory. Returns an exact `summary` by class, and `tests`, \
         worst first, each with its `history` (a letter per run, oldest first), failure rate and a \
-        one-sentence `reason`.",
+        one-sentence `reason`. `class` lists only some classes. For costs and owners use suite_health.",
     required: &["path_glob"],
     lists: &["problems", "tests", "runs"],
 };
@@ -79,12 +79,28 @@ const EXPLAIN: Spec = Spec {
     title: "Explain one test",
     description: "Shows one test over successive runs. Use it after quality_gate or flakiness_report, to see \
         whether a test always fails in the same way, and since which run or commit. For all tests use \
-        flakiness_report. Returns its `classification`, `history` and `reason`; `failures`, each \
-        different way it failed, most recent first, with details, file and line; and `runs`, oldest \
-        first, with outcome, message, commit and duration (`last` keeps only the newest). If `test` \
+        flakiness_report. Returns its `classification`, `history` and `reason`; its own `file` and \
+        `owners`; `since` and `last_pass`, the runs between which its trouble began; `failures`, each \
+        different way it failed, most recent first, with file and line; and `runs`, oldest first, with \
+        outcome, message and duration (`last` keeps only the newest). Commits come only from a `record` \
+        folder, and traces (`details`) only from reports, since a folder keeps none. If `test` \
         matches several tests, the error lists their ids.",
     required: &["test", "path_glob"],
     lists: &["problems", "failures", "runs"],
+};
+
+const HEALTH: Spec = Spec {
+    name: "suite_health",
+    title: "Find what to fix first",
+    description: "Ranks a suite's flaky and broken tests by what they cost over successive runs. Use it to \
+        decide what to fix first, who owns it, or which quarantines can end. To judge one build use \
+        quality_gate; for one test's messages use explain_test. Returns `builds` (green, red, rescued); \
+        `tests`, costliest first, each with `red_builds`, `seconds_lost`, `trend`, `since` (its first bad \
+        run and commit), `file` and `owners`; `slowdowns` in the newest run; `owners`; and `quarantine`, \
+        each entry with its `status`. A `next_step` is a shell command to offer the user: this tool runs \
+        nothing. Commits and excuses are known only from a `record` folder, and what is unknown is left out.",
+    required: &["path_glob"],
+    lists: &["problems", "tests", "slowdowns", "owners", "quarantine"],
 };
 
 const EVERY_TOOL: &str = "Long lists are cut to fit 8 KB: `omitted` counts the rest, and `offset` and \
@@ -97,6 +113,7 @@ pub fn all() -> Vec<Tool> {
         Tool::new(&FLAKY, app::flaky),
         Tool::new(&GATE, app::gate),
         Tool::new(&EXPLAIN, app::explain),
+        Tool::new(&HEALTH, app::health),
     ]
 }
 

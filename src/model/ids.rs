@@ -31,7 +31,7 @@ pub struct NameSpan {
 
 /// What neighbouring cases share: all the parts of their ids but the name, and their file. A part
 /// that is not known is empty.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Scope {
     pub classname: Box<str>,
     pub class: Box<str>,

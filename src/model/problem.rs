@@ -33,6 +33,7 @@ enum_with_names! {
         QuarantineUnused = "quarantine_unused",
         SharedId = "shared_id",
         AlwaysRetried = "always_retried",
+        UnreadableConfig = "unreadable_config",
     }
 }
 
@@ -72,6 +73,7 @@ impl Code {
             | Self::OtherRecordings
             | Self::SecondCopy
             | Self::AlwaysRetried
+            | Self::UnreadableConfig
             | Self::QuarantineExpired
             | Self::QuarantineUnused
             | Self::SharedId => Level::Warn,

@@ -9,6 +9,7 @@ mod limits;
 mod past;
 mod preexisting;
 mod quarantine;
+pub mod quarantine_status;
 mod retries;
 mod rule;
 pub mod rules;
@@ -24,7 +25,8 @@ pub use evidence::{Evidence, Finish};
 pub use excuse::Failure;
 pub use limits::Limits;
 pub use past::Past;
-pub use quarantine::Quarantine;
+pub use quarantine::{Quarantine, RECENT_RUNS};
+pub use retries::{always_retried, is_always_retried};
 pub use rule::{Check, Needs, Status, Unit, Value};
 
 use self::rule::Facts;

@@ -6,13 +6,14 @@ use foldhash::{HashMap, HashSet};
 use jiff::civil::Date;
 
 use super::evidence::{Evidence, Ruling};
+use crate::analysis::Listing;
 use crate::model::{Case, CaseIndex, Code, Ids, Problem, Report, TestId};
 use crate::runners::Repeat;
 use crate::runs::Origin;
 use crate::text::{brief, some_of, tidy_path};
 
 /// A test that one of this many runs held may still exist.
-const RECENT_RUNS: usize = 5;
+pub const RECENT_RUNS: usize = 5;
 
 /// In each pattern, `*` stands for any text.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,22 +34,28 @@ impl Quarantine {
         self.expired(evidence.today).is_none() && self.matches(report, case, evidence.ids)
     }
 
-    fn expired(&self, today: Date) -> Option<Date> {
+    pub fn expired(&self, today: Date) -> Option<Date> {
         self.expires.filter(|last| *last < today)
     }
 
     fn matches(&self, report: &Report, case: &Case, ids: &Ids) -> bool {
-        let scope = report.scope(case);
+        self.is_about(
+            Listing { id: case.id, scope: report.scope(case), report: &report.source },
+            ids,
+        )
+    }
+
+    pub fn is_about(&self, Listing { id, scope, report }: Listing, ids: &Ids) -> bool {
         let is_path = |pattern: &Option<String>, path: &str| {
             pattern.as_ref().is_none_or(|pattern| fits(&tidy_path(pattern), &tidy_path(path)))
         };
         let is_suite = |pattern: &String| {
             scope.suites.split(" > ").chain([&*scope.suites]).any(|suite| fits(pattern, suite))
         };
-        fits(&self.test, ids.get(case.id))
+        fits(&self.test, ids.get(id))
             && self.suite.as_ref().is_none_or(is_suite)
             && is_path(&self.file, &scope.file)
-            && is_path(&self.report, &report.source)
+            && is_path(&self.report, report)
     }
 }
 

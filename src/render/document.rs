@@ -46,6 +46,28 @@ pub enum Section<'a> {
     /// Each way in which one test has failed.
     Ways(Listed<&'a ExplainedFailure>),
     Table(Table),
+    Tasks {
+        title: &'static str,
+        tasks: Listed<Task<'a>>,
+    },
+    /// A sentence under a title of its own.
+    Remark {
+        title: &'static str,
+        text: Option<String>,
+    },
+}
+
+/// A test or a quarantine that somebody should act on.
+pub struct Task<'a> {
+    pub name: &'a str,
+    /// What kind of trouble it is, in our own words.
+    pub label: String,
+    pub tone: Tone,
+    pub history: Option<&'a str>,
+    /// Short phrases that stand beside the label, and those on a line of their own.
+    pub costs: Vec<String>,
+    pub facts: Vec<String>,
+    pub command: Option<&'a str>,
 }
 
 /// As much of a list as is shown.
@@ -53,6 +75,14 @@ pub struct Listed<T> {
     pub shown: Vec<T>,
     pub hidden: usize,
     pub total: usize,
+}
+
+impl<T> Listed<T> {
+    /// What `show` makes of the first `most` entries.
+    pub fn first<'a, E>(most: usize, entries: &'a [E], show: impl Fn(&'a E) -> T) -> Self {
+        let shown: Vec<T> = entries.iter().take(most).map(show).collect();
+        Self { hidden: entries.len() - shown.len(), total: entries.len(), shown }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -129,6 +159,8 @@ impl Section<'_> {
             Self::Asides { tests, .. } => tests.total,
             Self::Ways(ways) => ways.total,
             Self::Table(table) => table.rows.total,
+            Self::Tasks { tasks, .. } => tasks.total,
+            Self::Remark { text, .. } => text.iter().count(),
         }
     }
 }

@@ -94,8 +94,9 @@ impl Layout for FlakyAnswer {
             Column { wide: Some("Why"), narrow: None },
         ];
         let rows = listed(&notable, extent, |test| {
+            let note = if test.quarantined { " (quarantined)" } else { "" };
             vec![
-                Cell::Label(phrases::class(test.classification), test.classification.into()),
+                Cell::Label(phrases::class(test.classification) + note, test.classification.into()),
                 Cell::Strip(test.history.clone()),
                 share(test.failure_count, test.runs_executed),
                 share(test.retry_count, test.runs_executed),
@@ -105,7 +106,7 @@ impl Layout for FlakyAnswer {
         });
         let tone = self.tests.first().map_or(Tone::Plain, |worst| worst.classification.into());
         Document {
-            headline: Headline::Summary { tone, text: phrases::flaky_totals(self) },
+            headline: Headline::Summary { tone, text: phrases::classes(&self.summary) },
             notes: vec![phrases::flaky_source(self)],
             sections: vec![
                 Section::Problems(listed(&self.problems, extent, |problem| problem)),
@@ -140,7 +141,7 @@ impl Layout for ExplainAnswer {
                 class: self.classification,
                 reason: &self.reason,
             },
-            notes: Vec::new(),
+            notes: phrases::background(self),
             sections: vec![
                 Section::Problems(listed(&self.problems, extent, |problem| problem)),
                 Section::Ways(listed(&self.failures, extent, |way| way)),
@@ -160,10 +161,8 @@ impl Layout for RecordAnswer {
     }
 }
 
-/// What `show` makes of the first `entries`.
 fn listed<'a, E, T>(entries: &'a [E], extent: Extent, show: impl Fn(&'a E) -> T) -> Listed<T> {
-    let shown: Vec<T> = entries.iter().take(extent.rows()).map(show).collect();
-    Listed { hidden: entries.len() - shown.len(), total: entries.len(), shown }
+    Listed::first(extent.rows(), entries, show)
 }
 
 fn failures(tests: Vec<&Test>, extent: Extent) -> Section<'_> {

@@ -5,6 +5,7 @@ mod document;
 mod extent;
 pub mod github;
 pub mod guard;
+mod health;
 pub mod json;
 mod layout;
 pub mod markdown;

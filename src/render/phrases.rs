@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::analysis::Class;
 use crate::answer::{
-    ExplainedRun, FlakyAnswer, FlakyTest, GateAnswer, ParseAnswer, ReadAs, RecordAnswer, Test,
-    Totals,
+    ExplainAnswer, ExplainedRun, FlakyAnswer, FlakyTest, GateAnswer, ParseAnswer, ReadAs,
+    RecordAnswer, RunMention, Summary, Test, Totals,
 };
 use crate::model::Level;
 use crate::policy::Status;
@@ -169,8 +169,7 @@ pub fn flaky_source(answer: &FlakyAnswer) -> String {
     text
 }
 
-pub fn flaky_totals(answer: &FlakyAnswer) -> String {
-    let summary = &answer.summary;
+pub fn classes(summary: &Summary) -> String {
     let counts = [
         (summary.regressed, "regressed"),
         (summary.broken, "broken"),
@@ -180,7 +179,7 @@ pub fn flaky_totals(answer: &FlakyAnswer) -> String {
         (summary.insufficient_data, "with too few runs"),
         (summary.stable, "stable"),
     ];
-    format!("{}{}", count(answer.tests.len(), "test"), breakdown(&counts))
+    format!("{}{}", count(counts.iter().map(|(tests, _)| tests).sum(), "test"), breakdown(&counts))
 }
 
 /// The tests worth a row: those that never failed are left to the count.
@@ -189,7 +188,40 @@ pub fn notable(answer: &FlakyAnswer, all: bool) -> Vec<&FlakyTest> {
         Class::InsufficientData => test.failure_count == 0,
         class => class == Class::Stable,
     };
-    answer.tests.iter().filter(|test| all || !is_quiet(test)).collect()
+    answer.tests.iter().filter(|test| all || answer.is_filtered || !is_quiet(test)).collect()
+}
+
+/// A run by its day and commit, as far as they are known.
+pub fn run(run: &RunMention) -> String {
+    let day = run.timestamp.as_ref().map(|time| format!("{time:.10}"));
+    match (day, &run.commit) {
+        (Some(day), Some(commit)) => format!("{day} ({commit:.8})"),
+        (Some(day), None) if run.is_recorded => day,
+        (Some(day), None) => format!("{day} ({})", run.source),
+        (None, _) => run.source.clone(),
+    }
+}
+
+/// "Failing since …". Trouble that is there in the test's first run may be older than the history.
+pub fn since(
+    class: Class,
+    since: Option<&RunMention>,
+    last_pass: Option<&RunMention>,
+) -> Option<String> {
+    let what = match class {
+        Class::Flaky => "Flaky since",
+        Class::Recovered => "Failed from",
+        _ => "Failing since",
+    };
+    Some(format!("{what} {}{}", run(since?), if last_pass.is_none() { " or earlier" } else { "" }))
+}
+
+/// Where a test lies, who owns it, and when its trouble began.
+pub fn background(answer: &ExplainAnswer) -> Vec<String> {
+    let owned = owners(&answer.owners).map(|owners| format!(", owned by {owners}"));
+    let file = answer.file.as_ref().map(|file| format!("In {file}{}", owned.unwrap_or_default()));
+    let since = since(answer.classification, answer.since.as_ref(), answer.last_pass.as_ref());
+    file.into_iter().chain(since).map(|note| note + ".").collect()
 }
 
 pub fn run_outcome(run: &ExplainedRun) -> String {

@@ -15,6 +15,7 @@ mod exit_codes;
 mod finished;
 mod formats;
 mod gate_record;
+mod health;
 mod mcp;
 mod output;
 mod owners;

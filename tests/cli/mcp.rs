@@ -34,6 +34,12 @@ async fn the_tools_give_the_answers_and_the_errors_of_the_commands() {
         ("parse_junit", json!({"path": "failures.xml"}), "parse failures.xml"),
         ("flakiness_report", json!({"path_glob": "runs", "last": 4}), "flaky runs --last 4"),
         ("explain_test", json!({"test": "card", "path_glob": "runs"}), "explain card runs"),
+        ("suite_health", json!({"path_glob": "runs"}), "health runs"),
+        (
+            "flakiness_report",
+            json!({"path_glob": "runs", "class": ["flaky"]}),
+            "flaky runs --class flaky",
+        ),
         (
             "quality_gate",
             json!({"path": "failures.xml", "history": "runs", "excuse": ["flaky"], "exit_code": [1]}),
@@ -52,7 +58,7 @@ async fn every_flag_that_judges_is_an_argument() {
     let tools = Agent::start(&samples, "serve").await.0.list_all_tools().await.unwrap();
     let only_on_one_side = "help color format json all ci record keep path path_glob test offset";
     let shared = |name: &String| !only_on_one_side.split(' ').any(|other| other == name);
-    assert_eq!(tools.len(), 4);
+    assert_eq!(tools.len(), 5);
     for (tool, command) in tools.iter().zip(["parse", "flaky", "gate", "explain"]) {
         let help = samples.stdout(&format!("{command} --help"));
         let flags =

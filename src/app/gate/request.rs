@@ -3,14 +3,12 @@
 use std::path::PathBuf;
 
 use jiff::civil::Date;
-use jiff::tz::Offset;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::analysis::Snapshot;
 use crate::app::load::{Loader, non_empty};
-use crate::app::{Context, Error, Identity, config};
+use crate::app::{ConfigChoice, Context, Error, Identity};
 use crate::config::{AskedExcuse, Config, Paths, Settings, one_or_many};
 use crate::model::{Build, Code, Level, Positive, Run, RunInfo};
 use crate::policy::rules::RULES;
@@ -37,10 +35,8 @@ pub struct GateRequest {
     /// Only the command line can set it, since the tools never write.
     #[serde(skip)]
     pub record: Option<RecordTo>,
-    /// The config file. Default: mcp-qa.toml in the working directory, if there is one.
-    pub config: Option<PathBuf>,
-    /// Use no config file, and so no quarantine.
-    pub no_config: bool,
+    #[serde(flatten)]
+    pub config: ConfigChoice,
     #[serde(flatten)]
     pub limits: Limits,
     #[serde(flatten)]
@@ -68,14 +64,7 @@ impl<'a> Plan<'a> {
         let conflict = |flags: &str| {
             Err(Error::request(format!("{flags} contradict each other"), "Leave one of them out."))
         };
-        if request.config.is_some() && request.no_config {
-            return conflict("--config and --no-config");
-        }
-        let (name, config) = match request.no_config {
-            true => (None, None),
-            false => config::read(request.config.as_deref(), context)?.unzip(),
-        };
-        let Config { limits, settings, quarantine } = config.unwrap_or_default();
+        let (name, Config { limits, settings, quarantine }) = request.config.read(context)?;
         let mut settings = request.settings.clone().or(settings);
         if let Some(RecordTo { folder, .. }) = &request.record {
             if request.runs {
@@ -120,7 +109,7 @@ impl<'a> Plan<'a> {
             policy,
             config: name,
             build: request.identity.build(context.build.clone())?,
-            today: Offset::UTC.to_datetime(context.now).date(),
+            today: context.today(),
             settings,
         })
     }

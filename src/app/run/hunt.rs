@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use super::attempt::{Attempt, Attempts, add_exit_code};
 use super::request::{Executor, HuntRequest};
-use crate::analysis::{Method, Snapshot};
+use crate::analysis::{Method, Scopes};
 use crate::answer::FlakyAnswer;
-use crate::app::flaky::classify;
 use crate::app::load::{Loader, Past};
-use crate::app::{Context, Error};
+use crate::app::suite::{Kept, Suite};
+use crate::app::{ConfigChoice, Context, Error, flaky};
 use crate::drivers::Machine;
 use crate::model::{Code, Level, Run};
 use crate::runners::clean;
@@ -25,7 +25,9 @@ pub fn hunt(
     let loader = Loader::new(context, None, None);
     let mut attempts = Attempts::new(&request.command, executor, &loader, context)?;
     (attempts.to_the_end, attempts.is_hunt) = (true, true);
-    let (mut runs, mut problems, mut red_runs) = (Vec::new(), Vec::new(), 0);
+    let (quarantine, problem) = flaky::quarantine(&ConfigChoice::default(), context)?;
+    let (detail, scopes) = (flaky::detail(&quarantine), Scopes::default());
+    let (mut runs, mut problems, mut red_runs) = (Vec::new(), Vec::from_iter(problem), 0);
     while attempts.count() < request.times.get() && !executor.is_told_to_stop() {
         executor.say(&format!("{} so far", count(red_runs, "red run")));
         let Attempt { mut run, exit, .. } = attempts.make(attempts.whole()?)?;
@@ -40,16 +42,16 @@ pub fn hunt(
             run.problems.iter().chain(run.reports.iter().flat_map(|report| &report.problems));
         let grave = found.filter(|problem| problem.level == Level::Deny);
         problems.extend(grave.map(|problem| problem.clone().in_report(&run.info.source)));
-        runs.extend(has_tests.then(|| Snapshot::of(&run)));
+        runs.extend(has_tests.then(|| Kept::of(&run, detail, &scopes)));
         // A long hunt would fill the disk.
         let _ = std::fs::remove_dir_all(attempts.folder(attempts.count()));
     }
     drop(attempts);
     let past = Past { runs, order: Order::Time, problems, first_error: None };
-    let mut answer = classify(past, &loader.reader.into_ids(), Method::new(None, true));
+    let mut suite = Suite::new(past, loader.reader.into_ids(), Method::new(None, true));
     // They are known to be runs of one command.
-    answer.problems.retain(|problem| problem.code != Code::UnrelatedRuns);
-    Ok(answer)
+    suite.problems.retain(|problem| problem.code != Code::UnrelatedRuns);
+    Ok(flaky::classify(&suite, &quarantine, &[], context))
 }
 
 /// The command's output is hidden, so its end must say what went wrong.

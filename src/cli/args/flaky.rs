@@ -1,11 +1,12 @@
-//! The flags of `flaky`.
+//! The flags of `flaky` and `health`.
 
 use std::path::PathBuf;
 
 use clap::Args;
 
-use super::shared::{HistoryArgs, OutputArgs, ReadArgs};
-use crate::app::FlakyRequest;
+use super::shared::{ConfigArgs, HistoryArgs, OutputArgs, ReadArgs, one_of};
+use crate::analysis::Class;
+use crate::app::{FlakyRequest, HealthRequest, RunsRequest};
 use crate::config::Paths;
 
 #[derive(Debug, Args)]
@@ -23,8 +24,8 @@ pub struct RunsArgs {
 }
 
 impl RunsArgs {
-    pub fn request(&self) -> FlakyRequest {
-        FlakyRequest {
+    pub fn request(&self) -> RunsRequest {
+        RunsRequest {
             path_glob: Paths(self.paths.clone()),
             same_commit: self.same_commit,
             min_runs: self.history.min_runs,
@@ -40,10 +41,41 @@ impl RunsArgs {
 #[derive(Debug, Args)]
 pub struct FlakyArgs {
     #[command(flatten)]
-    pub runs: RunsArgs,
+    runs: RunsArgs,
+    /// List only the tests of this class; repeatable
+    #[arg(long, value_delimiter = ',', value_parser = one_of::<Class>())]
+    class: Vec<Class>,
+    #[command(flatten)]
+    config: ConfigArgs,
     #[command(flatten)]
     pub output: OutputArgs,
     /// List every test, the stable ones too
     #[arg(long)]
     pub all: bool,
+}
+
+impl FlakyArgs {
+    pub fn request(&self) -> FlakyRequest {
+        FlakyRequest {
+            runs: self.runs.request(),
+            class: self.class.clone(),
+            config: self.config.choice(),
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct HealthArgs {
+    #[command(flatten)]
+    runs: RunsArgs,
+    #[command(flatten)]
+    config: ConfigArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+impl HealthArgs {
+    pub fn request(&self) -> HealthRequest {
+        HealthRequest { runs: self.runs.request(), config: self.config.choice() }
+    }
 }

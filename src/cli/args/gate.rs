@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::limits::LimitArgs;
-use super::shared::{HistoryArgs, IdentityArgs, OutputArgs, ReadArgs, one_of};
+use super::shared::{ConfigArgs, HistoryArgs, IdentityArgs, OutputArgs, ReadArgs, one_of};
 use crate::app::{GateRequest, RecordTo};
 use crate::config::{AskedExcuse, Paths, Settings};
 use crate::model::{Code, Positive};
@@ -43,12 +43,8 @@ pub struct GateArgs {
 pub struct JudgeArgs {
     #[command(flatten)]
     read: ReadArgs,
-    /// The config file [default: mcp-qa.toml, if there is one]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Use no config file
-    #[arg(long)]
-    no_config: bool,
+    #[command(flatten)]
+    config: ConfigArgs,
     #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
@@ -116,8 +112,7 @@ impl JudgeArgs {
         GateRequest {
             identity: self.identity.identity(),
             record: self.record.clone().map(|folder| RecordTo { folder, keep: self.keep }),
-            config: self.config.clone(),
-            no_config: self.no_config,
+            config: self.config.choice(),
             limits: rules.limits.0.clone(),
             settings: Settings {
                 history: evidence.history.clone().map(Paths),

@@ -17,7 +17,7 @@ pub use gate::{Ci, JudgeArgs};
 pub use shared::{Format, OutputArgs};
 
 use self::explain::ExplainArgs;
-use self::flaky::FlakyArgs;
+use self::flaky::{FlakyArgs, HealthArgs};
 use self::gate::GateArgs;
 use self::parse::ParseArgs;
 use self::record::RecordArgs;
@@ -86,6 +86,11 @@ Exit codes: 0 passed, 1 failed, 2 could not judge.")]
 
 Exit codes: 0 passed, 1 failed, 2 could not judge.")]
     Gate(Box<GateArgs>),
+    /// Show what to fix first: the costliest tests, their owners, slowdowns and quarantines
+    #[command(after_help = "Examples:
+  mcp-qa health .mcp-qa
+  mcp-qa health .mcp-qa --history-branch main --last 50 --format markdown")]
+    Health(HealthArgs),
     /// Run the tests again and again, to find the flaky ones
     #[command(after_help = "Examples:
   mcp-qa hunt -- pytest tests/test_checkout.py

@@ -1,11 +1,12 @@
 //! The flags that several commands have.
 
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use crate::app::Identity;
+use crate::app::{ConfigChoice, Identity};
 use crate::model::{Named, Positive};
 use crate::runs::{Order, Repeats};
 
@@ -50,6 +51,22 @@ pub struct ReadArgs {
     /// The matrix leg whose recorded runs these are
     #[arg(long, value_name = "NAME")]
     pub variant: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct ConfigArgs {
+    /// The config file [default: mcp-qa.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Use no config file
+    #[arg(long)]
+    no_config: bool,
+}
+
+impl ConfigArgs {
+    pub fn choice(&self) -> ConfigChoice {
+        ConfigChoice { config: self.config.clone(), no_config: self.no_config }
+    }
 }
 
 #[derive(Debug, Args)]

@@ -4,7 +4,7 @@ mod page;
 
 use self::page::{Page, code, prose};
 use super::blocks::Block;
-use super::document::{Cell, Document, Headline, Section, Table, TableKind};
+use super::document::{Cell, Document, Headline, Section, Table, TableKind, Task};
 use super::phrases;
 use crate::answer::Test;
 use crate::model::{Decision, Level};
@@ -90,6 +90,14 @@ fn section(page: &mut Page, section: &Section) {
             }
             page.more(ways.hidden);
         }
+        Section::Remark { title, text } => {
+            page.push(&format!("**{title}:** {}", prose(text.as_deref().unwrap_or_default())));
+        }
+        Section::Tasks { title, tasks } => {
+            page.section(title, tasks.total);
+            tasks.shown.iter().for_each(|shown| task(page, shown));
+            page.more(tasks.hidden);
+        }
         Section::Table(drawn) => match drawn.kind {
             TableKind::Histories => {
                 table(page, drawn);
@@ -123,6 +131,15 @@ fn table(page: &mut Page, table: &Table) {
     });
     page.table(&header, rows.collect());
     page.more(table.rows.hidden);
+}
+
+fn task(page: &mut Page, task: &Task) {
+    let strip =
+        task.history.map(|history| code(&phrases::strip(history)) + " ").unwrap_or_default();
+    let mut line = format!("**{}** · {strip}{}", code(task.name), task.label);
+    line.extend(task.costs.iter().chain(&task.facts).map(|phrase| format!(" · {}", prose(phrase))));
+    page.push(&line);
+    task.command.inspect(|command| page.fenced(command, LONGEST_DETAILS));
 }
 
 fn at(location: Option<String>) -> String {

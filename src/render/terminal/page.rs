@@ -66,6 +66,41 @@ impl Page {
         }
     }
 
+    /// Phrases side by side behind `lead`. Those that do not fit there go on behind `indent`.
+    pub fn phrases(&mut self, lead: &str, indent: &str, phrases: &[String], style: Style) {
+        let fits = |end: &usize| display_width(&phrases[..*end].join(" · ")) <= self.room(lead);
+        let first_line =
+            (1..=phrases.len()).take_while(fits).last().unwrap_or(phrases.len().min(1));
+        let (first, rest) = phrases.split_at(first_line);
+        for (lead, phrases) in
+            [(lead, first), (indent, rest)].into_iter().filter(|line| !line.1.is_empty())
+        {
+            self.line(lead, &phrases.join(" · "), style);
+        }
+    }
+
+    /// A shell command, which must stay one when it is pasted. So it is broken only ahead of a flag
+    /// that lies outside all quotes, and with a backslash.
+    pub fn command(&mut self, indent: &str, command: &str) {
+        let command = one_line(command);
+        let flags = command.match_indices(" --").map(|(at, _)| at);
+        let breaks =
+            flags.filter(|at| shlex::split(&command[..*at]).is_some()).chain([command.len()]);
+        let (mut lines, mut start) = (Vec::<String>::new(), 0);
+        for end in breaks {
+            let piece = &command[std::mem::replace(&mut start, end)..end];
+            let room = self.room(indent) - if end == command.len() { 0 } else { 2 };
+            match lines.last_mut() {
+                Some(line) if display_width(line) + display_width(piece) <= room => *line += piece,
+                Some(_) => lines.push(format!(" {piece}")),
+                None => lines.push(piece.to_owned()),
+            }
+        }
+        let lines: Vec<_> =
+            lines.iter().map(|line| format!("{indent}{}", self.paint(line, CYAN))).collect();
+        self.text.extend([&lines.join(" \\\n"), "\n"]);
+    }
+
     /// The first lines of a failure's message, behind a bar.
     pub fn quote(&mut self, indent: &str, message: &str) {
         let lead = format!("{indent}{} ", self.paint("│", DIM));

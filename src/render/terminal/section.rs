@@ -6,7 +6,7 @@ use crate::answer::{Check, Test};
 use crate::model::{Level, Outcome};
 use crate::policy::Status;
 use crate::render::blocks::Block;
-use crate::render::document::{Section, Tone};
+use crate::render::document::{Section, Task, Tone};
 use crate::render::phrases;
 use crate::text::{brief, count};
 
@@ -14,6 +14,16 @@ pub fn draw(page: &mut Page, section: &Section) {
     let hidden = match section {
         Section::Rules(checks) => return rules(page, checks),
         Section::Table(drawn) => return table::draw(page, drawn),
+        Section::Remark { title, text } => {
+            page.gap();
+            let lead = format!("{} ", page.paint(&format!("{title}:"), BOLD));
+            return page.line(&lead, text.as_deref().unwrap_or_default(), PLAIN);
+        }
+        Section::Tasks { title, tasks } => {
+            page.heading(&format!("{title} ({})", tasks.total));
+            tasks.shown.iter().for_each(|shown| task(page, shown));
+            tasks.hidden
+        }
         Section::Problems(problems) => {
             page.heading(&format!("Problems ({})", problems.total));
             for problem in &problems.shown {
@@ -71,6 +81,15 @@ fn rules(page: &mut Page, checks: &[Check]) {
         (vec![status, check.rule.to_owned()], check.sentence.replace('\n', " "))
     });
     page.table(&[], rows.collect());
+}
+
+fn task(page: &mut Page, task: &Task) {
+    page.line("  ", task.name, BOLD);
+    let strip = task.history.map(|history| style::strip(page, history) + "  ").unwrap_or_default();
+    let label = page.paint(&task.label, style::of(task.tone));
+    page.phrases(&format!("    {strip}{label} · "), "    ", &task.costs, PLAIN);
+    page.phrases("    ", "    ", &task.facts, DIM);
+    task.command.inspect(|command| page.command("    ", command));
 }
 
 fn block(page: &mut Page, mark: &str, block: &Block) {

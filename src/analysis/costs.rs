@@ -1,0 +1,113 @@
+//! How each build ended, and what its failures and retries cost. `docs/health.md` gives the method.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use super::snapshot::Snapshot;
+use crate::model::{Decision, Fault, Mark, Run, Signature, TestId};
+use crate::runs::Aliases;
+use crate::text::clip;
+
+const LONGEST_MESSAGE: usize = 300;
+
+/// What went wrong in one run, and how long it took.
+#[derive(Default)]
+pub struct Setbacks {
+    pub run_seconds: Option<f64>,
+    cases: Vec<Setback>,
+}
+
+/// A case that failed, or passed only on retry.
+#[expect(dead_code, reason = "no output shows the messages yet")]
+pub struct Setback {
+    id: TestId,
+    /// It failed, and no excuse is recorded.
+    stands: bool,
+    /// Of its failed attempts.
+    seconds: Option<f64>,
+    /// Equal for setbacks with one cause.
+    pub cause: Option<Signature>,
+    pub message: Box<str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BuildResult {
+    Green,
+    /// Green only through a retry or an excuse.
+    Rescued,
+    Red,
+}
+
+#[derive(Default)]
+pub struct Cost<'a> {
+    /// The runs in which a failure of the test stood.
+    pub red_runs: BTreeSet<usize>,
+    pub seconds_lost: Option<f64>,
+    /// Oldest first.
+    pub setbacks: Vec<&'a Setback>,
+}
+
+impl Setbacks {
+    /// A long history has many messages, so they are kept only if they will be shown.
+    pub fn of(run: &Run, keeps_messages: bool) -> Self {
+        let cases = run.cases().filter(|case| case.mark() >= Mark::Retried).map(|case| {
+            let failed = case.attempts().iter().filter(|attempt| attempt.outcome.is_red());
+            let fault = case.main_fault().filter(|_| keeps_messages);
+            Setback {
+                id: case.id,
+                stands: case.is_red() && case.excuse().is_none(),
+                seconds: failed.map(|attempt| attempt.seconds).fold(None, add_seconds),
+                cause: fault.and_then(Fault::group),
+                message: clip(fault.map_or("", Fault::cause), LONGEST_MESSAGE).into(),
+            }
+        });
+        Self { run_seconds: run.seconds(), cases: cases.collect() }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.run_seconds = add_seconds(self.run_seconds, other.run_seconds);
+        self.cases.extend(other.cases);
+    }
+
+    /// The decision that was recorded, or else what a gate with no rules of its own would decide.
+    pub fn result(&self, run: &Snapshot) -> BuildResult {
+        let recorded = run.info.recorded.as_ref().and_then(|recorded| recorded.decision);
+        let is_sound =
+            || run.outline.is_finished(&[]) && self.cases.iter().all(|case| !case.stands);
+        if !recorded.map_or_else(is_sound, |decision| decision == Decision::Pass) {
+            BuildResult::Red
+        } else if self.cases.iter().any(|case| !case.stands) {
+            BuildResult::Rescued
+        } else {
+            BuildResult::Green
+        }
+    }
+}
+
+/// The cost of each test that had a setback. `runs` are oldest first.
+pub fn costs<'a>(
+    runs: impl Iterator<Item = (&'a Setbacks, BuildResult)>,
+    aliases: &Aliases,
+) -> HashMap<TestId, Cost<'a>> {
+    let mut costs: HashMap<TestId, Cost> = HashMap::default();
+    for (index, (run, result)) in runs.enumerate() {
+        // A red build has to be run again, and its failures share that time.
+        let culprits = run.cases.iter().filter(|case| case.stands).count().max(1);
+        let share =
+            run.run_seconds.filter(|_| result == BuildResult::Red).map(|all| all / culprits as f64);
+        for case in &run.cases {
+            let cost = costs.entry(aliases.newest(case.id)).or_default();
+            let lost = add_seconds(case.seconds, share.filter(|_| case.stands));
+            cost.seconds_lost = add_seconds(cost.seconds_lost, lost);
+            cost.red_runs.extend(case.stands.then_some(index));
+            cost.setbacks.push(case);
+        }
+    }
+    costs
+}
+
+/// The sum of what is known.
+pub fn add_seconds(a: Option<f64>, b: Option<f64>) -> Option<f64> {
+    a.into_iter().chain(b).reduce(|a, b| a + b)
+}

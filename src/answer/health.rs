@@ -1,0 +1,95 @@
+//! The answer of `health`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Problem, QuarantineEntry, RunMention, Slowdown, Summary};
+use crate::analysis::{BuildResult, Class, Trend};
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct HealthAnswer {
+    pub schema_version: u32,
+    pub runs_analyzed: usize,
+    pub builds: Builds,
+    /// Of the tests that one of the newest five runs holds.
+    pub summary: Summary,
+    /// Those that are not stable, most `red_builds` first.
+    pub tests: Vec<HealthTest>,
+    /// In the newest run, the greatest loss first.
+    pub slowdowns: Vec<HealthSlowdown>,
+    /// How many times as long the newest run's tests took on the whole, from 1 to 3.
+    pub speed_factor: Option<f64>,
+    /// Most `red_builds` first.
+    pub owners: Vec<OwnerCost>,
+    /// The entries that need a decision first.
+    pub quarantine: Vec<QuarantineEntry>,
+    pub problems: Vec<Problem>,
+    /// Oldest first.
+    #[serde(skip)]
+    pub runs: Vec<HealthRun>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Builds {
+    pub green: usize,
+    pub red: usize,
+    /// Green only through a retry or an excuse; part of `green`.
+    pub rescued: usize,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct HealthTest {
+    pub id: String,
+    pub classification: Class,
+    /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
+    pub history: String,
+    pub failure_count: usize,
+    pub retry_count: usize,
+    /// Runs in which it failed and, as far as is recorded, was not excused.
+    pub red_builds: usize,
+    /// Its failed attempts, and its share of the runs that it turned red.
+    pub seconds_lost: Option<f64>,
+    /// Left out where there is too little to tell.
+    pub trend: Option<Trend>,
+    /// The first red run of its newest streak, or its first flake.
+    pub since: Option<RunMention>,
+    /// The run before that, if it passed there.
+    pub last_pass: Option<RunMention>,
+    /// The file that holds the test.
+    pub file: Option<String>,
+    /// Those of that file in CODEOWNERS.
+    pub owners: Vec<String>,
+    pub quarantined: bool,
+    /// A shell command for what to do about it.
+    pub next_step: Option<String>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct HealthSlowdown {
+    #[serde(flatten)]
+    pub test: Slowdown,
+    pub owners: Vec<String>,
+    /// A shell command that shows its time in each run.
+    pub next_step: Option<String>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct OwnerCost {
+    pub owner: String,
+    /// How many of `tests` are theirs.
+    pub tests: usize,
+    /// Runs in which one of those failed and was not excused.
+    pub red_builds: usize,
+    pub seconds_lost: Option<f64>,
+}
+
+#[derive(Debug)]
+pub struct HealthRun {
+    pub run: RunMention,
+    pub result: BuildResult,
+    pub is_outage: bool,
+}

@@ -1,0 +1,33 @@
+//! The answer of `quarantine`, whose entries `health` lists too.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::policy::Quarantine;
+use crate::policy::quarantine_status::QuarantineStatus;
+
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct QuarantineEntry {
+    pub test: String,
+    pub suite: Option<String>,
+    pub file: Option<String>,
+    pub report: Option<String>,
+    pub reason: String,
+    pub owner: Option<String>,
+    /// The last day on which it holds.
+    pub expires: Option<String>,
+    /// `releasable`: all its tests passed their last 20 executions at the first try. `broken`: one
+    /// is red three times in a row. `unused`: it matches no test of the newest five runs.
+    pub status: Option<QuarantineStatus>,
+    /// A shell command for what to do about it.
+    pub next_step: Option<String>,
+}
+
+impl From<&Quarantine> for QuarantineEntry {
+    fn from(entry: &Quarantine) -> Self {
+        let Quarantine { test, suite, file, report, reason, owner, expires } = entry.clone();
+        let expires = expires.map(|day| day.to_string());
+        Self { test, suite, file, report, reason, owner, expires, status: None, next_step: None }
+    }
+}

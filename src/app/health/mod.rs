@@ -1,0 +1,111 @@
+//! `health`: what a suite's owner asks each week.
+
+mod owners;
+mod quarantines;
+mod rows;
+
+pub(super) use quarantines::review_quarantines;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use self::rows::Rows;
+use super::next_step::NextSteps;
+use super::suite::{Detail, Suite};
+use super::view::to_milliseconds;
+use super::{ConfigChoice, Context, Error, RunsRequest};
+use crate::analysis::{BuildResult, LOSS_TO_REPORT, costs, slowdowns};
+use crate::answer::{
+    Builds, HealthAnswer, HealthRun, Problem, RunMention, SCHEMA_VERSION, Summary,
+};
+use crate::checkout::{Owners, TestFiles};
+use crate::model::{self, Code};
+use crate::policy::{Quarantine, RECENT_RUNS, always_retried, is_always_retried};
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct HealthRequest {
+    #[serde(flatten)]
+    pub runs: RunsRequest,
+    #[serde(flatten)]
+    pub config: ConfigChoice,
+}
+
+pub fn health(request: &HealthRequest, context: &Context) -> Result<HealthAnswer, Error> {
+    let (_, config) = request.config.read(context)?;
+    let suite = Suite::read(&request.runs, Detail::Costs, context)?;
+    let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
+    Ok(assess(&suite, &config.quarantine, RECENT_RUNS, steps, context))
+}
+
+/// Covers the tests that one of the newest `recent` runs holds.
+pub(super) fn assess(
+    suite: &Suite,
+    quarantine: &[Quarantine],
+    recent: usize,
+    steps: NextSteps,
+    context: &Context,
+) -> HealthAnswer {
+    let (history, mut problems) = (&suite.history, suite.problems.clone());
+    let runs = runs(suite);
+    let costs = costs(suite.setbacks.iter().zip(runs.iter().map(|run| run.result)), &suite.aliases);
+    let listings = suite.listings(recent);
+    let owners = Owners::read(&context.workspace).unwrap_or_else(|error| {
+        problems.push(model::Problem::new(
+            Code::UnreadableConfig,
+            format!("no owners are shown: {error}"),
+        ));
+        None
+    });
+    let mut rows = Rows {
+        suite,
+        by_id: listings.iter().rev().map(|test| (test.id, *test)).collect(),
+        is_quarantined: suite.quarantined(quarantine, &listings, context),
+        files: TestFiles::new(&context.workspace),
+        owners,
+        steps,
+    };
+    let (mut classes, mut tests, mut retried) = (Vec::new(), Vec::new(), Vec::new());
+    for id in rows.by_id.keys().copied().collect::<Vec<_>>() {
+        let marks = history.marks(id);
+        let finding = history.classify(&marks);
+        classes.push(finding.class);
+        retried.extend(is_always_retried(&marks).then(|| suite.ids.get(id)));
+        tests.extend(
+            costs.get(&id).and_then(|cost| Some((rows.test(id, &marks, finding, cost)?, cost))),
+        );
+    }
+    tests.sort_unstable_by(|(a, _), (b, _)| rows::costliest_first(a, b));
+    retried.sort_unstable();
+    problems.extend(always_retried(&retried));
+    let slow = slowdowns(&history.runs, LOSS_TO_REPORT, &suite.ids);
+    let builds = |result| runs.iter().filter(|run| run.result == result).count();
+    let red = builds(BuildResult::Red);
+    HealthAnswer {
+        schema_version: SCHEMA_VERSION,
+        runs_analyzed: runs.len(),
+        builds: Builds { green: runs.len() - red, red, rescued: builds(BuildResult::Rescued) },
+        summary: Summary::of(classes.into_iter()),
+        slowdowns: slow
+            .iter()
+            .flat_map(|slow| &slow.tests)
+            .map(|test| rows.slowdown(test))
+            .collect(),
+        speed_factor: slow.map(|slow| to_milliseconds(slow.speed_factor)),
+        owners: owners::costs_by_owner(&tests),
+        tests: tests.into_iter().map(|(test, _)| test).collect(),
+        quarantine: review_quarantines(quarantine, suite, steps, context),
+        problems: Problem::list(problems),
+        runs,
+    }
+}
+
+fn runs(suite: &Suite) -> Vec<HealthRun> {
+    let runs = suite.history.runs.iter().zip(&suite.setbacks).zip(&suite.history.outages);
+    let runs = runs.map(|((run, setbacks), is_outage)| HealthRun {
+        run: RunMention::of(&run.info),
+        result: setbacks.result(run),
+        is_outage: *is_outage,
+    });
+    runs.collect()
+}

@@ -1,0 +1,32 @@
+//! Each quarantine with its status, and the command that settles it.
+
+use crate::answer::QuarantineEntry;
+use crate::app::Context;
+use crate::app::next_step::NextSteps;
+use crate::app::suite::Suite;
+use crate::policy::quarantine_status::{QuarantineStatus, Review, review, tests_of};
+use crate::policy::{Quarantine, RECENT_RUNS};
+
+/// In order of status, and then as the config has them.
+pub fn review_quarantines(
+    entries: &[Quarantine],
+    suite: &Suite,
+    steps: NextSteps,
+    context: &Context,
+) -> Vec<QuarantineEntry> {
+    let tests = tests_of(entries, &suite.listings(RECENT_RUNS), &suite.ids);
+    let reviewed = entries.iter().zip(tests).map(|(entry, tests)| {
+        let Review { status, is_needless, broken } =
+            review(entry, &tests, &suite.history, context.today());
+        let next_step = match broken {
+            _ if is_needless => steps.release(entry),
+            Some(test) => steps.explain(suite.ids.get(test)),
+            None if status == QuarantineStatus::Expired => steps.quarantine(entry),
+            None => None,
+        };
+        QuarantineEntry { status: Some(status), next_step, ..entry.into() }
+    });
+    let mut reviewed: Vec<_> = reviewed.collect();
+    reviewed.sort_by_key(|entry| entry.status);
+    reviewed
+}

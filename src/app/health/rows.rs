@@ -1,0 +1,112 @@
+//! One test as `health` lists it: its cost, its owners, and what to do about it.
+
+use std::cmp::Ordering;
+
+use foldhash::HashMap;
+
+use crate::analysis::{BREAKAGE, Class, Cost, Finding, Listing, Timing, trend};
+use crate::answer::{HealthSlowdown, HealthTest};
+use crate::app::next_step::{NextSteps, suspects};
+use crate::app::suite::{Suite, since};
+use crate::app::view::{self, letters, to_milliseconds};
+use crate::checkout::{Owners, TestFiles};
+use crate::model::{Mark, TestId};
+use crate::policy::Quarantine;
+
+pub struct Rows<'a> {
+    pub suite: &'a Suite,
+    pub by_id: HashMap<TestId, Listing<'a>>,
+    pub is_quarantined: Vec<bool>,
+    pub files: TestFiles<'a>,
+    pub owners: Option<Owners>,
+    pub steps: NextSteps<'a>,
+}
+
+impl Rows<'_> {
+    /// `None` for a stable test, which failed only in outages.
+    pub fn test(
+        &mut self,
+        id: TestId,
+        marks: &[Mark],
+        finding: Finding,
+        cost: &Cost,
+    ) -> Option<HealthTest> {
+        let (history, class) = (&self.suite.history, finding.class);
+        if class == Class::Stable {
+            return None;
+        }
+        let times = |wanted| marks.iter().filter(|mark| **mark == wanted).count();
+        let (file, owners) = self.file_and_owners(id);
+        let [since, last_pass] = since(history, marks, class);
+        let test = HealthTest {
+            id: self.suite.ids.get(id).to_owned(),
+            classification: class,
+            history: letters(marks),
+            failure_count: times(Mark::Failed),
+            retry_count: times(Mark::Retried),
+            red_builds: cost.red_runs.len(),
+            seconds_lost: cost.seconds_lost.map(to_milliseconds),
+            trend: trend(&history.steps(marks).0).filter(|_| !history.method.same_commit),
+            since,
+            last_pass,
+            file,
+            owners,
+            quarantined: self.is_quarantined[id.index()],
+            next_step: None,
+        };
+        Some(HealthTest { next_step: self.next_step(id, &test, marks), ..test })
+    }
+
+    pub fn slowdown(&mut self, test: &Timing) -> HealthSlowdown {
+        HealthSlowdown {
+            test: view::slowdown(test, &self.suite.ids),
+            owners: self.file_and_owners(test.id).1,
+            next_step: self.steps.explain(self.suite.ids.get(test.id)),
+        }
+    }
+
+    fn file_and_owners(&mut self, id: TestId) -> (Option<String>, Vec<String>) {
+        let listing = self.by_id.get(&id);
+        let file =
+            listing.and_then(|test| self.files.of(self.suite.ids.get(id), test.scope, test.report));
+        let owners = self.owners.as_mut().zip(file.as_ref()).map(|(owners, file)| owners.of(file));
+        (file, owners.unwrap_or_default())
+    }
+
+    fn next_step(&self, id: TestId, test: &HealthTest, marks: &[Mark]) -> Option<String> {
+        let step = match test.classification {
+            Class::Recovered => return None,
+            Class::Regressed | Class::NewFailure => test
+                .last_pass
+                .as_ref()
+                .zip(test.since.as_ref())
+                .and_then(|(good, bad)| suspects(good, bad)),
+            Class::Flaky if self.is_worth_a_quarantine(id, test, marks) => {
+                let runs = marks.iter().filter(|mark| mark.is_execution()).count();
+                self.steps.quarantine(&Quarantine {
+                    test: test.id.clone(),
+                    reason: format!("Flaky: failed in {} of {runs} runs", test.failure_count),
+                    ..Quarantine::default()
+                })
+            }
+            _ => None,
+        };
+        step.or_else(|| self.steps.explain(&test.id))
+    }
+
+    /// It turns builds red, does not look broken, and an entry for it would excuse no other test.
+    fn is_worth_a_quarantine(&self, id: TestId, test: &HealthTest, marks: &[Mark]) -> bool {
+        let executions = marks.iter().rev().filter(|mark| mark.is_execution());
+        let red_streak = executions.take_while(|mark| **mark == Mark::Failed).count();
+        let is_alone =
+            !test.id.contains('*') && !self.suite.history.runs.iter().any(|run| run.is_shared(id));
+        test.red_builds > 0 && !test.quarantined && red_streak < BREAKAGE && is_alone
+    }
+}
+
+pub fn costliest_first(a: &HealthTest, b: &HealthTest) -> Ordering {
+    let lost = |test: &HealthTest| test.seconds_lost.unwrap_or(0.0);
+    let setbacks = |test: &HealthTest| test.failure_count + test.retry_count;
+    let by_cost = b.red_builds.cmp(&a.red_builds).then(lost(b).total_cmp(&lost(a)));
+    by_cost.then(setbacks(b).cmp(&setbacks(a))).then_with(|| a.id.cmp(&b.id))
+}

@@ -1,0 +1,104 @@
+//! Commands to paste into a POSIX shell. Where one would not do just what it says, there is none.
+
+use std::path::Path;
+
+use super::runs_request::RunsRequest;
+use crate::answer::RunMention;
+use crate::model::Named;
+use crate::policy::Quarantine;
+use crate::render::guard::{defuse_brackets, one_line};
+
+/// Nobody reads a longer command before they run it.
+const LONGEST: usize = 600;
+
+#[derive(Clone, Copy)]
+pub struct NextSteps<'a> {
+    pub runs: &'a RunsRequest,
+    /// The config file, if the user named one.
+    pub config: Option<&'a Path>,
+}
+
+impl NextSteps<'_> {
+    pub fn explain(&self, test: &str) -> Option<String> {
+        let runs = self.runs;
+        let paths: Option<Vec<&str>> = runs.path_glob.0.iter().map(|path| path.to_str()).collect();
+        let flags = [
+            ("--variant", runs.variant.as_deref()),
+            ("--history-branch", runs.history_branch.as_deref()),
+            ("--repeats", runs.repeats.map(Named::name)),
+            ("--order", runs.order.map(Named::name)),
+        ];
+        command("mcp-qa explain", &[vec![test], paths?].concat(), &flags)
+    }
+
+    /// Adds or renews the entry.
+    pub fn quarantine(&self, entry: &Quarantine) -> Option<String> {
+        self.edit("mcp-qa quarantine add", entry, Some(&entry.reason))
+    }
+
+    pub fn release(&self, entry: &Quarantine) -> Option<String> {
+        self.edit("mcp-qa quarantine remove", entry, None)
+    }
+
+    fn edit(&self, program: &str, entry: &Quarantine, reason: Option<&str>) -> Option<String> {
+        let flags = [
+            ("--suite", entry.suite.as_deref()),
+            ("--file", entry.file.as_deref()),
+            ("--report", entry.report.as_deref()),
+            ("--reason", reason),
+            ("--owner", reason.and(entry.owner.as_deref())),
+            ("--config", self.config.and_then(Path::to_str)),
+        ];
+        command(program, &[&entry.test], &flags)
+    }
+}
+
+/// Lists the commits that one of broke a test.
+pub fn suspects(last_pass: &RunMention, first_red: &RunMention) -> Option<String> {
+    let hash = |run: &RunMention| {
+        let is_hash =
+            |commit: &&String| commit.len() >= 7 && commit.bytes().all(|b| b.is_ascii_hexdigit());
+        run.commit.as_ref().filter(is_hash).map(|commit| format!("{commit:.12}"))
+    };
+    let (good, bad) = (hash(last_pass)?, hash(first_red)?);
+    (last_pass.commit != first_red.commit && good != bad).then(|| format!("git log {good}..{bad}"))
+}
+
+fn command(program: &str, operands: &[&str], flags: &[(&str, Option<&str>)]) -> Option<String> {
+    let quote = |word: &str| shlex::try_quote(word).ok().map(String::from);
+    let flag = |(name, value): (&str, &str)| {
+        Some(format!("{name}{}{}", if value.starts_with('-') { '=' } else { ' ' }, quote(value)?))
+    };
+    let flags = flags.iter().filter_map(|(name, value)| Some((*name, (*value)?))).map(flag);
+    let quoted = operands.iter().map(|operand| quote(operand));
+    let words: Option<Vec<String>> = match operands.iter().any(|word| word.starts_with('-')) {
+        true => flags.chain([Some("--".into())]).chain(quoted).collect(),
+        false => quoted.chain(flags).collect(),
+    };
+    let command = format!("{program} {}", words?.join(" "));
+    // What is shown of invisible characters and of a CI's commands is not what they are.
+    Some(command).filter(|command| {
+        command.len() <= LONGEST && defuse_brackets(&one_line(command)) == *command
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shell_reads_back_the_very_words_or_there_is_no_command() {
+        for test in ["a::b", "it's $(rm x) `y` \"z\" !! \\", "a b; c | d > e", "-x", "--config"] {
+            let line = command("add", &[test], &[("--reason", Some("-r")), ("--owner", None)]);
+            let words = shlex::split(&line.unwrap()).unwrap();
+            let expected = match test.starts_with('-') {
+                true => vec!["add", "--reason=-r", "--", test],
+                false => vec!["add", test, "--reason=-r"],
+            };
+            assert_eq!(words, expected);
+        }
+        for test in ["a\nb", "a\tb", "a\u{202e}b", "##[error]", &"a".repeat(600)] {
+            assert_eq!(command("add", &[test], &[]), None);
+        }
+    }
+}

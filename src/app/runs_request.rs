@@ -1,0 +1,67 @@
+//! Which successive runs a command is about.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::load::{Loader, Past, non_empty};
+use super::{Context, Error};
+use crate::analysis::Method;
+use crate::config::Paths;
+use crate::input::Depth;
+use crate::model::{Positive, Run};
+use crate::runs::{Order, Repeats, RunLike, is_evidence, keep_newest};
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct RunsRequest {
+    /// Successive runs: `runs/*.xml` (a file each), `runs/*` (a directory each), one directory
+    /// of either, or a `record` folder.
+    pub path_glob: Paths,
+    /// Executions that a test needs before it is classified. Default 3.
+    pub min_runs: Option<Positive>,
+    /// All runs tested the same code, so any mix of passes and failures is flaky.
+    pub same_commit: bool,
+    /// How to order runs. Default: time if every run has a timestamp, else path.
+    pub order: Option<Order>,
+    /// Use only this many of the newest runs.
+    pub last: Option<Positive>,
+    /// Use only runs recorded on this branch, and those without a branch.
+    pub history_branch: Option<String>,
+    /// See only recorded runs of this matrix leg. Default: the unnamed one.
+    pub variant: Option<String>,
+    /// `retries` reads an id repeated in one report as attempts at one test (gotestsum).
+    pub repeats: Option<Repeats>,
+}
+
+impl RunsRequest {
+    pub(super) fn loader<'a>(&'a self, context: &'a Context) -> Loader<'a> {
+        Loader::new(context, self.repeats, self.variant.as_deref())
+    }
+
+    pub(super) fn method(&self) -> Method {
+        Method::new(self.min_runs, self.same_commit)
+    }
+
+    /// What `keep` makes of each of the runs that are asked for. There is at least one.
+    pub(super) fn read<T: RunLike + Send>(
+        &self,
+        loader: &Loader,
+        context: &Context,
+        keep: impl Fn(Run) -> T + Sync,
+    ) -> Result<Past<T>, Error> {
+        let groups =
+            loader.find(&self.path_glob.0, Depth::Any, false)?.into_runs(&context.workspace);
+        let mut past = loader.past(&groups, self.order, true, keep)?;
+        if let Some(error) = past.first_error.take().filter(|_| past.runs.is_empty()) {
+            return Err(error.into());
+        }
+        let branch = non_empty(self.history_branch.as_deref());
+        past.runs.retain(|run| branch.is_none() || is_evidence(run.info(), branch));
+        keep_newest(&mut past.runs, self.last);
+        if past.runs.is_empty() {
+            let cause = format!("no run was recorded on branch {}", branch.unwrap_or_default());
+            return Err(Error::request(cause, "Check --history-branch, or leave it out."));
+        }
+        Ok(past)
+    }
+}

@@ -1,0 +1,130 @@
+//! A suite's successive runs, read in as much detail as a command needs.
+
+use super::load::Past;
+use super::runs_request::RunsRequest;
+use super::{Context, Error};
+use crate::analysis::{
+    Class, History, Listing, Method, Roster, Scopes, Setbacks, Snapshot, onset, unrelated,
+};
+use crate::answer::RunMention;
+use crate::model::{Ids, Mark, Problem, Run, RunInfo};
+use crate::policy::Quarantine;
+use crate::policy::quarantine_status::tests_of;
+use crate::runs::{Aliases, Order, RunLike};
+
+/// Each keeps all that the one before it does, and more.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Detail {
+    Marks,
+    /// Each test's suite and file, which quarantines and owners go by.
+    Listings,
+    /// Durations, and what each failure cost.
+    Costs,
+    Messages,
+}
+
+/// What is kept of one run.
+pub struct Kept {
+    snapshot: Snapshot,
+    roster: Roster,
+    setbacks: Setbacks,
+}
+
+impl Kept {
+    pub fn of(run: &Run, detail: Detail, scopes: &Scopes) -> Self {
+        let (snapshot, setbacks) = match detail {
+            Detail::Marks | Detail::Listings => (Snapshot::of(run), Setbacks::default()),
+            _ => (Snapshot::with_durations(run), Setbacks::of(run, detail == Detail::Messages)),
+        };
+        let roster =
+            if detail == Detail::Marks { Roster::default() } else { Roster::of(run, scopes) };
+        Self { snapshot, roster, setbacks }
+    }
+}
+
+impl RunLike for Kept {
+    fn info(&self) -> &RunInfo {
+        self.snapshot.info()
+    }
+
+    fn info_mut(&mut self) -> &mut RunInfo {
+        self.snapshot.info_mut()
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.snapshot.merge(other.snapshot);
+        self.roster.merge(other.roster);
+        self.setbacks.merge(other.setbacks);
+    }
+}
+
+pub struct Suite {
+    pub history: History,
+    /// Beside each run of the history.
+    pub setbacks: Vec<Setbacks>,
+    rosters: Vec<Roster>,
+    pub ids: Ids,
+    pub aliases: Aliases,
+    pub order: Order,
+    pub problems: Vec<Problem>,
+}
+
+impl Suite {
+    pub fn read(request: &RunsRequest, detail: Detail, context: &Context) -> Result<Self, Error> {
+        let (loader, scopes) = (request.loader(context), Scopes::default());
+        let past = request.read(&loader, context, |run| Kept::of(&run, detail, &scopes))?;
+        Ok(Self::new(past, loader.reader.into_ids(), request.method()))
+    }
+
+    pub fn new(past: Past<Kept>, ids: Ids, method: Method) -> Self {
+        let Past { runs, order, mut problems, .. } = past;
+        let parts = runs.into_iter().map(|kept| (kept.snapshot, kept.roster, kept.setbacks));
+        let (mut snapshots, rosters, setbacks): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
+        let aliases =
+            Snapshot::unify_ids(&mut snapshots.iter_mut().rev().collect::<Vec<_>>(), &ids);
+        let history = History::new(snapshots, ids.len(), method);
+        problems.extend(unrelated(&history.runs, ids.len()));
+        Self { history, setbacks, rosters, ids, aliases, order, problems }
+    }
+
+    /// The tests of the newest `runs`, each as the newest run that holds its id lists it. A run
+    /// without tests, as when the build did not compile, is passed over.
+    pub fn listings(&self, runs: usize) -> Vec<Listing<'_>> {
+        let mut newest_holder = vec![None; self.ids.len()];
+        let mut listings = Vec::new();
+        let rosters = self.rosters.iter().rev().filter(|roster| roster.listings().next().is_some());
+        for (age, roster) in rosters.take(runs).enumerate() {
+            let named =
+                roster.listings().map(|test| Listing { id: self.aliases.newest(test.id), ..test });
+            listings.extend(
+                named.filter(|test| *newest_holder[test.id.index()].get_or_insert(age) == age),
+            );
+        }
+        listings
+    }
+
+    /// For each id, whether one of the `entries` excuses it today.
+    pub fn quarantined(
+        &self,
+        entries: &[Quarantine],
+        tests: &[Listing],
+        context: &Context,
+    ) -> Vec<bool> {
+        let mut is_quarantined = vec![false; self.ids.len()];
+        let entries = entries.iter().zip(tests_of(entries, tests, &self.ids));
+        let in_force = entries.filter(|(entry, _)| entry.expired(context.today()).is_none());
+        in_force
+            .flat_map(|(_, tests)| tests)
+            .for_each(|test| is_quarantined[test.id.index()] = true);
+        is_quarantined
+    }
+}
+
+/// The run in which a test's trouble began, and the one in which it last passed before that.
+pub fn since(history: &History, marks: &[Mark], class: Class) -> [Option<RunMention>; 2] {
+    let (steps, runs) = history.steps(marks);
+    let first = onset(&steps, class);
+    let before =
+        first.and_then(|first| first.checked_sub(1)).filter(|step| marks[runs[*step]].is_pass());
+    [first, before].map(|step| Some(RunMention::of(&history.runs[runs[step?]].info)))
+}

@@ -1,0 +1,74 @@
+//! What a history says of each quarantine: whether it is still needed, or hides a breakage.
+
+use foldhash::HashMap;
+use jiff::civil::Date;
+
+use super::quarantine::Quarantine;
+use crate::analysis::{BREAKAGE, History, Listing, Trail};
+use crate::model::{Ids, Mark, TestId, enum_with_names};
+
+/// A test may leave its quarantine after this many passes in a row at the first try.
+pub const CLEAN_PASSES: usize = 20;
+
+enum_with_names! {
+    /// The first that holds is an entry's status.
+    QuarantineStatus {
+        Expired = "expired",
+        Unused = "unused",
+        Releasable = "releasable",
+        Broken = "broken",
+        Active = "active",
+    }
+}
+
+pub struct Review {
+    pub status: QuarantineStatus,
+    /// It matches no test, or only tests that may leave it.
+    pub is_needless: bool,
+    /// One of its tests that is red three times in a row.
+    pub broken: Option<TestId>,
+}
+
+/// For each entry, those of `tests` that it is about.
+pub fn tests_of<'a>(
+    entries: &[Quarantine],
+    tests: &[Listing<'a>],
+    ids: &Ids,
+) -> Vec<Vec<Listing<'a>>> {
+    // Most entries name one test, and need not be tried on all.
+    let (mut by_id, mut patterns) = (HashMap::<&str, Vec<usize>>::default(), Vec::new());
+    for (index, entry) in entries.iter().enumerate() {
+        match entry.test.contains('*') {
+            true => patterns.push(index),
+            false => by_id.entry(&entry.test).or_default().push(index),
+        }
+    }
+    let mut matched = vec![Vec::new(); entries.len()];
+    for test in tests {
+        let candidates = by_id.get(ids.get(test.id)).into_iter().flatten().chain(&patterns);
+        for index in candidates.filter(|index| entries[**index].is_about(*test, ids)) {
+            matched[*index].push(*test);
+        }
+    }
+    matched
+}
+
+/// `tests` are those that the entry is about.
+pub fn review(entry: &Quarantine, tests: &[Listing], history: &History, today: Date) -> Review {
+    let ends_in = |test: &Listing, mark: Mark, times: usize| {
+        let marks = Trail::of(test.id, test.scope, history).marks(&history.runs);
+        let executions = marks.into_iter().rev().filter(|mark| mark.is_execution());
+        executions.take(times).filter(|other| *other == mark).count() == times
+    };
+    let is_needless = tests.iter().all(|test| ends_in(test, Mark::Passed, CLEAN_PASSES));
+    let broken =
+        tests.iter().find(|test| ends_in(test, Mark::Failed, BREAKAGE)).map(|test| test.id);
+    let status = match () {
+        _ if entry.expired(today).is_some() => QuarantineStatus::Expired,
+        _ if tests.is_empty() => QuarantineStatus::Unused,
+        _ if is_needless => QuarantineStatus::Releasable,
+        _ if broken.is_some() => QuarantineStatus::Broken,
+        _ => QuarantineStatus::Active,
+    };
+    Review { status, is_needless, broken }
+}
