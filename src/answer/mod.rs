@@ -18,7 +18,7 @@ pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest, Summary};
 pub use gate::{Check, GateAnswer, ReadAs};
 pub use health::{Builds, HealthAnswer, HealthRun, HealthSlowdown, HealthTest, OwnerCost};
 pub use parse::ParseAnswer;
-pub use quarantine::QuarantineEntry;
+pub use quarantine::{Change, QuarantineAnswer, QuarantineEntry};
 pub use record::RecordAnswer;
 pub use run::{Attempt, RunAnswer};
 pub use shared::{Group, Problem, RunMention, Slowdown, Test, Totals};

@@ -3,8 +3,29 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Problem;
+use crate::model::enum_with_names;
 use crate::policy::Quarantine;
 use crate::policy::quarantine_status::QuarantineStatus;
+
+enum_with_names! {
+    Change {
+        Added = "added",
+        Renewed = "renewed",
+        Removed = "removed",
+    }
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize)]
+pub struct QuarantineAnswer {
+    pub schema_version: u32,
+    pub config: Option<String>,
+    /// If there was one, `quarantine` holds only the entries that it concerned.
+    pub change: Option<Change>,
+    pub quarantine: Vec<QuarantineEntry>,
+    pub problems: Vec<Problem>,
+}
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Serialize, JsonSchema)]

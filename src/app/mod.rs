@@ -15,6 +15,7 @@ mod identity;
 mod load;
 mod next_step;
 mod parse;
+mod quarantine;
 mod record;
 mod run;
 mod runs_request;
@@ -33,6 +34,9 @@ pub use gate::{GateRequest, RecordTo, gate};
 pub use health::{HealthRequest, health};
 pub use identity::Identity;
 pub use parse::{ParseRequest, parse};
+pub use quarantine::{
+    Expiry, QuarantineRequest, add_quarantine, list_quarantines, remove_quarantine,
+};
 pub use record::{RecordRequest, record};
 pub use run::{CommandRequest, Executor, HuntRequest, RunRequest, hunt, run};
 pub use runs_request::RunsRequest;

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use serde::Serialize;
 
-use self::args::{Cli, Command, JudgeArgs};
+use self::args::{Cli, Command, JudgeArgs, QuarantineCommand};
 use self::console::Console;
 use self::processes::Processes;
 use self::progress::Progress;
@@ -95,6 +95,20 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         Command::Record(args) => {
             let answer = progress.after(app::record(&args.request(), context))?;
             console.answer(&answer, &args.output, false);
+        }
+        Command::Quarantine(command) => {
+            let (answer, output) = match command {
+                QuarantineCommand::Add(args) => {
+                    (app::add_quarantine(&args.request(), context), &args.entry.output)
+                }
+                QuarantineCommand::Remove(args) => {
+                    (app::remove_quarantine(&args.request(), context), &args.output)
+                }
+                QuarantineCommand::List(args) => {
+                    (app::list_quarantines(&args.request(), context), &args.output)
+                }
+            };
+            console.answer(&progress.after(answer)?, output, false);
         }
         Command::Gate(args) => {
             let result = progress.after(app::gate(&args.request(), context));

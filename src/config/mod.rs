@@ -1,5 +1,7 @@
 //! `mcp-qa.toml`: a team's gate settings and its quarantine.
 
+pub mod edit;
+mod file;
 mod gate_table;
 mod settings;
 
@@ -9,6 +11,7 @@ use jiff::civil::Date;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
+pub use file::ConfigFile;
 pub use settings::{AskedExcuse, Paths, Settings, one_or_many};
 
 use self::gate_table::GateTable;

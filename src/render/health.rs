@@ -1,11 +1,13 @@
-//! The layout of `health`, for the question "what do we fix first?".
+//! The layouts of `health`, for the question "what do we fix first?", and of `quarantine`.
 
 use super::document::{Document, Headline, Listed, Section, Task, Tone};
 use super::extent::Extent;
 use super::layout::Layout;
 use super::phrases;
 use crate::analysis::{Class, NOTABLE_SPEED_FACTOR, Trend};
-use crate::answer::{Builds, HealthAnswer, HealthSlowdown, HealthTest, QuarantineEntry};
+use crate::answer::{
+    Builds, Change, HealthAnswer, HealthSlowdown, HealthTest, QuarantineAnswer, QuarantineEntry,
+};
 use crate::policy::quarantine_status::{CLEAN_PASSES, QuarantineStatus};
 use crate::text::{brief, count};
 
@@ -42,6 +44,56 @@ impl Layout for HealthAnswer {
             ],
         }
     }
+}
+
+impl Layout for QuarantineAnswer {
+    fn document(&self, extent: Extent) -> Document<'_> {
+        let config = self.config.as_deref().unwrap_or_default();
+        let Some(change) = self.change else {
+            let place = self
+                .config
+                .as_ref()
+                .map_or(": there is no config file".into(), |file| format!(" in {file}"));
+            let tasks = Listed::first(
+                extent.limit.unwrap_or(usize::MAX),
+                &self.quarantine,
+                quarantine_task,
+            );
+            return Document {
+                headline: Headline::Summary {
+                    tone: Tone::Plain,
+                    text: count(tasks.total, "quarantine") + &place,
+                },
+                notes: Vec::new(),
+                sections: vec![
+                    Section::Problems(Listed::first(extent.rows(), &self.problems, |problem| {
+                        problem
+                    })),
+                    Section::Tasks { title: "Quarantines", tasks },
+                ],
+            };
+        };
+        let note = |entry: &QuarantineEntry| {
+            let (test, until) = (&entry.test, until(entry));
+            let over = if entry.status.is_some() { ", which is already past" } else { "" };
+            match change {
+                Change::Added => format!("Quarantined {test} in {config}, {until}{over}."),
+                Change::Renewed => {
+                    format!("Renewed the quarantine of {test} in {config}, {until}{over}.")
+                }
+                Change::Removed => format!("Removed the quarantine of {test} from {config}."),
+            }
+        };
+        Document {
+            headline: Headline::None,
+            notes: self.quarantine.iter().map(note).collect(),
+            sections: Vec::new(),
+        }
+    }
+}
+
+fn until(entry: &QuarantineEntry) -> String {
+    entry.expires.as_ref().map_or("with no end".into(), |day| format!("until {day}"))
 }
 
 /// Never 100 unless all are, nor 0 unless none is.
@@ -126,7 +178,7 @@ pub fn slowdown_task(slow: &HealthSlowdown) -> Task<'_> {
 }
 
 pub fn quarantine_task(entry: &QuarantineEntry) -> Task<'_> {
-    let until = entry.expires.as_ref().map_or("with no end".into(), |day| format!("until {day}"));
+    let until = until(entry);
     let (tone, why) = match entry.status {
         Some(QuarantineStatus::Expired) => (Tone::Bad, format!("held {until}")),
         Some(QuarantineStatus::Unused) => (Tone::Doubtful, "matches no recent test".into()),

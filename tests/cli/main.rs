@@ -20,6 +20,7 @@ mod mcp;
 mod output;
 mod owners;
 mod paths;
+mod quarantine;
 mod record;
 mod rules;
 mod run;

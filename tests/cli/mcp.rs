@@ -59,7 +59,7 @@ async fn every_flag_that_judges_is_an_argument() {
     let only_on_one_side = "help color format json all ci record keep path path_glob test offset";
     let shared = |name: &String| !only_on_one_side.split(' ').any(|other| other == name);
     assert_eq!(tools.len(), 5);
-    for (tool, command) in tools.iter().zip(["parse", "flaky", "gate", "explain"]) {
+    for (tool, command) in tools.iter().zip(["parse", "flaky", "gate", "explain", "health"]) {
         let help = samples.stdout(&format!("{command} --help"));
         let flags =
             help.lines().filter_map(|line| line.strip_prefix("      --")?.split(' ').next());

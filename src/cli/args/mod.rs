@@ -5,6 +5,7 @@ mod flaky;
 mod gate;
 mod limits;
 mod parse;
+mod quarantine;
 mod record;
 mod run;
 mod shared;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 use clap::{ColorChoice, Parser, Subcommand};
 
 pub use gate::{Ci, JudgeArgs};
+pub use quarantine::QuarantineCommand;
 pub use shared::{Format, OutputArgs};
 
 use self::explain::ExplainArgs;
@@ -101,6 +103,15 @@ Exit codes: 0 passed, 1 failed, 2 could not judge.")]
   mcp-qa explain test_card_payment 'runs/*.xml'
   mcp-qa explain 'tests.cart::test_total' .mcp-qa --history-branch main")]
     Explain(ExplainArgs),
+    /// Add, remove or list the tests that may fail without failing the build
+    #[command(
+        subcommand,
+        after_help = "Examples:
+  mcp-qa quarantine add 'tests.test_checkout::test_card_*' --reason 'The sandbox times out'
+  mcp-qa quarantine list .mcp-qa
+  mcp-qa quarantine remove 'tests.test_checkout::test_card_*'"
+    )]
+    Quarantine(QuarantineCommand),
     /// Add one run to a history folder
     #[command(after_help = "Examples:
   mcp-qa record report.xml --into .mcp-qa --keep 100
