@@ -8,11 +8,13 @@ mod history;
 mod marks;
 mod outline;
 mod roster;
+mod shards;
 mod slowdowns;
 mod snapshot;
 mod subtests;
 mod totals;
 mod trail;
+mod units;
 
 pub use classify::{
     ALPHA, BREAKAGE, Class, Finding, Method, Step, classify, ending_chance, without_breakages,
@@ -23,6 +25,7 @@ pub use groups::group_by_cause;
 pub use history::{History, unrelated};
 pub use outline::{Outline, final_failure};
 pub use roster::{Listing, Roster, Scopes};
+pub use shards::deal;
 pub use slowdowns::{
     LOSS_TO_GATE, LOSS_TO_REPORT, NOTABLE_SPEED_FACTOR, Slowdowns, Timing, slowdowns,
 };
@@ -30,3 +33,4 @@ pub use snapshot::Snapshot;
 pub use subtests::families;
 pub use totals::{Totals, is_executed_test, run_problems, slowest};
 pub use trail::Trail;
+pub use units::Units;

@@ -12,6 +12,7 @@ mod quarantine;
 mod record;
 mod run;
 mod shared;
+mod split;
 
 pub use explain::{ExplainAnswer, ExplainedFailure, ExplainedRun, RunOutcome};
 pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest, Summary};
@@ -22,5 +23,6 @@ pub use quarantine::{Change, QuarantineAnswer, QuarantineEntry};
 pub use record::RecordAnswer;
 pub use run::{Attempt, RunAnswer};
 pub use shared::{Group, Problem, RunMention, Slowdown, Test, Totals};
+pub use split::{Shard, SplitAnswer};
 
 pub const SCHEMA_VERSION: u32 = 1;

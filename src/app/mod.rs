@@ -19,6 +19,7 @@ mod quarantine;
 mod record;
 mod run;
 mod runs_request;
+mod split;
 mod suite;
 mod view;
 
@@ -40,6 +41,7 @@ pub use quarantine::{
 pub use record::{RecordRequest, record};
 pub use run::{CommandRequest, Executor, HuntRequest, RunRequest, hunt, run};
 pub use runs_request::RunsRequest;
+pub use split::{SplitRequest, split};
 
 use crate::input::{Watch, Workspace};
 use crate::model::Build;

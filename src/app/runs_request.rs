@@ -8,7 +8,7 @@ use super::{Context, Error};
 use crate::analysis::Method;
 use crate::config::Paths;
 use crate::input::Depth;
-use crate::model::{Positive, Run};
+use crate::model::{Code, Positive, Problem, Run};
 use crate::runs::{Order, Repeats, RunLike, is_evidence, keep_newest};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -55,13 +55,38 @@ impl RunsRequest {
         if let Some(error) = past.first_error.take().filter(|_| past.runs.is_empty()) {
             return Err(error.into());
         }
-        let branch = non_empty(self.history_branch.as_deref());
-        past.runs.retain(|run| branch.is_none() || is_evidence(run.info(), branch));
-        keep_newest(&mut past.runs, self.last);
+        self.select(&mut past.runs);
         if past.runs.is_empty() {
-            let cause = format!("no run was recorded on branch {}", branch.unwrap_or_default());
+            let branch = self.history_branch.as_deref().unwrap_or_default();
+            let cause = format!("no run was recorded on branch {branch}");
             return Err(Error::request(cause, "Check --history-branch, or leave it out."));
         }
         Ok(past)
+    }
+
+    /// The same for a command that can do without a history, as on a project's first build.
+    pub(super) fn read_if_any<T: RunLike + Send>(
+        &self,
+        context: &Context,
+        keep: impl Fn(Run) -> T + Sync,
+    ) -> Result<Past<T>, Error> {
+        let (loader, mut problems) = (self.loader(context), Vec::new());
+        let groups = match loader.find(&self.path_glob.0, Depth::Any, true) {
+            Err(Error::Input(error)) if error.is_damage() => {
+                problems.push(Problem::new(Code::UnreadableHistory, format!("left out: {error}")));
+                Vec::new()
+            }
+            found => found?.into_runs(&context.workspace),
+        };
+        let mut past = loader.past(&groups, self.order, false, keep)?;
+        past.problems.append(&mut problems);
+        self.select(&mut past.runs);
+        Ok(past)
+    }
+
+    fn select<T: RunLike>(&self, runs: &mut Vec<T>) {
+        let branch = non_empty(self.history_branch.as_deref());
+        runs.retain(|run| branch.is_none() || is_evidence(run.info(), branch));
+        keep_newest(runs, self.last);
     }
 }

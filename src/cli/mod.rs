@@ -18,7 +18,7 @@ use self::args::{Cli, Command, JudgeArgs, QuarantineCommand};
 use self::console::Console;
 use self::processes::Processes;
 use self::progress::Progress;
-use crate::answer::GateAnswer;
+use crate::answer::{GateAnswer, SplitAnswer};
 use crate::app::Executor;
 use crate::model::{Code, Decision};
 use crate::render::Layout;
@@ -110,6 +110,13 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             };
             console.answer(&progress.after(answer)?, output, false);
         }
+        Command::Split(args) => {
+            let answer = progress.after(app::split(&args.request(), context))?;
+            match answer.index.filter(|_| args.output.is_table()) {
+                Some(index) => list_shard(&answer, index, console),
+                None => console.answer(&answer, &args.output, false),
+            }
+        }
         Command::Gate(args) => {
             let result = progress.after(app::gate(&args.request(), context));
             return announce(result, |answer| answer, &args.judge, console);
@@ -142,6 +149,18 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         Command::Mcp { .. } => {}
     }
     Ok(Decision::Pass)
+}
+
+/// Only the units go to standard output, where a script takes them for a runner's arguments.
+fn list_shard(answer: &SplitAnswer, index: usize, console: &Console) {
+    answer.problems.iter().for_each(|problem| console.warn(&problem.sentence()));
+    let units = &answer.shards[index - 1].units;
+    if units.is_empty() {
+        console.warn(&format!(
+            "shard {index} is empty, and a runner that is given no unit runs them all"
+        ));
+    }
+    console.print(&units.iter().map(|unit| format!("{unit}\n")).collect::<String>());
 }
 
 /// Prints an answer that holds a `gate`'s, and tells the CI system.

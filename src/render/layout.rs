@@ -6,9 +6,10 @@ use super::extent::Extent;
 use super::phrases;
 use crate::answer::{
     ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunAnswer, RunOutcome,
-    Slowdown, Test,
+    Slowdown, SplitAnswer, Test,
 };
 use crate::model::Level;
+use crate::text::some_of;
 
 pub trait Layout {
     fn document(&self, extent: Extent) -> Document<'_>;
@@ -157,6 +158,34 @@ impl Layout for RecordAnswer {
             headline: Headline::None,
             notes: phrases::recorded(self),
             sections: vec![Section::Problems(listed(&self.problems, extent, |problem| problem))],
+        }
+    }
+}
+
+impl Layout for SplitAnswer {
+    fn document(&self, extent: Extent) -> Document<'_> {
+        let numbered: Vec<_> = self.shards.iter().zip(1_usize..).collect();
+        let rows = listed(&numbered, extent, |(shard, number)| {
+            let names = shard.units.iter().map(String::as_str);
+            let label = |number: usize| Cell::Label(number.to_string(), Tone::Plain);
+            let seconds = Some(shard.seconds).filter(|_| self.runs_analyzed > 0);
+            vec![
+                label(*number),
+                time(seconds),
+                label(shard.units.len()),
+                Cell::Name(some_of(names, shard.units.len())),
+            ]
+        });
+        let unknown = if self.runs_analyzed > 0 { &self.unknown[..] } else { &[] };
+        let columns = ["Shard", "Time", "Units", "Longest first"].map(Column::new).into();
+        Document {
+            headline: Headline::Summary { tone: Tone::Plain, text: phrases::split(self) },
+            notes: Vec::new(),
+            sections: vec![
+                Section::Problems(listed(&self.problems, extent, |problem| problem)),
+                Section::Table(Table { kind: TableKind::Titled("Shards"), columns, rows }),
+                Section::Ids { title: "With no past", ids: listed(unknown, extent, |unit| unit) },
+            ],
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::analysis::Class;
 use crate::answer::{
     ExplainAnswer, ExplainedRun, FlakyAnswer, FlakyTest, GateAnswer, ParseAnswer, ReadAs,
-    RecordAnswer, RunMention, Summary, Test, Totals,
+    RecordAnswer, RunMention, SplitAnswer, Summary, Test, Totals,
 };
 use crate::model::Level;
 use crate::policy::Status;
@@ -233,6 +233,17 @@ pub fn run_outcome(run: &ExplainedRun) -> String {
         ""
     };
     format!("{}{note}", run.outcome)
+}
+
+pub fn split(answer: &SplitAnswer) -> String {
+    let units = answer.shards.iter().map(|shard| shard.units.len()).sum();
+    let longest = answer.shards.iter().map(|shard| shard.seconds).fold(0.0, f64::max);
+    let time = if longest > 0.0 {
+        format!(", of which the longest takes {}", duration(longest))
+    } else {
+        String::new()
+    };
+    format!("{} in {}{time}", count(units, "unit"), count(answer.shards.len(), "shard"))
 }
 
 pub fn recorded(answer: &RecordAnswer) -> Vec<String> {

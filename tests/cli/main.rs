@@ -25,5 +25,6 @@ mod record;
 mod rules;
 mod run;
 mod same_test;
+mod split;
 mod support;
 mod whose_evidence;

@@ -7,7 +7,6 @@ use clap::Args;
 use super::shared::{ConfigArgs, HistoryArgs, OutputArgs, ReadArgs, one_of};
 use crate::analysis::Class;
 use crate::app::{FlakyRequest, HealthRequest, RunsRequest};
-use crate::config::Paths;
 
 #[derive(Debug, Args)]
 pub struct RunsArgs {
@@ -26,14 +25,8 @@ pub struct RunsArgs {
 impl RunsArgs {
     pub fn request(&self) -> RunsRequest {
         RunsRequest {
-            path_glob: Paths(self.paths.clone()),
             same_commit: self.same_commit,
-            min_runs: self.history.min_runs,
-            order: self.history.order,
-            last: self.history.last,
-            history_branch: self.history.history_branch.clone(),
-            variant: self.read.variant.clone(),
-            repeats: self.read.repeats,
+            ..self.history.request(&self.paths, &self.read)
         }
     }
 }

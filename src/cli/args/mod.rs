@@ -9,6 +9,7 @@ mod quarantine;
 mod record;
 mod run;
 mod shared;
+mod split;
 
 use std::path::PathBuf;
 
@@ -24,6 +25,7 @@ use self::gate::GateArgs;
 use self::parse::ParseArgs;
 use self::record::RecordArgs;
 use self::run::{HuntArgs, RunArgs};
+use self::split::SplitArgs;
 
 /// A quality gate for CI: runs tests or reads their reports, tells flaky tests from broken ones, and passes
 /// or fails a build with reasons.
@@ -112,6 +114,13 @@ Exit codes: 0 passed, 1 failed, 2 could not judge.")]
   mcp-qa quarantine remove 'tests.test_checkout::test_card_*'"
     )]
     Quarantine(QuarantineCommand),
+    /// Deal out test files, packages or classes to shards that take equally long
+    #[command(after_help = "Examples:
+  mcp-qa split tests/test_*.py --shards 4 --history .mcp-qa
+  mcp-qa split $(go list ./...) --shards 4 --history .mcp-qa --json > plan.json
+
+Make the plan once, in one job: shards that plan from different histories can each leave a unit to the other.")]
+    Split(SplitArgs),
     /// Add one run to a history folder
     #[command(after_help = "Examples:
   mcp-qa record report.xml --into .mcp-qa --keep 100
@@ -130,7 +139,7 @@ To judge a run and record it in one step, use gate --record.")]
         #[arg(long, value_name = "DIR")]
         root: Option<PathBuf>,
     },
-    /// Run parse, flaky and gate on built-in samples
+    /// Run parse, flaky, gate and health on built-in samples
     Demo,
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(mcp-qa completions bash)")]

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use crate::app::{ConfigChoice, Identity};
+use crate::app::{ConfigChoice, Identity, RunsRequest};
+use crate::config::Paths;
 use crate::model::{Named, Positive};
 use crate::runs::{Order, Repeats};
 
@@ -83,6 +84,21 @@ pub struct HistoryArgs {
     /// Take evidence only from runs recorded on this branch
     #[arg(long, value_name = "NAME")]
     pub history_branch: Option<String>,
+}
+
+impl HistoryArgs {
+    pub fn request(&self, paths: &[PathBuf], read: &ReadArgs) -> RunsRequest {
+        RunsRequest {
+            path_glob: Paths(paths.to_vec()),
+            same_commit: false,
+            min_runs: self.min_runs,
+            order: self.order,
+            last: self.last,
+            history_branch: self.history_branch.clone(),
+            variant: read.variant.clone(),
+            repeats: read.repeats,
+        }
+    }
 }
 
 #[derive(Debug, Args)]

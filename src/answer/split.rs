@@ -1,0 +1,25 @@
+//! The answer of `split`.
+
+use serde::Serialize;
+
+use super::Problem;
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize)]
+pub struct SplitAnswer {
+    pub schema_version: u32,
+    pub runs_analyzed: usize,
+    /// The shard that was asked for, from 1. `shards` holds all, even then.
+    pub index: Option<usize>,
+    pub shards: Vec<Shard>,
+    /// The units that no run has a time for.
+    pub unknown: Vec<String>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Shard {
+    /// Longest first.
+    pub units: Vec<String>,
+    pub seconds: f64,
+}
