@@ -18,8 +18,8 @@ pub struct TestFiles<'a> {
     workspace: &'a Workspace,
     index: OnceCell<Index>,
     packages: Option<Packages<'a>>,
-    /// The files that may be meant, by the path or the classname that a report gives.
-    candidates: HashMap<String, Vec<String>>,
+    /// The files that may be meant, by the path and the classname that a report gives.
+    candidates: HashMap<(Option<String>, String), Vec<String>>,
 }
 
 impl<'a> TestFiles<'a> {
@@ -32,20 +32,21 @@ impl<'a> TestFiles<'a> {
     pub fn of(&mut self, id: &str, scope: &Scope, report: &str) -> Option<String> {
         let owner = scope.owner();
         // pytest's CTRF and others put a class behind the file.
-        let named = [&*scope.file, owner.split("::").next()?, scope.suites.split(" > ").next()?];
-        let stated = named.into_iter().enumerate().find(|(rank, text)| {
-            *rank == 0 && !text.is_empty() || is_source_file(text) && !text.contains(' ')
-        });
-        let stated = stated.map(|(_, path)| tidy_path(path));
-        let key = stated.as_deref().unwrap_or(owner);
-        if !self.candidates.contains_key(key) {
-            let found = if stated.is_some() { self.by_path(key) } else { self.by_class(key) };
-            self.candidates.insert(key.to_owned(), found);
+        let named = [owner.split("::").next()?, scope.suites.split(" > ").next()?];
+        let named = named.into_iter().find(|text| is_source_file(text) && !text.contains(' '));
+        let path = Some(&*scope.file).filter(|file| !file.is_empty()).or(named).map(tidy_path);
+        let key = (path.clone(), if scope.file.is_empty() { owner } else { "" }.to_owned());
+        if !self.candidates.contains_key(&key) {
+            let found =
+                path.as_ref().map(|path| self.by_path(path)).filter(|files| !files.is_empty());
+            self.candidates.insert(key.clone(), found.unwrap_or_else(|| self.by_class(&key.1)));
         }
+        // `tests.go` may just as well be a class.
+        let stated = path.filter(|path| !scope.file.is_empty() || path.contains('/'));
         let report = tidy_path(&self.workspace.dir.join(report).to_string_lossy());
         let root = tidy_path(&self.workspace.checkout.to_string_lossy());
         let report = report.strip_prefix(&root).unwrap_or_default().replace("/./", "/");
-        match &self.candidates.get(key)?[..] {
+        match &self.candidates.get(&key)?[..] {
             [] => stated.or_else(|| {
                 let name = id.strip_prefix(owner)?.strip_prefix("::")?;
                 self.packages().file(owner, name)
