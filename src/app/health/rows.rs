@@ -54,7 +54,7 @@ impl Rows<'_> {
             quarantined: self.is_quarantined[id.index()],
             next_step: None,
         };
-        Some(HealthTest { next_step: self.next_step(id, &test, marks), ..test })
+        Some(HealthTest { next_step: self.next_step(id, &test, marks, cost), ..test })
     }
 
     pub fn slowdown(&mut self, test: &Timing) -> HealthSlowdown {
@@ -73,7 +73,13 @@ impl Rows<'_> {
         (file, owners.unwrap_or_default())
     }
 
-    fn next_step(&self, id: TestId, test: &HealthTest, marks: &[Mark]) -> Option<String> {
+    fn next_step(
+        &self,
+        id: TestId,
+        test: &HealthTest,
+        marks: &[Mark],
+        cost: &Cost,
+    ) -> Option<String> {
         let step = match test.classification {
             Class::Recovered => return None,
             Class::Regressed | Class::NewFailure => test
@@ -81,7 +87,7 @@ impl Rows<'_> {
                 .as_ref()
                 .zip(test.since.as_ref())
                 .and_then(|(good, bad)| suspects(good, bad)),
-            Class::Flaky if self.is_worth_a_quarantine(id, test, marks) => {
+            Class::Flaky if self.is_worth_a_quarantine(id, test, marks, cost) => {
                 let runs = marks.iter().filter(|mark| mark.is_execution()).count();
                 self.steps.quarantine(&Quarantine {
                     test: test.id.clone(),
@@ -94,13 +100,21 @@ impl Rows<'_> {
         step.or_else(|| self.steps.explain(&test.id))
     }
 
-    /// It turns builds red, does not look broken, and an entry for it would excuse no other test.
-    fn is_worth_a_quarantine(&self, id: TestId, test: &HealthTest, marks: &[Mark]) -> bool {
+    /// It turns builds red outside outages, does not look broken, and an entry for it would excuse
+    /// no other test.
+    fn is_worth_a_quarantine(
+        &self,
+        id: TestId,
+        test: &HealthTest,
+        marks: &[Mark],
+        cost: &Cost,
+    ) -> bool {
         let executions = marks.iter().rev().filter(|mark| mark.is_execution());
         let red_streak = executions.take_while(|mark| **mark == Mark::Failed).count();
         let is_alone =
             !test.id.contains('*') && !self.suite.history.runs.iter().any(|run| run.is_shared(id));
-        test.red_builds > 0 && !test.quarantined && red_streak < BREAKAGE && is_alone
+        let is_culprit = cost.red_runs.iter().any(|run| !self.suite.history.outages[*run]);
+        is_culprit && !test.quarantined && red_streak < BREAKAGE && is_alone
     }
 }
 
