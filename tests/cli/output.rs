@@ -7,7 +7,8 @@ use predicates::str::contains;
 
 use crate::support::{Project, each};
 
-const COMMANDS: [(&str, &str); 6] = [
+const COMMANDS: [(&str, &str); 7] = [
+    ("health", "health histories/pytest"),
     ("parse", "parse errors_and_skips.xml"),
     ("flaky", "flaky histories/pytest"),
     ("explain", "explain card runs"),
@@ -34,6 +35,9 @@ fn the_demo_runs_anywhere_and_is_what_the_commands_print() {
         let printed = Project::samples().stdout(command);
         assert!(printed.contains("test_two_coupons") && demo.contains(&printed), "{command}");
     }
+    let (_, health) = demo.split_once("$ mcp-qa health .mcp-qa").unwrap();
+    assert!(health.contains("Fix first") && health.contains("releasable"), "{health}");
+    assert!(health.lines().all(|line| line.chars().count() <= 80), "{health}");
 }
 
 #[test]

@@ -1,17 +1,21 @@
-//! `demo`: three commands, really run, on samples that are built into the binary.
+//! `demo`: four commands, really run, on samples that are built into the binary.
+
+mod shop;
 
 use std::fs;
 
 use super::Error;
 use super::console::Console;
-use crate::app::{self, Context, FlakyRequest, GateRequest, ParseRequest, RunsRequest};
+use crate::app::{
+    self, Context, FlakyRequest, GateRequest, HealthRequest, ParseRequest, RunsRequest,
+};
 use crate::config::Paths;
 use crate::input::Workspace;
 use crate::model::Build;
 use crate::render::{Extent, Layout, terminal};
 
 macro_rules! samples {
-    ($($path:literal),+) => { [$(($path, include_str!(concat!("../../testdata/", $path)))),+] };
+    ($($path:literal),+) => { [$(($path, include_str!(concat!("../../../testdata/", $path)))),+] };
 }
 
 const SAMPLES: [(&str, &str); 6] = samples![
@@ -53,6 +57,12 @@ pub fn run(console: &Console) -> Result<(), Error> {
     show(&format!("flaky '{runs}'"), &app::flaky(&flaky, &context)?);
     let gate = GateRequest { path: paths(runs), ..Default::default() };
     show(&format!("gate '{runs}'"), &app::gate(&gate, &context)?);
-    console.print("That gate would exit with 1. Now try your own report: mcp-qa gate report.xml\n");
+    console.print("That gate would exit with 1. And this is what two months of builds show:\n\n");
+
+    shop::build(&context)?;
+    let runs = RunsRequest { path_glob: paths(shop::FOLDER), ..Default::default() };
+    let health = app::health(&HealthRequest { runs, ..Default::default() }, &context)?;
+    show(&format!("health {}", shop::FOLDER), &health);
+    console.print("Now try your own tests: mcp-qa run --record .mcp-qa -- pytest\n");
     Ok(())
 }
