@@ -102,7 +102,7 @@ fn run(words: &[&str], folder: &Path) -> io::Result<Output> {
         .output()
 }
 
-/// From a peer's number, or from the JSON of `gate` or `flaky`.
+/// From a peer's number, or from the JSON of `gate`, `flaky` or `health`.
 fn failures_in(stdout: &[u8]) -> Option<u64> {
     let answer: Value = serde_json::from_slice(stdout).ok()?;
     let by_test = || answer["tests"].as_array()?.iter().map(|t| t["failure_count"].as_u64()).sum();
@@ -133,7 +133,7 @@ fn measure(race: &Race, options: &Options, out: &mut impl Write) -> Result<()> {
     let failures = (race.write)(&folder.join("reports"))?;
     write!(out, "\n{}: {:.1} MB", race.name, megabytes(&folder.join("reports")))?;
     let mut entrants = vec![Entrant::new("mcp-qa", &[&[BINARY], race.command].concat())];
-    if race.name == "history" {
+    if ["history", "health"].contains(&race.name) {
         for entry in folder.join("reports").read_dir()? {
             run(
                 &[BINARY, "record", &entry?.path().to_string_lossy(), "--into", "recorded"],
@@ -141,7 +141,12 @@ fn measure(race: &Race, options: &Options, out: &mut impl Write) -> Result<()> {
             )?;
         }
         write!(out, ", recorded in {:.1} MB", megabytes(&folder.join("recorded")))?;
-        entrants.push(Entrant::new("mcp-qa, recorded", &[BINARY, "flaky", "recorded", "--json"]));
+        let mut commands = vec!["flaky", race.command[0]];
+        commands.dedup();
+        for command in commands {
+            let name = format!("{command}, recorded");
+            entrants.push(Entrant::new(&name, &[BINARY, command, "recorded", "--json"]));
+        }
     }
     writeln!(out)?;
     for (module, failures) in race.peers {

@@ -37,10 +37,13 @@ const HISTORY: Workload =
 
 pub const SMALL: Workload = Workload { name: "small", tests: 1_000, ..DENSE };
 
-pub const ALL: [Workload; 7] = [
+const HEALTH: Workload = Workload { name: "health", command: "health", runs: 100, ..HISTORY };
+
+pub const ALL: [Workload; 8] = [
     DENSE,
     Workload { name: "logs", tests: 5_000, output: 420, ..DENSE },
     HISTORY,
+    HEALTH,
     Workload {
         name: "shards",
         runs: 20,
