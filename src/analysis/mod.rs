@@ -3,6 +3,7 @@
 mod classify;
 mod costs;
 mod course;
+mod details;
 mod groups;
 mod history;
 mod marks;
@@ -21,6 +22,7 @@ pub use classify::{
 };
 pub use costs::{BuildResult, Cost, Setbacks, add_seconds, costs};
 pub use course::{Trend, onset, trend};
+pub use details::details;
 pub use groups::group_by_cause;
 pub use history::{History, unrelated};
 pub use outline::{Outline, final_failure};

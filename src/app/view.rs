@@ -1,16 +1,11 @@
 //! Cases as the answers show them.
 
-use foldhash::HashSet;
-
 use super::Context;
-use crate::analysis::{Timing, families, group_by_cause};
+use crate::analysis::{Timing, details, families, group_by_cause};
 use crate::answer::{Group, Slowdown, Test};
 use crate::checkout::{Locator, Owners, TestFiles};
 use crate::model::{self, Case, Fault, Ids, Mark, Outcome};
 use crate::text::clip;
-
-/// However many failures a case holds.
-const LONGEST_DETAILS: usize = 64 << 10;
 
 pub struct View<'a> {
     ids: &'a Ids,
@@ -117,34 +112,6 @@ pub fn groups<'a>(cases: impl IntoIterator<Item = &'a Case>, tests: &mut [Test])
         }
     };
     group_by_cause(cases).into_iter().enumerate().map(group).collect()
-}
-
-/// The text of every fault, those that decided the outcome first, and each text once.
-fn details(case: &Case) -> String {
-    let is_skip = case.outcome() == Outcome::Skipped;
-    let others = case.faults().filter(|fault| fault.is_skip != is_skip);
-    let total = case.faults().count();
-    let mut seen = HashSet::default();
-    let mut text = String::new();
-    let main = case.main_fault();
-    let rest =
-        case.deciding_faults().filter(|fault| !main.is_some_and(|m| std::ptr::eq(m, *fault)));
-    for (number, fault) in main.into_iter().chain(rest).chain(others).enumerate() {
-        if text.len() > LONGEST_DETAILS {
-            text += &format!("\n\n[… {} more cut …]", total - number);
-            break;
-        }
-        if total == 1 || seen.insert((&fault.message, &fault.details)) {
-            // The first message has a field of its own.
-            let is_new = number > 0 && !fault.details.contains(&fault.message);
-            let parts = [if is_new { &fault.message } else { "" }, &fault.details];
-            for (part, gap) in parts.into_iter().filter(|part| !part.is_empty()).zip(["\n\n", "\n"])
-            {
-                text.extend([if text.is_empty() { "" } else { gap }, part]);
-            }
-        }
-    }
-    text
 }
 
 pub fn letters(marks: &[Mark]) -> String {
