@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Number;
 
-use super::{Group, Problem, Slowdown, Test, Totals};
+use super::{Group, Problem, Slowdown, Test, Totals, WholeRun};
 use crate::model::{Decision, enum_with_names};
 use crate::policy::Status;
 use crate::policy::rules::RULES;
@@ -62,6 +62,8 @@ pub struct GateAnswer {
     /// How many times as long the run's tests took on the whole, from 1 to 3.
     pub speed_factor: Option<f64>,
     pub problems: Vec<Problem>,
+    #[serde(skip)]
+    pub whole: WholeRun,
 }
 
 #[serde_with::skip_serializing_none]

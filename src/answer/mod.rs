@@ -22,7 +22,7 @@ pub use parse::ParseAnswer;
 pub use quarantine::{Change, QuarantineAnswer, QuarantineEntry};
 pub use record::RecordAnswer;
 pub use run::{Attempt, RunAnswer};
-pub use shared::{Group, Problem, RunMention, Slowdown, Test, Totals};
+pub use shared::{Group, Problem, RunMention, Slowdown, Test, Totals, WholeRun};
 pub use split::{Shard, SplitAnswer};
 
 pub const SCHEMA_VERSION: u32 = 1;

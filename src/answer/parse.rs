@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Group, Problem, Test, Totals};
+use super::{Group, Problem, Test, Totals, WholeRun};
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
@@ -26,4 +26,6 @@ pub struct ParseAnswer {
     /// Largest first.
     pub groups: Vec<Group>,
     pub problems: Vec<Problem>,
+    #[serde(skip)]
+    pub whole: WholeRun,
 }

@@ -86,6 +86,15 @@ pub struct Group {
     pub example: String,
 }
 
+/// Every case of a run, for an output that lists the passes too.
+#[derive(Debug)]
+pub struct WholeRun {
+    pub run: model::Run,
+    pub ids: model::Ids,
+    /// Why each excused failure is. What a recording says of an earlier gate plays no part.
+    pub excuses: foldhash::HashMap<model::CaseIndex, String>,
+}
+
 /// One run of a history.
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Serialize, JsonSchema)]

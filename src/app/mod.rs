@@ -12,6 +12,7 @@ mod folder;
 mod gate;
 mod health;
 mod identity;
+mod inputs;
 mod load;
 mod next_step;
 mod parse;
@@ -34,6 +35,7 @@ pub use flaky::{FlakyRequest, flaky};
 pub use gate::{GateRequest, RecordTo, gate};
 pub use health::{HealthRequest, health};
 pub use identity::Identity;
+pub use inputs::{find_among, gate_inputs};
 pub use parse::{ParseRequest, parse};
 pub use quarantine::{
     Expiry, QuarantineRequest, add_quarantine, list_quarantines, remove_quarantine,

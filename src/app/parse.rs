@@ -7,7 +7,7 @@ use super::load::Loader;
 use super::view::{self, View};
 use super::{Context, Error};
 use crate::analysis::{Totals, run_problems, slowest};
-use crate::answer::{ParseAnswer, Problem, SCHEMA_VERSION};
+use crate::answer::{ParseAnswer, Problem, SCHEMA_VERSION, WholeRun};
 use crate::config::Paths;
 use crate::input::Depth;
 use crate::model::{Case, Outcome};
@@ -55,5 +55,6 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
         retried: view.retried(&run),
         groups,
         problems: Problem::list(run_problems(&run, &ids)),
+        whole: WholeRun { run, ids, excuses: Default::default() },
     })
 }

@@ -1,16 +1,17 @@
 //! Standard output and standard error. A closed pipe is no failure to write.
 
 use std::cell::Cell;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use anstream::AutoStream;
 use clap::ColorChoice;
 use owo_colors::{OwoColorize, Style};
 use serde::Serialize;
 
-use super::args::{Format, OutputArgs};
+use super::args::{Format, OutputArgs, OutputFile};
+use super::files;
 use crate::render::terminal::{self, Terminal};
-use crate::render::{Extent, Layout, guard, json, markdown};
+use crate::render::{Extent, Layout, guard};
 
 /// Longer lines are hard to read, however wide the terminal.
 const WIDEST: u16 = 120;
@@ -18,7 +19,7 @@ const WIDEST: u16 = 120;
 pub struct Console {
     pub terminal: Terminal,
     choice: anstream::ColorChoice,
-    /// Some of standard output could not be written.
+    /// Some of standard output or of an output file could not be written.
     pub is_cut_short: Cell<bool>,
 }
 
@@ -40,13 +41,22 @@ impl Console {
 
     pub fn answer(&self, answer: &(impl Serialize + Layout), output: &OutputArgs, all: bool) {
         let extent = Extent { limit: output.limit, all };
-        match if output.json { Format::Json } else { output.format } {
+        self.write_files(answer, &output.files, extent);
+        match output.printed() {
             Format::Table => self.print(&terminal::draw(&answer.document(extent), self.terminal)),
-            Format::Markdown => self.print(&markdown::draw(&answer.document(extent))),
-            Format::Json => {
-                let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-                self.check(json::write(answer, &mut out).and_then(|()| out.flush()));
-            }
+            format => self.check(files::write_as(format, answer, extent, io::stdout().lock())),
+        }
+    }
+
+    pub fn write_files(
+        &self,
+        answer: &(impl Serialize + Layout),
+        files: &[OutputFile],
+        extent: Extent,
+    ) {
+        for error in files.iter().filter_map(|file| files::write(file, answer, extent).err()) {
+            self.is_cut_short.set(true);
+            self.error(&error.to_string());
         }
     }
 

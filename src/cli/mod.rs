@@ -3,6 +3,7 @@
 mod args;
 mod console;
 mod demo;
+mod files;
 mod github;
 mod processes;
 mod progress;
@@ -14,14 +15,14 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use serde::Serialize;
 
-use self::args::{Cli, Command, JudgeArgs, QuarantineCommand};
+use self::args::{Cli, Command, Format, JudgeArgs, QuarantineCommand};
 use self::console::Console;
 use self::processes::Processes;
 use self::progress::Progress;
 use crate::answer::{GateAnswer, SplitAnswer};
 use crate::app::Executor;
 use crate::model::{Code, Decision};
-use crate::render::Layout;
+use crate::render::{Extent, Layout};
 use crate::{app, host};
 
 const GATE_FAILED: u8 = 1;
@@ -39,6 +40,8 @@ enum Error {
     App(#[from] app::Error),
     #[error("{0}\nCheck that the working directory and the temporary one exist.")]
     Io(#[from] io::Error),
+    #[error(transparent)]
+    Output(#[from] files::Error),
     #[error("the hunt was stopped early\nThe answer covers only the runs that had started.")]
     Stopped,
 }
@@ -75,6 +78,15 @@ pub fn fail(message: &str) -> ExitCode {
 fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
     let progress = Progress::new();
     let context = &host::context(host::workspace()?, &progress);
+    if let Some(output) = command.output() {
+        let is_of_one_run =
+            matches!(command, Command::Run(_) | Command::Parse(_) | Command::Gate(_));
+        if output.has(Format::Junit) && !is_of_one_run {
+            return Err(files::Error::NoJunit.into());
+        } else if !output.files.is_empty() {
+            files::prepare(&output.files, &command.inputs(context), context)?;
+        }
+    }
     match command {
         Command::Parse(args) => {
             let answer = progress.after(app::parse(&args.request(), context))?;
@@ -113,7 +125,14 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         Command::Split(args) => {
             let answer = progress.after(app::split(&args.request(), context))?;
             match answer.index.filter(|_| args.output.is_table()) {
-                Some(index) => list_shard(&answer, index, console),
+                Some(index) => {
+                    console.write_files(
+                        &answer,
+                        &args.output.files,
+                        Extent { limit: args.output.limit, all: false },
+                    );
+                    list_shard(&answer, index, console);
+                }
                 None => console.answer(&answer, &args.output, false),
             }
         }

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use anstream::adapter::strip_str;
 
+const BUILDKITE_GROUPS: [&str; 4] = ["--- ", "+++ ", "~~~ ", "^^^ "];
+
 /// Whether a character would act on a terminal, hide text, or change its direction.
 pub fn is_unseen(character: char) -> bool {
     character.is_control() && !matches!(character, '\n' | '\t')
@@ -37,10 +39,26 @@ pub fn defuse(text: &str) -> String {
         let line = defuse_brackets(line);
         let is_command =
             line.contains("::") && strip_str(&line).to_string().trim_start().starts_with("::");
-        if ["--- ", "+++ ", "~~~ ", "^^^ "].iter().any(|marker| line.starts_with(marker)) {
+        if BUILDKITE_GROUPS.iter().any(|marker| line.starts_with(marker)) {
             safe.push(' ');
         }
         safe.push_str(&if is_command { line.replacen("::", "\\::", 1) } else { line });
+    }
+    safe
+}
+
+/// The same for HTML or XML that is already escaped. A reference stands for the same character.
+pub fn defuse_markup(markup: &str) -> String {
+    let mut safe = String::with_capacity(markup.len());
+    for line in markup.split_inclusive('\n') {
+        let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
+        let is_command = rest.starts_with("::")
+            || BUILDKITE_GROUPS.iter().any(|marker| line.starts_with(marker));
+        safe.push_str(indent);
+        if is_command {
+            safe.push_str(&format!("&#{};", rest.as_bytes()[0]));
+        }
+        safe.push_str(&rest[usize::from(is_command)..].replace("##", "&#35;&#35;"));
     }
     safe
 }

@@ -3,6 +3,7 @@
 use super::blocks::{Block, blocks};
 use super::document::{Cell, Column, Document, Headline, Listed, Section, Table, TableKind, Tone};
 use super::extent::Extent;
+use super::junit::Merged;
 use super::phrases;
 use crate::answer::{
     ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunAnswer, RunOutcome,
@@ -13,9 +14,18 @@ use crate::text::some_of;
 
 pub trait Layout {
     fn document(&self, extent: Extent) -> Document<'_>;
+
+    /// Only an answer about one run can be written as JUnit.
+    fn merged(&self) -> Option<Merged<'_>> {
+        None
+    }
 }
 
 impl Layout for GateAnswer {
+    fn merged(&self) -> Option<Merged<'_>> {
+        Some(Merged { whole: &self.whole, checks: &self.checks, problems: &self.problems })
+    }
+
     fn document(&self, extent: Extent) -> Document<'_> {
         let excused: Vec<_> =
             self.excused.iter().filter(|test| !test.only_echoes_subtests).collect();
@@ -45,12 +55,20 @@ impl Layout for GateAnswer {
 }
 
 impl Layout for RunAnswer {
+    fn merged(&self) -> Option<Merged<'_>> {
+        self.gate.merged()
+    }
+
     fn document(&self, extent: Extent) -> Document<'_> {
         self.gate.document(extent)
     }
 }
 
 impl Layout for ParseAnswer {
+    fn merged(&self) -> Option<Merged<'_>> {
+        Some(Merged { whole: &self.whole, checks: &[], problems: &self.problems })
+    }
+
     fn document(&self, extent: Extent) -> Document<'_> {
         let is_red = self.totals.failed + self.totals.errored > 0
             || self.problems.iter().any(|problem| problem.level == Level::Deny);

@@ -7,6 +7,7 @@ pub mod github;
 pub mod guard;
 mod health;
 pub mod json;
+pub mod junit;
 mod layout;
 pub mod markdown;
 mod phrases;

@@ -18,6 +18,7 @@ mod gate_record;
 mod health;
 mod mcp;
 mod output;
+mod output_files;
 mod owners;
 mod paths;
 mod quarantine;

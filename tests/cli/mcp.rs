@@ -56,7 +56,8 @@ async fn the_tools_give_the_answers_and_the_errors_of_the_commands() {
 async fn every_flag_that_judges_is_an_argument() {
     let samples = Project::samples();
     let tools = Agent::start(&samples, "serve").await.0.list_all_tools().await.unwrap();
-    let only_on_one_side = "help color format json all ci record keep path path_glob test offset";
+    let only_on_one_side =
+        "help color format output json all ci record keep path path_glob test offset";
     let shared = |name: &String| !only_on_one_side.split(' ').any(|other| other == name);
     assert_eq!(tools.len(), 5);
     for (tool, command) in tools.iter().zip(["parse", "flaky", "gate", "explain", "health"]) {

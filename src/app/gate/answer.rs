@@ -5,7 +5,7 @@ use serde_json::Number;
 use super::judge::Judged;
 use super::request::Plan;
 use crate::analysis::{History, Trail};
-use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test};
+use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test, WholeRun};
 use crate::app::Context;
 use crate::app::view::{self, View};
 use crate::checkout::Owners;
@@ -15,12 +15,12 @@ use crate::policy::{self, Failure, Status, Value};
 pub fn present(
     judged: Judged,
     baseline: Option<RunInfo>,
-    ids: &Ids,
+    all_ids: Ids,
     plan: &Plan,
     context: &Context,
 ) -> GateAnswer {
-    let Judged { run, is_latest, history, verdict, .. } = judged;
-    let (run, history) = (&run, history.as_ref());
+    let Judged { run: whole_run, is_latest, history, verdict, .. } = judged;
+    let (run, ids, history) = (&whole_run, &all_ids, history.as_ref());
     let decision = verdict.decision();
     let mut view = View::new(context, ids);
     if !verdict.failures.is_empty() || verdict.totals.retried > 0 {
@@ -42,6 +42,7 @@ pub fn present(
     let groups =
         view::groups(unexcused.iter().map(|failure| run.at(failure.case).1), &mut failures);
     let problems = Problem::list(verdict.problems);
+    let excuses = excused.iter().map(|failure| (failure.case, failure.reason.clone())).collect();
     let slow = verdict.slowdowns.iter().flat_map(|found| &found.tests);
     GateAnswer {
         schema_version: SCHEMA_VERSION,
@@ -72,6 +73,7 @@ pub fn present(
             .as_ref()
             .map(|found| view::to_milliseconds(found.speed_factor)),
         problems,
+        whole: WholeRun { run: whole_run, ids: all_ids, excuses },
     }
 }
 

@@ -42,5 +42,5 @@ pub fn decide(
     let is_decided = gathered.baseline.is_ok();
     let recorded = record::record(&mut judged, is_decided, &gathered, plan, context);
     let baseline = gathered.baseline?.map(|baseline| baseline.run.info);
-    Ok(GateAnswer { recorded, ..answer::present(judged, baseline, &gathered.ids, plan, context) })
+    Ok(GateAnswer { recorded, ..answer::present(judged, baseline, gathered.ids, plan, context) })
 }

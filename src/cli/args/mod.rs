@@ -17,7 +17,7 @@ use clap::{ColorChoice, Parser, Subcommand};
 
 pub use gate::{Ci, JudgeArgs};
 pub use quarantine::QuarantineCommand;
-pub use shared::{Format, OutputArgs};
+pub use shared::{Format, OutputArgs, OutputFile};
 
 use self::explain::ExplainArgs;
 use self::flaky::{FlakyArgs, HealthArgs};
@@ -26,6 +26,7 @@ use self::parse::ParseArgs;
 use self::record::RecordArgs;
 use self::run::{HuntArgs, RunArgs};
 use self::split::SplitArgs;
+use crate::app::{Context, gate_inputs};
 
 /// A quality gate for CI: runs tests or reads their reports, tells flaky tests from broken ones, and passes
 /// or fails a build with reasons.
@@ -144,4 +145,50 @@ To judge a run and record it in one step, use gate --record.")]
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(mcp-qa completions bash)")]
     Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    /// `None` for a command that has no answer to write.
+    pub fn output(&self) -> Option<&OutputArgs> {
+        Some(match self {
+            Self::Run(args) => &args.judge.output,
+            Self::Parse(args) => &args.output,
+            Self::Flaky(args) => &args.output,
+            Self::Gate(args) => &args.judge.output,
+            Self::Health(args) | Self::Quarantine(QuarantineCommand::List(args)) => &args.output,
+            Self::Hunt(args) => &args.output,
+            Self::Explain(args) => &args.output,
+            Self::Quarantine(QuarantineCommand::Add(args)) => &args.entry.output,
+            Self::Quarantine(QuarantineCommand::Remove(args)) => &args.output,
+            Self::Split(args) => &args.output,
+            Self::Record(args) => &args.output,
+            Self::Mcp { .. } | Self::Demo | Self::Completions { .. } => return None,
+        })
+    }
+
+    /// The files, directories and globs that it reads reports from.
+    pub fn inputs(&self, context: &Context) -> Vec<PathBuf> {
+        match self {
+            Self::Run(args) => {
+                let request = args.request();
+                [gate_inputs(&request.gate, context), request.command.reports].concat()
+            }
+            Self::Parse(args) => args.request().path.0,
+            Self::Flaky(args) => args.request().runs.path_glob.0,
+            Self::Gate(args) => gate_inputs(&args.request(), context),
+            Self::Health(args) | Self::Quarantine(QuarantineCommand::List(args)) => {
+                args.request().runs.path_glob.0
+            }
+            Self::Hunt(args) => args.request().command.reports,
+            Self::Explain(args) => args.request().runs.path_glob.0,
+            Self::Split(args) => args.request().history.path_glob.0,
+            Self::Record(args) => {
+                let request = args.request();
+                [request.paths, request.rerun, vec![request.into]].concat()
+            }
+            Self::Quarantine(_) | Self::Mcp { .. } | Self::Demo | Self::Completions { .. } => {
+                Vec::new()
+            }
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use crate::app::{ConfigChoice, Identity, RunsRequest};
@@ -21,6 +21,26 @@ pub enum Format {
     Table,
     Json,
     Markdown,
+    Junit,
+}
+
+#[derive(Clone, Debug)]
+pub struct OutputFile {
+    pub path: PathBuf,
+    pub format: Format,
+}
+
+pub fn output_file() -> impl TypedValueParser<Value = OutputFile> {
+    PathBufValueParser::new().try_map(|path| {
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        let format = match extension.map(str::to_ascii_lowercase).as_deref() {
+            Some("json") => Format::Json,
+            Some("md") => Format::Markdown,
+            Some("xml") => Format::Junit,
+            _ => return Err("its extension names the format: .json, .md, .html or .xml"),
+        };
+        Ok(OutputFile { path, format })
+    })
 }
 
 #[derive(Debug, Args)]
@@ -28,19 +48,32 @@ pub enum Format {
 pub struct OutputArgs {
     /// How to print the result
     #[arg(long, default_value = "table")]
-    pub format: Format,
+    format: Format,
     /// Short for --format json
     #[arg(long, conflicts_with = "format")]
-    pub json: bool,
-    /// Show at most N entries of each list; JSON is never cut [default: 20]
+    json: bool,
+    /// Also write the result to this .json, .md, .html or .xml (JUnit) file; repeatable
+    #[arg(long = "output", value_name = "FILE", value_parser = output_file())]
+    pub files: Vec<OutputFile>,
+    /// Show at most N entries of each list in a table or Markdown [default: 20]
     #[arg(long, value_name = "N")]
     pub limit: Option<usize>,
 }
 
 impl OutputArgs {
+    /// That of standard output.
+    pub fn printed(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
+    }
+
+    /// Whether standard output or one of the files has this format.
+    pub fn has(&self, format: Format) -> bool {
+        self.printed() == format || self.files.iter().any(|file| file.format == format)
+    }
+
     /// Whether it is for people, and so may share standard output with a runner.
     pub fn is_table(&self) -> bool {
-        !self.json && self.format == Format::Table
+        self.printed() == Format::Table
     }
 }
 

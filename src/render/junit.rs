@@ -1,0 +1,245 @@
+//! A whole run as one JUnit report, which is red whenever the gate is.
+
+use std::io::{self, Write};
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
+
+use super::guard::{defuse_markup, is_unseen};
+use crate::analysis::details;
+use crate::answer::{Check, Problem, WholeRun};
+use crate::model::{Case, CaseIndex, Fault, Level, Outcome, Scope};
+use crate::policy::Status;
+use crate::policy::rules::MAX_FAILURES;
+use crate::runners;
+
+/// The suite and class of the cases that stand for rules and problems.
+const OURS: &str = "mcp-qa";
+
+pub struct Merged<'a> {
+    pub whole: &'a WholeRun,
+    pub checks: &'a [Check],
+    pub problems: &'a [Problem],
+}
+
+/// A test, a rule or a problem.
+#[derive(Default)]
+struct Entry<'a> {
+    classname: &'a str,
+    name: &'a str,
+    file: &'a str,
+    seconds: Option<f64>,
+    children: Vec<Child>,
+}
+
+struct Child {
+    element: &'static str,
+    kind: String,
+    message: String,
+    text: String,
+    seconds: Option<f64>,
+}
+
+pub fn write(merged: &Merged, out: &mut impl Write) -> io::Result<()> {
+    let WholeRun { run, excuses, .. } = merged.whole;
+    // Of the cases that share a name, GitLab shows only the first. So all that are red come first.
+    let mut cases = run.find(|_| true);
+    let is_red = |index: &CaseIndex| run.at(*index).1.is_red() && !excuses.contains_key(index);
+    cases.sort_by_key(|index| !is_red(index));
+    let suite_of = |index: &CaseIndex| {
+        let (report, case) = run.at(*index);
+        (index.report, suite_name(report.scope(case)))
+    };
+    let suites = cases.chunk_by(|a, b| suite_of(a) == suite_of(b)).map(|cases| {
+        (suite_of(&cases[0]).1, cases.iter().map(|index| entry(*index, merged.whole)).collect())
+    });
+    let names = objection_names(merged);
+    let objections: Vec<_> =
+        names.iter().map(|(name, sentence)| objection(name, sentence)).collect();
+    let ours = (!objections.is_empty()).then_some((OURS, objections));
+    let started = run.info.started.map(|time| time.to_string());
+    write_suites(ours.into_iter().chain(suites).collect(), run.seconds(), started.as_deref(), out)
+}
+
+/// What stands in the file until there is a verdict, so that an old green report never outlives
+/// a build that could not be judged.
+pub fn write_unjudged(out: &mut impl Write) -> io::Result<()> {
+    let entry = objection("not_judged", "mcp-qa ended before it had an answer: see its log");
+    write_suites(vec![(OURS, vec![entry])], None, None, out)
+}
+
+/// The name and the sentence of all that fails the gate besides tests. Each name is different.
+fn objection_names(merged: &Merged) -> Vec<(String, String)> {
+    let rules = merged
+        .checks
+        .iter()
+        .filter(|check| check.status == Status::Fail && check.rule != MAX_FAILURES.name);
+    let kinds = merged.problems.chunk_by(|a, b| (a.code, a.level) == (b.code, b.level));
+    let problems =
+        kinds.filter(|kind| kind[0].level == Level::Deny).flat_map(|kind| kind.iter().zip(1..));
+    let problems = problems.map(|(problem, number)| match number {
+        1 => (problem.code.to_string(), problem.sentence()),
+        _ => (format!("{} {number}", problem.code), problem.sentence()),
+    });
+    rules.map(|check| (check.rule.to_owned(), check.sentence.clone())).chain(problems).collect()
+}
+
+fn objection<'a>(name: &'a str, sentence: &str) -> Entry<'a> {
+    let (message, text) = (sentence.to_owned(), sentence.to_owned());
+    let error = Child { element: "error", kind: String::new(), message, text, seconds: None };
+    Entry { classname: OURS, name, children: vec![error], ..Entry::default() }
+}
+
+/// Readers pass over some classnames, and take the suite's name in their place.
+fn suite_name(scope: &Scope) -> &str {
+    let is_passed_over =
+        runners::all().any(|runner| runner.constant_classname() == Some(scope.owner()));
+    if is_passed_over { scope.owner() } else { &scope.suites }
+}
+
+fn entry(index: CaseIndex, WholeRun { run, ids, excuses }: &WholeRun) -> Entry<'_> {
+    let (report, case) = run.at(index);
+    let (scope, id) = (report.scope(case), ids.get(case.id));
+    let children = match (case.outcome(), excuses.get(&index)) {
+        (Outcome::Passed, _) => retries(case),
+        (Outcome::Skipped, _) => vec![outcome("skipped", case)],
+        (_, Some(reason)) => {
+            let failure = outcome("skipped", case);
+            let said = case.main_fault().map(Fault::cause).filter(|cause| !cause.is_empty());
+            let message = format!("Excused. {reason}\n{}", said.unwrap_or("(no message)"));
+            vec![Child {
+                text: format!("Excused. {reason}\n\n{}", failure.text),
+                message,
+                ..failure
+            }]
+        }
+        (Outcome::Failed, None) => vec![outcome("failure", case)],
+        (Outcome::Errored, None) => vec![outcome("error", case)],
+    };
+    // The rest of the id also holds its project, which JUnit has no place for.
+    let name = id.strip_prefix(scope.owner()).and_then(|rest| rest.strip_prefix("::"));
+    let name = name.filter(|_| !scope.owner().is_empty()).unwrap_or(id);
+    Entry { classname: scope.owner(), name, file: &scope.file, seconds: case.seconds(), children }
+}
+
+fn outcome(element: &'static str, case: &Case) -> Child {
+    child(element, case.main_fault(), details(case))
+}
+
+fn retries(case: &Case) -> Vec<Child> {
+    let failed = case.attempts().iter().filter(|attempt| attempt.outcome.is_red());
+    let retries = failed.map(|attempt| {
+        let fault = attempt.faults.iter().find(|fault| !fault.is_skip);
+        let text = fault.map(|fault| fault.details.clone()).unwrap_or_default();
+        Child { seconds: attempt.seconds, ..child("flakyFailure", fault, text) }
+    });
+    retries.collect()
+}
+
+/// GitLab shows only the text, so that also gets what the message and the output say.
+fn child(element: &'static str, fault: Option<&Fault>, details: String) -> Child {
+    let Fault { kind, message, cause_in_output, .. } = fault.cloned().unwrap_or_default();
+    let news = [&message, &cause_in_output].into_iter().filter(|part| !details.contains(*part));
+    let parts: Vec<&str> =
+        news.chain([&details]).map(String::as_str).filter(|part| !part.is_empty()).collect();
+    Child { element, kind, text: parts.join("\n\n"), message, seconds: None }
+}
+
+fn write_suites(
+    suites: Vec<(&str, Vec<Entry>)>,
+    seconds: Option<f64>,
+    started: Option<&str>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let mut xml = Writer::new_with_indent(out, ' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let all = suites.iter().flat_map(|(_, entries)| entries);
+    xml.write_event(Event::Start(header("testsuites", all, seconds, [])))?;
+    for (name, entries) in &suites {
+        let seconds = entries.iter().filter_map(|entry| entry.seconds).reduce(|a, b| a + b);
+        let more = [("name", *name), ("timestamp", started.unwrap_or_default())];
+        xml.write_event(Event::Start(header("testsuite", entries.iter(), seconds, more)))?;
+        entries.iter().try_for_each(|entry| write_entry(entry, &mut xml))?;
+        xml.write_event(Event::End(BytesStart::new("testsuite").to_end()))?;
+    }
+    xml.write_event(Event::End(BytesStart::new("testsuites").to_end()))?;
+    xml.into_inner().write_all(b"\n")
+}
+
+fn header<'a, const N: usize>(
+    element: &'static str,
+    entries: impl Iterator<Item = &'a Entry<'a>> + Clone,
+    seconds: Option<f64>,
+    more: [(&str, &str); N],
+) -> BytesStart<'static> {
+    let having = |element| {
+        entries
+            .clone()
+            .filter(move |entry| entry.children.iter().any(|child| child.element == element))
+    };
+    let counts = [
+        entries.clone().count(),
+        having("failure").count(),
+        having("error").count(),
+        having("skipped").count(),
+    ];
+    let counts = counts.map(|count| count.to_string());
+    let counts = ["tests", "failures", "errors", "skipped"]
+        .into_iter()
+        .zip(counts.iter().map(String::as_str));
+    tag(element, more.into_iter().chain(counts), seconds)
+}
+
+fn write_entry(entry: &Entry, xml: &mut Writer<impl Write>) -> io::Result<()> {
+    let names = [("classname", entry.classname), ("name", entry.name), ("file", entry.file)];
+    let case = tag("testcase", names, entry.seconds);
+    if entry.children.is_empty() {
+        return xml.write_event(Event::Empty(case));
+    }
+    xml.write_event(Event::Start(case.borrow()))?;
+    for Child { element, kind, message, text, seconds } in &entry.children {
+        let mut tags = vec![tag(element, [("message", &**message), ("type", kind)], *seconds)];
+        // As Surefire has it, whose element this is.
+        tags.extend((*element == "flakyFailure").then(|| BytesStart::new("stackTrace")));
+        tags.iter().try_for_each(|tag| xml.write_event(Event::Start(tag.borrow())))?;
+        xml.write_event(Event::Text(BytesText::from_escaped(escape(text, false))))?;
+        tags.iter().rev().try_for_each(|tag| xml.write_event(Event::End(tag.to_end())))?;
+    }
+    xml.write_event(Event::End(case.to_end()))
+}
+
+/// Empty attributes are left out, but for a name, which many readers insist on.
+fn tag<'a>(
+    element: &'static str,
+    attributes: impl IntoIterator<Item = (&'a str, &'a str)>,
+    seconds: Option<f64>,
+) -> BytesStart<'static> {
+    let mut content = element.to_owned();
+    for (key, value) in
+        attributes.into_iter().filter(|(key, value)| !value.is_empty() || *key == "name")
+    {
+        content.extend([" ", key, "=\"", &escape(value, true), "\""]);
+    }
+    let seconds = seconds.filter(|seconds| seconds.is_finite());
+    content.extend(seconds.map(|seconds| format!(" time=\"{}\"", (seconds * 1e6).round() / 1e6)));
+    BytesStart::from_content(content, element.len())
+}
+
+/// Reads back as the same text, but for the characters that XML cannot hold at all.
+fn escape(text: &str, is_attribute: bool) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' if is_attribute => escaped += "&quot;",
+            '\n' | '\t' if !is_attribute => escaped.push(character),
+            '\n' | '\t' | '\r' => escaped += &format!("&#{};", u32::from(character)),
+            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => escaped.extend(character.escape_default()),
+            _ if is_unseen(character) => escaped += &format!("&#{};", u32::from(character)),
+            _ => escaped.push(character),
+        }
+    }
+    defuse_markup(&escaped)
+}

@@ -1,0 +1,144 @@
+//! `--output`, and the merged JUnit report.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, each, testdata};
+
+#[test]
+fn one_judgement_is_written_in_each_format_as_it_would_be_printed() {
+    let project = Project::new();
+    project.report("r.xml", "PFX");
+    let formats = [("json", "json"), ("md", "markdown"), ("xml", "junit")];
+    let flags = formats.map(|(extension, _)| format!(" --output new/a.{extension}")).concat();
+    assert_eq!(project.stdout(&format!("gate r.xml{flags}")), project.stdout("gate r.xml"));
+    for (extension, format) in formats {
+        assert_eq!(
+            project.read(&format!("new/a.{extension}")),
+            project.stdout(&format!("gate r.xml --format {format}"))
+        );
+    }
+    project.refuses("gate r.xml --output a.pdf", "a.pdf");
+    project.refuses("gate r.xml --output r.xml/a.md", "could not be written");
+    project.refuses("flaky r.xml --output a.xml", "gate, run or parse");
+}
+
+#[test]
+fn no_input_is_written_over_and_no_output_becomes_one() {
+    let project = Project::new();
+    project.report("r.xml", "F").runs("P P").write("mcp-qa.toml", "[gate]\nhistory = 'runs'");
+    let before = project.read("r.xml");
+    for arguments in [
+        "gate r.xml --output ./r.xml",
+        "parse . --output new.xml",
+        "gate r.xml --output runs/3.xml",
+        "parse *.xml --output new.xml",
+    ] {
+        project.refuses(arguments, "is one of the inputs");
+    }
+    assert_eq!(project.read("r.xml"), before);
+    assert!(!project.path("new.xml").exists() && !project.path("runs/3.xml").exists());
+    for _ in 0..2 {
+        assert_eq!(project.gate("runs/1.xml --output runs/answer.json"), "pass");
+    }
+}
+
+#[test]
+fn no_green_file_outlives_a_build_that_could_not_be_judged() {
+    let project = Project::new();
+    let gate = "gate r.xml --output out/a.xml --output out/a.json";
+    project.report("r.xml", "P").run(gate).success();
+    project.write("r.xml", "<testsuite").refuses(gate, "r.xml");
+    assert!(!project.path("out/a.json").exists());
+    assert_eq!(each(&project.json("gate out/a.xml")["failures"], "id"), ["mcp-qa::not_judged"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_cannot_be_written_is_an_error_unless_the_gate_failed() {
+    let project = Project::new();
+    std::os::unix::fs::symlink("/dev/full", project.path("full.md")).unwrap();
+    for (letters, code) in [("P", 2), ("F", 1)] {
+        project.report("r.xml", letters).run("gate r.xml --output full.md").code(code);
+    }
+}
+
+#[test]
+fn the_merged_report_agrees_with_the_verdict() {
+    let project = Project::new();
+    project.write("mcp-qa.toml", "[[quarantine]]\ntest = 'm::t2'\nreason = 'slow <&]]> sandbox'");
+    project.report("r.xml", "PFXS").report("again.xml", "-P");
+    let merged = |flags: &str| {
+        project.stdout(&format!("gate r.xml --rerun again.xml --output out.xml --limit 0 {flags}"));
+        project.json("parse out.xml")
+    };
+    let green = merged("--record h");
+    let totals =
+        json!({"tests": 4, "passed": 2, "failed": 0, "errored": 0, "skipped": 2, "retried": 1});
+    assert_eq!(green["totals"], totals);
+    assert_eq!(
+        green["skipped"][0]["message"],
+        "Excused. Quarantined: slow <&]]> sandbox\nwrong sum"
+    );
+    assert_eq!(green["retried"][0]["message"], "timed out");
+    let red = merged("--min-tests 9 --exit-code 137");
+    assert_eq!(each(&red["errors"], "id"), ["mcp-qa::min_tests", "mcp-qa::interrupted"]);
+    // The recording's excuse was that of another gate.
+    project.stdout("gate h --no-config --output out.xml");
+    assert_eq!(each(&project.json("parse out.xml")["failures"], "id"), ["m::t2"]);
+}
+
+#[test]
+fn a_failure_comes_ahead_of_a_pass_with_its_name() {
+    let project = Project::new();
+    let merged = project
+        .report("a.xml", "PF")
+        .report("b.xml", "FP")
+        .stdout("parse a.xml b.xml --format junit");
+    assert!(merged.rfind("<failure") < merged.find("name=\"t0\"/>"), "{merged}");
+}
+
+#[test]
+fn odd_names_read_back_and_are_no_commands_to_a_ci_system() {
+    let project = Project::new();
+    let odd = "a &amp; &lt;b> &quot;c&quot; ##[error] \u{202e} \u{fffd} ::d";
+    let case = format!(
+        "<testcase classname='c' name='{odd}'><failure>x\n  ::error::y\n--- z</failure></testcase>"
+    );
+    let merged = project.write("r.xml", case).stdout("parse r.xml --format junit");
+    assert!(
+        ["##[", "::error", "\n--- ", "\u{202e}"].iter().all(|text| !merged.contains(text)),
+        "{merged}"
+    );
+    let [before, after] = ["r.xml", "out.xml"]
+        .map(|file| project.write("out.xml", &merged).json(&format!("parse {file}")));
+    assert_eq!(before["failures"][0]["id"], after["failures"][0]["id"]);
+    assert_eq!(before["failures"][0]["details"], after["failures"][0]["details"]);
+}
+
+#[test]
+fn every_sample_reads_back_with_its_ids_and_outcomes() {
+    let project = Project::new();
+    let files = ["runners", "formats", "reported", "cases"]
+        .map(|folder| walkdir::WalkDir::new(testdata().join(folder)));
+    let mut compared = 0;
+    for file in files.into_iter().flatten().flatten().filter(|entry| entry.file_type().is_file()) {
+        fs::copy(file.path(), project.path("report")).unwrap();
+        let output = project.command("gate report --json --output out.xml").output().unwrap();
+        let Ok(answer) = serde_json::from_slice::<Value>(&output.stdout) else { continue };
+        assert_eq!(project.json("gate out.xml")["decision"], answer["decision"], "{file:?}");
+        let [before, after] = ["report", "out.xml"].map(|name| {
+            let answer = project.json(&format!("flaky {name}"));
+            let tests =
+                each(&answer["tests"], "id").into_iter().zip(each(&answer["tests"], "history"));
+            tests
+                .filter(|(id, _)| !id.starts_with("mcp-qa::"))
+                .map(|(id, letter)| format!("{letter} {id}"))
+                .collect::<Vec<_>>()
+        });
+        assert_eq!(before, after, "{file:?}");
+        compared += 1;
+    }
+    assert!(compared > 100, "{compared}");
+}
