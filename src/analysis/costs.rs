@@ -19,16 +19,15 @@ pub struct Setbacks {
 }
 
 /// A case that failed, or passed only on retry.
-#[expect(dead_code, reason = "no output shows the messages yet")]
-pub struct Setback {
+struct Setback {
     id: TestId,
     /// It failed, and no excuse is recorded.
     stands: bool,
     /// Of its failed attempts.
     seconds: Option<f64>,
     /// Equal for setbacks with one cause.
-    pub cause: Option<Signature>,
-    pub message: Box<str>,
+    cause: Option<Signature>,
+    message: Box<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +44,7 @@ pub struct Cost<'a> {
     pub red_runs: BTreeSet<usize>,
     pub seconds_lost: Option<f64>,
     /// Oldest first.
-    pub setbacks: Vec<&'a Setback>,
+    setbacks: Vec<&'a Setback>,
 }
 
 impl Setbacks {
@@ -82,6 +81,21 @@ impl Setbacks {
         } else {
             BuildResult::Green
         }
+    }
+}
+
+impl Cost<'_> {
+    /// The newest message of each cause and how often that was seen, most recent first.
+    pub fn messages(&self) -> Vec<(String, usize)> {
+        let (mut messages, mut indexes) = (Vec::new(), HashMap::default());
+        for setback in self.setbacks.iter().rev().filter(|setback| !setback.message.is_empty()) {
+            let index = *indexes.entry(setback.cause).or_insert_with(|| {
+                messages.push((setback.message.to_string(), 0));
+                messages.len() - 1
+            });
+            messages[index].1 += 1;
+        }
+        messages
     }
 }
 

@@ -29,7 +29,7 @@ pub use outline::{Outline, final_failure};
 pub use roster::{Listing, Roster, Scopes};
 pub use shards::deal;
 pub use slowdowns::{
-    LOSS_TO_GATE, LOSS_TO_REPORT, NOTABLE_SPEED_FACTOR, Slowdowns, Timing, slowdowns,
+    LOSS_TO_GATE, LOSS_TO_REPORT, NOTABLE_SPEED_FACTOR, Slowdowns, Timing, median, slowdowns,
 };
 pub use snapshot::Snapshot;
 pub use subtests::families;

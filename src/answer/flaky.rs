@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Problem;
+use super::{HealthAnswer, Problem};
 use crate::analysis::Class;
 use crate::model::Decision;
 use crate::runs::Order;
@@ -21,6 +21,9 @@ pub struct FlakyAnswer {
     /// `tests` holds only the classes that were asked for, so people are shown all of it.
     #[serde(skip)]
     pub is_filtered: bool,
+    /// Only if it is for a page.
+    #[serde(skip)]
+    pub overview: Option<Box<HealthAnswer>>,
     pub problems: Vec<Problem>,
 }
 
@@ -70,6 +73,11 @@ pub struct FlakyTest {
 }
 
 impl Summary {
+    pub fn tests(&self) -> usize {
+        let failing = self.regressed + self.broken + self.new_failure;
+        failing + self.flaky + self.recovered + self.insufficient_data + self.stable
+    }
+
     pub fn of(classes: impl Iterator<Item = Class> + Clone) -> Self {
         let count = |class| classes.clone().filter(|other| *other == class).count();
         Self {

@@ -64,6 +64,14 @@ pub struct HealthTest {
     pub quarantined: bool,
     /// A shell command for what to do about it.
     pub next_step: Option<String>,
+    #[serde(skip)]
+    pub reason: String,
+    /// Only for a page: each way in which it failed and how often, most recent first; and its time
+    /// in each run.
+    #[serde(skip)]
+    pub messages: Vec<(String, usize)>,
+    #[serde(skip)]
+    pub seconds: Vec<Option<f64>>,
 }
 
 #[serde_with::skip_serializing_none]
@@ -92,4 +100,5 @@ pub struct HealthRun {
     pub run: RunMention,
     pub result: BuildResult,
     pub is_outage: bool,
+    pub seconds: Option<f64>,
 }

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::health::assess;
+use super::next_step::NextSteps;
 use super::suite::{Detail, Suite};
 use super::view::letters;
 use super::{ConfigChoice, Context, Error, RunsRequest};
@@ -22,13 +24,16 @@ pub struct FlakyRequest {
     pub class: Vec<Class>,
     #[serde(flatten)]
     pub config: ConfigChoice,
+    /// A page also shows all that `health` knows.
+    #[serde(skip)]
+    pub is_for_page: bool,
 }
 
 pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyAnswer, Error> {
     let (quarantine, problem) = quarantine(&request.config, context)?;
-    let mut suite = Suite::read(&request.runs, detail(&quarantine), context)?;
+    let mut suite = Suite::read(&request.runs, detail(&quarantine, request.is_for_page), context)?;
     suite.problems.extend(problem);
-    Ok(classify(&suite, &quarantine, &request.class, context))
+    Ok(classify(&suite, &quarantine, request, context))
 }
 
 /// No class depends on the config, so one that was not asked for by name only warns if it is broken.
@@ -46,23 +51,33 @@ pub(super) fn quarantine(
     }
 }
 
-pub(super) fn detail(quarantine: &[Quarantine]) -> Detail {
-    if quarantine.is_empty() { Detail::Marks } else { Detail::Listings }
+pub(super) fn detail(quarantine: &[Quarantine], is_for_page: bool) -> Detail {
+    match quarantine {
+        _ if is_for_page => Detail::Page,
+        [] => Detail::Marks,
+        _ => Detail::Listings,
+    }
 }
 
-/// Lists the tests of the `classes`, or all if none is given.
 pub(super) fn classify(
     suite: &Suite,
     quarantine: &[Quarantine],
-    classes: &[Class],
+    request: &FlakyRequest,
     context: &Context,
 ) -> FlakyAnswer {
     let history = &suite.history;
+    let is_wanted = |class| request.class.is_empty() || request.class.contains(&class);
+    let overview = (suite.detail == Detail::Page).then(|| {
+        let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
+        let mut overview = assess(suite, quarantine, usize::MAX, steps, context);
+        overview.tests.retain(|test| is_wanted(test.classification));
+        Box::new(overview)
+    });
     let is_quarantined = suite.quarantined(quarantine, &suite.listings(usize::MAX), context);
     let rows = history.tests().into_iter().map(|id| row(id, is_quarantined[id.index()], suite));
     let mut tests: Vec<_> = rows.collect();
     let summary = Summary::of(tests.iter().map(|test| test.classification));
-    tests.retain(|test| classes.is_empty() || classes.contains(&test.classification));
+    tests.retain(|test| is_wanted(test.classification));
     tests.sort_unstable_by(|a, b| {
         let by_rate = b.failure_rate.total_cmp(&a.failure_rate);
         a.classification.cmp(&b.classification).then(by_rate).then_with(|| a.id.cmp(&b.id))
@@ -84,7 +99,8 @@ pub(super) fn classify(
         runs: runs.collect(),
         summary,
         tests,
-        is_filtered: !classes.is_empty(),
+        is_filtered: !request.class.is_empty(),
+        overview,
         problems: Problem::list(suite.problems.clone()),
     }
 }

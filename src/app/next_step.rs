@@ -22,6 +22,7 @@ impl NextSteps<'_> {
     pub fn explain(&self, test: &str) -> Option<String> {
         let runs = self.runs;
         let paths: Option<Vec<&str>> = runs.path_glob.0.iter().map(|path| path.to_str()).collect();
+        let paths = paths.filter(|paths| !paths.is_empty());
         let flags = [
             ("--variant", runs.variant.as_deref()),
             ("--history-branch", runs.history_branch.as_deref()),

@@ -20,7 +20,8 @@ pub enum Detail {
     Listings,
     /// Durations, and what each failure cost.
     Costs,
-    Messages,
+    /// The messages too, which only a page shows.
+    Page,
 }
 
 /// What is kept of one run.
@@ -34,7 +35,7 @@ impl Kept {
     pub fn of(run: &Run, detail: Detail, scopes: &Scopes) -> Self {
         let (snapshot, setbacks) = match detail {
             Detail::Marks | Detail::Listings => (Snapshot::of(run), Setbacks::default()),
-            _ => (Snapshot::with_durations(run), Setbacks::of(run, detail == Detail::Messages)),
+            _ => (Snapshot::with_durations(run), Setbacks::of(run, detail == Detail::Page)),
         };
         let roster =
             if detail == Detail::Marks { Roster::default() } else { Roster::of(run, scopes) };
@@ -63,6 +64,7 @@ pub struct Suite {
     /// Beside each run of the history.
     pub setbacks: Vec<Setbacks>,
     rosters: Vec<Roster>,
+    pub detail: Detail,
     pub ids: Ids,
     pub aliases: Aliases,
     pub order: Order,
@@ -73,10 +75,16 @@ impl Suite {
     pub fn read(request: &RunsRequest, detail: Detail, context: &Context) -> Result<Self, Error> {
         let (loader, scopes) = (request.loader(context), Scopes::default());
         let past = request.read(&loader, context, |run| Kept::of(&run, detail, &scopes))?;
-        Ok(Self::new(past, loader.reader.into_ids(), request.method()))
+        Ok(Self::new(past, detail, loader.reader.into_ids(), request.method()))
     }
 
-    pub fn new(past: Past<Kept>, ids: Ids, method: Method) -> Self {
+    pub fn empty(method: Method) -> Self {
+        let past =
+            Past { runs: Vec::new(), order: Order::Time, problems: Vec::new(), first_error: None };
+        Self::new(past, Detail::Marks, Ids::default(), method)
+    }
+
+    pub fn new(past: Past<Kept>, detail: Detail, ids: Ids, method: Method) -> Self {
         let Past { runs, order, mut problems, .. } = past;
         let parts = runs.into_iter().map(|kept| (kept.snapshot, kept.roster, kept.setbacks));
         let (mut snapshots, rosters, setbacks): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
@@ -84,7 +92,7 @@ impl Suite {
             Snapshot::unify_ids(&mut snapshots.iter_mut().rev().collect::<Vec<_>>(), &ids);
         let history = History::new(snapshots, ids.len(), method);
         problems.extend(unrelated(&history.runs, ids.len()));
-        Self { history, setbacks, rosters, ids, aliases, order, problems }
+        Self { history, setbacks, rosters, detail, ids, aliases, order, problems }
     }
 
     /// The tests of the newest `runs`, each as the newest run that holds its id lists it. A run

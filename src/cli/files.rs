@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::args::{Format, OutputFile};
 use crate::app::{self, Context};
-use crate::render::{Extent, Layout, json, junit, markdown};
+use crate::render::{Extent, Layout, html, json, junit, markdown};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -88,6 +88,7 @@ pub fn write_as(
             &answer.merged().ok_or_else(|| io::Error::other(Error::NoJunit))?,
             &mut out,
         )?,
+        Format::Html => out.write_all(html::draw(answer).as_bytes())?,
         Format::Markdown | Format::Table => {
             out.write_all(markdown::draw(&answer.document(extent)).as_bytes())?
         }

@@ -159,7 +159,13 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
                 return Err(Error::Stopped);
             }
         }
-        Command::Demo => demo::run(console)?,
+        Command::Demo { files: outputs } => {
+            if outputs.iter().any(|file| file.format == Format::Junit) {
+                return Err(files::Error::NoJunit.into());
+            }
+            files::prepare(outputs, &[], context)?;
+            demo::run(outputs, console)?;
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "mcp-qa", &mut script);

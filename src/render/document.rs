@@ -3,6 +3,7 @@
 //! `layout` makes one from each answer, and each markup draws it in its own way.
 
 use super::blocks::Block;
+use super::phrases;
 use crate::analysis::Class;
 use crate::answer::{Check, ExplainedFailure, Problem, Test};
 use crate::model::Decision;
@@ -41,6 +42,7 @@ pub enum Section<'a> {
     Asides {
         title: &'static str,
         mark: &'static str,
+        tone: Tone,
         tests: Listed<&'a Test>,
     },
     /// Each way in which one test has failed.
@@ -68,6 +70,24 @@ pub struct Task<'a> {
     pub costs: Vec<String>,
     pub facts: Vec<String>,
     pub command: Option<&'a str>,
+}
+
+/// A number that a page shows large.
+pub struct Figure {
+    pub label: &'static str,
+    pub value: String,
+    pub tone: Tone,
+}
+
+impl Figure {
+    /// None of something is no cause for a colour.
+    pub fn count(label: &'static str, count: usize, tone: Tone) -> Self {
+        Self { label, value: count.to_string(), tone: if count == 0 { Tone::Quiet } else { tone } }
+    }
+
+    pub fn time(label: &'static str, seconds: f64) -> Self {
+        Self { label, value: phrases::duration(seconds), tone: Tone::Plain }
+    }
 }
 
 /// As much of a list as is shown.

@@ -17,6 +17,10 @@ const OTHERS: usize = 2;
 const OWNERS: usize = 3;
 
 impl Layout for HealthAnswer {
+    fn overview(&self) -> Option<&HealthAnswer> {
+        Some(self)
+    }
+
     fn document(&self, extent: Extent) -> Document<'_> {
         let most = |usual| extent.limit.unwrap_or(usual);
         let open: Vec<_> =
@@ -24,10 +28,11 @@ impl Layout for HealthAnswer {
         let undecided =
             self.quarantine.iter().filter(|entry| entry.status != Some(QuarantineStatus::Active));
         let undecided: Vec<_> = undecided.collect();
+        let note = format!("{} {}.", source(self), phrases::classes(&self.summary));
         let tasks = |title, tasks| Section::Tasks { title, tasks };
         Document {
             headline: Headline::Summary { tone: Tone::Plain, text: builds(&self.builds) },
-            notes: vec![format!("{} {}.", source(self), phrases::classes(&self.summary))],
+            notes: Vec::from_iter((!self.runs.is_empty()).then_some(note)),
             sections: vec![
                 Section::Problems(Listed::first(extent.rows(), &self.problems, |problem| problem)),
                 tasks("Fix first", Listed::first(most(TESTS), &open, |test| test_task(test))),
@@ -102,6 +107,9 @@ pub fn percent_green(Builds { green, red, .. }: &Builds) -> usize {
 }
 
 pub fn builds(builds: &Builds) -> String {
+    if builds.green + builds.red == 0 {
+        return "No builds yet".into();
+    }
     let all = count(builds.green + builds.red, "build");
     let mut text = format!("{} of {all} green ({}%)", builds.green, percent_green(builds));
     if builds.rescued > 0 {

@@ -1,19 +1,31 @@
 //! Which sections each answer has, and what goes into them.
 
 use super::blocks::{Block, blocks};
-use super::document::{Cell, Column, Document, Headline, Listed, Section, Table, TableKind, Tone};
+use super::document::{
+    Cell, Column, Document, Figure, Headline, Listed, Section, Table, TableKind, Tone,
+};
 use super::extent::Extent;
 use super::junit::Merged;
 use super::phrases;
 use crate::answer::{
-    ExplainAnswer, FlakyAnswer, GateAnswer, ParseAnswer, RecordAnswer, RunAnswer, RunOutcome,
-    Slowdown, SplitAnswer, Test,
+    ExplainAnswer, FlakyAnswer, GateAnswer, HealthAnswer, ParseAnswer, RecordAnswer, RunAnswer,
+    RunOutcome, Slowdown, SplitAnswer, Test, Totals,
 };
 use crate::model::Level;
 use crate::text::some_of;
 
 pub trait Layout {
     fn document(&self, extent: Extent) -> Document<'_>;
+
+    /// What a page shows large.
+    fn figures(&self) -> Vec<Figure> {
+        Vec::new()
+    }
+
+    /// The page of a whole suite is drawn from this, and not from the document's sections.
+    fn overview(&self) -> Option<&HealthAnswer> {
+        None
+    }
 
     /// Only an answer about one run can be written as JUnit.
     fn merged(&self) -> Option<Merged<'_>> {
@@ -22,6 +34,10 @@ pub trait Layout {
 }
 
 impl Layout for GateAnswer {
+    fn figures(&self) -> Vec<Figure> {
+        figures(self.totals, Some(self.excused.len()), self.time_seconds)
+    }
+
     fn merged(&self) -> Option<Merged<'_>> {
         Some(Merged { whole: &self.whole, checks: &self.checks, problems: &self.problems })
     }
@@ -55,6 +71,10 @@ impl Layout for GateAnswer {
 }
 
 impl Layout for RunAnswer {
+    fn figures(&self) -> Vec<Figure> {
+        self.gate.figures()
+    }
+
     fn merged(&self) -> Option<Merged<'_>> {
         self.gate.merged()
     }
@@ -65,6 +85,10 @@ impl Layout for RunAnswer {
 }
 
 impl Layout for ParseAnswer {
+    fn figures(&self) -> Vec<Figure> {
+        figures(self.totals, None, self.time_seconds)
+    }
+
     fn merged(&self) -> Option<Merged<'_>> {
         Some(Merged { whole: &self.whole, checks: &[], problems: &self.problems })
     }
@@ -92,6 +116,7 @@ impl Layout for ParseAnswer {
                 Section::Asides {
                     title: "Skipped",
                     mark: "-",
+                    tone: Tone::Quiet,
                     tests: listed(&self.skipped, extent, |test| test),
                 },
                 Section::Table(slowest),
@@ -101,6 +126,10 @@ impl Layout for ParseAnswer {
 }
 
 impl Layout for FlakyAnswer {
+    fn overview(&self) -> Option<&HealthAnswer> {
+        self.overview.as_deref()
+    }
+
     fn document(&self, extent: Extent) -> Document<'_> {
         let notable = phrases::notable(self, extent.all);
         let any_retried = notable.iter().take(extent.rows()).any(|test| test.retry_count > 0);
@@ -208,6 +237,23 @@ impl Layout for SplitAnswer {
     }
 }
 
+/// They add up to the run's tests.
+fn figures(totals: Totals, excused: Option<usize>, seconds: Option<f64>) -> Vec<Figure> {
+    let figures = [
+        Some(Figure::count(
+            "Failed",
+            totals.failed + totals.errored - excused.unwrap_or(0),
+            Tone::Bad,
+        )),
+        excused.map(|excused| Figure::count("Excused", excused, Tone::Doubtful)),
+        Some(Figure::count("Passed on retry", totals.retried, Tone::Doubtful)),
+        Some(Figure::count("Passed", totals.passed - totals.retried, Tone::Good)),
+        Some(Figure::count("Skipped", totals.skipped, Tone::Plain)),
+        seconds.map(|seconds| Figure::time("Duration", seconds)),
+    ];
+    figures.into_iter().flatten().collect()
+}
+
 fn listed<'a, E, T>(entries: &'a [E], extent: Extent, show: impl Fn(&'a E) -> T) -> Listed<T> {
     Listed::first(extent.rows(), entries, show)
 }
@@ -225,7 +271,7 @@ fn failures(tests: Vec<&Test>, extent: Extent) -> Section<'_> {
 fn retried(tests: &[Test], extent: Extent) -> Section<'_> {
     let shown: Vec<_> = tests.iter().filter(|test| !test.only_echoes_subtests).collect();
     let shown = Listed { total: tests.len(), ..listed(&shown, extent, |test| *test) };
-    Section::Asides { title: "Passed on retry", mark: "R", tests: shown }
+    Section::Asides { title: "Passed on retry", mark: "R", tone: Tone::Doubtful, tests: shown }
 }
 
 fn slowdowns(tests: &[Slowdown], extent: Extent) -> Section<'_> {

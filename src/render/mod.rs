@@ -6,6 +6,7 @@ mod extent;
 pub mod github;
 pub mod guard;
 mod health;
+pub mod html;
 pub mod json;
 pub mod junit;
 mod layout;

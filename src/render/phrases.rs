@@ -170,7 +170,38 @@ pub fn flaky_source(answer: &FlakyAnswer) -> String {
 }
 
 pub fn classes(summary: &Summary) -> String {
-    let counts = [
+    format!("{}{}", count(summary.tests(), "test"), breakdown(&class_counts(summary)))
+}
+
+/// What a list of `listed` tests leaves to a count.
+pub fn unlisted(summary: &Summary, listed: usize) -> Option<String> {
+    match (summary.stable, summary.tests() - listed) {
+        (_, 0) => None,
+        (stable, rest) if stable == rest => {
+            Some(format!("Not listed: {}.", count(stable, "stable test")))
+        }
+        (0, rest) if rest == summary.insufficient_data => {
+            Some(format!("Not listed: {} with too few runs.", count(rest, "test")))
+        }
+        (stable, rest) => {
+            Some(format!("Not listed: {}, of which {stable} are stable.", count(rest, "test")))
+        }
+    }
+}
+
+pub fn as_sentence(words: &str) -> String {
+    let mut characters = words.chars();
+    characters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(characters)
+        .chain(['.'])
+        .collect()
+}
+
+fn class_counts(summary: &Summary) -> [(usize, &'static str); 7] {
+    [
         (summary.regressed, "regressed"),
         (summary.broken, "broken"),
         (summary.new_failure, "newly failing"),
@@ -178,8 +209,7 @@ pub fn classes(summary: &Summary) -> String {
         (summary.recovered, "recovered"),
         (summary.insufficient_data, "with too few runs"),
         (summary.stable, "stable"),
-    ];
-    format!("{}{}", count(counts.iter().map(|(tests, _)| tests).sum(), "test"), breakdown(&counts))
+    ]
 }
 
 /// The tests worth a row: those that never failed are left to the count.

@@ -20,6 +20,7 @@ mod mcp;
 mod output;
 mod output_files;
 mod owners;
+mod page;
 mod paths;
 mod quarantine;
 mod record;

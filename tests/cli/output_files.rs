@@ -10,7 +10,7 @@ use crate::support::{Project, each, testdata};
 fn one_judgement_is_written_in_each_format_as_it_would_be_printed() {
     let project = Project::new();
     project.report("r.xml", "PFX");
-    let formats = [("json", "json"), ("md", "markdown"), ("xml", "junit")];
+    let formats = [("json", "json"), ("md", "markdown"), ("xml", "junit"), ("html", "html")];
     let flags = formats.map(|(extension, _)| format!(" --output new/a.{extension}")).concat();
     assert_eq!(project.stdout(&format!("gate r.xml{flags}")), project.stdout("gate r.xml"));
     for (extension, format) in formats {

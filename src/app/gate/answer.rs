@@ -65,7 +65,7 @@ pub fn present(
         failures,
         groups,
         excused: shown_excused,
-        retried: view.retried(run),
+        retried: retried(run, history, &mut view),
         missing: verdict.missing.iter().map(|id| ids.get(*id).to_owned()).collect(),
         slowdowns: slow.map(|test| view::slowdown(test, ids)).collect(),
         speed_factor: verdict
@@ -80,18 +80,29 @@ pub fn present(
 fn test(failure: &Failure, run: &Run, history: Option<&History>, view: &mut View) -> Test {
     let (report, case) = run.at(failure.case);
     let mut test = view.test(report, case);
-    if let Some(history) = history {
-        let marks = Trail::new(report, case, history).marks(&history.runs);
-        let finding = history.classify(&marks);
-        test.classification = Some(finding.class);
-        test.history = Some(view::letters(&marks));
-        test.reason = Some(finding.reason);
-    }
+    history.inspect(|history| add_past(&mut test, Trail::new(report, case, history), history));
     test.excuse = failure.excuse;
     if !failure.reason.is_empty() {
         test.reason = Some(failure.reason.clone());
     }
     test
+}
+
+fn retried(run: &Run, history: Option<&History>, view: &mut View) -> Vec<Test> {
+    let mut tests = view.retried(run);
+    let cases = run.cases_by_report().filter(|(_, case)| case.was_retried());
+    for (test, (report, case)) in tests.iter_mut().zip(cases) {
+        history.inspect(|history| add_past(test, Trail::new(report, case, history), history));
+    }
+    tests
+}
+
+fn add_past(test: &mut Test, trail: Trail, history: &History) {
+    let marks = trail.marks(&history.runs);
+    let finding = history.classify(&marks);
+    test.classification = Some(finding.class);
+    test.history = Some(view::letters(&marks));
+    test.reason = Some(finding.reason);
 }
 
 /// What fails the gate comes first.

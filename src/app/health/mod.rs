@@ -29,13 +29,27 @@ pub struct HealthRequest {
     pub runs: RunsRequest,
     #[serde(flatten)]
     pub config: ConfigChoice,
+    /// A page shows more than any other output, and only it pays for that.
+    #[serde(skip)]
+    pub is_for_page: bool,
 }
 
 pub fn health(request: &HealthRequest, context: &Context) -> Result<HealthAnswer, Error> {
     let (_, config) = request.config.read(context)?;
-    let suite = Suite::read(&request.runs, Detail::Costs, context)?;
+    let detail = if request.is_for_page { Detail::Page } else { Detail::Costs };
+    let suite = match is_new_folder(&request.runs, context) {
+        true => Suite::empty(request.runs.method()),
+        false => Suite::read(&request.runs, detail, context)?,
+    };
     let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
     Ok(assess(&suite, &config.quarantine, RECENT_RUNS, steps, context))
+}
+
+/// A history folder that is there, and that no build has been recorded in yet, is no mistake.
+fn is_new_folder(runs: &RunsRequest, context: &Context) -> bool {
+    let [path] = &runs.path_glob.0[..] else { return false };
+    let entries = context.workspace.resolve(path).ok().and_then(|folder| folder.read_dir().ok());
+    entries.is_some_and(|mut entries| entries.next().is_none())
 }
 
 /// Covers the tests that one of the newest `recent` runs holds.
@@ -106,6 +120,7 @@ fn runs(suite: &Suite) -> Vec<HealthRun> {
         run: RunMention::of(&run.info),
         result: setbacks.result(run),
         is_outage: *is_outage,
+        seconds: setbacks.run_seconds,
     });
     runs.collect()
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::analysis::{BREAKAGE, Class, Cost, Finding, Listing, Timing, trend};
 use crate::answer::{HealthSlowdown, HealthTest};
 use crate::app::next_step::{NextSteps, suspects};
-use crate::app::suite::{Suite, since};
+use crate::app::suite::{Detail, Suite, since};
 use crate::app::view::{self, letters, to_milliseconds};
 use crate::checkout::{Owners, TestFiles};
 use crate::model::{Mark, TestId};
@@ -38,6 +38,7 @@ impl Rows<'_> {
         let times = |wanted| marks.iter().filter(|mark| **mark == wanted).count();
         let (file, owners) = self.file_and_owners(id);
         let [since, last_pass] = since(history, marks, class);
+        let timed = history.runs.iter().take_while(|_| self.suite.detail == Detail::Page);
         let test = HealthTest {
             id: self.suite.ids.get(id).to_owned(),
             classification: class,
@@ -53,6 +54,9 @@ impl Rows<'_> {
             owners,
             quarantined: self.is_quarantined[id.index()],
             next_step: None,
+            reason: finding.reason,
+            messages: cost.messages(),
+            seconds: timed.map(|run| run.seconds(id).map(f64::from)).collect(),
         };
         Some(HealthTest { next_step: self.next_step(id, &test, marks, cost), ..test })
     }

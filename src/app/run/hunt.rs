@@ -8,7 +8,7 @@ use crate::analysis::{Method, Scopes};
 use crate::answer::FlakyAnswer;
 use crate::app::load::{Loader, Past};
 use crate::app::suite::{Kept, Suite};
-use crate::app::{ConfigChoice, Context, Error, flaky};
+use crate::app::{ConfigChoice, Context, Error, FlakyRequest, flaky};
 use crate::drivers::Machine;
 use crate::model::{Code, Level, Run};
 use crate::runners::clean;
@@ -26,7 +26,7 @@ pub fn hunt(
     let mut attempts = Attempts::new(&request.command, executor, &loader, context)?;
     (attempts.to_the_end, attempts.is_hunt) = (true, true);
     let (quarantine, problem) = flaky::quarantine(&ConfigChoice::default(), context)?;
-    let (detail, scopes) = (flaky::detail(&quarantine), Scopes::default());
+    let (detail, scopes) = (flaky::detail(&quarantine, request.is_for_page), Scopes::default());
     let (mut runs, mut problems, mut red_runs) = (Vec::new(), Vec::from_iter(problem), 0);
     while attempts.count() < request.times.get() && !executor.is_told_to_stop() {
         executor.say(&format!("{} so far", count(red_runs, "red run")));
@@ -48,10 +48,10 @@ pub fn hunt(
     }
     drop(attempts);
     let past = Past { runs, order: Order::Time, problems, first_error: None };
-    let mut suite = Suite::new(past, loader.reader.into_ids(), Method::new(None, true));
+    let mut suite = Suite::new(past, detail, loader.reader.into_ids(), Method::new(None, true));
     // They are known to be runs of one command.
     suite.problems.retain(|problem| problem.code != Code::UnrelatedRuns);
-    Ok(flaky::classify(&suite, &quarantine, &[], context))
+    Ok(flaky::classify(&suite, &quarantine, &FlakyRequest::default(), context))
 }
 
 /// The command's output is hidden, so its end must say what went wrong.

@@ -35,6 +35,7 @@ pub struct RunRequest {
 pub struct HuntRequest {
     pub command: CommandRequest,
     pub times: Positive,
+    pub is_for_page: bool,
 }
 
 /// The world outside, which tests replace.

@@ -192,7 +192,7 @@ fn a_hunt_goes_on_after_a_run_that_died_unless_it_is_the_first() {
     let hunted = |attempts: &'static str| {
         let times = Positive::try_from(attempts.split(' ').count()).unwrap();
         play("pytest", attempts, "", |command, script, context| {
-            hunt(&HuntRequest { command, times }, script, context)
+            hunt(&HuntRequest { is_for_page: false, command, times }, script, context)
         })
         .0
     };

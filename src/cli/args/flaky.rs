@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::shared::{ConfigArgs, HistoryArgs, OutputArgs, ReadArgs, one_of};
+use super::shared::{ConfigArgs, Format, HistoryArgs, OutputArgs, ReadArgs, one_of};
 use crate::analysis::Class;
 use crate::app::{FlakyRequest, HealthRequest, RunsRequest};
 
@@ -53,6 +53,7 @@ impl FlakyArgs {
             runs: self.runs.request(),
             class: self.class.clone(),
             config: self.config.choice(),
+            is_for_page: self.output.has(Format::Html),
         }
     }
 }
@@ -69,6 +70,10 @@ pub struct HealthArgs {
 
 impl HealthArgs {
     pub fn request(&self) -> HealthRequest {
-        HealthRequest { runs: self.runs.request(), config: self.config.choice() }
+        HealthRequest {
+            runs: self.runs.request(),
+            config: self.config.choice(),
+            is_for_page: self.output.has(Format::Html),
+        }
     }
 }

@@ -93,7 +93,7 @@ Exit codes: 0 passed, 1 failed, 2 could not judge.")]
     Gate(Box<GateArgs>),
     /// Show what to fix first: the costliest tests, their owners, slowdowns and quarantines
     #[command(after_help = "Examples:
-  mcp-qa health .mcp-qa
+  mcp-qa health .mcp-qa --output health.html
   mcp-qa health .mcp-qa --history-branch main --last 50 --format markdown")]
     Health(HealthArgs),
     /// Run the tests again and again, to find the flaky ones
@@ -141,7 +141,12 @@ To judge a run and record it in one step, use gate --record.")]
         root: Option<PathBuf>,
     },
     /// Run parse, flaky, gate and health on built-in samples
-    Demo,
+    #[command(after_help = "Example:\n  mcp-qa demo --output demo.html")]
+    Demo {
+        /// Also write the samples' health to this .html, .md or .json file; repeatable
+        #[arg(long = "output", value_name = "FILE", value_parser = shared::output_file())]
+        files: Vec<OutputFile>,
+    },
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(mcp-qa completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -162,7 +167,7 @@ impl Command {
             Self::Quarantine(QuarantineCommand::Remove(args)) => &args.output,
             Self::Split(args) => &args.output,
             Self::Record(args) => &args.output,
-            Self::Mcp { .. } | Self::Demo | Self::Completions { .. } => return None,
+            Self::Mcp { .. } | Self::Demo { .. } | Self::Completions { .. } => return None,
         })
     }
 
@@ -186,9 +191,10 @@ impl Command {
                 let request = args.request();
                 [request.paths, request.rerun, vec![request.into]].concat()
             }
-            Self::Quarantine(_) | Self::Mcp { .. } | Self::Demo | Self::Completions { .. } => {
-                Vec::new()
-            }
+            Self::Quarantine(_)
+            | Self::Mcp { .. }
+            | Self::Demo { .. }
+            | Self::Completions { .. } => Vec::new(),
         }
     }
 }

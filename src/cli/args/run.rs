@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::gate::JudgeArgs;
-use super::shared::OutputArgs;
+use super::shared::{Format, OutputArgs};
 use crate::app::{CommandRequest, HuntRequest, RunRequest};
 use crate::drivers;
 use crate::model::Positive;
@@ -81,7 +81,11 @@ impl RunArgs {
 
 impl HuntArgs {
     pub fn request(&self) -> HuntRequest {
-        HuntRequest { command: self.command.request(&self.output), times: self.times }
+        HuntRequest {
+            command: self.command.request(&self.output),
+            times: self.times,
+            is_for_page: self.output.has(Format::Html),
+        }
     }
 }
 

@@ -21,6 +21,7 @@ pub enum Format {
     Table,
     Json,
     Markdown,
+    Html,
     Junit,
 }
 
@@ -36,6 +37,7 @@ pub fn output_file() -> impl TypedValueParser<Value = OutputFile> {
         let format = match extension.map(str::to_ascii_lowercase).as_deref() {
             Some("json") => Format::Json,
             Some("md") => Format::Markdown,
+            Some("html") => Format::Html,
             Some("xml") => Format::Junit,
             _ => return Err("its extension names the format: .json, .md, .html or .xml"),
         };

@@ -5,6 +5,7 @@ mod shop;
 use std::fs;
 
 use super::Error;
+use super::args::OutputFile;
 use super::console::Console;
 use crate::app::{
     self, Context, FlakyRequest, GateRequest, HealthRequest, ParseRequest, RunsRequest,
@@ -27,7 +28,7 @@ const SAMPLES: [(&str, &str); 6] = samples![
     "runs/run_05.xml"
 ];
 
-pub fn run(console: &Console) -> Result<(), Error> {
+pub fn run(files: &[OutputFile], console: &Console) -> Result<(), Error> {
     let folder = tempfile::tempdir()?;
     fs::create_dir(folder.path().join("runs"))?;
     for (path, text) in SAMPLES {
@@ -61,8 +62,10 @@ pub fn run(console: &Console) -> Result<(), Error> {
 
     shop::build(&context)?;
     let runs = RunsRequest { path_glob: paths(shop::FOLDER), ..Default::default() };
-    let health = app::health(&HealthRequest { runs, ..Default::default() }, &context)?;
+    let health =
+        app::health(&HealthRequest { runs, is_for_page: true, ..Default::default() }, &context)?;
     show(&format!("health {}", shop::FOLDER), &health);
+    console.write_files(&health, files, Extent::default());
     console.print("Now try your own tests: mcp-qa run --record .mcp-qa -- pytest\n");
     Ok(())
 }

@@ -45,7 +45,7 @@ pub fn draw(page: &mut Page, section: &Section) {
             ids.shown.iter().for_each(|id| page.line("  - ", id, PLAIN));
             ids.hidden
         }
-        Section::Asides { title, mark, tests } => {
+        Section::Asides { title, mark, tests, .. } => {
             page.heading(&format!("{title} ({})", tests.total));
             for test in &tests.shown {
                 page.line(&format!("  {} ", page.paint(mark, YELLOW)), &test.id, PLAIN);

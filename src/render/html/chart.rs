@@ -1,0 +1,162 @@
+//! Bars over the runs of a history, in the same columns as the grid's cells.
+
+use askama::Template;
+
+use super::cells::{FAILED, Look, MOST_WITH_GAPS, PASSED, RETRIED, TIME};
+use crate::analysis::{BuildResult, median};
+use crate::answer::HealthRun;
+use crate::render::phrases;
+
+/// More would be narrower than three pixels each.
+const MOST_RUNS: usize = 200;
+/// With fewer, each would be a slab.
+const FEWEST_COLUMNS: usize = 12;
+const HEIGHT: usize = 60;
+
+/// The runs that a page shows.
+pub struct Window<'a> {
+    pub runs: &'a [HealthRun],
+    /// How many older ones it leaves out.
+    pub older: usize,
+    pub columns: usize,
+}
+
+#[derive(Template)]
+#[template(path = "chart.html")]
+pub struct Chart {
+    title: &'static str,
+    note: String,
+    columns: usize,
+    height: usize,
+    bar_width: usize,
+    bars: Vec<Bars>,
+    /// Each label of the vertical axis, at its distance from the top.
+    ticks: Vec<(usize, String)>,
+    /// Each label of the other, at its percent from the left and with its anchor.
+    days: Vec<(usize, &'static str, String)>,
+}
+
+struct Bars {
+    look: Look,
+    path: String,
+    title: Option<String>,
+}
+
+impl<'a> Window<'a> {
+    pub fn of(all: &'a [HealthRun]) -> Self {
+        let older = all.len().saturating_sub(MOST_RUNS);
+        Self { runs: &all[older..], older, columns: (all.len() - older).max(FEWEST_COLUMNS) }
+    }
+
+    /// Each result has a lane of its own. The titles are also what the script tells of a cell.
+    pub fn builds(&self) -> Chart {
+        let lanes = [
+            (BuildResult::Red, "red", FAILED, 8),
+            (BuildResult::Rescued, "rescued", RETRIED, 28),
+            (BuildResult::Green, "green", PASSED, 48),
+        ];
+        let bars = self.runs.iter().enumerate().filter_map(|(column, run)| {
+            let (_, word, look, y) = lanes.into_iter().find(|lane| lane.0 == run.result)?;
+            Some(Bars {
+                look,
+                path: bar(column, y + 8, y - 8),
+                title: Some(self.describe(column, word)),
+            })
+        });
+        let note = "A rescued build is green only through a retry or an excuse.".into();
+        Chart {
+            note,
+            ..self.chart(
+                "Builds",
+                bars.collect(),
+                lanes.map(|(_, word, _, y)| (y, word.into())).into(),
+            )
+        }
+    }
+
+    /// `seconds` lies beside the runs of the window. `None` if no time is known.
+    pub fn durations(&self, title: &'static str, seconds: &[Option<f64>]) -> Option<Chart> {
+        let longest = seconds.iter().flatten().copied().fold(0.0, f64::max);
+        let top = Some(round_up(longest)).filter(|top| longest > 0.0 && top.is_finite())?;
+        let bars = seconds.iter().enumerate().filter_map(|(column, seconds)| {
+            let height = ((*seconds)? / top * HEIGHT as f64).round() as usize;
+            Some(bar(column, HEIGHT, HEIGHT - height.clamp(1, HEIGHT)))
+        });
+        let label = |seconds| {
+            phrases::duration(seconds).replace(".0s", "s").replace(" 00s", "").replace(" 00m", "")
+        };
+        let ticks = vec![(0, label(top)), (HEIGHT / 2, label(top / 2.0)), (HEIGHT, "0".into())];
+        let mut known: Vec<f64> = seconds.iter().flatten().copied().collect();
+        let [newest, usual] = [*known.last()?, median(&mut known)?].map(phrases::duration);
+        let note = format!("Last {newest}, usually {usual}.");
+        Some(Chart {
+            note,
+            ..self.chart(title, vec![Bars { look: TIME, path: bars.collect(), title: None }], ticks)
+        })
+    }
+
+    fn chart(&self, title: &'static str, bars: Vec<Bars>, ticks: Vec<(usize, String)>) -> Chart {
+        let (columns, runs) = (self.columns, self.runs.len());
+        // Labels that stand too close would run into each other.
+        let places = [
+            (0, "start", 0),
+            (runs / 2, "middle", FEWEST_COLUMNS),
+            (runs, "end", FEWEST_COLUMNS / 2),
+        ];
+        let days =
+            places.into_iter().filter(|(.., fewest)| runs > *fewest).map(|(edge, anchor, _)| {
+                let column = edge.min(runs - 1);
+                let day =
+                    self.runs[column].run.timestamp.as_ref().map(|time| format!("{time:.10}"));
+                (
+                    edge * 100 / columns,
+                    anchor,
+                    day.unwrap_or(format!("run {}", self.older + column + 1)),
+                )
+            });
+        let bar_width = if columns <= MOST_WITH_GAPS { 8 } else { 10 };
+        Chart {
+            title,
+            note: String::new(),
+            columns,
+            height: HEIGHT,
+            bar_width,
+            bars,
+            ticks,
+            days: days.collect(),
+        }
+    }
+
+    fn describe(&self, column: usize, result: &str) -> String {
+        let HealthRun { run, is_outage, seconds, .. } = &self.runs[column];
+        let name = [
+            Some(format!("Run {}", self.older + column + 1)),
+            run.timestamp.as_ref().map(|time| format!("{time:.16} UTC").replacen('T', " ", 1)),
+            run.commit.as_ref().map(|commit| format!("commit {commit:.8}")),
+            (!run.is_recorded).then(|| run.source.clone()),
+        ];
+        let build = [
+            Some(format!(
+                "Build {}{result}",
+                run.run_id.as_ref().map(|id| format!("{id}: ")).unwrap_or_default()
+            )),
+            is_outage.then(|| "an outage".into()),
+            seconds.map(phrases::duration),
+        ];
+        [&name[..], &build]
+            .map(|line| line.iter().flatten().cloned().collect::<Vec<_>>().join(" · "))
+            .join("\n")
+    }
+}
+
+fn bar(column: usize, from: usize, to: usize) -> String {
+    format!("M{} {from}V{to}", column * 10 + 5)
+}
+
+/// To a time whose half is a round one too.
+fn round_up(seconds: f64) -> f64 {
+    let unit = [3600.0, 60.0].into_iter().find(|unit| seconds > *unit).unwrap_or(1.0);
+    let step = 10_f64.powf((seconds / unit).log10().floor()) * unit;
+    let mut tops = [1.0, 2.0, 4.0, 6.0, 8.0].map(|steps| steps * step).into_iter();
+    tops.find(|top| *top >= seconds).unwrap_or(10.0 * step)
+}

@@ -1,0 +1,104 @@
+//! Each kind of entry in a page's lists.
+
+use std::borrow::Cow;
+
+use askama::Template;
+
+use super::cells::Cells;
+use crate::answer::{ExplainedFailure, Test};
+use crate::model::Outcome;
+use crate::render::document::{Cell, Task, Tone};
+use crate::render::phrases;
+use crate::text::{clip, count, elide};
+
+pub const LONGEST_NAME: usize = 1000;
+const LONGEST_MESSAGE: usize = 600;
+const LONGEST_TRACE: usize = 20 << 10;
+
+#[derive(Template)]
+#[template(path = "entry.html")]
+pub enum Entry<'a> {
+    /// A rule or a problem.
+    Line {
+        tone: Tone,
+        label: &'static str,
+        name: String,
+        text: String,
+    },
+    Name(&'a str),
+    Sentence(&'a str),
+    /// `tests` are already drawn.
+    Cause {
+        total: usize,
+        message: Cow<'a, str>,
+        tests: String,
+        left_out: usize,
+    },
+    Test(Card<'a>),
+    Task(&'a Task<'a>),
+    Row(&'a [Cell]),
+}
+
+/// A test with what it said.
+pub struct Card<'a> {
+    name: Cow<'a, str>,
+    tone: Tone,
+    class: Option<(String, Tone)>,
+    cells: Option<Cells>,
+    facts: Vec<String>,
+    owners: &'a [String],
+    pub message: Cow<'a, str>,
+    sentences: Vec<String>,
+    pub trace: Option<Cow<'a, str>>,
+}
+
+impl<'a> Card<'a> {
+    pub fn of_test(test: &'a Test, tone: Tone) -> Self {
+        let errored = (test.outcome == Outcome::Errored).then(|| "error".to_owned());
+        let said = test
+            .headline()
+            .or(test.details.as_deref().filter(|_| test.outcome == Outcome::Skipped));
+        Self {
+            class: test.classification.map(|class| (phrases::class(class), class.into())),
+            cells: test.history.as_deref().map(Cells::strip),
+            facts: phrases::location(test)
+                .into_iter()
+                .chain(errored)
+                .chain(test.kind.clone())
+                .collect(),
+            owners: test.owners.as_deref().unwrap_or_default(),
+            sentences: test.reason.clone().into_iter().chain(phrases::parents(test)).collect(),
+            ..Self::new(
+                elide(&test.id, LONGEST_NAME),
+                tone,
+                said.unwrap_or_default(),
+                test.details.as_deref(),
+            )
+        }
+    }
+
+    /// One way in which a test has failed, the `number`th from the most recent.
+    pub fn of_way(way: &'a ExplainedFailure, number: usize) -> Self {
+        let name = format!("{number}. In {}", count(way.count, "run"));
+        Self {
+            facts: Vec::from_iter(phrases::file_and_line(way.file.as_deref(), way.line)),
+            ..Self::new(name.into(), Tone::Bad, &way.message, way.details.as_deref())
+        }
+    }
+
+    fn new(name: Cow<'a, str>, tone: Tone, message: &'a str, details: Option<&'a str>) -> Self {
+        let whole = details.filter(|details| *details != message);
+        let whole = whole.or((message.len() > LONGEST_MESSAGE).then_some(message));
+        Self {
+            name,
+            tone,
+            class: None,
+            cells: None,
+            facts: Vec::new(),
+            owners: &[],
+            message: clip(message, LONGEST_MESSAGE),
+            sentences: Vec::new(),
+            trace: whole.map(|whole| elide(whole, LONGEST_TRACE)),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! One titled part of a page, and the room that its entries may take.
+
+use std::fmt::Display;
+
+/// The bytes of a list that is not the page's main one.
+pub const SOME_ROOM: usize = 100_000;
+/// However large they are.
+const FEWEST_ENTRIES: usize = 20;
+
+#[derive(Default)]
+pub struct Part {
+    pub title: &'static str,
+    /// Its class in the style sheet.
+    pub kind: &'static str,
+    pub total: Option<usize>,
+    /// If it is a table.
+    pub columns: Vec<&'static str>,
+    /// Already drawn.
+    pub entries: String,
+    pub remarks: Vec<String>,
+    /// The filters apply to it.
+    pub has_tests: bool,
+}
+
+impl Part {
+    /// As many of the `entries` as fit in `room` bytes, and a remark about the rest.
+    pub fn list(
+        title: &'static str,
+        room: usize,
+        entries: impl ExactSizeIterator<Item = impl Display>,
+    ) -> Self {
+        let total = entries.len();
+        let (entries, drawn) = fill(room, entries);
+        Self {
+            title,
+            total: Some(total),
+            entries,
+            remarks: left_out(total - drawn),
+            ..Self::default()
+        }
+    }
+}
+
+/// The first `entries`, and how many they are.
+pub fn fill(room: usize, mut entries: impl Iterator<Item = impl Display>) -> (String, usize) {
+    let (mut text, mut drawn) = (String::new(), 0);
+    while let Some(entry) =
+        (text.len() < room || drawn < FEWEST_ENTRIES).then(|| entries.next()).flatten()
+    {
+        text += &format!("{entry}\n");
+        drawn += 1;
+    }
+    (text, drawn)
+}
+
+pub fn left_out(more: usize) -> Vec<String> {
+    let remark =
+        || format!("{more} more are left out to keep the page small. The JSON has them all.");
+    Vec::from_iter((more > 0).then(remark))
+}

@@ -1,0 +1,129 @@
+//! A document's sections as the parts of a page.
+
+use super::entry::{Card, Entry};
+use super::part::{Part, SOME_ROOM, fill, left_out};
+use crate::answer::{Check, Problem, Test};
+use crate::model::Level;
+use crate::policy::Status;
+use crate::render::blocks::Block;
+use crate::render::document::{Section, Table, TableKind, Tone};
+use crate::text::{count, elide};
+
+/// The bytes of the failures, and of each other list of tests. Traces take at most half of them.
+const FAILURES_ROOM: usize = 1_600_000;
+const TESTS_ROOM: usize = 300_000;
+/// Roughly what a test takes without its trace.
+const CARD_SIZE: usize = 500;
+const LONGEST_SENTENCE: usize = 2000;
+
+pub fn parts(sections: &[Section]) -> Vec<Part> {
+    sections.iter().filter(|section| !section.is_empty()).map(part).collect()
+}
+
+fn part(section: &Section) -> Part {
+    match section {
+        Section::Rules(checks) => {
+            Part { total: None, ..Part::list("Rules", SOME_ROOM, checks.iter().map(rule)) }
+        }
+        Section::Problems(problems) => {
+            let entries = problems.shown.iter().copied().map(problem);
+            Part { kind: "problems", ..Part::list("Problems", SOME_ROOM, entries) }
+        }
+        Section::Failures { title, tone, blocks } => {
+            Part { total: Some(blocks.total), ..tests(title, *tone, &blocks.shown) }
+        }
+        Section::Asides { title, tone, tests: listed, .. } => {
+            let blocks: Vec<_> =
+                listed.shown.iter().map(|test| Block { shown: vec![*test], total: 1 }).collect();
+            Part { total: Some(listed.total), ..tests(title, *tone, &blocks) }
+        }
+        Section::Ids { title, ids } => {
+            Part::list(title, SOME_ROOM, ids.shown.iter().map(|id| Entry::Name(id)))
+        }
+        Section::Ways(ways) => {
+            let cards = ways
+                .shown
+                .iter()
+                .enumerate()
+                .map(|(index, way)| Entry::Test(Card::of_way(way, index + 1)));
+            Part::list("How it failed, most recent first", TESTS_ROOM, cards)
+        }
+        Section::Table(drawn) => table(drawn),
+        Section::Tasks { title, tasks } => {
+            Part::list(title, SOME_ROOM, tasks.shown.iter().map(Entry::Task))
+        }
+        Section::Remark { title, text } => {
+            let entries = Entry::Sentence(text.as_deref().unwrap_or_default()).to_string();
+            Part { title, entries, ..Part::default() }
+        }
+    }
+}
+
+fn rule(check: &Check) -> Entry<'_> {
+    let (tone, label) = match check.status {
+        Status::Fail => (Tone::Bad, "fail"),
+        Status::Pass => (Tone::Good, "pass"),
+        Status::NotApplied => (Tone::Quiet, "n/a"),
+    };
+    Entry::Line { tone, label, name: check.rule.into(), text: check.sentence.clone() }
+}
+
+fn problem(problem: &Problem) -> Entry<'_> {
+    let (tone, label) = match problem.level {
+        Level::Deny => (Tone::Bad, "deny"),
+        Level::Warn => (Tone::Doubtful, "warn"),
+    };
+    let text = elide(&problem.sentence(), LONGEST_SENTENCE).into_owned();
+    Entry::Line { tone, label, name: problem.code.to_string(), text }
+}
+
+fn table(table: &Table) -> Part {
+    let title = match table.kind {
+        TableKind::Histories => "Tests",
+        TableKind::Timeline => "Runs, newest first",
+        TableKind::Titled(title) | TableKind::Extra { title, .. } => title,
+    };
+    let columns =
+        table.columns.iter().map(|column| column.wide.or(column.narrow).unwrap_or_default());
+    let rows = table.rows.shown.iter().map(|row| Entry::Row(row));
+    Part { columns: columns.collect(), ..Part::list(title, TESTS_ROOM, rows) }
+}
+
+fn tests(title: &'static str, tone: Tone, blocks: &[Block]) -> Part {
+    let room = if tone == Tone::Bad { FAILURES_ROOM } else { TESTS_ROOM };
+    let (mut trace_room, mut lost_traces) = (room / 2, 0);
+    let mut card = |test| {
+        let mut card = Card::of_test(test as &Test, tone);
+        let size = card.trace.as_ref().map_or(0, |trace| trace.len());
+        match trace_room.checked_sub(size) {
+            Some(rest) => trace_room = rest,
+            None => lost_traces += usize::from(card.trace.take().is_some()),
+        }
+        card
+    };
+    // One large cause must leave room for the others.
+    let all: usize = blocks.iter().map(|block| block.total).sum();
+    let causes = blocks.iter().filter(|block| block.total > 1).count().max(1);
+    let examples =
+        if all * CARD_SIZE > room / 2 { (room / 4 / CARD_SIZE / causes).max(1) } else { all };
+    let entries = blocks.iter().map(|block| {
+        let mut cards: Vec<_> = block.shown.iter().take(examples).map(|test| card(*test)).collect();
+        if let Some(only) = cards.pop_if(|_| block.total == 1) {
+            return Entry::Test(only);
+        }
+        let (message, left_out) = (cards[0].message.clone(), block.total - cards.len());
+        cards
+            .iter_mut()
+            .filter(|card| card.message == message)
+            .for_each(|card| card.message = "".into());
+        let tests = cards.into_iter().map(|card| Entry::Test(card).to_string()).collect();
+        Entry::Cause { total: block.total, message, tests, left_out }
+    });
+    let (entries, drawn) = fill(room, entries);
+    let mut remarks = left_out(blocks[drawn..].iter().map(|block| block.total).sum());
+    remarks.extend(
+        (lost_traces > 0)
+            .then(|| format!("The JSON has {} that did not fit.", count(lost_traces, "trace"))),
+    );
+    Part { title, entries, remarks, has_tests: true, ..Part::default() }
+}
