@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the real runners, and the linters of their languages, on Debian or Ubuntu.
+# Installs the real runners, a browser, and the linters of their languages, on Debian or Ubuntu.
 # What is not a system package goes into target/runners.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
@@ -8,6 +8,7 @@ packages=(
   checkstyle cmake default-jdk-headless golang-go junit5 libmaven-compiler-plugin-java
   libmaven-resources-plugin-java libsurefire-java make maven rubocop ruby-rspec ruby-simplecov shellcheck
 )
+command -v "${CHROMIUM:-chromium}" >/dev/null || packages+=(chromium)
 command -v npm >/dev/null || packages+=(npm)
 python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
 if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints and type-checks the hooks and the sample suites, after install.sh.
+# Lints and type-checks the hooks, the pages' script and the sample suites, after install.sh.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 hooks=src/drivers/hooks suites=tests/runners/suites lints=tests/runners/lints tools=target/runners
@@ -11,9 +11,10 @@ mypy --strict --cache-dir $tools/mypy $hooks/*.py
 
 # Node looks for packages only above the file that asks for them.
 rm -rf $tools/hooks && mkdir $tools/hooks && cp $hooks/*js $lints/eslint.config.mjs $tools/hooks
-eslint --config $tools/hooks/eslint.config.mjs $hooks $suites
+eslint --config $tools/hooks/eslint.config.mjs $hooks $suites templates tests/runners/browser
 tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023 \
   --typeRoots $tools/node_modules/@types --types node $tools/hooks/{jest-filter.cjs,playwright.cjs,vitest.mjs}
+tsc --noEmit --allowJs --checkJs --strict --target es2023 --lib es2023,dom --moduleDetection force templates/script.js
 
 rubocop --config $lints/rubocop.yml --cache false $hooks $suites
 (cd $suites/go && go vet ./... && ! gofmt -l . | grep .)

@@ -1,7 +1,9 @@
-//! `run` on the real runners. `install.sh` installs them, and a missing one fails its tests.
+//! `run` on the real runners, and the pages in a real browser. `install.sh` installs them, and a
+//! missing one fails its tests.
 
 #![cfg(test)]
 
+mod browser;
 mod ctest;
 mod go;
 mod jest;

@@ -1,4 +1,8 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [js.configs.recommended, { languageOptions: { globals: { ...globals.node, ...globals.jest } } }];
+export default [
+  js.configs.recommended,
+  { ignores: ["templates/**"], languageOptions: { globals: { ...globals.node, ...globals.jest } } },
+  { files: ["templates/**/*.js"], languageOptions: { globals: globals.browser } },
+];
