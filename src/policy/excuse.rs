@@ -19,7 +19,7 @@ pub fn review(policy: &Policy, evidence: &Evidence) -> Vec<Failure> {
         baseline.map(|baseline| preexisting::rulings(evidence.run, baseline, evidence.ids));
     let past = evidence.past.filter(|_| policy.excuse_flaky);
     let same_titles =
-        past.map(|_| flaky::failures_with_one_title(evidence.run)).unwrap_or_default();
+        past.map(|_| flaky::with_one_title(evidence.run, Case::is_red)).unwrap_or_default();
     let red = evidence.run.find(Case::is_red).into_iter();
     let review = |index: CaseIndex| {
         let (report, case) = evidence.run.at(index);

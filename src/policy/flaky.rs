@@ -12,17 +12,17 @@ use crate::runners::Repeat;
 use crate::runs::Origin;
 use crate::text::count;
 
-/// The failures that share their id, suite and file with another, and yet are different tests.
-pub fn failures_with_one_title(run: &Run) -> HashSet<CaseIndex> {
+/// The `wanted` cases that share their id, suite and file with another, and yet are different tests.
+pub fn with_one_title(run: &Run, wanted: impl Fn(&Case) -> bool) -> HashSet<CaseIndex> {
     let mut by_title: HashMap<_, Vec<CaseIndex>> = HashMap::default();
-    for index in run.find(Case::is_red) {
+    for index in run.find(wanted) {
         let (report, case) = run.at(index);
         let scope = report.scope(case);
         if scope.runner.quirks().repeat() == Repeat::OtherTest {
             by_title.entry((index.report, case.id, Origin::of(scope))).or_default().push(index);
         }
     }
-    by_title.into_values().filter(|failures| failures.len() > 1).flatten().collect()
+    by_title.into_values().filter(|cases| cases.len() > 1).flatten().collect()
 }
 
 pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ruling {

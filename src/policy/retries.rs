@@ -1,37 +1,59 @@
 //! What a history says of the tests that passed only on retry.
 
+use foldhash::HashSet;
+
 use super::evidence::Evidence;
+use super::flaky::with_one_title;
 use super::past::Past;
 use super::quarantine::Quarantine;
-use crate::analysis::{Step, Trail, without_breakages};
-use crate::model::{Code, Mark, Problem};
+use crate::analysis::{Step, Trail, families, without_breakages};
+use crate::model::{Case, Code, Mark, Problem, RunInfo};
 use crate::text::{count, some_of};
 
 /// Chance does not make a test need a retry this many times in a row.
 const ALWAYS: usize = 5;
 
 /// The retried tests that have never flaked in a run that the change had no hand in. A quarantined
-/// one is left out, since it could have failed outright.
+/// one is left out, since it could have failed outright, and so is one that only echoes its subtests.
 pub fn new_flakes<'a>(
     evidence: &Evidence<'a>,
     past: &Past,
     quarantine: &[Quarantine],
 ) -> Vec<&'a str> {
-    let has_flaked = |trail: Trail| {
-        let line = past.evidence();
-        let (mut steps, _) = past.history.steps(&line.telling(&trail.marks(line.runs)));
-        // Reds that no pass followed are a breakage, which this retry may only be hiding.
-        steps.truncate(
-            steps.iter().rposition(|step| *step != Step::Failed).map_or(0, |last| last + 1),
-        );
-        without_breakages(&steps).any(|index| steps[index] != Step::Passed)
-    };
-    let new = evidence.run.cases_by_report().filter(|(report, case)| {
-        case.was_retried()
+    let run = evidence.run;
+    let indexes = run.find(Case::was_retried);
+    let retried: Vec<_> = indexes.iter().map(|index| run.at(*index)).collect();
+    let echoes: HashSet<usize> =
+        families(&retried, evidence.ids).into_iter().flat_map(|family| family.parents).collect();
+    // A history cannot tell which of these has flaked.
+    let retried_ids: HashSet<_> = retried.iter().map(|(_, case)| case.id).collect();
+    let twins = with_one_title(run, |case| retried_ids.contains(&case.id));
+    let new = retried.iter().enumerate().filter(|(number, (report, case))| {
+        !echoes.contains(number)
             && !quarantine.iter().any(|entry| entry.covers(report, case, evidence))
-            && !has_flaked(Trail::new(report, case, &past.history))
+            && (twins.contains(&indexes[*number])
+                || !has_flaked(Trail::new(report, case, &past.history), &run.info, past))
     });
-    new.map(|(_, case)| evidence.ids.get(case.id)).collect()
+    new.map(|(_, (_, case))| evidence.ids.get(case.id)).collect()
+}
+
+fn has_flaked(trail: Trail, judged: &RunInfo, past: &Past) -> bool {
+    let line = past.evidence();
+    let mut marks = line.telling(&trail.marks(line.runs));
+    // Or a build that this rule failed would pass when it is run again.
+    let is_same_code = |run: &RunInfo| {
+        judged.commit.is_some() && run.commit == judged.commit
+            || judged.run_id().is_some() && run.run_id() == judged.run_id()
+    };
+    marks
+        .iter_mut()
+        .zip(line.runs)
+        .filter(|(_, run)| is_same_code(&run.info))
+        .for_each(|(mark, _)| *mark = Mark::Absent);
+    let (mut steps, _) = past.history.steps(&marks);
+    // Reds that no pass followed are a breakage, which this retry may only be hiding.
+    steps.truncate(steps.iter().rposition(|step| *step != Step::Failed).map_or(0, |last| last + 1));
+    without_breakages(&steps).any(|index| steps[index] != Step::Passed)
 }
 
 pub fn problem(evidence: &Evidence) -> Option<Problem> {

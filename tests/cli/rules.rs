@@ -143,3 +143,36 @@ fn a_pull_request_does_not_make_its_own_flake_a_known_one() {
     assert_eq!(project.build(7, "topic>main").gate(gate), "fail max_new_flaky");
     assert_eq!(project.build(8, "topic>main").gate(gate), "fail max_new_flaky always_retried");
 }
+
+#[test]
+fn running_a_build_again_does_not_make_its_flake_a_known_one() {
+    let mut project = Project::new();
+    project.builds(1, "main", "P P P").report("r.xml", "R");
+    let gate = "r.xml --record h --max-new-flaky 0";
+    assert_eq!(project.build(4, "main").gate(gate), "fail max_new_flaky");
+    assert_eq!(project.set("GITHUB_RUN_ATTEMPT=2").gate(gate), "fail max_new_flaky");
+    assert_eq!(project.build(5, "main").gate(gate), "pass");
+}
+
+#[test]
+fn a_flake_of_one_test_does_not_cover_another_with_its_title() {
+    let project = Project::new();
+    let twins = |first: &str, second: &str| {
+        let cases = [first, second].map(|child| {
+            format!("<testcase classname='cart adds' name='cart adds'>{child}</testcase>")
+        });
+        format!(
+            "<testsuites name='jest tests'><testsuite name='cart' errors='0' failures='0' skipped='0' timestamp='2026-01-01T00:00:00' time='1' tests='2'>{}</testsuite></testsuites>",
+            cases.concat()
+        )
+    };
+    for (run, first) in ["", "<failure/>", "", "<failure/>", ""].into_iter().enumerate() {
+        project.write(&format!("runs/{run}.xml"), twins(first, ""));
+    }
+    project.write("r.xml", twins("", "<flakyFailure/>"));
+    assert_eq!(project.gate("r.xml --history runs --max-new-flaky 0"), "fail max_new_flaky");
+    assert_eq!(
+        project.json("health runs")["tests"][0]["next_step"],
+        "mcp-qa explain 'cart adds::cart adds' runs"
+    );
+}
