@@ -92,6 +92,15 @@ impl Marks {
         found.map_or_else(|_| self.mark(id), |index| self.namesakes[index].mark)
     }
 
+    /// Its time, if it passed at the first try.
+    pub fn passing_seconds_at(&self, id: TestId, origin: Origin) -> Option<f32> {
+        let found =
+            self.namesakes.binary_search_by_key(&(id, origin), |entry| (entry.id, entry.origin));
+        let seconds =
+            found.map_or_else(|_| self.seconds(id), |index| self.namesakes[index].seconds);
+        seconds.filter(|_| self.mark_at(id, origin) == Mark::Passed)
+    }
+
     pub fn is_shared(&self, id: TestId) -> bool {
         !self.shared(id).is_empty()
     }

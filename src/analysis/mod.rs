@@ -29,7 +29,8 @@ pub use outline::{Outline, final_failure};
 pub use roster::{Listing, Roster, Scopes};
 pub use shards::deal;
 pub use slowdowns::{
-    LOSS_TO_GATE, LOSS_TO_REPORT, NOTABLE_SPEED_FACTOR, Slowdowns, Timing, median, slowdowns,
+    FEWEST_PASSES, LOSS_TO_GATE, LOSS_TO_REPORT, NOTABLE_SPEED_FACTOR, Slowdowns, Timing, median,
+    slowdowns,
 };
 pub use snapshot::Snapshot;
 pub use subtests::families;

@@ -1,10 +1,11 @@
 //! Tests that took much longer than they usually do. `docs/health.md` gives the method.
 
 use super::snapshot::Snapshot;
-use crate::model::{Ids, Mark, TestId};
+use crate::model::{Ids, TestId};
+use crate::runs::Namesake;
 
 /// How many earlier passes a test needs before it is judged, and how many make its usual time.
-const FEWEST_PASSES: usize = 10;
+pub const FEWEST_PASSES: usize = 10;
 const MOST_PASSES: usize = 20;
 /// Load alone doubles a duration.
 const RATIO: f64 = 2.5;
@@ -41,17 +42,23 @@ pub struct Slowdowns {
 pub fn slowdowns(runs: &[Snapshot], least_loss: f64, ids: &Ids) -> Option<Slowdowns> {
     let (newest, earlier) = runs.split_last()?;
     let mut times = Vec::new();
-    let timing = |id| {
-        let seconds = passing_seconds(newest, id)?;
+    let timing = |(id, origin)| {
+        let is_shared_elsewhere = runs.iter().any(|run| run.is_shared(id));
+        let test = Namesake { origin, among: newest.origins(id), is_shared_elsewhere };
+        let seconds = newest.passing_seconds_of(id, test)?;
         times.clear();
         times.extend(
-            earlier.iter().rev().filter_map(|run| passing_seconds(run, id)).take(MOST_PASSES),
+            earlier
+                .iter()
+                .rev()
+                .filter_map(|run| run.passing_seconds_of(id, test))
+                .take(MOST_PASSES),
         );
         let usual_seconds = median(&mut times).filter(|_| times.len() >= FEWEST_PASSES)?;
         times.iter_mut().for_each(|time| *time = (*time - usual_seconds).abs());
         Some(Timing { id, seconds, usual_seconds, deviation: median(&mut times)? })
     };
-    let mut tests: Vec<Timing> = newest.tests().map(|(id, _)| id).filter_map(timing).collect();
+    let mut tests: Vec<Timing> = newest.executed().filter_map(timing).collect();
     if tests.is_empty() {
         return None;
     }
@@ -67,11 +74,6 @@ pub fn slowdowns(runs: &[Snapshot], least_loss: f64, ids: &Ids) -> Option<Slowdo
     tests
         .sort_by(|a, b| loss(b).total_cmp(&loss(a)).then_with(|| ids.get(a.id).cmp(ids.get(b.id))));
     Some(Slowdowns { tests, speed_factor })
-}
-
-/// A retried pass does not count: some runners add up its attempts.
-fn passing_seconds(run: &Snapshot, id: TestId) -> Option<f64> {
-    run.seconds(id).filter(|_| run.mark(id) == Mark::Passed).map(f64::from)
 }
 
 fn speed_factor(tests: &[Timing]) -> f64 {

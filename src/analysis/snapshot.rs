@@ -95,6 +95,11 @@ impl Snapshot {
         test.find_in(self.origins(id)).map_or(Mark::Absent, |origin| self.marks.mark_at(id, origin))
     }
 
+    /// Its time, if it passed at the first try: some runners add up a retried test's attempts.
+    pub fn passing_seconds_of(&self, id: TestId, test: Namesake) -> Option<f64> {
+        self.marks.passing_seconds_at(id, test.find_in(self.origins(id))?).map(f64::from)
+    }
+
     /// Whether the run holds a test that `other` does. An id that is not shared is enough.
     pub fn holds(&self, id: TestId, origin: Origin, other: &Self) -> bool {
         if !self.is_shared(id) && !other.is_shared(id) {

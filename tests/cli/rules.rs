@@ -176,3 +176,21 @@ fn a_flake_of_one_test_does_not_cover_another_with_its_title() {
         "mcp-qa explain 'cart adds::cart adds' runs"
     );
 }
+
+#[test]
+fn a_slower_namesake_does_not_hide_a_slowdown() {
+    let project = Project::new();
+    let timed = |seconds: u32| {
+        format!(
+            "<testsuite><testcase name='t' file='a.py' time='{seconds}'/><testcase name='t' file='b.py' time='20'/></testsuite>"
+        )
+    };
+    for run in 1..=10 {
+        project.write(&format!("runs/{run}.xml"), timed(1));
+    }
+    let gate = "runs/11.xml --history runs --max-slowdowns 0";
+    assert_eq!(project.write("runs/11.xml", timed(15)).gate(gate), "fail max_slowdowns");
+    project.refuses(&format!("gate {gate} --last 9"), "Give a --last of 10 or more");
+    let health = project.write("runs/12.xml", "<testsuite/>").json("health runs");
+    assert_eq!(health["slowdowns"][0]["usual_seconds"], 1.0);
+}

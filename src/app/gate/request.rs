@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::analysis::Snapshot;
+use crate::analysis::{FEWEST_PASSES, Snapshot};
 use crate::app::load::{Loader, non_empty};
 use crate::app::{ConfigChoice, Context, Error, Identity};
 use crate::config::{AskedExcuse, Config, Paths, Settings, one_or_many};
@@ -179,6 +179,8 @@ impl<'a> Plan<'a> {
                 .find(|rule| rule.needs == needs)
                 .map(|rule| format!("--{}", rule.name.replace('_', "-")))
         };
+        // Among successive runs, the judged one is one of the last.
+        let fewest_runs = FEWEST_PASSES + usize::from(has_earlier_runs);
         let lacks_history = !has_earlier_runs && self.history().is_empty();
         if self.policy.excuse_flaky && lacks_history {
             lacks("--excuse flaky", "--history", earlier)
@@ -190,6 +192,13 @@ impl<'a> Plan<'a> {
             lacks(&flag, "--baseline", to_compare)
         } else if let Some(flag) = flag_needing(Needs::History).filter(|_| lacks_history) {
             lacks(&flag, "--history", earlier)
+        } else if self.policy.needs_durations()
+            && self.settings.last.is_some_and(|last| last.get() < fewest_runs)
+        {
+            let cause = format!(
+                "--max-slowdowns needs {FEWEST_PASSES} earlier runs, which --last leaves out"
+            );
+            Err(Error::request(cause, format!("Give a --last of {fewest_runs} or more.")))
         } else {
             Ok(())
         }

@@ -92,7 +92,13 @@ pub(super) fn assess(
     tests.sort_unstable_by(|(a, _), (b, _)| rows::costliest_first(a, b));
     retried.sort_unstable();
     problems.extend(always_retried(&retried));
-    let slow = slowdowns(&history.runs, LOSS_TO_REPORT, &suite.ids);
+    // A build that did not compile says nothing of any test's time.
+    let with_tests = history.runs.iter().rposition(|run| run.executed().next().is_some());
+    let slow = slowdowns(
+        &history.runs[..with_tests.map_or(0, |newest| newest + 1)],
+        LOSS_TO_REPORT,
+        &suite.ids,
+    );
     let builds = |result| runs.iter().filter(|run| run.result == result).count();
     let red = builds(BuildResult::Red);
     HealthAnswer {
