@@ -41,9 +41,7 @@ pub fn renew(text: &str, index: usize, entry: &Quarantine) -> Option<String> {
         let old = table.get_key_value(key).and_then(|(key, item)| key.span().zip(item.span()));
         match (old, value) {
             (Some((_, old)), Some(value)) => text.replace_range(old, &value),
-            (Some((key, old)), None) => {
-                text.replace_range(whole_lines(&text, key.start..old.end), "")
-            }
+            (Some((key, old)), None) => cut(&mut text, key.start..old.end),
             (None, Some(value)) => {
                 let (at, end) = (whole_lines(&text, 0..end_of_values(table)?).end, line_end(&text));
                 let start = if text[..at].ends_with('\n') { "" } else { end };
@@ -55,18 +53,29 @@ pub fn renew(text: &str, index: usize, entry: &Quarantine) -> Option<String> {
     Some(text)
 }
 
-/// `text` without the lines of the entry at `index`. The comments around it stay.
+/// `text` without the entry at `index`. Every comment stays, even one about that entry.
 pub fn remove(text: &str, index: usize) -> Option<String> {
     let document = Document::parse(text).ok()?;
     let table = document.get(KEY)?.as_array_of_tables()?.get(index)?;
-    let lines = whole_lines(text, table.span()?.start..end_of_values(table)?);
-    let (before, after, end) = (&text[..lines.start], &text[lines.end..], line_end(text));
+    let pair = |(key, item): (&str, &Item)| Some(table.key(key)?.span()?.start..item.span()?.end);
+    let mut parts = table.iter().map(pair).chain([table.span()]).collect::<Option<Vec<_>>>()?;
+    parts.sort_by_key(|part| part.start);
+    let (start, mut rest) = (whole_lines(text, table.span()?).start, text.to_owned());
+    parts.into_iter().rev().for_each(|part| cut(&mut rest, part));
+    let ((before, after), end) = (rest.split_at(start), line_end(text));
     // One empty line set it apart.
     Some(match before.strip_suffix(end).filter(|rest| rest.ends_with('\n')) {
         Some(before) if after.is_empty() || after.starts_with(end) => format!("{before}{after}"),
         None if before.is_empty() => after.strip_prefix(end).unwrap_or(after).to_owned(),
-        _ => format!("{before}{after}"),
+        _ => rest,
     })
+}
+
+/// Removes `part`, and its lines unless they end in a comment.
+fn cut(text: &mut String, part: Range<usize>) {
+    let lines = whole_lines(text, part.clone());
+    let comment = text[part.end..lines.end].find('#');
+    text.replace_range(comment.map_or(lines, |at| part.start..part.end + at), "");
 }
 
 /// Each key, and its value as TOML.
@@ -110,7 +119,7 @@ mod tests {
 
     use super::*;
 
-    const TWO: &str = "# Ours.\n[[quarantine]]\ntest = 'a' # slow\nreason = \"\"\"x\ny\"\"\" # why\nexpires = 2020-01-01\n\n\
+    const TWO: &str = "# Ours.\n[[quarantine]]\ntest = 'a' # slow\nreason = \"\"\"x\ny\"\"\" # why\nexpires = 2020-01-01 # agreed\n\n\
                        # Theirs.\n[[quarantine]]\nreason = 'r'\ntest = 'b'\n\n[gate]\nlast = 5 # few";
 
     #[test]
@@ -118,12 +127,15 @@ mod tests {
         let entry =
             Quarantine { reason: "new".into(), owner: Some("me".into()), ..Quarantine::default() };
         let renewed = TWO.replace(
-            "\"\"\"x\ny\"\"\" # why\nexpires = 2020-01-01",
-            "\"new\" # why\nowner = \"me\"",
+            "\"\"\"x\ny\"\"\" # why\nexpires = 2020-01-01 # agreed",
+            "\"new\" # why\n# agreed\nowner = \"me\"",
         );
         assert_eq!(renew(TWO, 0, &entry), Some(renewed));
         let removed = TWO.replace("[[quarantine]]\nreason = 'r'\ntest = 'b'\n", "");
         assert_eq!(remove(TWO, 1), Some(removed));
+        assert!(
+            remove(TWO, 0).unwrap().starts_with("# Ours.\n# slow\n# why\n# agreed\n\n# Theirs.")
+        );
         assert_eq!(add("quarantine = [{ test = 'a', reason = 'r' }]", &entry), None);
     }
 

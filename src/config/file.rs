@@ -46,6 +46,12 @@ impl ConfigFile {
         let mut new = builder.prefix(".mcp-qa-").tempfile_in(folder(&self.path))?;
         write!(new, "{}{text}", if self.has_mark { BYTE_ORDER_MARK } else { "" })?;
         if let Ok(old) = fs::metadata(&self.path) {
+            // As root in a container, we must not take the file from its owner. Nobody else may give it away.
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                let _ = fchown(new.as_file(), Some(old.uid()), Some(old.gid()));
+            }
             new.as_file().set_permissions(old.permissions())?;
         }
         new.as_file().sync_all()?;
