@@ -25,6 +25,12 @@ pub struct QuarantineAnswer {
     pub change: Option<Change>,
     pub quarantine: Vec<QuarantineEntry>,
     pub problems: Vec<Problem>,
+    /// A config that was made just now may lie in the wrong folder.
+    #[serde(skip)]
+    pub is_new_file: bool,
+    /// After a removal, the patterns of the other entries that match the test.
+    #[serde(skip)]
+    pub overlapping: Vec<String>,
 }
 
 #[serde_with::skip_serializing_none]

@@ -12,8 +12,8 @@ use super::suite::{Detail, Suite};
 use super::{Context, Error, HealthRequest};
 use crate::answer::{Change, Problem, QuarantineAnswer, QuarantineEntry, SCHEMA_VERSION};
 use crate::config::{self, ConfigFile, edit};
-use crate::policy::Quarantine;
 use crate::policy::quarantine_status::QuarantineStatus;
+use crate::policy::{Quarantine, fits};
 use crate::text::{brief, some_of};
 
 const USUAL_DAYS: i64 = 30;
@@ -48,8 +48,9 @@ pub fn add_quarantine(
     context: &Context,
 ) -> Result<QuarantineAnswer, Error> {
     let wanted = &request.entry;
-    if wanted.test.trim().is_empty() || wanted.reason.trim().is_empty() {
-        let cause = "a quarantine's test and --reason cannot be empty";
+    let texts = [Some(&*wanted.test), Some(&wanted.reason), wanted.owner.as_deref()];
+    if texts.into_iter().chain(wanted.narrowing()).flatten().any(|text| text.trim().is_empty()) {
+        let cause = "a quarantine's test, --reason, --owner and patterns cannot be empty";
         return Err(Error::request(cause, "Give the test's id, and say why it may fail."));
     }
     let expires = match request.expires {
@@ -58,7 +59,7 @@ pub fn add_quarantine(
         None => Some(context.today().saturating_add(USUAL_DAYS.days())),
     };
     let mut draft = Draft::open(request, context)?;
-    let (named, mut changed) = (draft.named(wanted), Vec::new());
+    let (named, mut changed) = (draft.named(wanted)?, Vec::new());
     for index in &named {
         let old = draft.entries[*index].clone();
         let owner = wanted.owner.clone().or(old.owner);
@@ -81,7 +82,7 @@ pub fn remove_quarantine(
     context: &Context,
 ) -> Result<QuarantineAnswer, Error> {
     let mut draft = Draft::open(request, context)?;
-    let (named, mut removed) = (draft.named(&request.entry), Vec::new());
+    let (named, mut removed) = (draft.named(&request.entry)?, Vec::new());
     if named.is_empty() {
         let tests = draft.entries.iter().map(|entry| &*entry.test);
         let advice = match draft.entries.len() {
@@ -95,7 +96,14 @@ pub fn remove_quarantine(
         draft.text = draft.text.and_then(|text| edit::remove(&text, index));
         removed.insert(0, draft.entries.remove(index));
     }
-    draft.save(Change::Removed, &removed, context)
+    let is_in_force = |entry: &&Quarantine| entry.expired(context.today()).is_none();
+    let others = draft
+        .entries
+        .iter()
+        .filter(is_in_force)
+        .filter(|entry| fits(&entry.test, &request.entry.test));
+    let overlapping = others.map(|entry| entry.test.clone()).collect();
+    Ok(QuarantineAnswer { overlapping, ..draft.save(Change::Removed, &removed, context)? })
 }
 
 /// Without paths, only an expired entry has a status.
@@ -131,6 +139,8 @@ fn answer(
         change,
         quarantine,
         problems: Vec::new(),
+        is_new_file: false,
+        overlapping: Vec::new(),
     }
 }
 
@@ -157,15 +167,20 @@ impl Draft {
     }
 
     /// The indexes of the entries with just these patterns. If there are none, a bare id names its
-    /// narrowed entries, so that renewing one never excuses more than it did.
-    fn named(&self, wanted: &Quarantine) -> Vec<usize> {
-        let narrowing =
-            |entry: &Quarantine| [&entry.suite, &entry.file, &entry.report].map(Clone::clone);
+    /// narrowed entry, so that renewing that never excuses more than it did.
+    fn named(&self, wanted: &Quarantine) -> Result<Vec<usize>, Error> {
         let of_test =
             (0..self.entries.len()).filter(|index| self.entries[*index].test == wanted.test);
         let (exact, others): (Vec<_>, Vec<_>) =
-            of_test.partition(|index| narrowing(&self.entries[*index]) == narrowing(wanted));
-        if exact.is_empty() && narrowing(wanted) == [None, None, None] { others } else { exact }
+            of_test.partition(|index| self.entries[*index].narrowing() == wanted.narrowing());
+        match others.len() {
+            _ if !exact.is_empty() || wanted.narrowing() != [None; 3] => Ok(exact),
+            0 | 1 => Ok(others),
+            many => {
+                let cause = format!("\"{}\" has {many} narrowed entries", brief(&wanted.test));
+                Err(unchanged(&self.name, cause, "Name one with --suite, --file or --report."))
+            }
+        }
     }
 
     /// Writes only a text that reads back as it should.
@@ -185,8 +200,9 @@ impl Draft {
             return Err(unchanged(&name, "its quarantine is not made of tables", advice));
         };
         let advice = "Check the folder's permissions and the free space on its disk.";
+        let is_new_file = file.is_new;
         file.replace(&text).map_err(|error| unchanged(&name, error, advice))?;
-        Ok(answer(Some(name), Some(change), changed, context))
+        Ok(QuarantineAnswer { is_new_file, ..answer(Some(name), Some(change), changed, context) })
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub struct ConfigFile {
-    /// Empty if there is no file yet.
+    pub is_new: bool,
     pub text: String,
     path: PathBuf,
     has_mark: bool,
@@ -31,6 +31,7 @@ impl ConfigFile {
         };
         let unmarked = text.strip_prefix(BYTE_ORDER_MARK);
         Ok(Self {
+            is_new: !path.exists(),
             has_mark: unmarked.is_some(),
             text: unmarked.unwrap_or(&text).to_owned(),
             path,

@@ -25,7 +25,7 @@ pub use evidence::{Evidence, Finish};
 pub use excuse::Failure;
 pub use limits::Limits;
 pub use past::Past;
-pub use quarantine::{Quarantine, RECENT_RUNS};
+pub use quarantine::{Quarantine, RECENT_RUNS, fits};
 pub use retries::{always_retried, is_always_retried};
 pub use rule::{Check, Needs, Status, Unit, Value};
 

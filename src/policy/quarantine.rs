@@ -34,6 +34,11 @@ impl Quarantine {
         self.expired(evidence.today).is_none() && self.matches(report, case, evidence.ids)
     }
 
+    /// The patterns that tell apart the tests that share an id.
+    pub fn narrowing(&self) -> [Option<&str>; 3] {
+        [&self.suite, &self.file, &self.report].map(Option::as_deref)
+    }
+
     pub fn expired(&self, today: Date) -> Option<Date> {
         self.expires.filter(|last| *last < today)
     }
@@ -59,7 +64,8 @@ impl Quarantine {
     }
 }
 
-fn fits(pattern: &str, text: &str) -> bool {
+/// Whether `text` matches a pattern in which `*` stands for anything.
+pub fn fits(pattern: &str, text: &str) -> bool {
     let Some((start, pattern)) = pattern.split_once('*') else { return pattern == text };
     let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
     let inside = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));

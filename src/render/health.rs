@@ -79,7 +79,9 @@ impl Layout for QuarantineAnswer {
             };
         };
         let note = |entry: &QuarantineEntry| {
-            let (test, until) = (&entry.test, until(entry));
+            let narrowed: String =
+                narrowing(entry).map(|pattern| format!(" ({pattern})")).collect();
+            let (test, until) = (entry.test.clone() + &narrowed, until(entry));
             let over = if entry.status.is_some() { ", which is already past" } else { "" };
             match change {
                 Change::Added => format!("Quarantined {test} in {config}, {until}{over}."),
@@ -89,12 +91,19 @@ impl Layout for QuarantineAnswer {
                 Change::Removed => format!("Removed the quarantine of {test} from {config}."),
             }
         };
-        Document {
-            headline: Headline::None,
-            notes: self.quarantine.iter().map(note).collect(),
-            sections: Vec::new(),
-        }
+        let made = self.is_new_file.then(|| format!("There was no {config}, so it is new."));
+        let others = self
+            .overlapping
+            .iter()
+            .map(|pattern| format!("Another entry still matches it: {pattern}"));
+        let notes = self.quarantine.iter().map(note).chain(made).chain(others).collect();
+        Document { headline: Headline::None, notes, sections: Vec::new() }
     }
+}
+
+fn narrowing(entry: &QuarantineEntry) -> impl Iterator<Item = String> {
+    let patterns = [("suite", &entry.suite), ("file", &entry.file), ("report", &entry.report)];
+    patterns.into_iter().filter_map(|(key, pattern)| Some(format!("{key} {}", pattern.as_ref()?)))
 }
 
 fn until(entry: &QuarantineEntry) -> String {
@@ -196,9 +205,7 @@ pub fn quarantine_task(entry: &QuarantineEntry) -> Task<'_> {
         Some(QuarantineStatus::Broken) => (Tone::Bad, "hides a test that keeps failing".into()),
         Some(QuarantineStatus::Active) | None => (Tone::Quiet, until),
     };
-    let narrowed = [("suite", &entry.suite), ("file", &entry.file), ("report", &entry.report)];
-    let narrowed = narrowed.map(|(key, pattern)| Some(format!("{key} {}", pattern.as_ref()?)));
-    let costs = [why].into_iter().chain(narrowed.into_iter().flatten()).chain(entry.owner.clone());
+    let costs = [why].into_iter().chain(narrowing(entry)).chain(entry.owner.clone());
     Task {
         name: &entry.test,
         label: entry.status.map_or("quarantined".into(), |status| status.to_string()),

@@ -40,6 +40,14 @@ fn renewing_a_narrowed_entry_does_not_widen_it() {
     project.run("quarantine add m::t0 --reason second").success();
     let listed = &project.json("quarantine list")["quarantine"];
     assert_eq!((each(listed, "file"), each(listed, "reason")), (vec!["a.py"], vec!["second"]));
+    project.run("quarantine add m::t0 --file b.py --reason third").success();
+    project.refuses("quarantine add m::t0 --reason fourth", "has 2 narrowed entries");
+    project.run("quarantine add m::* --reason all").success();
+    let said = project.stdout("quarantine remove m::t0 --file b.py");
+    assert!(
+        said.contains("m::t0 (file b.py)") && said.contains("still matches it: m::*"),
+        "{said}"
+    );
 }
 
 #[test]
