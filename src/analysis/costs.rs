@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::snapshot::Snapshot;
-use crate::model::{Decision, Fault, Mark, Run, Signature, TestId};
+use super::subtests::has_no_complaint;
+use crate::model::{Decision, Fault, Ids, Mark, Run, Signature, TestId};
+use crate::runners::enclosing_tests;
 use crate::runs::Aliases;
 use crate::text::clip;
 
@@ -23,6 +25,7 @@ struct Setback {
     id: TestId,
     /// It failed, and no excuse is recorded.
     stands: bool,
+    has_no_complaint: bool,
     /// Of its failed attempts.
     seconds: Option<f64>,
     /// Equal for setbacks with one cause.
@@ -43,7 +46,7 @@ pub struct Cost<'a> {
     /// The runs in which a failure of the test stood.
     pub red_runs: BTreeSet<usize>,
     pub seconds_lost: Option<f64>,
-    /// Oldest first.
+    /// Oldest first, and without those that it had only through its subtests.
     setbacks: Vec<&'a Setback>,
 }
 
@@ -56,6 +59,7 @@ impl Setbacks {
             Setback {
                 id: case.id,
                 stands: case.is_red() && case.excuse().is_none(),
+                has_no_complaint: has_no_complaint(case),
                 seconds: failed.map(|attempt| attempt.seconds).fold(None, add_seconds),
                 cause: fault.and_then(Fault::group),
                 message: clip(fault.map_or("", Fault::cause), LONGEST_MESSAGE).into(),
@@ -69,11 +73,15 @@ impl Setbacks {
         self.cases.extend(other.cases);
     }
 
+    /// Whether a test failed with no recorded excuse.
+    pub fn has_culprit(&self) -> bool {
+        self.cases.iter().any(|case| case.stands)
+    }
+
     /// The decision that was recorded, or else what a gate with no rules of its own would decide.
     pub fn result(&self, run: &Snapshot) -> BuildResult {
         let recorded = run.info.recorded.as_ref().and_then(|recorded| recorded.decision);
-        let is_sound =
-            || run.outline.is_finished(&[]) && self.cases.iter().all(|case| !case.stands);
+        let is_sound = || run.outline.is_finished(&[]) && !self.has_culprit();
         if !recorded.map_or_else(is_sound, |decision| decision == Decision::Pass) {
             BuildResult::Red
         } else if self.cases.iter().any(|case| !case.stands) {
@@ -85,6 +93,10 @@ impl Setbacks {
 }
 
 impl Cost<'_> {
+    pub fn only_echoes_subtests(&self) -> bool {
+        self.setbacks.is_empty()
+    }
+
     /// The newest message of each cause and how often that was seen, most recent first.
     pub fn messages(&self) -> Vec<(String, usize)> {
         let (mut messages, mut indexes) = (Vec::new(), HashMap::default());
@@ -103,19 +115,26 @@ impl Cost<'_> {
 pub fn costs<'a>(
     runs: impl Iterator<Item = (&'a Setbacks, BuildResult)>,
     aliases: &Aliases,
+    ids: &Ids,
 ) -> HashMap<TestId, Cost<'a>> {
     let mut costs: HashMap<TestId, Cost> = HashMap::default();
     for (index, (run, result)) in runs.enumerate() {
+        let enclosing: HashSet<&str> =
+            run.cases.iter().flat_map(|case| enclosing_tests(ids.get(case.id))).collect();
+        let is_echo =
+            |case: &Setback| case.has_no_complaint && enclosing.contains(ids.get(case.id));
         // A red build has to be run again, and its failures share that time.
-        let culprits = run.cases.iter().filter(|case| case.stands).count().max(1);
+        let culprits = run.cases.iter().filter(|case| case.stands && !is_echo(case)).count().max(1);
         let share =
             run.run_seconds.filter(|_| result == BuildResult::Red).map(|all| all / culprits as f64);
         for case in &run.cases {
             let cost = costs.entry(aliases.newest(case.id)).or_default();
-            let lost = add_seconds(case.seconds, share.filter(|_| case.stands));
-            cost.seconds_lost = add_seconds(cost.seconds_lost, lost);
             cost.red_runs.extend(case.stands.then_some(index));
-            cost.setbacks.push(case);
+            if !is_echo(case) {
+                let lost = add_seconds(case.seconds, share.filter(|_| case.stands));
+                cost.seconds_lost = add_seconds(cost.seconds_lost, lost);
+                cost.setbacks.push(case);
+            }
         }
     }
     costs

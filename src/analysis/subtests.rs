@@ -40,7 +40,7 @@ pub fn families<'a>(failures: &[(&'a Report, &'a Case)], ids: &'a Ids) -> Vec<Fa
     families.into_iter().map(|(_, family)| family).collect()
 }
 
-fn has_no_complaint(case: &Case) -> bool {
+pub fn has_no_complaint(case: &Case) -> bool {
     let mut faults = case.deciding_faults().peekable();
     faults.peek().is_some() && faults.all(|fault| fault.has_no_complaint)
 }

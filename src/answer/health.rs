@@ -64,6 +64,9 @@ pub struct HealthTest {
     pub quarantined: bool,
     /// A shell command for what to do about it.
     pub next_step: Option<String>,
+    /// It failed only through its subtests, so people are shown those instead.
+    #[serde(skip)]
+    pub only_echoes_subtests: bool,
     #[serde(skip)]
     pub reason: String,
     /// Only for a page: each way in which it failed and how often, most recent first; and its time
@@ -101,4 +104,5 @@ pub struct HealthRun {
     pub result: BuildResult,
     pub is_outage: bool,
     pub seconds: Option<f64>,
+    pub has_culprit: bool,
 }

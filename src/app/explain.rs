@@ -64,7 +64,9 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     let rows = cases.iter().zip(&history.runs).zip(&history.outages);
     let rows =
         rows.map(|((case, run), outage)| row(case.map(|(_, case)| case), &run.info, *outage));
-    let file = cases.iter().flatten().next_back().and_then(|(report, case)| {
+    // Of the tests that share the id, the row is about the one that failed.
+    let telling = cases.iter().flatten().max_by_key(|(_, case)| case.mark() >= Mark::Retried);
+    let file = telling.and_then(|(report, case)| {
         TestFiles::new(&context.workspace).of(ids.get(case.id), report.scope(case), &report.source)
     });
     let owners = Owners::read(&context.workspace).ok().flatten();

@@ -73,7 +73,7 @@ pub(super) fn classify(
         overview.tests.retain(|test| is_wanted(test.classification));
         Box::new(overview)
     });
-    let is_quarantined = suite.quarantined(quarantine, &suite.listings(usize::MAX), context);
+    let is_quarantined = suite.quarantined(quarantine, &suite.culprits(usize::MAX), context);
     let rows = history.tests().into_iter().map(|id| row(id, is_quarantined[id.index()], suite));
     let mut tests: Vec<_> = rows.collect();
     let summary = Summary::of(tests.iter().map(|test| test.classification));

@@ -23,13 +23,19 @@ impl NextSteps<'_> {
         let runs = self.runs;
         let paths: Option<Vec<&str>> = runs.path_glob.0.iter().map(|path| path.to_str()).collect();
         let paths = paths.filter(|paths| !paths.is_empty());
+        let [last, min_runs] =
+            [runs.last, runs.min_runs].map(|number| number.map(|number| number.get().to_string()));
         let flags = [
+            ("--last", last.as_deref()),
+            ("--min-runs", min_runs.as_deref()),
             ("--variant", runs.variant.as_deref()),
             ("--history-branch", runs.history_branch.as_deref()),
             ("--repeats", runs.repeats.map(Named::name)),
             ("--order", runs.order.map(Named::name)),
         ];
-        command("mcp-qa explain", &[vec![test], paths?].concat(), &flags)
+        let program =
+            if runs.same_commit { "mcp-qa explain --same-commit" } else { "mcp-qa explain" };
+        command(program, &[vec![test], paths?].concat(), &flags)
     }
 
     /// Adds or renews the entry.

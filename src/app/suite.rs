@@ -4,7 +4,7 @@ use super::load::Past;
 use super::runs_request::RunsRequest;
 use super::{Context, Error};
 use crate::analysis::{
-    Class, History, Listing, Method, Roster, Scopes, Setbacks, Snapshot, onset, unrelated,
+    Class, History, Listing, Method, Roster, Scopes, Setbacks, Snapshot, Trail, onset, unrelated,
 };
 use crate::answer::RunMention;
 use crate::model::{Ids, Mark, Problem, Run, RunInfo};
@@ -111,20 +111,35 @@ impl Suite {
         listings
     }
 
-    /// For each id, whether one of the `entries` excuses it today.
+    /// The same, but of the tests that share an id only those that have failed, if any has. They are
+    /// what the id's row in a history is about.
+    pub fn culprits(&self, runs: usize) -> Vec<Listing<'_>> {
+        let (mut listings, history) = (self.listings(runs), &self.history);
+        let has_failed = |marks: Vec<Mark>| marks.iter().any(|mark| *mark >= Mark::Retried);
+        listings.retain(|test| {
+            !history.runs.iter().any(|run| run.is_shared(test.id))
+                || has_failed(Trail::of(test.id, test.scope, history).marks(&history.runs))
+                || !has_failed(history.marks(test.id))
+        });
+        listings
+    }
+
+    /// For each id, whether the `entries` excuse all its `tests` today.
     pub fn quarantined(
         &self,
         entries: &[Quarantine],
         tests: &[Listing],
         context: &Context,
     ) -> Vec<bool> {
-        let mut is_quarantined = vec![false; self.ids.len()];
+        let mut is_covered = vec![false; tests.len()];
         let entries = entries.iter().zip(tests_of(entries, tests, &self.ids));
         let in_force = entries.filter(|(entry, _)| entry.expired(context.today()).is_none());
-        in_force
-            .flat_map(|(_, tests)| tests)
-            .for_each(|test| is_quarantined[test.id.index()] = true);
-        is_quarantined
+        in_force.flat_map(|(_, tests)| tests).for_each(|test| is_covered[test] = true);
+        let mut by_id = vec![None; self.ids.len()];
+        for (test, is_covered) in tests.iter().zip(is_covered) {
+            *by_id[test.id.index()].get_or_insert(true) &= is_covered;
+        }
+        by_id.into_iter().map(|all| all == Some(true)).collect()
     }
 }
 

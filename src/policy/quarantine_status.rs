@@ -29,12 +29,8 @@ pub struct Review {
     pub broken: Option<TestId>,
 }
 
-/// For each entry, those of `tests` that it is about.
-pub fn tests_of<'a>(
-    entries: &[Quarantine],
-    tests: &[Listing<'a>],
-    ids: &Ids,
-) -> Vec<Vec<Listing<'a>>> {
+/// For each entry, the indexes of the `tests` that it is about.
+pub fn tests_of(entries: &[Quarantine], tests: &[Listing], ids: &Ids) -> Vec<Vec<usize>> {
     // Most entries name one test, and need not be tried on all.
     let (mut by_id, mut patterns) = (HashMap::<&str, Vec<usize>>::default(), Vec::new());
     for (index, entry) in entries.iter().enumerate() {
@@ -44,10 +40,10 @@ pub fn tests_of<'a>(
         }
     }
     let mut matched = vec![Vec::new(); entries.len()];
-    for test in tests {
+    for (number, test) in tests.iter().enumerate() {
         let candidates = by_id.get(ids.get(test.id)).into_iter().flatten().chain(&patterns);
         for index in candidates.filter(|index| entries[**index].is_about(*test, ids)) {
-            matched[*index].push(*test);
+            matched[*index].push(number);
         }
     }
     matched

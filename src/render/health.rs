@@ -4,7 +4,7 @@ use super::document::{Document, Headline, Listed, Section, Task, Tone};
 use super::extent::Extent;
 use super::layout::Layout;
 use super::phrases;
-use crate::analysis::{Class, NOTABLE_SPEED_FACTOR, Trend};
+use crate::analysis::{BuildResult, Class, NOTABLE_SPEED_FACTOR, Trend};
 use crate::answer::{
     Builds, Change, HealthAnswer, HealthSlowdown, HealthTest, QuarantineAnswer, QuarantineEntry,
 };
@@ -23,8 +23,11 @@ impl Layout for HealthAnswer {
 
     fn document(&self, extent: Extent) -> Document<'_> {
         let most = |usual| extent.limit.unwrap_or(usual);
-        let open: Vec<_> =
-            self.tests.iter().filter(|test| test.classification != Class::Recovered).collect();
+        let open: Vec<_> = self
+            .tests
+            .iter()
+            .filter(|test| test.classification != Class::Recovered && !test.only_echoes_subtests)
+            .collect();
         let undecided =
             self.quarantine.iter().filter(|entry| entry.status != Some(QuarantineStatus::Active));
         let undecided: Vec<_> = undecided.collect();
@@ -40,6 +43,7 @@ impl Layout for HealthAnswer {
                     "Slower than usual",
                     Listed::first(most(OTHERS), &self.slowdowns, slowdown_task),
                 ),
+                Section::Remark { title: "Other reds", text: other_reds(self) },
                 Section::Remark { title: "Speed", text: speed(self) },
                 tasks(
                     "Quarantines to decide",
@@ -143,6 +147,16 @@ pub fn source(answer: &HealthAnswer) -> String {
 pub fn speed(answer: &HealthAnswer) -> Option<String> {
     let factor = answer.speed_factor.filter(|factor| *factor >= NOTABLE_SPEED_FACTOR)?;
     Some(format!("In the newest run, most tests took at least {factor:.1} times as long as usual."))
+}
+
+/// No listed test explains these builds.
+pub fn other_reds(answer: &HealthAnswer) -> Option<String> {
+    let runs = answer.runs.iter().filter(|run| run.result == BuildResult::Red && !run.has_culprit);
+    let builds = count(runs.clone().count(), "build");
+    let newest = phrases::run(&runs.last()?.run);
+    Some(format!(
+        "{builds} failed on a rule or a problem, and not on a test. See the log of {newest}."
+    ))
 }
 
 fn owners(answer: &HealthAnswer, most: usize) -> Option<String> {

@@ -112,3 +112,56 @@ fn a_broken_config_stops_health_but_only_warns_flaky() {
     project.refuses("health runs", "mcp-qa.toml: line 1");
     assert_eq!(each(&project.json("flaky runs")["problems"], "code"), ["unreadable_config"]);
 }
+
+#[test]
+fn a_shared_id_has_the_owners_and_the_quarantine_of_the_test_that_fails() {
+    let project = Project::new();
+    project.write("CODEOWNERS", "a.py @steady\nb.py @flaky");
+    for (run, child) in ["", "<failure/>", "", "<failure/>", ""].iter().enumerate() {
+        let cases = format!(
+            "<testcase name='t' file='a.py'/><testcase name='t' file='b.py'>{child}</testcase>"
+        );
+        project.write(&format!("runs/{run}.xml"), format!("<testsuite>{cases}</testsuite>"));
+    }
+    assert_eq!(project.json("explain t runs")["owners"], json!(["@flaky"]));
+    for (file, is_quarantined) in [("a.py", false), ("b.py", true)] {
+        project.write("mcp-qa.toml", quarantine("t", &format!("file = '{file}'")));
+        let test = &project.json("health runs")["tests"][0];
+        assert_eq!(
+            (&test["owners"], &test["quarantined"]),
+            (&json!(["@flaky"]), &json!(is_quarantined))
+        );
+    }
+}
+
+#[test]
+fn no_command_revives_an_entry_for_another_suite() {
+    let project = Project::new();
+    project
+        .runs("P F P F P")
+        .write("mcp-qa.toml", quarantine("m::t0", "suite = 'windows'\nexpires = 2020-01-01"));
+    let step = "mcp-qa explain --same-commit m::t0 runs --last 5";
+    assert_eq!(project.json("health runs --same-commit --last 5")["tests"][0]["next_step"], step);
+}
+
+#[test]
+fn a_go_parent_is_left_to_its_subtest_and_a_red_without_a_test_is_named() {
+    let project = Project::new();
+    for (run, child) in ["", "<failure message='Failed'/>", "", "<failure message='Failed'/>", ""]
+        .iter()
+        .enumerate()
+    {
+        let cases = ["TestA/sub", "TestA"]
+            .map(|name| format!("<testcase classname='p' name='{name}'>{child}</testcase>"));
+        project.write(
+            &format!("runs/{run}.xml"),
+            format!("<testsuite>{}</testsuite>", cases.concat()),
+        );
+    }
+    let table = project.write("runs/5.xml", "<testsuite/>").stdout("health runs");
+    assert!(
+        table.contains("Fix first (1)") && table.contains("quarantine add p::TestA/sub"),
+        "{table}"
+    );
+    assert!(table.contains("1 build failed on a rule or a problem"), "{table}");
+}

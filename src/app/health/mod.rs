@@ -6,6 +6,7 @@ mod rows;
 
 pub(super) use quarantines::review_quarantines;
 
+use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -62,8 +63,15 @@ pub(super) fn assess(
 ) -> HealthAnswer {
     let (history, mut problems) = (&suite.history, suite.problems.clone());
     let runs = runs(suite);
-    let costs = costs(suite.setbacks.iter().zip(runs.iter().map(|run| run.result)), &suite.aliases);
+    let costs = costs(
+        suite.setbacks.iter().zip(runs.iter().map(|run| run.result)),
+        &suite.aliases,
+        &suite.ids,
+    );
     let listings = suite.listings(recent);
+    let mut by_id: HashMap<_, Vec<_>> = listings.iter().map(|test| (test.id, Vec::new())).collect();
+    let culprits = suite.culprits(recent);
+    culprits.iter().for_each(|test| by_id.entry(test.id).or_default().push(*test));
     let owners = Owners::read(&context.workspace).unwrap_or_else(|error| {
         problems.push(model::Problem::new(
             Code::UnreadableConfig,
@@ -73,8 +81,9 @@ pub(super) fn assess(
     });
     let mut rows = Rows {
         suite,
-        by_id: listings.iter().rev().map(|test| (test.id, *test)).collect(),
-        is_quarantined: suite.quarantined(quarantine, &listings, context),
+        by_id,
+        quarantine,
+        is_quarantined: suite.quarantined(quarantine, &culprits, context),
         files: TestFiles::new(&context.workspace),
         owners,
         steps,
@@ -127,6 +136,7 @@ fn runs(suite: &Suite) -> Vec<HealthRun> {
         result: setbacks.result(run),
         is_outage: *is_outage,
         seconds: setbacks.run_seconds,
+        has_culprit: setbacks.has_culprit(),
     });
     runs.collect()
 }

@@ -14,8 +14,10 @@ pub fn review_quarantines(
     steps: NextSteps,
     context: &Context,
 ) -> Vec<QuarantineEntry> {
-    let tests = tests_of(entries, &suite.listings(RECENT_RUNS), &suite.ids);
+    let recent = suite.listings(RECENT_RUNS);
+    let tests = tests_of(entries, &recent, &suite.ids);
     let reviewed = entries.iter().zip(tests).map(|(entry, tests)| {
+        let tests: Vec<_> = tests.into_iter().map(|index| recent[index]).collect();
         let Review { status, is_needless, broken } =
             review(entry, &tests, &suite.history, context.today());
         let next_step = match broken {

@@ -15,7 +15,9 @@ use crate::policy::Quarantine;
 
 pub struct Rows<'a> {
     pub suite: &'a Suite,
-    pub by_id: HashMap<TestId, Listing<'a>>,
+    /// Each recent id, and the tests that its row is about.
+    pub by_id: HashMap<TestId, Vec<Listing<'a>>>,
+    pub quarantine: &'a [Quarantine],
     pub is_quarantined: Vec<bool>,
     pub files: TestFiles<'a>,
     pub owners: Option<Owners>,
@@ -54,6 +56,7 @@ impl Rows<'_> {
             owners,
             quarantined: self.is_quarantined[id.index()],
             next_step: None,
+            only_echoes_subtests: cost.only_echoes_subtests(),
             reason: finding.reason,
             messages: cost.messages(),
             seconds: timed.map(|run| run.seconds(id).map(f64::from)).collect(),
@@ -70,11 +73,21 @@ impl Rows<'_> {
     }
 
     fn file_and_owners(&mut self, id: TestId) -> (Option<String>, Vec<String>) {
-        let listing = self.by_id.get(&id);
-        let file =
-            listing.and_then(|test| self.files.of(self.suite.ids.get(id), test.scope, test.report));
-        let owners = self.owners.as_mut().zip(file.as_ref()).map(|(owners, file)| owners.of(file));
-        (file, owners.unwrap_or_default())
+        let tests = self.by_id.get(&id).into_iter().flatten();
+        let files: Vec<_> = tests
+            .filter_map(|test| self.files.of(self.suite.ids.get(id), test.scope, test.report))
+            .collect();
+        let mut owners: Vec<String> = Vec::new();
+        if let Some(rules) = &mut self.owners {
+            let mut seen = foldhash::HashSet::default();
+            owners.extend(
+                files
+                    .iter()
+                    .flat_map(|file| rules.of(file))
+                    .filter(|owner| seen.insert(owner.clone())),
+            );
+        }
+        (files.into_iter().next(), owners)
     }
 
     fn next_step(
@@ -91,7 +104,9 @@ impl Rows<'_> {
                 .as_ref()
                 .zip(test.since.as_ref())
                 .and_then(|(good, bad)| suspects(good, bad)),
-            Class::Flaky if self.is_worth_a_quarantine(id, test, marks, cost) => {
+            Class::Flaky
+                if self.is_worth_a_quarantine(test, marks, cost) && self.is_named_by_id(id) =>
+            {
                 let runs = marks.iter().filter(|mark| mark.is_execution()).count();
                 self.steps.quarantine(&Quarantine {
                     test: test.id.clone(),
@@ -104,21 +119,23 @@ impl Rows<'_> {
         step.or_else(|| self.steps.explain(&test.id))
     }
 
-    /// It turns builds red outside outages, does not look broken, and an entry for it would excuse
-    /// no other test.
-    fn is_worth_a_quarantine(
-        &self,
-        id: TestId,
-        test: &HealthTest,
-        marks: &[Mark],
-        cost: &Cost,
-    ) -> bool {
+    /// It turns builds red by itself and outside outages, and does not look broken.
+    fn is_worth_a_quarantine(&self, test: &HealthTest, marks: &[Mark], cost: &Cost) -> bool {
         let executions = marks.iter().rev().filter(|mark| mark.is_execution());
         let red_streak = executions.take_while(|mark| **mark == Mark::Failed).count();
-        let is_alone =
-            !test.id.contains('*') && !self.suite.history.runs.iter().any(|run| run.is_shared(id));
         let is_culprit = cost.red_runs.iter().any(|run| !self.suite.history.outages[*run]);
-        is_culprit && !test.quarantined && red_streak < BREAKAGE && is_alone
+        is_culprit && !test.only_echoes_subtests && !test.quarantined && red_streak < BREAKAGE
+    }
+
+    /// Whether adding the bare id would excuse this test and no other, and renew no narrowed entry.
+    fn is_named_by_id(&self, id: TestId) -> bool {
+        let (name, tests) =
+            (self.suite.ids.get(id), self.by_id.get(&id).map_or(&[][..], Vec::as_slice));
+        let is_narrowed = |entry: &Quarantine| entry.test == name && entry.narrowing() != [None; 3];
+        !name.contains('*')
+            && !self.suite.history.runs.iter().any(|run| run.is_shared(id))
+            && tests.windows(2).all(|pair| pair[0].report != pair[1].report)
+            && !self.quarantine.iter().any(is_narrowed)
     }
 }
 

@@ -43,7 +43,7 @@ struct Row<'a> {
 
 /// The worst class first, and in each the costliest test.
 pub fn part(health: &HealthAnswer, window: &Window) -> Part {
-    let mut tests: Vec<_> = health.tests.iter().collect();
+    let mut tests: Vec<_> = health.tests.iter().filter(|test| !test.only_echoes_subtests).collect();
     tests.sort_by_key(|test| test.classification);
     let outages: Vec<bool> = window.runs.iter().map(|run| run.is_outage).collect();
     let rows =

@@ -49,6 +49,7 @@ pub fn parts(answer: &HealthAnswer) -> Vec<Part> {
             title: "Slower than usual",
             tasks: Listed::first(usize::MAX, &answer.slowdowns, health::slowdown_task),
         },
+        Section::Remark { title: "Other reds", text: health::other_reds(answer) },
         Section::Remark { title: "Speed", text: health::speed(answer) },
         Section::Tasks {
             title: "Quarantines",
