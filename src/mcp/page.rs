@@ -13,6 +13,7 @@ use crate::text::elide;
 const BUDGET: usize = 7400;
 /// The longest texts, in bytes. A result gets the first with which one entry of each list fits.
 const LONGEST_TEXTS: [usize; 4] = [300, 150, 60, 20];
+const MOST_OWNERS: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -47,11 +48,13 @@ pub fn cut(result: Value, lists: &[&str], paging: Paging) -> Value {
     pages.iter_mut().for_each(|page| page.truncate(paging.limit.unwrap_or(BUDGET)));
 
     // Invisible characters could hide instructions.
-    rewrite(&mut result, &mut pages, &|_, text| visible(text).into_owned());
+    rewrite(&mut result, &mut pages, usize::MAX, &|_, text| visible(text).into_owned());
     let whole = size(&result) + pages.iter().flatten().map(size).sum::<usize>();
     let mut shortened = false;
     for longest in LONGEST_TEXTS.into_iter().filter(|_| whole > BUDGET && paging.limit != Some(1)) {
-        shortened |= rewrite(&mut result, &mut pages, &|field, text| shorten(field, text, longest));
+        shortened |= rewrite(&mut result, &mut pages, MOST_OWNERS, &|field, text| {
+            shorten(field, text, longest)
+        });
         if paging.limit.is_some() || size(&result) + row_size(&pages, 0) <= BUDGET {
             break;
         }
@@ -118,10 +121,12 @@ fn shorten(field: &str, text: &str, longest: usize) -> String {
     }
 }
 
-/// Gives `change` each text and its field's name. Returns whether it changed any.
+/// Gives `change` each text and its field's name, and cuts each test's owners. Returns whether
+/// anything changed.
 fn rewrite(
     result: &mut Map<String, Value>,
     pages: &mut [Vec<Value>],
+    most_owners: usize,
     change: &dyn Fn(&str, &str) -> String,
 ) -> bool {
     let mut pending: Vec<(&str, &mut Value)> =
@@ -130,7 +135,13 @@ fn rewrite(
     let mut changed = false;
     while let Some((name, value)) = pending.pop() {
         match value {
-            Value::Array(items) => pending.extend(items.iter_mut().map(|item| (name, item))),
+            Value::Array(items) => {
+                if name == "owners" && items.len() > most_owners {
+                    items.splice(most_owners.., ["…".into()]);
+                    changed = true;
+                }
+                pending.extend(items.iter_mut().map(|item| (name, item)));
+            }
             Value::Object(fields) => {
                 pending.extend(fields.iter_mut().map(|(name, value)| (&**name, value)))
             }

@@ -104,3 +104,23 @@ async fn a_root_confines_every_path_and_streams_are_refused() {
 fn the_server_exits_quietly_when_its_input_ends() {
     Project::samples().run("mcp").success().stdout("").stderr("");
 }
+
+#[tokio::test]
+async fn a_suites_health_fits_an_agent_however_many_owners_there_are() {
+    let project = Project::new();
+    let owners: String = (0..600).map(|team| format!(" @shop/team-{team}")).collect();
+    let (green, red) = ("P".repeat(300), "F".repeat(300));
+    project
+        .runs(&format!("{green} {green} {red}"))
+        .write("m.py", "")
+        .write("CODEOWNERS", format!("*{owners}"));
+    let agent = Agent::start(&project, "mcp").await;
+    for (tool, arguments) in [
+        ("suite_health", json!({"path_glob": "runs"})),
+        ("explain_test", json!({"test": "m::t0", "path_glob": "runs"})),
+        ("quality_gate", json!({"path": "runs/3.xml"})),
+    ] {
+        let result = agent.call(tool, arguments).await.unwrap().to_string();
+        assert!(result.len() < 8192 && result.contains("@shop/team-0"), "{tool}: {}", result.len());
+    }
+}
