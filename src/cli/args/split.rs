@@ -17,7 +17,7 @@ pub struct SplitArgs {
     /// How many shards there are
     #[arg(long, value_name = "N")]
     shards: Positive,
-    /// Print only this shard's units, one on each line; counts from 1
+    /// In place of the table, print this shard's units, one on each line; counts from 1
     #[arg(long, value_name = "I")]
     index: Option<Positive>,
     /// Earlier runs, as reports or a folder that record wrote; repeatable
