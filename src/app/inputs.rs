@@ -2,35 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
+
 use super::load::Loader;
-use super::{Context, GateRequest};
+use super::{Context, Error, GateRequest};
 use crate::input::Depth;
 
-/// The first of `files` that one of the `inputs` stands for. An input that cannot be listed is left
-/// to the command, which has the better error for it.
-pub fn find_among<'a>(
-    mut files: impl Iterator<Item = &'a Path>,
-    inputs: &[PathBuf],
-    context: &Context,
-) -> Option<&'a Path> {
-    let loader = Loader::new(context, None, None);
-    let found = inputs.chunks(1).filter_map(|input| loader.find(input, Depth::Any, true).ok());
-    let mut read: foldhash::HashSet<PathBuf> = found.flat_map(|found| found.real_paths()).collect();
+/// The real paths of the files that these paths stand for.
+pub fn files_of(inputs: &[PathBuf], context: &Context) -> Result<HashSet<PathBuf>, Error> {
+    if inputs.is_empty() {
+        return Ok(HashSet::default());
+    }
+    let mut files = Loader::new(context, None, None).find(inputs, Depth::Any, true)?.real_paths();
     // As in `gate - < report.xml`, where the system tells which file that is.
-    read.extend(
-        inputs
-            .iter()
-            .find(|input| *input == "-")
-            .and_then(|_| Path::new("/dev/stdin").canonicalize().ok()),
-    );
-    files.find(|file| context.workspace.resolve(file).is_ok_and(|real| read.contains(&real)))
+    let standard_input =
+        inputs.iter().any(|input| input == "-").then(|| Path::new("/dev/stdin").canonicalize());
+    files.extend(standard_input.into_iter().flatten());
+    Ok(files)
 }
 
 /// The paths of a gate, with those that its config gives.
-pub fn gate_inputs(request: &GateRequest, context: &Context) -> Vec<PathBuf> {
-    let from_file =
-        request.config.read(context).map(|(_, config)| config.settings).unwrap_or_default();
-    let settings = request.settings.clone().or(from_file);
+pub fn gate_inputs(request: &GateRequest, context: &Context) -> Result<Vec<PathBuf>, Error> {
+    let settings = request.settings.clone().or(request.config.read(context)?.1.settings);
     let lists = [
         Some(request.path.clone()),
         Some(request.rerun.clone()),
@@ -38,5 +31,5 @@ pub fn gate_inputs(request: &GateRequest, context: &Context) -> Vec<PathBuf> {
         settings.baseline,
     ];
     let folder = request.record.as_ref().map(|record| record.folder.clone());
-    lists.into_iter().flatten().flat_map(|paths| paths.0).chain(folder).collect()
+    Ok(lists.into_iter().flatten().flat_map(|paths| paths.0).chain(folder).collect())
 }

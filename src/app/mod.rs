@@ -35,7 +35,7 @@ pub use flaky::{FlakyRequest, flaky};
 pub use gate::{GateRequest, RecordTo, gate};
 pub use health::{HealthRequest, health};
 pub use identity::Identity;
-pub use inputs::{find_among, gate_inputs};
+pub use inputs::{files_of, gate_inputs};
 pub use parse::{ParseRequest, parse};
 pub use quarantine::{
     Expiry, QuarantineRequest, add_quarantine, list_quarantines, remove_quarantine,

@@ -1,7 +1,8 @@
 //! The files of `--output`: checked before any work starts, and written when it is done.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -10,36 +11,79 @@ use super::args::{Format, OutputFile};
 use crate::app::{self, Context};
 use crate::render::{Extent, Layout, html, json, junit, markdown};
 
+/// What stands near the start of our JUnit, JSON, page and verdict in Markdown.
+const SIGNS: [&str; 4] = [
+    "<testsuites name=\"mcp-qa\"",
+    "{\n  \"schema_version\": ",
+    "<meta name=\"generator\" content=\"mcp-qa\">",
+    ": quality gate\n",
+];
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{}: could not be written: {error}\nCheck the path, its permissions and the free space there.", .path.display())]
     Unwritable { path: PathBuf, error: io::Error },
     #[error("{}: --output is one of the inputs, or would be read as one\nWrite it where no input's path reaches.", .0.display())]
     Input(PathBuf),
+    #[error("{cause}\nCorrect that first: until then {} may be an input, and is left as it is.", .path.display())]
+    MayBeInput { path: PathBuf, cause: String },
     #[error(
         "JUnit XML holds one run, which this command does not answer with\nUse it with gate, run or parse, or choose another format."
     )]
     NoJunit,
 }
 
-/// Makes sure that the files can be written, and that none is among the `inputs`. Only then are the
-/// old ones cleared away, so that none outlives a command that ends without an answer.
-pub fn prepare(files: &[OutputFile], inputs: &[PathBuf], context: &Context) -> Result<(), Error> {
+/// Makes sure that the files can be written, and that none is among the `inputs`. Those that pass are
+/// cleared away even if another does not, so that none outlives a command that ends without an answer.
+pub fn prepare(
+    files: &[OutputFile],
+    inputs: Result<Vec<PathBuf>, app::Error>,
+    context: &Context,
+) -> Result<(), Error> {
     // Only a file that exists can be matched by a directory or a glob.
-    let mut made = Vec::new();
-    let checked = files.iter().try_for_each(|OutputFile { path, .. }| {
-        let is_new = try_out(path).map_err(|error| unwritable(path, error))?;
-        made.extend(is_new.then(|| path.canonicalize().ok()).flatten());
-        Ok(())
-    });
-    let paths = files.iter().map(|file| &*file.path);
-    let checked = checked.and_then(|()| match app::find_among(paths, inputs, context) {
-        Some(path) => Err(Error::Input(path.to_owned())),
-        None => Ok(()),
-    });
-    made.iter().for_each(|path| drop(fs::remove_file(path)));
-    checked?;
-    files.iter().try_for_each(|file| clear(file).map_err(|error| unwritable(&file.path, error)))
+    let tried: Vec<_> = files.iter().map(|file| try_out(&file.path)).collect();
+    let read = inputs.and_then(|inputs| app::files_of(&inputs, context));
+    let prepare = |(file, tried): (&OutputFile, io::Result<bool>)| {
+        let path = &file.path;
+        let is_new = tried.map_err(|error| unwritable(path, error))?;
+        let real = context.workspace.resolve(path).unwrap_or(path.clone());
+        if is_new {
+            let _ = fs::remove_file(&real);
+        }
+        match &read {
+            Ok(read) if read.contains(&real) => Err(Error::Input(path.clone())),
+            Err(cause) if !is_new && !is_our_answer(path) => {
+                Err(Error::MayBeInput { path: path.clone(), cause: cause.to_string() })
+            }
+            _ => clear(file).map_err(|error| unwritable(path, error)),
+        }
+    };
+    files.iter().zip(tried).map(prepare).fold(Ok(()), Result::and)
+}
+
+/// After a usage error the inputs are not known. So of the files that `words` name for an output,
+/// only those are cleared that hold an earlier answer and are not named twice.
+pub fn clear_earlier_answers(words: &[OsString]) {
+    let words: Vec<&str> =
+        words.iter().filter_map(|word| word.to_str()).take_while(|word| *word != "--").collect();
+    let apart = words.windows(2).filter(|pair| pair[0] == "--output").map(|pair| (pair[1], 1));
+    let joined = words.iter().filter_map(|word| Some((word.strip_prefix("--output=")?, 0)));
+    let paths = apart
+        .chain(joined)
+        .filter(|(path, times)| words.iter().filter(|word| *word == path).count() == *times);
+    for file in paths
+        .flat_map(|(path, _)| OutputFile::at(path.into()))
+        .filter(|file| is_our_answer(&file.path))
+    {
+        let _ = clear(&file);
+    }
+}
+
+fn is_our_answer(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = path.is_file()
+        && File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok();
+    read && SIGNS.iter().any(|sign| String::from_utf8_lossy(&start).contains(sign))
 }
 
 /// Opens the file for writing without changing it, or makes it. Returns whether it was made.

@@ -6,20 +6,20 @@ use std::io::{self, Write};
 use super::args::{Ci, JudgeArgs};
 use super::console::Console;
 use crate::answer::GateAnswer;
+use crate::host;
 use crate::render::{Extent, github};
-use crate::{app, host};
 
 /// GitHub drops the whole of a step's summary if it is larger.
 const LARGEST_SUMMARY: u64 = 1 << 20;
 
-pub fn publish(result: Result<&GateAnswer, &app::Error>, args: &JudgeArgs, console: &Console) {
+pub fn publish(result: Result<&GateAnswer, String>, args: &JudgeArgs, console: &Console) {
     let is_on_github = host::variable("GITHUB_ACTIONS").as_deref() == Some("true");
     if args.ci == Ci::None || args.ci == Ci::Auto && !is_on_github {
         return;
     }
-    let (annotations, outputs) = match result {
+    let (annotations, outputs) = match &result {
         Ok(answer) => (github::annotations(answer), github::outputs(answer)),
-        Err(error) => (github::error(&error.message()), "decision=error\n".to_owned()),
+        Err(message) => (github::error(message), "decision=error\n".to_owned()),
     };
     // On standard error, so that standard output stays pure.
     let _ = io::stderr().write_all(annotations.as_bytes());

@@ -51,6 +51,9 @@ pub fn run() -> Next {
         Ok(cli) => cli,
         Err(error) => {
             console::usage(&error);
+            if error.use_stderr() {
+                files::clear_earlier_answers(&std::env::args_os().collect::<Vec<_>>());
+            }
             return Next::Exit(if error.use_stderr() { COULD_NOT_JUDGE } else { 0 }.into());
         }
     };
@@ -78,14 +81,9 @@ pub fn fail(message: &str) -> ExitCode {
 fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
     let progress = Progress::new();
     let context = &host::context(host::workspace()?, &progress);
-    if let Some(output) = command.output() {
-        let is_of_one_run =
-            matches!(command, Command::Run(_) | Command::Parse(_) | Command::Gate(_));
-        if output.has(Format::Junit) && !is_of_one_run {
-            return Err(files::Error::NoJunit.into());
-        } else if !output.files.is_empty() {
-            files::prepare(&output.files, &command.inputs(context), context)?;
-        }
+    if let Err(error) = prepare_outputs(command, context) {
+        command.judge().inspect(|args| github::publish(Err(error.to_string()), args, console));
+        return Err(error.into());
     }
     match command {
         Command::Parse(args) => {
@@ -163,7 +161,7 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             if outputs.iter().any(|file| file.format == Format::Junit) {
                 return Err(files::Error::NoJunit.into());
             }
-            files::prepare(outputs, &[], context)?;
+            files::prepare(outputs, Ok(Vec::new()), context)?;
             demo::run(outputs, console)?;
         }
         Command::Completions { shell } => {
@@ -174,6 +172,18 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         Command::Mcp { .. } => {}
     }
     Ok(Decision::Pass)
+}
+
+fn prepare_outputs(command: &Command, context: &app::Context) -> Result<(), files::Error> {
+    let Some(output) = command.output() else { return Ok(()) };
+    let is_of_one_run = command.judge().is_some() || matches!(command, Command::Parse(_));
+    if output.has(Format::Junit) && !is_of_one_run {
+        Err(files::Error::NoJunit)
+    } else if output.files.is_empty() {
+        Ok(())
+    } else {
+        files::prepare(&output.files, command.inputs(context), context)
+    }
 }
 
 /// Only the units go to standard output, where a script takes them for a runner's arguments.
@@ -202,6 +212,12 @@ fn announce<A: Serialize + Layout>(
             gate(answer).problems.iter().filter(|problem| problem.code == Code::NotRecorded);
         unrecorded.for_each(|problem| console.warn(&problem.message));
     }
-    github::publish(result.as_ref().map(&gate), args, console);
+    let published = match result.as_ref().map(&gate) {
+        Ok(answer) if answer.decision == Decision::Pass && console.is_cut_short.get() => {
+            Err("the answer could not be written: see the log".into())
+        }
+        result => result.map_err(app::Error::message),
+    };
+    github::publish(published, args, console);
     Ok(gate(&result?).decision)
 }

@@ -151,9 +151,10 @@ pub fn speed(answer: &HealthAnswer) -> Option<String> {
 
 /// No listed test explains these builds.
 pub fn other_reds(answer: &HealthAnswer) -> Option<String> {
-    let runs = answer.runs.iter().filter(|run| run.result == BuildResult::Red && !run.has_culprit);
+    let mut runs =
+        answer.runs.iter().filter(|run| run.result == BuildResult::Red && !run.has_culprit);
     let builds = count(runs.clone().count(), "build");
-    let newest = phrases::run(&runs.last()?.run);
+    let newest = phrases::run(&runs.next_back()?.run);
     Some(format!(
         "{builds} failed on a rule or a problem, and not on a test. See the log of {newest}."
     ))

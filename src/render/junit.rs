@@ -154,7 +154,7 @@ fn write_suites(
     let mut xml = Writer::new_with_indent(out, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let all = suites.iter().flat_map(|(_, entries)| entries);
-    xml.write_event(Event::Start(header("testsuites", all, seconds, [])))?;
+    xml.write_event(Event::Start(header("testsuites", all, seconds, [("name", OURS)])))?;
     for (name, entries) in &suites {
         let seconds = entries.iter().filter_map(|entry| entry.seconds).reduce(|a, b| a + b);
         let more = [("name", *name), ("timestamp", started.unwrap_or_default())];

@@ -59,8 +59,11 @@ fn no_green_file_outlives_a_build_that_could_not_be_judged() {
 fn a_file_that_cannot_be_written_is_an_error_unless_the_gate_failed() {
     let project = Project::new();
     std::os::unix::fs::symlink("/dev/full", project.path("full.md")).unwrap();
-    for (letters, code) in [("P", 2), ("F", 1)] {
-        project.report("r.xml", letters).run("gate r.xml --output full.md").code(code);
+    for (letters, code, decision) in [("P", 2, "decision=error"), ("F", 1, "decision=fail")] {
+        let mut gate =
+            project.report("r.xml", letters).command("gate r.xml --output full.md --ci github");
+        assert_eq!(gate.env("GITHUB_OUTPUT", letters).output().unwrap().status.code(), Some(code));
+        assert!(project.read(letters).starts_with(decision));
     }
 }
 
@@ -141,4 +144,37 @@ fn every_sample_reads_back_with_its_ids_and_outcomes() {
         compared += 1;
     }
     assert!(compared > 100, "{compared}");
+}
+
+#[test]
+fn no_green_file_outlives_a_refused_command() {
+    let mut project = Project::new();
+    project.set("GITHUB_OUTPUT=github").report("r.xml", "P");
+    let gate =
+        "gate r.xml --ci github --output a.xml --output=a.html --output a.md --output a.json";
+    for (mistake, config) in
+        [("--exit-code", ""), ("--output r.xml", ""), ("--output r.xml/a.md", ""), ("", "[gate")]
+    {
+        project.write("mcp-qa.toml", "").run(gate).success();
+        project.write("mcp-qa.toml", config).run(&format!("{gate} {mistake}")).code(2);
+        assert!(project.read("a.xml").contains("not_judged"), "{mistake}");
+        assert!(
+            ["a.html", "a.md", "a.json"].iter().all(|file| !project.path(file).exists()),
+            "{mistake}"
+        );
+        assert_eq!(project.read("github").ends_with("decision=error\n"), mistake != "--exit-code");
+    }
+}
+
+#[test]
+fn a_file_is_left_alone_while_it_may_be_an_input() {
+    let project = Project::new();
+    project
+        .report("r.xml", "P")
+        .report("base.xml", "F")
+        .write("mcp-qa.toml", "[gate]\nbaseline = 'base.xml'\ntypo = 1");
+    let before = project.read("base.xml");
+    project.refuses("gate r.xml --output base.xml", "base.xml may be an input");
+    project.refuses("gate r.xml --output base.xml --typo", "--typo");
+    assert_eq!(project.read("base.xml"), before);
 }

@@ -26,7 +26,7 @@ use self::parse::ParseArgs;
 use self::record::RecordArgs;
 use self::run::{HuntArgs, RunArgs};
 use self::split::SplitArgs;
-use crate::app::{Context, gate_inputs};
+use crate::app::{self, Context, gate_inputs};
 
 /// A quality gate for CI: runs tests or reads their reports, tells flaky tests from broken ones, and passes
 /// or fails a build with reasons.
@@ -172,15 +172,15 @@ impl Command {
     }
 
     /// The files, directories and globs that it reads reports from.
-    pub fn inputs(&self, context: &Context) -> Vec<PathBuf> {
-        match self {
+    pub fn inputs(&self, context: &Context) -> Result<Vec<PathBuf>, app::Error> {
+        Ok(match self {
             Self::Run(args) => {
                 let request = args.request();
-                [gate_inputs(&request.gate, context), request.command.reports].concat()
+                [gate_inputs(&request.gate, context)?, request.command.reports].concat()
             }
             Self::Parse(args) => args.request().path.0,
             Self::Flaky(args) => args.request().runs.path_glob.0,
-            Self::Gate(args) => gate_inputs(&args.request(), context),
+            Self::Gate(args) => gate_inputs(&args.request(), context)?,
             Self::Health(args) | Self::Quarantine(QuarantineCommand::List(args)) => {
                 args.request().runs.path_glob.0
             }
@@ -195,6 +195,15 @@ impl Command {
             | Self::Mcp { .. }
             | Self::Demo { .. }
             | Self::Completions { .. } => Vec::new(),
+        })
+    }
+
+    /// `None` for a command that gives no verdict.
+    pub fn judge(&self) -> Option<&JudgeArgs> {
+        match self {
+            Self::Run(args) => Some(&args.judge),
+            Self::Gate(args) => Some(&args.judge),
+            _ => None,
         }
     }
 }

@@ -31,8 +31,8 @@ pub struct OutputFile {
     pub format: Format,
 }
 
-pub fn output_file() -> impl TypedValueParser<Value = OutputFile> {
-    PathBufValueParser::new().try_map(|path| {
+impl OutputFile {
+    pub fn at(path: PathBuf) -> Result<Self, &'static str> {
         let extension = path.extension().and_then(|extension| extension.to_str());
         let format = match extension.map(str::to_ascii_lowercase).as_deref() {
             Some("json") => Format::Json,
@@ -41,20 +41,24 @@ pub fn output_file() -> impl TypedValueParser<Value = OutputFile> {
             Some("xml") => Format::Junit,
             _ => return Err("its extension names the format: .json, .md, .html or .xml"),
         };
-        Ok(OutputFile { path, format })
-    })
+        Ok(Self { path, format })
+    }
+}
+
+pub fn output_file() -> impl TypedValueParser<Value = OutputFile> {
+    PathBufValueParser::new().try_map(OutputFile::at)
 }
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// How to print the result
+    /// How to print the result; junit is only for gate, run and parse
     #[arg(long, default_value = "table")]
     format: Format,
     /// Short for --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
-    /// Also write the result to this .json, .md, .html or .xml (JUnit) file; repeatable
+    /// Also write the result to this .json, .md or .html file, or .xml for JUnit; repeatable
     #[arg(long = "output", value_name = "FILE", value_parser = output_file())]
     pub files: Vec<OutputFile>,
     /// Show at most N entries of each list in a table or Markdown [default: 20]
