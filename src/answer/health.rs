@@ -25,6 +25,12 @@ pub struct HealthAnswer {
     /// The entries that need a decision first.
     pub quarantine: Vec<QuarantineEntry>,
     pub problems: Vec<Problem>,
+    /// How many tests are red now and not flaky, even with too few runs for a class.
+    #[serde(skip)]
+    pub failing: usize,
+    /// `tests` was cut down to some classes.
+    #[serde(skip)]
+    pub is_filtered: bool,
     /// Oldest first.
     #[serde(skip)]
     pub runs: Vec<HealthRun>,

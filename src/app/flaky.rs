@@ -71,6 +71,7 @@ pub(super) fn classify(
         let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
         let mut overview = assess(suite, quarantine, usize::MAX, steps, context);
         overview.tests.retain(|test| is_wanted(test.classification));
+        overview.is_filtered = !request.class.is_empty();
         Box::new(overview)
     });
     let is_quarantined = suite.quarantined(quarantine, &suite.culprits(usize::MAX), context);

@@ -183,9 +183,7 @@ pub fn unlisted(summary: &Summary, listed: usize) -> Option<String> {
         (0, rest) if rest == summary.insufficient_data => {
             Some(format!("Not listed: {} with too few runs.", count(rest, "test")))
         }
-        (stable, rest) => {
-            Some(format!("Not listed: {}, of which {stable} are stable.", count(rest, "test")))
-        }
+        (stable, rest) => Some(format!("Not listed: {} ({stable} stable).", count(rest, "test"))),
     }
 }
 

@@ -121,6 +121,8 @@ pub(super) fn assess(
             .map(|test| rows.slowdown(test))
             .collect(),
         speed_factor: slow.map(|slow| to_milliseconds(slow.speed_factor)),
+        failing: tests.iter().filter(|(test, _)| rows::is_failing(test)).count(),
+        is_filtered: false,
         owners: owners::costs_by_owner(&tests),
         tests: tests.into_iter().map(|(test, _)| test).collect(),
         quarantine: review_quarantines(quarantine, suite, steps, context),

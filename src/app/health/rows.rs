@@ -139,6 +139,10 @@ impl Rows<'_> {
     }
 }
 
+pub fn is_failing(test: &HealthTest) -> bool {
+    test.classification != Class::Flaky && test.history.trim_end_matches(['-', 'S']).ends_with('F')
+}
+
 pub fn costliest_first(a: &HealthTest, b: &HealthTest) -> Ordering {
     let lost = |test: &HealthTest| test.seconds_lost.unwrap_or(0.0);
     let setbacks = |test: &HealthTest| test.failure_count + test.retry_count;

@@ -55,13 +55,14 @@ pub fn part(health: &HealthAnswer, window: &Window) -> Part {
     };
     let unlisted = phrases::unlisted(&health.summary, tests.len());
     if tests.is_empty() {
-        let summary = &health.summary;
-        let sentence = match summary.tests() {
-            0 => "Each build that is recorded with --record will add a column here.",
-            all if all == summary.stable + summary.insufficient_data => {
-                "All clear: no test is failing or flaky."
+        let sentence = match () {
+            _ if health.runs.is_empty() => {
+                "Each build that is recorded with --record will add a column here."
             }
-            _ => "No test has the class that was asked for.",
+            _ if health.is_filtered => {
+                "Only tests that have failed are drawn, and none has a class that was asked for."
+            }
+            _ => "No test is failing or flaky.",
         };
         let entries = Entry::Sentence(sentence).to_string();
         return Part {

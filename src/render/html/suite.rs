@@ -17,11 +17,7 @@ pub fn figures(answer: &HealthAnswer) -> Vec<Figure> {
     let lost = answer.tests.iter().filter_map(|test| test.seconds_lost).reduce(|a, b| a + b);
     let figures = [
         Figure { label: "Green builds", value: green, tone: Tone::Plain },
-        Figure::count(
-            "Failing tests",
-            summary.regressed + summary.broken + summary.new_failure,
-            Tone::Bad,
-        ),
+        Figure::count("Failing tests", answer.failing, Tone::Bad),
         Figure::count("Flaky tests", summary.flaky, Tone::Doubtful),
         Figure::count("Stable tests", summary.stable, Tone::Good),
     ];
