@@ -72,3 +72,25 @@ fn a_page_stays_small_and_says_what_it_leaves_out() {
         assert!(page.len() < 3_000_000, "{command}: {}", page.len());
     }
 }
+
+#[test]
+fn the_room_of_one_cause_counts_escaped_text() {
+    let project = Project::new();
+    let case = |test| {
+        format!(
+            "<testcase name='{}{test}'><failure message='m'>{}</failure></testcase>",
+            "\"".repeat(900),
+            "\"".repeat(2000)
+        )
+    };
+    project.write(
+        "r.xml",
+        format!("<testsuite>{}</testsuite>", (0..1000).map(case).collect::<String>()),
+    );
+    let page = project.stdout("gate r.xml --format html");
+    assert!(
+        page.len() < 1_700_000 && page.contains("more with this cause are left out"),
+        "{}",
+        page.len()
+    );
+}

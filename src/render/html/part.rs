@@ -5,7 +5,7 @@ use std::fmt::Display;
 /// The bytes of a list that is not the page's main one.
 pub const SOME_ROOM: usize = 100_000;
 /// However large they are.
-const FEWEST_ENTRIES: usize = 20;
+pub const FEWEST_ENTRIES: usize = 10;
 
 #[derive(Default)]
 pub struct Part {
@@ -30,7 +30,7 @@ impl Part {
         entries: impl ExactSizeIterator<Item = impl Display>,
     ) -> Self {
         let total = entries.len();
-        let (entries, drawn) = fill(room, entries);
+        let (entries, drawn) = fill(room, FEWEST_ENTRIES, entries);
         Self {
             title,
             total: Some(total),
@@ -41,11 +41,14 @@ impl Part {
     }
 }
 
-/// The first `entries`, and how many they are.
-pub fn fill(room: usize, mut entries: impl Iterator<Item = impl Display>) -> (String, usize) {
+/// The first `entries`, at least the `fewest`, and how many they are.
+pub fn fill(
+    room: usize,
+    fewest: usize,
+    mut entries: impl Iterator<Item = impl Display>,
+) -> (String, usize) {
     let (mut text, mut drawn) = (String::new(), 0);
-    while let Some(entry) =
-        (text.len() < room || drawn < FEWEST_ENTRIES).then(|| entries.next()).flatten()
+    while let Some(entry) = (text.len() < room || drawn < fewest).then(|| entries.next()).flatten()
     {
         text += &format!("{entry}\n");
         drawn += 1;

@@ -1,7 +1,7 @@
 //! A document's sections as the parts of a page.
 
 use super::entry::{Card, Entry};
-use super::part::{Part, SOME_ROOM, fill, left_out};
+use super::part::{FEWEST_ENTRIES, Part, SOME_ROOM, fill, left_out};
 use crate::answer::{Check, Problem, Test};
 use crate::model::Level;
 use crate::policy::Status;
@@ -12,8 +12,6 @@ use crate::text::{count, elide};
 /// The bytes of the failures, and of each other list of tests. Traces take at most half of them.
 const FAILURES_ROOM: usize = 1_600_000;
 const TESTS_ROOM: usize = 300_000;
-/// Roughly what a test takes without its trace.
-const CARD_SIZE: usize = 500;
 const LONGEST_SENTENCE: usize = 2000;
 
 pub fn parts(sections: &[Section]) -> Vec<Part> {
@@ -49,9 +47,10 @@ fn part(section: &Section) -> Part {
             Part::list("How it failed, most recent first", TESTS_ROOM, cards)
         }
         Section::Table(drawn) => table(drawn),
-        Section::Tasks { title, tasks } => {
-            Part::list(title, SOME_ROOM, tasks.shown.iter().map(Entry::Task))
-        }
+        Section::Tasks { title, tasks } => Part {
+            has_tests: true,
+            ..Part::list(title, SOME_ROOM, tasks.shown.iter().map(Entry::Task))
+        },
         Section::Remark { title, text } => {
             let entries = Entry::Sentence(text.as_deref().unwrap_or_default()).to_string();
             Part { title, entries, ..Part::default() }
@@ -94,7 +93,7 @@ fn tests(title: &'static str, tone: Tone, blocks: &[Block]) -> Part {
     let (mut trace_room, mut lost_traces) = (room / 2, 0);
     let mut card = |test| {
         let mut card = Card::of_test(test as &Test, tone);
-        let size = card.trace.as_ref().map_or(0, |trace| trace.len());
+        let size = card.trace.as_ref().map_or(0, |trace| escaped_size(trace));
         match trace_room.checked_sub(size) {
             Some(rest) => trace_room = rest,
             None => lost_traces += usize::from(card.trace.take().is_some()),
@@ -102,28 +101,31 @@ fn tests(title: &'static str, tone: Tone, blocks: &[Block]) -> Part {
         card
     };
     // One large cause must leave room for the others.
-    let all: usize = blocks.iter().map(|block| block.total).sum();
-    let causes = blocks.iter().filter(|block| block.total > 1).count().max(1);
-    let examples =
-        if all * CARD_SIZE > room / 2 { (room / 4 / CARD_SIZE / causes).max(1) } else { all };
+    let cause_room = room * 3 / 4 / blocks.iter().filter(|block| block.total > 1).count().max(1);
     let entries = blocks.iter().map(|block| {
-        let mut cards: Vec<_> = block.shown.iter().take(examples).map(|test| card(*test)).collect();
-        if let Some(only) = cards.pop_if(|_| block.total == 1) {
-            return Entry::Test(only);
+        if block.total == 1 {
+            return Entry::Test(card(block.shown[0]));
         }
-        let (message, left_out) = (cards[0].message.clone(), block.total - cards.len());
-        cards
-            .iter_mut()
-            .filter(|card| card.message == message)
-            .for_each(|card| card.message = "".into());
-        let tests = cards.into_iter().map(|card| Entry::Test(card).to_string()).collect();
-        Entry::Cause { total: block.total, message, tests, left_out }
+        let message = Card::of_test(block.shown[0], tone).message;
+        let cards = block.shown.iter().map(|test| {
+            let mut card = card(*test);
+            if card.message == message {
+                card.message = "".into();
+            }
+            Entry::Test(card)
+        });
+        let (tests, drawn) = fill(cause_room, 1, cards);
+        Entry::Cause { total: block.total, message, tests, left_out: block.total - drawn }
     });
-    let (entries, drawn) = fill(room, entries);
+    let (entries, drawn) = fill(room, FEWEST_ENTRIES, entries);
     let mut remarks = left_out(blocks[drawn..].iter().map(|block| block.total).sum());
     remarks.extend(
         (lost_traces > 0)
             .then(|| format!("The JSON has {} that did not fit.", count(lost_traces, "trace"))),
     );
     Part { title, entries, remarks, has_tests: true, ..Part::default() }
+}
+
+fn escaped_size(text: &str) -> usize {
+    text.len() + 4 * text.matches(['"', '\'', '&', '<', '>', '#']).count()
 }
