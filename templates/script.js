@@ -4,7 +4,7 @@ const tests = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelector
   element,
   name: element.querySelector(".name")?.textContent ?? "",
   class: element.dataset.class ? [element.dataset.class] : [],
-  owner: element.dataset.owners?.split(" ").filter(Boolean) ?? [],
+  owner: element.dataset.owners?.split("\n").filter(Boolean) ?? [],
   fold: element instanceof HTMLDetailsElement ? element : element.querySelector("details"),
 }));
 
@@ -30,10 +30,11 @@ function startFilters(form) {
       test.element.hidden = !isChosen || !words.every((word) => test.name.toLowerCase().includes(word));
     }
     for (const group of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".cause, section"))) {
-      group.hidden = group.querySelector(".test") !== null && group.querySelector(".test:not([hidden])") === null;
+      // A note says what is not on the page, which may be just what was searched for.
+      group.hidden = group.querySelector(".test") !== null && !group.querySelector(".test:not([hidden]), p.note");
     }
     const shown = tests.filter((test) => !test.element.hidden).length;
-    form.querySelector("output")?.replaceChildren(shown < tests.length ? `${shown} of ${tests.length} tests` : "");
+    form.querySelector("output")?.replaceChildren(shown < tests.length ? `${shown} of ${tests.length} on this page` : "");
   }
 
   function writeAddress() {

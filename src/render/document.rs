@@ -69,6 +69,8 @@ pub struct Task<'a> {
     /// Short phrases that stand beside the label, and those on a line of their own.
     pub costs: Vec<String>,
     pub facts: Vec<String>,
+    /// For a filter. The phrases name them too.
+    pub owners: &'a [String],
     pub command: Option<&'a str>,
 }
 

@@ -192,6 +192,7 @@ pub fn test_task(test: &HealthTest) -> Task<'_> {
         history: Some(&test.history),
         costs: [setbacks].into_iter().chain(lost).collect(),
         facts: facts.into_iter().flatten().collect(),
+        owners: &test.owners,
         command: test.next_step.as_deref(),
     }
 }
@@ -205,6 +206,7 @@ pub fn slowdown_task(slow: &HealthSlowdown) -> Task<'_> {
         history: None,
         costs: [usual].into_iter().chain(phrases::owners(&slow.owners)).collect(),
         facts: Vec::new(),
+        owners: &slow.owners,
         command: slow.next_step.as_deref(),
     }
 }
@@ -228,6 +230,7 @@ pub fn quarantine_task(entry: &QuarantineEntry) -> Task<'_> {
         history: None,
         costs: costs.chain([brief(&entry.reason)]).collect(),
         facts: Vec::new(),
+        owners: entry.owner.as_slice(),
         command: entry.next_step.as_deref(),
     }
 }

@@ -49,13 +49,13 @@ test.afterEach(() => expect(trouble, "console messages and requests").toEqual([]
 
 test("search and filters narrow the grid, and a link shows the same view", async ({ page }) => {
   await page.goto(demo);
-  await expect(names(page)).toHaveCount(9);
+  await expect(names(page)).toHaveCount(12);
   await page.getByRole("searchbox").fill("CHECKOUT test_");
-  await expect(names(page)).toHaveCount(2);
+  await expect(names(page)).toHaveCount(3);
   await page.getByLabel("Class").selectOption("flaky");
   await page.getByLabel("Owner").selectOption("@shop/payments");
   await expect(names(page)).toHaveText([CARD]);
-  await expect(page.locator("output")).toHaveText("1 of 9 tests");
+  await expect(page.locator("output")).toHaveText("1 of 12 on this page");
   await names(page).click();
   await expect(page).toHaveURL(/open=/);
 
@@ -66,7 +66,14 @@ test("search and filters narrow the grid, and a link shows the same view", async
   await expect(page.getByText("gateway did not answer")).toBeVisible();
   await expect(page.getByRole("img", { name: "Its duration" })).toBeVisible();
   await page.getByLabel("Owner").selectOption("@shop/search");
-  await expect(page.locator("output")).toHaveText("0 of 9 tests");
+  await expect(page.locator("output")).toHaveText("0 of 12 on this page");
+  await expect(page.getByText("Not listed: 22 stable tests")).toBeVisible();
+});
+
+test("a link to an open test finds it on a phone", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 900 });
+  await page.goto(`${demo}#open=tests.test_cart::test_guest_cart_is_merged`);
+  await expect(page.locator("[open] summary")).toBeInViewport();
 });
 
 test("a cell tells its run, by pointer and by keyboard", async ({ page }) => {
