@@ -1,15 +1,14 @@
-//! The layouts of `health`, for the question "what do we fix first?", and of `quarantine`.
+//! The layout of `health`, for the question "what do we fix first?".
 
 use super::document::{Document, Headline, Listed, Section, Task, Tone};
 use super::extent::Extent;
 use super::layout::Layout;
 use super::phrases;
+use super::quarantine::quarantine_task;
 use crate::analysis::{BuildResult, Class, NOTABLE_SPEED_FACTOR, Trend};
-use crate::answer::{
-    Builds, Change, HealthAnswer, HealthSlowdown, HealthTest, QuarantineAnswer, QuarantineEntry,
-};
-use crate::policy::quarantine_status::{CLEAN_PASSES, QuarantineStatus};
-use crate::text::{brief, count};
+use crate::answer::{Builds, HealthAnswer, HealthSlowdown, HealthTest};
+use crate::policy::quarantine_status::QuarantineStatus;
+use crate::text::count;
 
 /// How many tests and how many of each other task fit one screen.
 const TESTS: usize = 4;
@@ -53,65 +52,6 @@ impl Layout for HealthAnswer {
             ],
         }
     }
-}
-
-impl Layout for QuarantineAnswer {
-    fn document(&self, extent: Extent) -> Document<'_> {
-        let config = self.config.as_deref().unwrap_or_default();
-        let Some(change) = self.change else {
-            let place = self
-                .config
-                .as_ref()
-                .map_or(": there is no config file".into(), |file| format!(" in {file}"));
-            let tasks = Listed::first(
-                extent.limit.unwrap_or(usize::MAX),
-                &self.quarantine,
-                quarantine_task,
-            );
-            return Document {
-                headline: Headline::Summary {
-                    tone: Tone::Plain,
-                    text: count(tasks.total, "quarantine") + &place,
-                },
-                notes: Vec::new(),
-                sections: vec![
-                    Section::Problems(Listed::first(extent.rows(), &self.problems, |problem| {
-                        problem
-                    })),
-                    Section::Tasks { title: "Quarantines", tasks },
-                ],
-            };
-        };
-        let note = |entry: &QuarantineEntry| {
-            let narrowed: String =
-                narrowing(entry).map(|pattern| format!(" ({pattern})")).collect();
-            let (test, until) = (entry.test.clone() + &narrowed, until(entry));
-            let over = if entry.status.is_some() { ", which is already past" } else { "" };
-            match change {
-                Change::Added => format!("Quarantined {test} in {config}, {until}{over}."),
-                Change::Renewed => {
-                    format!("Renewed the quarantine of {test} in {config}, {until}{over}.")
-                }
-                Change::Removed => format!("Removed the quarantine of {test} from {config}."),
-            }
-        };
-        let made = self.is_new_file.then(|| format!("There was no {config}, so it is new."));
-        let others = self
-            .overlapping
-            .iter()
-            .map(|pattern| format!("Another entry still matches it: {pattern}"));
-        let notes = self.quarantine.iter().map(note).chain(made).chain(others).collect();
-        Document { headline: Headline::None, notes, sections: Vec::new() }
-    }
-}
-
-fn narrowing(entry: &QuarantineEntry) -> impl Iterator<Item = String> {
-    let patterns = [("suite", &entry.suite), ("file", &entry.file), ("report", &entry.report)];
-    patterns.into_iter().filter_map(|(key, pattern)| Some(format!("{key} {}", pattern.as_ref()?)))
-}
-
-fn until(entry: &QuarantineEntry) -> String {
-    entry.expires.as_ref().map_or("with no end".into(), |day| format!("until {day}"))
 }
 
 /// Never 100 unless all are, nor 0 unless none is.
@@ -208,29 +148,5 @@ pub fn slowdown_task(slow: &HealthSlowdown) -> Task<'_> {
         facts: Vec::new(),
         owners: &slow.owners,
         command: slow.next_step.as_deref(),
-    }
-}
-
-pub fn quarantine_task(entry: &QuarantineEntry) -> Task<'_> {
-    let until = until(entry);
-    let (tone, why) = match entry.status {
-        Some(QuarantineStatus::Expired) => (Tone::Bad, format!("held {until}")),
-        Some(QuarantineStatus::Unused) => (Tone::Doubtful, "matches no recent test".into()),
-        Some(QuarantineStatus::Releasable) => {
-            (Tone::Good, format!("passed {CLEAN_PASSES} times in a row"))
-        }
-        Some(QuarantineStatus::Broken) => (Tone::Bad, "hides a test that keeps failing".into()),
-        Some(QuarantineStatus::Active) | None => (Tone::Quiet, until),
-    };
-    let costs = [why].into_iter().chain(narrowing(entry)).chain(entry.owner.clone());
-    Task {
-        name: &entry.test,
-        label: entry.status.map_or("quarantined".into(), |status| status.to_string()),
-        tone,
-        history: None,
-        costs: costs.chain([brief(&entry.reason)]).collect(),
-        facts: Vec::new(),
-        owners: entry.owner.as_slice(),
-        command: entry.next_step.as_deref(),
     }
 }

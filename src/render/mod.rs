@@ -12,6 +12,7 @@ pub mod junit;
 mod layout;
 pub mod markdown;
 mod phrases;
+mod quarantine;
 pub mod terminal;
 
 pub use extent::Extent;

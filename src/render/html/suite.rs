@@ -5,6 +5,7 @@ use super::part::Part;
 use super::{grid, sections};
 use crate::answer::HealthAnswer;
 use crate::render::document::{Cell, Column, Figure, Listed, Section, Table, TableKind, Tone};
+use crate::render::quarantine::quarantine_task;
 use crate::render::{health, phrases};
 use crate::text::count;
 
@@ -49,7 +50,7 @@ pub fn parts(answer: &HealthAnswer) -> Vec<Part> {
         Section::Remark { title: "Speed", text: health::speed(answer) },
         Section::Tasks {
             title: "Quarantines",
-            tasks: Listed::first(usize::MAX, &answer.quarantine, health::quarantine_task),
+            tasks: Listed::first(usize::MAX, &answer.quarantine, quarantine_task),
         },
     ];
     let above = (!answer.runs.is_empty())

@@ -1,11 +1,10 @@
 //! A whole run as one JUnit report, which is red whenever the gate is.
 
+mod xml;
+
 use std::io::{self, Write};
 
-use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
-
-use super::guard::{defuse_markup, is_unseen};
+use self::xml::{Child, Entry, OURS, write_suites};
 use crate::analysis::details;
 use crate::answer::{Check, Problem, WholeRun};
 use crate::model::{Case, CaseIndex, Fault, Level, Outcome, Scope};
@@ -13,31 +12,10 @@ use crate::policy::Status;
 use crate::policy::rules::MAX_FAILURES;
 use crate::runners;
 
-/// The suite and class of the cases that stand for rules and problems.
-const OURS: &str = "mcp-qa";
-
 pub struct Merged<'a> {
     pub whole: &'a WholeRun,
     pub checks: &'a [Check],
     pub problems: &'a [Problem],
-}
-
-/// A test, a rule or a problem.
-#[derive(Default)]
-struct Entry<'a> {
-    classname: &'a str,
-    name: &'a str,
-    file: &'a str,
-    seconds: Option<f64>,
-    children: Vec<Child>,
-}
-
-struct Child {
-    element: &'static str,
-    kind: String,
-    message: String,
-    text: String,
-    seconds: Option<f64>,
 }
 
 pub fn write(merged: &Merged, out: &mut impl Write) -> io::Result<()> {
@@ -143,103 +121,4 @@ fn child(element: &'static str, fault: Option<&Fault>, details: String) -> Child
     let parts: Vec<&str> =
         news.chain([&details]).map(String::as_str).filter(|part| !part.is_empty()).collect();
     Child { element, kind, text: parts.join("\n\n"), message, seconds: None }
-}
-
-fn write_suites(
-    suites: Vec<(&str, Vec<Entry>)>,
-    seconds: Option<f64>,
-    started: Option<&str>,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let mut xml = Writer::new_with_indent(out, ' ', 2);
-    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    let all = suites.iter().flat_map(|(_, entries)| entries);
-    xml.write_event(Event::Start(header("testsuites", all, seconds, [("name", OURS)])))?;
-    for (name, entries) in &suites {
-        let seconds = entries.iter().filter_map(|entry| entry.seconds).reduce(|a, b| a + b);
-        let more = [("name", *name), ("timestamp", started.unwrap_or_default())];
-        xml.write_event(Event::Start(header("testsuite", entries.iter(), seconds, more)))?;
-        entries.iter().try_for_each(|entry| write_entry(entry, &mut xml))?;
-        xml.write_event(Event::End(BytesStart::new("testsuite").to_end()))?;
-    }
-    xml.write_event(Event::End(BytesStart::new("testsuites").to_end()))?;
-    xml.into_inner().write_all(b"\n")
-}
-
-fn header<'a, const N: usize>(
-    element: &'static str,
-    entries: impl Iterator<Item = &'a Entry<'a>> + Clone,
-    seconds: Option<f64>,
-    more: [(&str, &str); N],
-) -> BytesStart<'static> {
-    let having = |element| {
-        entries
-            .clone()
-            .filter(move |entry| entry.children.iter().any(|child| child.element == element))
-    };
-    let counts = [
-        entries.clone().count(),
-        having("failure").count(),
-        having("error").count(),
-        having("skipped").count(),
-    ];
-    let counts = counts.map(|count| count.to_string());
-    let counts = ["tests", "failures", "errors", "skipped"]
-        .into_iter()
-        .zip(counts.iter().map(String::as_str));
-    tag(element, more.into_iter().chain(counts), seconds)
-}
-
-fn write_entry(entry: &Entry, xml: &mut Writer<impl Write>) -> io::Result<()> {
-    let names = [("classname", entry.classname), ("name", entry.name), ("file", entry.file)];
-    let case = tag("testcase", names, entry.seconds);
-    if entry.children.is_empty() {
-        return xml.write_event(Event::Empty(case));
-    }
-    xml.write_event(Event::Start(case.borrow()))?;
-    for Child { element, kind, message, text, seconds } in &entry.children {
-        let mut tags = vec![tag(element, [("message", &**message), ("type", kind)], *seconds)];
-        // As Surefire has it, whose element this is.
-        tags.extend((*element == "flakyFailure").then(|| BytesStart::new("stackTrace")));
-        tags.iter().try_for_each(|tag| xml.write_event(Event::Start(tag.borrow())))?;
-        xml.write_event(Event::Text(BytesText::from_escaped(escape(text, false))))?;
-        tags.iter().rev().try_for_each(|tag| xml.write_event(Event::End(tag.to_end())))?;
-    }
-    xml.write_event(Event::End(case.to_end()))
-}
-
-/// Empty attributes are left out, but for a name, which many readers insist on.
-fn tag<'a>(
-    element: &'static str,
-    attributes: impl IntoIterator<Item = (&'a str, &'a str)>,
-    seconds: Option<f64>,
-) -> BytesStart<'static> {
-    let mut content = element.to_owned();
-    for (key, value) in
-        attributes.into_iter().filter(|(key, value)| !value.is_empty() || *key == "name")
-    {
-        content.extend([" ", key, "=\"", &escape(value, true), "\""]);
-    }
-    let seconds = seconds.filter(|seconds| seconds.is_finite());
-    content.extend(seconds.map(|seconds| format!(" time=\"{}\"", (seconds * 1e6).round() / 1e6)));
-    BytesStart::from_content(content, element.len())
-}
-
-/// Reads back as the same text, but for the characters that XML cannot hold at all.
-fn escape(text: &str, is_attribute: bool) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '"' if is_attribute => escaped += "&quot;",
-            '\n' | '\t' if !is_attribute => escaped.push(character),
-            '\n' | '\t' | '\r' => escaped += &format!("&#{};", u32::from(character)),
-            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => escaped.extend(character.escape_default()),
-            _ if is_unseen(character) => escaped += &format!("&#{};", u32::from(character)),
-            _ => escaped.push(character),
-        }
-    }
-    defuse_markup(&escaped)
 }
