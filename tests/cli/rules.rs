@@ -194,3 +194,14 @@ fn a_slower_namesake_does_not_hide_a_slowdown() {
     let health = project.write("runs/12.xml", "<testsuite/>").json("health runs");
     assert_eq!(health["slowdowns"][0]["usual_seconds"], 1.0);
 }
+
+#[test]
+fn a_folder_that_is_judged_is_still_the_history_of_this_build() {
+    let mut project = Project::new();
+    project.builds(1, "main", "PP PP PP").builds(4, "main", "R-").builds(4, "main", "-P");
+    assert_eq!(
+        project.gate("h --history h --max-new-flaky 0"),
+        "fail max_new_flaky other_recordings"
+    );
+    assert_eq!(project.json("gate h --history h")["runs_analyzed"], 4);
+}

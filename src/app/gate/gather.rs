@@ -9,6 +9,7 @@ use super::history;
 use super::own_run::OwnRun;
 use super::paths::{self, Reading};
 use super::request::Plan;
+use super::stray_recordings;
 use crate::analysis::Snapshot;
 use crate::app::ending::Ending;
 use crate::app::load::Loader;
@@ -42,6 +43,7 @@ pub fn read_paths(plan: &Plan, loader: &Loader, context: &Context) -> Result<Sub
     let mut problems = Vec::new();
     let found = paths::find(plan, loader, context, &mut problems)?;
     let (mut files, matched) = (found.real_paths(), found.parts());
+    let unjudged = stray_recordings::of_other_builds(&found, plan, loader);
     let reading = paths::read(found, plan, loader, context)?;
     let ending = Ending {
         exit_codes: plan.request.exit_code.clone(),
@@ -49,6 +51,9 @@ pub fn read_paths(plan: &Plan, loader: &Loader, context: &Context) -> Result<Sub
         reruns: loader.reruns(&plan.request.rerun.0, &mut files)?,
         finish: Finish::Unknown,
     };
+    for file in &unjudged {
+        files.remove(file);
+    }
     Ok(Subject { reading, ending, files, problems })
 }
 

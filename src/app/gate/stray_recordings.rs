@@ -1,5 +1,7 @@
 //! Recordings among the gate's own paths that are not of the run to be judged.
 
+use std::path::PathBuf;
+
 use super::request::Plan;
 use crate::app::load::Loader;
 use crate::app::{Context, Error};
@@ -110,4 +112,21 @@ fn other_variant(
         ));
     }
     Ok(Some(Problem::new(Code::OtherRecordings, cause).in_report(&name)))
+}
+
+/// The files of the other builds that lie beside this one's recordings. They are not judged, and so
+/// may be its history.
+pub fn of_other_builds(found: &Found, plan: &Plan, loader: &Loader) -> Vec<PathBuf> {
+    let Some(own_id) = plan.own_run_id().filter(|_| !plan.history().is_empty()) else {
+        return Vec::new();
+    };
+    let files: Vec<File> = found.files().filter(|file| file.is_recording()).cloned().collect();
+    let builds =
+        loader.reader.headers(&files).into_iter().zip(files).filter_map(|(header, file)| {
+            let header = header.ok()?;
+            let is_seen = header.recorded.as_ref()?.variant.as_deref() == loader.variant;
+            is_seen.then_some((header.run_id()? == own_id, file.real))
+        });
+    let (own, others): (Vec<_>, Vec<_>) = builds.partition(|(is_own, _)| *is_own);
+    others.into_iter().filter(|_| !own.is_empty()).map(|(_, path)| path).collect()
 }
