@@ -62,18 +62,17 @@ pub fn prepare(
 }
 
 /// After a usage error the inputs are not known. So of the files that `words` name for an output,
-/// only those are cleared that hold an earlier answer and are not named twice.
+/// only those are cleared that hold an earlier answer and are not named for anything else.
 pub fn clear_earlier_answers(words: &[OsString]) {
     let words: Vec<&str> =
         words.iter().filter_map(|word| word.to_str()).take_while(|word| *word != "--").collect();
-    let apart = words.windows(2).filter(|pair| pair[0] == "--output").map(|pair| (pair[1], 1));
-    let joined = words.iter().filter_map(|word| Some((word.strip_prefix("--output=")?, 0)));
-    let paths = apart
-        .chain(joined)
-        .filter(|(path, times)| words.iter().filter(|word| *word == path).count() == *times);
-    for file in paths
-        .flat_map(|(path, _)| OutputFile::at(path.into()))
-        .filter(|file| is_our_answer(&file.path))
+    let is_output = |index: &usize| *index > 0 && words[index - 1] == "--output";
+    let (apart, others): (Vec<usize>, Vec<usize>) = (0..words.len()).partition(is_output);
+    let joined = words.iter().filter_map(|word| word.strip_prefix("--output="));
+    let paths = apart.into_iter().map(|index| words[index]).chain(joined);
+    let paths = paths.filter(|path| others.iter().all(|other| words[*other] != *path));
+    for file in
+        paths.flat_map(|path| OutputFile::at(path.into())).filter(|file| is_our_answer(&file.path))
     {
         let _ = clear(&file);
     }
@@ -88,12 +87,14 @@ fn is_our_answer(path: &Path) -> bool {
 
 /// Opens the file for writing without changing it, or makes it. Returns whether it was made.
 fn try_out(path: &Path) -> io::Result<bool> {
+    // First, since `new/../report.xml` names no file until `new` is there.
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
     match fs::metadata(path) {
         // Opening a pipe would wait for its reader, and closing it would end that.
         Ok(file) if !file.is_file() && !file.is_dir() => Ok(false),
         Ok(_) => File::options().append(true).open(path).map(|_| false),
         // In a directory, an empty JSON file counts as a report, and one like ours does not.
-        Err(_) => create(path)?.write_all(b"{}").map(|()| true),
+        Err(_) => File::create(path)?.write_all(b"{}").map(|()| true),
     }
 }
 

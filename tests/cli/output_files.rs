@@ -31,6 +31,7 @@ fn no_input_is_written_over_and_no_output_becomes_one() {
     let before = project.read("r.xml");
     for arguments in [
         "gate r.xml --output ./r.xml",
+        "gate r.xml --output new/../r.xml",
         "parse . --output new.xml",
         "gate r.xml --output runs/3.xml",
         "parse *.xml --output new.xml",
@@ -152,9 +153,13 @@ fn no_green_file_outlives_a_refused_command() {
     project.set("GITHUB_OUTPUT=github").report("r.xml", "P");
     let gate =
         "gate r.xml --ci github --output a.xml --output=a.html --output a.md --output a.json";
-    for (mistake, config) in
-        [("--exit-code", ""), ("--output r.xml", ""), ("--output r.xml/a.md", ""), ("", "[gate")]
-    {
+    for (mistake, config) in [
+        ("--exit-code", ""),
+        ("--output a.xml --exit-code", ""),
+        ("--output r.xml", ""),
+        ("--output r.xml/a.md", ""),
+        ("", "[gate"),
+    ] {
         project.write("mcp-qa.toml", "").run(gate).success();
         project.write("mcp-qa.toml", config).run(&format!("{gate} {mistake}")).code(2);
         assert!(project.read("a.xml").contains("not_judged"), "{mistake}");
@@ -162,7 +167,10 @@ fn no_green_file_outlives_a_refused_command() {
             ["a.html", "a.md", "a.json"].iter().all(|file| !project.path(file).exists()),
             "{mistake}"
         );
-        assert_eq!(project.read("github").ends_with("decision=error\n"), mistake != "--exit-code");
+        assert_eq!(
+            project.read("github").ends_with("decision=error\n"),
+            !mistake.ends_with("--exit-code")
+        );
     }
 }
 
