@@ -25,7 +25,7 @@ pub fn trend(steps: &[Step]) -> Option<Trend> {
     if chance_of_at_least(older.max(newer), older + newer, half) < CHANCE {
         return Some(if newer > older { Trend::Worse } else { Trend::Better });
     }
-    (older + newer >= FEWEST_SETBACKS).then_some(Trend::Steady)
+    (setbacks(steps) >= FEWEST_SETBACKS).then_some(Trend::Steady)
 }
 
 /// The chance that `least` or more of `all` setbacks fall into one given half: Fisher's exact test.
@@ -73,6 +73,7 @@ mod tests {
             ("PPPPPPPPFFFF", Some(Trend::Worse)),
             ("RRFRPPPPPPPPP", Some(Trend::Better)),
             ("PFPFPPFPFPFP", Some(Trend::Steady)),
+            ("PFPFPFPFPFP", Some(Trend::Steady)),
             ("FFFFFFFFFF", Some(Trend::Steady)),
             ("PPPPPPPPPFPF", None),
             ("PPPPFFFF", None),
