@@ -65,13 +65,19 @@ impl<'a> Packages<'a> {
         let modules =
             modules.flat_map(|path| [".rs", "/mod.rs"].map(|end| format!("{root}/{path}{end}")));
         let mut files = modules.chain(mains.map(|main| format!("{root}{main}")));
-        files.find(|file| !file.contains("..") && self.workspace.checkout.join(file).is_file())
+        let is_there = |file: &String| {
+            self.workspace
+                .resolve(&self.workspace.checkout.join(file))
+                .is_ok_and(|real| real.is_file())
+        };
+        files.find(|file| !file.contains("..") && is_there(file))
     }
 }
 
 fn go_functions(workspace: &Workspace, folder: &str) -> HashMap<String, String> {
     let mut functions = HashMap::default();
-    let entries = workspace.checkout.join(folder).read_dir().into_iter().flatten().flatten();
+    let real = workspace.resolve(&workspace.checkout.join(folder));
+    let entries = real.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
     let mut names: Vec<_> =
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     names.sort_unstable();

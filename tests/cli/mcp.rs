@@ -124,3 +124,20 @@ async fn a_suites_health_fits_an_agent_however_many_owners_there_are() {
         assert!(result.len() < 8192 && result.contains("@shop/team-0"), "{tool}: {}", result.len());
     }
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_tests_file_is_not_looked_for_behind_a_link_that_leaves_the_root() {
+    let project = Project::new();
+    project
+        .write("out/lib.rs", "")
+        .write("root/Cargo.toml", "[package]\nname = 'm'")
+        .report("root/r.xml", "F");
+    std::os::unix::fs::symlink("../out", project.path("root/src")).unwrap();
+    let agent = Agent::start(&project, "mcp --root root").await;
+    let health = agent.call("suite_health", json!({"path_glob": "r.xml"})).await.unwrap();
+    assert_eq!(
+        (&health["tests"][0]["id"], health["tests"][0].get("file")),
+        (&json!("m::t0"), None)
+    );
+}
