@@ -73,15 +73,15 @@ impl Setbacks {
         self.cases.extend(other.cases);
     }
 
-    /// Whether a test failed with no recorded excuse.
-    pub fn has_culprit(&self) -> bool {
-        self.cases.iter().any(|case| case.stands)
+    /// The tests that failed with no recorded excuse.
+    pub fn culprits(&self) -> impl Iterator<Item = TestId> {
+        self.cases.iter().filter(|case| case.stands).map(|case| case.id)
     }
 
     /// The decision that was recorded, or else what a gate with no rules of its own would decide.
     pub fn result(&self, run: &Snapshot) -> BuildResult {
         let recorded = run.info.recorded.as_ref().and_then(|recorded| recorded.decision);
-        let is_sound = || run.outline.is_finished(&[]) && !self.has_culprit();
+        let is_sound = || run.outline.is_finished(&[]) && self.culprits().next().is_none();
         if !recorded.map_or_else(is_sound, |decision| decision == Decision::Pass) {
             BuildResult::Red
         } else if self.cases.iter().any(|case| !case.stands) {

@@ -1,5 +1,7 @@
 //! A suite's successive runs, read in as much detail as a command needs.
 
+use foldhash::HashSet;
+
 use super::load::Past;
 use super::runs_request::RunsRequest;
 use super::{Context, Error};
@@ -96,12 +98,20 @@ impl Suite {
     }
 
     /// The tests of the newest `runs`, each as the newest run that holds its id lists it. A run
-    /// without tests, as when the build did not compile, is passed over.
+    /// without tests, as when the build did not compile, is passed over, and the attempts at one
+    /// build count once, since a later one may hold only some shards.
     pub fn listings(&self, runs: usize) -> Vec<Listing<'_>> {
         let mut newest_holder = vec![None; self.ids.len()];
         let mut listings = Vec::new();
-        let rosters = self.rosters.iter().rev().filter(|roster| roster.listings().next().is_some());
-        for (age, roster) in rosters.take(runs).enumerate() {
+        let mut builds = HashSet::default();
+        for (age, (roster, run)) in self.rosters.iter().zip(&self.history.runs).rev().enumerate() {
+            let build = run.info.run_id().ok_or(age);
+            if roster.listings().next().is_none()
+                || builds.len() == runs && !builds.contains(&build)
+            {
+                continue;
+            }
+            builds.insert(build);
             let named =
                 roster.listings().map(|test| Listing { id: self.aliases.newest(test.id), ..test });
             listings.extend(

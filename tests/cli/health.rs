@@ -165,3 +165,20 @@ fn a_go_parent_is_left_to_its_subtest_and_a_red_without_a_test_is_named() {
     );
     assert!(table.contains("1 build failed on a rule or a problem"), "{table}");
 }
+
+#[test]
+fn an_attempt_that_reruns_only_one_shard_leaves_the_other_red() {
+    let mut project = Project::new();
+    project.builds(1, "main", "PP PP FF");
+    for attempt in 2..=6 {
+        project
+            .report("r.xml", "-P")
+            .run(&format!("record r.xml --into h --attempt {attempt}"))
+            .success();
+    }
+    let health = project.json("health h");
+    assert_eq!(health["builds"], json!({"green": 2, "red": 6, "rescued": 0}));
+    assert_eq!(each(&health["tests"], "id"), ["m::t0", "m::t1"]);
+    project.report("r.xml", "P-").run("record r.xml --into h --attempt 7").success();
+    assert_eq!(project.json("health h")["builds"]["green"], 3);
+}

@@ -20,7 +20,7 @@ use crate::answer::{
     Builds, HealthAnswer, HealthRun, Problem, RunMention, SCHEMA_VERSION, Summary,
 };
 use crate::checkout::{Owners, TestFiles};
-use crate::model::{self, Code};
+use crate::model::{self, Code, TestId};
 use crate::policy::{Quarantine, RECENT_RUNS, always_retried, is_always_retried};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -132,13 +132,30 @@ pub(super) fn assess(
 }
 
 fn runs(suite: &Suite) -> Vec<HealthRun> {
+    // A later attempt may run only some shards, and the failures of the others still stand.
+    let mut culprits_by_build: HashMap<&str, Vec<TestId>> = HashMap::default();
     let runs = suite.history.runs.iter().zip(&suite.setbacks).zip(&suite.history.outages);
-    let runs = runs.map(|((run, setbacks), is_outage)| HealthRun {
-        run: RunMention::of(&run.info),
-        result: setbacks.result(run),
-        is_outage: *is_outage,
-        seconds: setbacks.run_seconds,
-        has_culprit: setbacks.has_culprit(),
+    let runs = runs.map(|((run, setbacks), is_outage)| {
+        let build = run.info.run_id();
+        let mut culprits =
+            build.and_then(|build| culprits_by_build.remove(build)).unwrap_or_default();
+        culprits.retain(|test| !run.mark(*test).is_execution());
+        let result = if culprits.is_empty() { setbacks.result(run) } else { BuildResult::Red };
+        culprits.extend(
+            setbacks
+                .culprits()
+                .filter(|_| result == BuildResult::Red)
+                .map(|test| suite.aliases.newest(test)),
+        );
+        let has_culprit = !culprits.is_empty();
+        culprits_by_build.extend(build.map(|build| (build, culprits)));
+        HealthRun {
+            run: RunMention::of(&run.info),
+            result,
+            is_outage: *is_outage,
+            seconds: setbacks.run_seconds,
+            has_culprit,
+        }
     });
     runs.collect()
 }
