@@ -27,8 +27,10 @@ impl Layout for HealthAnswer {
             .iter()
             .filter(|test| test.classification != Class::Recovered && !test.only_echoes_subtests)
             .collect();
-        let undecided =
-            self.quarantine.iter().filter(|entry| entry.status != Some(QuarantineStatus::Active));
+        let undecided = self
+            .quarantine
+            .iter()
+            .filter(|entry| entry.status.is_some_and(|status| status != QuarantineStatus::Active));
         let undecided: Vec<_> = undecided.collect();
         let note = format!("{} {}.", source(self), phrases::classes(&self.summary));
         let tasks = |title, tasks| Section::Tasks { title, tasks };

@@ -103,6 +103,8 @@ fn each_quarantine_has_the_first_status_that_holds() {
     assert_eq!(each(listed, "test"), ["m::t3", "m::gone", "m::t0", "m::t1", "m::t*", "m::t2"]);
     let statuses = ["expired", "unused", "releasable", "broken", "broken", "active"];
     assert_eq!(each(listed, "status"), statuses);
+    let without_tests = project.write("empty.xml", "<testsuite/>").json("health empty.xml");
+    assert_eq!(each(&without_tests["quarantine"], "status").concat(), "expired");
 }
 
 #[test]

@@ -20,6 +20,11 @@ pub fn review_quarantines(
         let tests: Vec<_> = tests.into_iter().map(|index| recent[index]).collect();
         let Review { status, is_needless, broken } =
             review(entry, &tests, &suite.history, context.today());
+        if recent.is_empty() {
+            // With no test at all to go by, no entry is known to be unused.
+            let status = Some(status).filter(|status| *status == QuarantineStatus::Expired);
+            return QuarantineEntry { status, ..entry.into() };
+        }
         let next_step = match broken {
             _ if is_needless => steps.release(entry),
             Some(test) => steps.explain(suite.ids.get(test)),
