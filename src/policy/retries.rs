@@ -6,7 +6,7 @@ use super::evidence::Evidence;
 use super::flaky::with_one_title;
 use super::past::Past;
 use super::quarantine::Quarantine;
-use crate::analysis::{Step, Trail, families, without_breakages};
+use crate::analysis::{BREAKAGE, Step, Trail, families};
 use crate::model::{Case, Code, Mark, Problem, RunInfo};
 use crate::text::{count, some_of};
 
@@ -50,10 +50,15 @@ fn has_flaked(trail: Trail, judged: &RunInfo, past: &Past) -> bool {
         .zip(line.runs)
         .filter(|(_, run)| is_same_code(&run.info))
         .for_each(|(mark, _)| *mark = Mark::Absent);
-    let (mut steps, _) = past.history.steps(&marks);
-    // Reds that no pass followed are a breakage, which this retry may only be hiding.
-    steps.truncate(steps.iter().rposition(|step| *step != Step::Failed).map_or(0, |last| last + 1));
-    without_breakages(&steps).any(|index| steps[index] != Step::Passed)
+    let (steps, _) = past.history.steps(&marks);
+    let stretches: Vec<&[Step]> = steps.chunk_by(|a, b| a == b).collect();
+    // Reds at either end may be part of a longer breakage, which this retry may only be hiding.
+    let is_flake = |(index, stretch): (usize, &&[Step])| match stretch[0] {
+        Step::Passed => false,
+        Step::Retried | Step::FailedOnPassingCommit => true,
+        Step::Failed => stretch.len() < BREAKAGE && index > 0 && index + 1 < stretches.len(),
+    };
+    stretches.iter().enumerate().any(is_flake)
 }
 
 pub fn problem(evidence: &Evidence) -> Option<Problem> {

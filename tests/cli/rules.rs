@@ -205,3 +205,13 @@ fn a_folder_that_is_judged_is_still_the_history_of_this_build() {
     );
     assert_eq!(project.json("gate h --history h")["runs_analyzed"], 4);
 }
+
+#[test]
+fn no_breakage_is_a_flake_however_it_is_cut_or_repeated() {
+    for (runs, flags) in [("P F F F F F P", "--last 3"), ("F F F P F F F P", ""), ("F P P", "")] {
+        let project = Project::new();
+        project.runs(runs).report("r.xml", "R");
+        let gate = format!("r.xml --history runs --max-new-flaky 0 {flags}");
+        assert_eq!(project.gate(&gate), "fail max_new_flaky", "{runs}");
+    }
+}
