@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::classify::{BREAKAGE, Finding, Method, Step, classify};
+use super::median::median;
 use super::snapshot::Snapshot;
 use crate::model::{Code, Mark, Problem, TestId};
 use crate::runs::mostly_repeat;
@@ -89,6 +90,11 @@ impl History {
     }
 }
 
+/// How many of the newest executions in a row have this mark.
+pub fn in_a_row<'a>(marks: impl DoubleEndedIterator<Item = &'a Mark>, of: Mark) -> usize {
+    marks.rev().filter(|mark| mark.is_execution()).take_while(|mark| **mark == of).count()
+}
+
 /// Warns if these runs look like the shards of one.
 pub fn unrelated(runs: &[Snapshot], id_count: usize) -> Option<Problem> {
     let held = runs.iter().filter(|run| run.tests().next().is_some());
@@ -115,9 +121,7 @@ fn outages(runs: &[Snapshot], id_count: usize) -> Vec<bool> {
         *recovery = (healed, f64::from(healed) / f64::from(executed.max(1)));
     }
     let mut shares: Vec<f64> = recoveries.iter().map(|(_, share)| *share).collect();
-    shares.sort_by(f64::total_cmp);
-    let middle = |index: usize| shares.get(index / 2).copied().unwrap_or(0.0);
-    let median = f64::midpoint(middle(runs.len().saturating_sub(1)), middle(runs.len()));
-    let is_outage = |(healed, share)| healed >= 5 && share >= 0.1 && share >= 3.0 * median;
+    let usual = median(&mut shares).unwrap_or(0.0);
+    let is_outage = |(healed, share)| healed >= 5 && share >= 0.1 && share >= 3.0 * usual;
     recoveries.into_iter().map(is_outage).collect()
 }

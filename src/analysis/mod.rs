@@ -7,6 +7,7 @@ mod details;
 mod groups;
 mod history;
 mod marks;
+mod median;
 mod outline;
 mod roster;
 mod shards;
@@ -24,13 +25,13 @@ pub use costs::{BuildResult, Cost, Setbacks, add_seconds, costs};
 pub use course::{Trend, onset, trend};
 pub use details::details;
 pub use groups::group_by_cause;
-pub use history::{History, unrelated};
+pub use history::{History, in_a_row, unrelated};
+pub use median::median;
 pub use outline::{Outline, final_failure};
 pub use roster::{Listing, Roster, Scopes};
 pub use shards::deal;
 pub use slowdowns::{
-    FEWEST_PASSES, LOSS_TO_GATE, LOSS_TO_REPORT, NOTABLE_SPEED_FACTOR, Slowdowns, Timing, median,
-    slowdowns,
+    FEWEST_PASSES, LOSS_TO_GATE, LOSS_TO_REPORT, NOTABLE_SPEED_FACTOR, Slowdowns, Timing, slowdowns,
 };
 pub use snapshot::Snapshot;
 pub use subtests::families;

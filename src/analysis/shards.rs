@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::slowdowns::median;
+use super::median::median;
 
 /// A unit's usual time is the median of this many of its newest runs.
 const RUNS: usize = 20;

@@ -1,5 +1,6 @@
 //! Tests that took much longer than they usually do. `docs/health.md` gives the method.
 
+use super::median::median;
 use super::snapshot::Snapshot;
 use crate::model::{Ids, TestId};
 use crate::runs::Namesake;
@@ -81,12 +82,6 @@ fn speed_factor(tests: &[Timing]) -> f64 {
     let mut ratios: Vec<f64> = yardsticks.map(|test| test.seconds / test.usual_seconds).collect();
     let factor = median(&mut ratios).filter(|_| ratios.len() >= FEWEST_YARDSTICKS);
     factor.unwrap_or(1.0).clamp(SPEED_FACTORS.0, SPEED_FACTORS.1)
-}
-
-/// It sorts the values.
-pub fn median(values: &mut [f64]) -> Option<f64> {
-    values.sort_unstable_by(f64::total_cmp);
-    Some(f64::midpoint(*values.get(values.len() / 2)?, values[(values.len() - 1) / 2]))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::evidence::Ruling;
 use super::past::Past;
 use crate::analysis::{
-    ALPHA, Class, History, Step, Trail, classify, ending_chance, without_breakages,
+    ALPHA, Class, History, Step, Trail, classify, ending_chance, in_a_row, without_breakages,
 };
 use crate::model::{Case, CaseIndex, Fingerprint, Mark, Report, Run};
 use crate::runners::Repeat;
@@ -85,10 +85,6 @@ fn streak(marks: &[Mark], history: &History, own_branch: &[Mark]) -> usize {
         .iter()
         .zip(earlier)
         .filter(|(_, run)| branch.is_some() && run.info.branch.as_ref() == branch);
-    let anywhere = last_reds(marks.iter()) + last_reds(own_branch.iter());
-    1 + last_reds(on_branch.map(|(mark, _)| mark)).max(anywhere)
-}
-
-fn last_reds<'a>(marks: impl DoubleEndedIterator<Item = &'a Mark>) -> usize {
-    marks.rev().filter(|mark| mark.is_execution()).take_while(|mark| **mark == Mark::Failed).count()
+    let anywhere = in_a_row(marks.iter(), Mark::Failed) + in_a_row(own_branch.iter(), Mark::Failed);
+    1 + in_a_row(on_branch.map(|(mark, _)| mark), Mark::Failed).max(anywhere)
 }

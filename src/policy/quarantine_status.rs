@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use jiff::civil::Date;
 
 use super::quarantine::Quarantine;
-use crate::analysis::{BREAKAGE, History, Listing, Trail};
+use crate::analysis::{BREAKAGE, History, Listing, Trail, in_a_row};
 use crate::model::{Ids, Mark, TestId, enum_with_names};
 
 /// A test may leave its quarantine after this many passes in a row at the first try.
@@ -53,8 +53,7 @@ pub fn tests_of(entries: &[Quarantine], tests: &[Listing], ids: &Ids) -> Vec<Vec
 pub fn review(entry: &Quarantine, tests: &[Listing], history: &History, today: Date) -> Review {
     let ends_in = |test: &Listing, mark: Mark, times: usize| {
         let marks = Trail::of(test.id, test.scope, history).marks(&history.runs);
-        let executions = marks.into_iter().rev().filter(|mark| mark.is_execution());
-        executions.take(times).filter(|other| *other == mark).count() == times
+        in_a_row(marks.iter(), mark) >= times
     };
     let is_needless = tests.iter().all(|test| ends_in(test, Mark::Passed, CLEAN_PASSES));
     let broken =

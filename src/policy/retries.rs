@@ -6,7 +6,7 @@ use super::evidence::Evidence;
 use super::flaky::with_one_title;
 use super::past::Past;
 use super::quarantine::Quarantine;
-use crate::analysis::{BREAKAGE, Step, Trail, families};
+use crate::analysis::{BREAKAGE, Step, Trail, families, in_a_row};
 use crate::model::{Case, Code, Mark, Problem, RunInfo};
 use crate::text::{count, some_of};
 
@@ -75,8 +75,7 @@ pub fn problem(evidence: &Evidence) -> Option<Problem> {
 }
 
 pub fn is_always_retried(marks: &[Mark]) -> bool {
-    let executions = marks.iter().rev().filter(|mark| mark.is_execution());
-    executions.take(ALWAYS).filter(|mark| **mark == Mark::Retried).count() == ALWAYS
+    in_a_row(marks.iter(), Mark::Retried) >= ALWAYS
 }
 
 pub fn always_retried(tests: &[&str]) -> Option<Problem> {

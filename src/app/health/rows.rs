@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use foldhash::HashMap;
 
-use crate::analysis::{BREAKAGE, Class, Cost, Finding, Listing, Timing, trend};
+use crate::analysis::{BREAKAGE, Class, Cost, Finding, Listing, Timing, in_a_row, trend};
 use crate::answer::{HealthSlowdown, HealthTest};
 use crate::app::next_step::{NextSteps, suspects};
 use crate::app::suite::{Detail, Suite, since};
@@ -121,8 +121,7 @@ impl Rows<'_> {
 
     /// It turns builds red by itself and outside outages, and does not look broken.
     fn is_worth_a_quarantine(&self, test: &HealthTest, marks: &[Mark], cost: &Cost) -> bool {
-        let executions = marks.iter().rev().filter(|mark| mark.is_execution());
-        let red_streak = executions.take_while(|mark| **mark == Mark::Failed).count();
+        let red_streak = in_a_row(marks.iter(), Mark::Failed);
         let is_culprit = cost.red_runs.iter().any(|run| !self.suite.history.outages[*run]);
         is_culprit && !test.only_echoes_subtests && !test.quarantined && red_streak < BREAKAGE
     }
