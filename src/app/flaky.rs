@@ -74,7 +74,7 @@ pub(super) fn classify(
         overview.is_filtered = !request.class.is_empty();
         Box::new(overview)
     });
-    let is_quarantined = suite.quarantined(quarantine, &suite.culprits(usize::MAX), context);
+    let is_quarantined = suite.quarantined(quarantine, &suite.row_listings(usize::MAX), context);
     let rows = history.tests().into_iter().map(|id| row(id, is_quarantined[id.index()], suite));
     let mut tests: Vec<_> = rows.collect();
     let summary = Summary::of(tests.iter().map(|test| test.classification));

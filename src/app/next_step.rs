@@ -60,7 +60,7 @@ impl NextSteps<'_> {
     }
 }
 
-/// Lists the commits that one of broke a test.
+/// Lists the commits between the two runs. One of them broke the test.
 pub fn suspects(last_pass: &RunMention, first_red: &RunMention) -> Option<String> {
     let hash = |run: &RunMention| {
         let is_hash =

@@ -15,7 +15,7 @@ use crate::policy::quarantine_status::tests_of;
 use crate::runs::{Aliases, Order, RunLike};
 
 /// Each keeps all that the one before it does, and more.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
     Marks,
     /// Each test's suite and file, which quarantines and owners go by.
@@ -27,13 +27,13 @@ pub enum Detail {
 }
 
 /// What is kept of one run.
-pub struct Kept {
+pub struct RunDetails {
     snapshot: Snapshot,
     roster: Roster,
     setbacks: Setbacks,
 }
 
-impl Kept {
+impl RunDetails {
     pub fn of(run: &Run, detail: Detail, scopes: &Scopes) -> Self {
         let (snapshot, setbacks) = match detail {
             Detail::Marks | Detail::Listings => (Snapshot::of(run), Setbacks::default()),
@@ -45,7 +45,7 @@ impl Kept {
     }
 }
 
-impl RunLike for Kept {
+impl RunLike for RunDetails {
     fn info(&self) -> &RunInfo {
         self.snapshot.info()
     }
@@ -76,7 +76,7 @@ pub struct Suite {
 impl Suite {
     pub fn read(request: &RunsRequest, detail: Detail, context: &Context) -> Result<Self, Error> {
         let (loader, scopes) = (request.loader(context), Scopes::default());
-        let past = request.read(&loader, context, |run| Kept::of(&run, detail, &scopes))?;
+        let past = request.read(&loader, context, |run| RunDetails::of(&run, detail, &scopes))?;
         Ok(Self::new(past, detail, loader.reader.into_ids(), request.method()))
     }
 
@@ -86,9 +86,9 @@ impl Suite {
         Self::new(past, Detail::Marks, Ids::default(), method)
     }
 
-    pub fn new(past: Past<Kept>, detail: Detail, ids: Ids, method: Method) -> Self {
+    pub fn new(past: Past<RunDetails>, detail: Detail, ids: Ids, method: Method) -> Self {
         let Past { runs, order, mut problems, .. } = past;
-        let parts = runs.into_iter().map(|kept| (kept.snapshot, kept.roster, kept.setbacks));
+        let parts = runs.into_iter().map(|run| (run.snapshot, run.roster, run.setbacks));
         let (mut snapshots, rosters, setbacks): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
         let aliases =
             Snapshot::unify_ids(&mut snapshots.iter_mut().rev().collect::<Vec<_>>(), &ids);
@@ -123,7 +123,7 @@ impl Suite {
 
     /// The same, but of the tests that share an id only those that have failed, if any has. They are
     /// what the id's row in a history is about.
-    pub fn culprits(&self, runs: usize) -> Vec<Listing<'_>> {
+    pub fn row_listings(&self, runs: usize) -> Vec<Listing<'_>> {
         let (mut listings, history) = (self.listings(runs), &self.history);
         let has_failed = |marks: Vec<Mark>| marks.iter().any(|mark| *mark >= Mark::Retried);
         listings.retain(|test| {

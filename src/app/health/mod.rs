@@ -70,8 +70,8 @@ pub(super) fn assess(
     );
     let listings = suite.listings(recent);
     let mut by_id: HashMap<_, Vec<_>> = listings.iter().map(|test| (test.id, Vec::new())).collect();
-    let culprits = suite.culprits(recent);
-    culprits.iter().for_each(|test| by_id.entry(test.id).or_default().push(*test));
+    let in_rows = suite.row_listings(recent);
+    in_rows.iter().for_each(|test| by_id.entry(test.id).or_default().push(*test));
     let owners = Owners::read(&context.workspace).unwrap_or_else(|error| {
         problems.push(model::Problem::new(
             Code::UnreadableConfig,
@@ -83,7 +83,7 @@ pub(super) fn assess(
         suite,
         by_id,
         quarantine,
-        is_quarantined: suite.quarantined(quarantine, &culprits, context),
+        is_quarantined: suite.quarantined(quarantine, &in_rows, context),
         files: TestFiles::new(&context.workspace),
         owners,
         steps,

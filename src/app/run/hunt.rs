@@ -7,7 +7,7 @@ use super::request::{Executor, HuntRequest};
 use crate::analysis::{Method, Scopes};
 use crate::answer::FlakyAnswer;
 use crate::app::load::{Loader, Past};
-use crate::app::suite::{Kept, Suite};
+use crate::app::suite::{RunDetails, Suite};
 use crate::app::{ConfigChoice, Context, Error, FlakyRequest, flaky};
 use crate::drivers::Machine;
 use crate::model::{Code, Level, Run};
@@ -42,7 +42,7 @@ pub fn hunt(
             run.problems.iter().chain(run.reports.iter().flat_map(|report| &report.problems));
         let grave = found.filter(|problem| problem.level == Level::Deny);
         problems.extend(grave.map(|problem| problem.clone().in_report(&run.info.source)));
-        runs.extend(has_tests.then(|| Kept::of(&run, detail, &scopes)));
+        runs.extend(has_tests.then(|| RunDetails::of(&run, detail, &scopes)));
         // A long hunt would fill the disk.
         let _ = std::fs::remove_dir_all(attempts.folder(attempts.count()));
     }
