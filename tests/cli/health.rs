@@ -184,3 +184,15 @@ fn an_attempt_that_reruns_only_one_shard_leaves_the_other_red() {
     project.report("r.xml", "P-").run("record r.xml --into h --attempt 7").success();
     assert_eq!(project.json("health h")["builds"]["green"], 3);
 }
+
+#[test]
+fn health_warns_of_a_test_that_is_always_retried_and_of_owners_that_it_cannot_read() {
+    let project = Project::new();
+    project.runs("PR PR PR PR PR").write("CODEOWNERS", vec![b'#'; 17 << 20]);
+    assert_eq!(
+        each(&project.json("health runs")["problems"], "code"),
+        ["always_retried", "unreadable_config"]
+    );
+    assert_eq!(project.gate("runs/5.xml"), "pass");
+    assert_eq!(each(&project.json("flaky runs")["tests"], "classification"), ["flaky", "stable"]);
+}

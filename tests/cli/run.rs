@@ -214,3 +214,18 @@ fn so_does_one_that_was_stopped_after_it_wrote_the_same_bytes_as_another() {
     command(&project, "run --record all --run-id 1 --timeout 3", "hang").assert().code(1);
     assert_eq!(project.gate("all"), "fail interrupted");
 }
+
+#[test]
+fn run_and_hunt_write_their_files() {
+    let project = Project::new();
+    command(&project, "run --reruns 1 --output all/junit.xml", "PF,PP").assert().success();
+    assert_eq!(each(&project.json("parse all/junit.xml")["retried"], "id"), ["m::t1"]);
+    command(&project, "run --output all/junit.xml", "nothing").assert().failure();
+    assert!(project.gate("all/junit.xml").starts_with("fail"));
+    command(&project, "run --output out.xml", "P")
+        .assert()
+        .code(2)
+        .stderr(contains("one of the inputs"));
+    command(&project, "hunt --times 3 --output hunt.html", "P,F,P").assert().success();
+    assert!(project.read("hunt.html").contains("data-class=\"flaky\""));
+}
