@@ -5,7 +5,9 @@ use crate::support::Project;
 #[test]
 fn console_examples_are_real_output() {
     let samples = Project::samples();
-    let pages = ["../README.md", "../docs/cli.md"].map(|page| samples.read(page)).concat();
+    let docs = glob::glob(samples.path("../docs/*.md").to_str().unwrap()).unwrap().flatten();
+    let pages = docs.chain([samples.path("../README.md")]);
+    let pages: String = pages.map(|page| std::fs::read_to_string(page).unwrap()).collect();
     let blocks = pages.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
     let examples: Vec<_> = blocks.flat_map(|block| block.split("$ mcp-qa ").skip(1)).collect();
     assert!(!examples.is_empty());
