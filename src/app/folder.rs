@@ -11,7 +11,7 @@ use super::{Context, Error};
 use crate::checkout::Locator;
 use crate::input::{self, Depth, File};
 use crate::model::{Decision, Ids, Location, Mark, Positive, Problem, Recorded, Run, RunInfo};
-use crate::runs::join_parts;
+use crate::runs::{is_same_change, join_parts};
 use crate::store;
 
 pub struct Recording<'a> {
@@ -44,7 +44,9 @@ impl Recording<'_> {
         store::remove_abandoned(&workspace.join(self.folder), context.now);
         let (mut removed, mut problems) = (Vec::new(), Vec::new());
         if let Some(keep) = self.keep {
-            removed = surplus(self.list(context, &mut problems)?, keep.get(), key)?;
+            let listed = self.list(context, &mut problems)?;
+            let change = Some(&info).filter(|info| is_off_default_branch(info, context));
+            removed = surplus(listed, keep.get(), key, change)?;
         }
         for file in &removed {
             store::remove(&workspace.join(file)).map_err(|error| failure(file, error))?;
@@ -109,9 +111,22 @@ fn locate_failures(run: &mut Run, context: &Context) {
     }
 }
 
+fn is_off_default_branch(run: &RunInfo, context: &Context) -> bool {
+    let branches = run.branch.as_ref().zip(context.build.default_branch.as_ref());
+    run.target.is_some() || branches.is_some_and(|(own, default)| own != default)
+}
+
 /// The files of all but the newest `keep` runs of each variant. The run of the `new` recording
 /// stays, and so do the earlier attempts of a build that does, since a later one may be partial.
-fn surplus(parts: Vec<Listed>, keep: usize, new: u128) -> Result<Vec<PathBuf>, Error> {
+///
+/// The runs of the same pull request or branch as `change` are counted apart. Otherwise a busy default
+/// branch would push out its reds, and the next one would be excused as the first of a streak.
+fn surplus(
+    parts: Vec<Listed>,
+    keep: usize,
+    new: u128,
+    change: Option<&RunInfo>,
+) -> Result<Vec<PathBuf>, Error> {
     let is_new = |part: &&Listed| part.info.recorded.as_ref().is_some_and(|r| r.key == new);
     let new_files: Vec<_> =
         parts.iter().filter(is_new).map(|part| part.files[0].given.clone()).collect();
@@ -120,9 +135,12 @@ fn surplus(parts: Vec<Listed>, keep: usize, new: u128) -> Result<Vec<PathBuf>, E
     let mut newer: HashMap<_, usize> = HashMap::default();
     let (mut kept_builds, mut surplus) = (HashSet::default(), Vec::new());
     for Listed { info, files } in runs.into_iter().rev() {
+        let is_own = change.is_some_and(|change| {
+            info.target == change.target && is_same_change(&info, change, None)
+        });
         let variant = info.recorded.and_then(|recorded| recorded.variant);
         let build = info.ci_run.map(|run| (run.id, variant.clone()));
-        let count = newer.entry(variant).or_default();
+        let count = newer.entry((variant, is_own)).or_default();
         *count += 1;
         if *count <= keep || files.iter().any(|file| new_files.contains(&file.given)) {
             kept_builds.extend(build);

@@ -37,6 +37,8 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     let is_passed_on = run.info.recorded.is_some();
     let known = if is_passed_on { run.info.build() } else { context.build.clone() };
     run.info.identify(&request.identity.build(known)?);
+    let is_unchanged = request.exit_code.is_empty() && reruns.is_empty();
+    let decision = run.info.recorded.as_ref().and_then(|recorded| recorded.decision);
     let digests = Ending {
         exit_codes: request.exit_code.clone(),
         matched_paths,
@@ -49,7 +51,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
         keep: request.keep,
         variant,
         digests: &digests,
-        decision: None,
+        decision: decision.filter(|_| is_unchanged),
         is_fresh: context.build.is_in_ci && !is_passed_on,
     };
     let added = recording.add(&mut run, &ids, context)?;

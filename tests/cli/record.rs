@@ -225,3 +225,33 @@ fn a_cause_in_the_output_is_recorded_only_as_a_hash() {
         assert_eq!(project.gate("now.xml --baseline h --excuse preexisting"), wanted);
     }
 }
+
+#[test]
+fn keep_counts_a_changes_own_runs_apart_from_the_default_branchs() {
+    for change in ["topic>main", "main>main", "release"] {
+        let mut project = Project::new();
+        project.write("event.json", r#"{"repository": {"default_branch": "main"}}"#);
+        project.set("GITHUB_EVENT_PATH=event.json");
+        project.builds(1, change, "S F").builds(3, "main", "P P P");
+        project
+            .build(6, change)
+            .report("r.xml", "F")
+            .run("record r.xml --into h --keep 2")
+            .success();
+        let history = histories(&project, "");
+        assert_eq!((&*history, files(&project)), ("FPPF", 4), "{change}");
+        project.build(7, "main").run("record r.xml --into h --keep 2").success();
+        assert_eq!(files(&project), 2);
+    }
+}
+
+#[test]
+fn a_recording_that_is_passed_on_keeps_its_decision_unless_more_is_known() {
+    let project = Project::new();
+    project.report("r.xml", "FP");
+    project.run("gate r.xml --exit-code 1 --max-failures 1 --min-tests 2 --record part").success();
+    project.run("record part --into same").success();
+    assert_eq!(project.gate("same --max-failures 1"), "pass");
+    project.run("record part --into more --exit-code 0").success();
+    assert_eq!(project.gate("more --max-failures 1"), "fail unverified_exit");
+}
