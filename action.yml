@@ -1,10 +1,16 @@
 name: mcp-qa
-description: Passes or fails a build from its test reports, and keeps a history that tells flaky tests from broken ones.
+description: Runs your tests or reads their reports, passes or fails the build, and keeps a history that tells flaky tests from broken ones.
 
 inputs:
+  run:
+    description: The command that runs the tests, such as `pytest`. It is one command, without &&, || or a pipe.
+    default: ""
+  reruns:
+    description: How often the tests that fail are run again. It needs `run`.
+    default: "0"
   path:
-    description: The reports, as files, directories or globs, one on each line. They are all one run.
-    required: true
+    description: The reports, as files, directories or globs, one on each line. They are all one run. With `run`, give it only for a runner that mcp-qa does not know.
+    default: ""
   exit-code:
     description: The test runner's exit code, or several. An empty value is an error, since a step then failed to give its output.
     default: unknown
@@ -12,7 +18,7 @@ inputs:
     description: Reports from running the failures again, one path on each line, in order.
     default: ""
   args:
-    description: More flags for `mcp-qa gate`, split at white space and never expanded.
+    description: More flags for `mcp-qa run` or `mcp-qa gate`, split at white space and never expanded.
     default: ""
   repeats:
     description: Set to `retries` if an id repeated in one report is another attempt at the same test.
@@ -26,11 +32,17 @@ inputs:
   keep:
     description: How many runs the history keeps.
     default: "100"
+  artifacts:
+    description: Whether to upload the HTML report, and on the default branch the history.
+    default: "true"
+  working-directory:
+    description: Where the tests run, and where `path`, `history` and mcp-qa.toml are looked for.
+    default: .
 
 outputs:
   decision:
     description: pass, fail, or error if the build could not be judged.
-    value: ${{ steps.gate.outputs.decision }}
+    value: ${{ steps.gate.outputs.decision || 'error' }}
   tests:
     description: All tests, skipped ones included.
     value: ${{ steps.gate.outputs.tests }}
@@ -56,45 +68,70 @@ outputs:
 runs:
   using: composite
   steps:
-    - name: Name the caches
+    - name: Download the binary
+      id: binary
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/step.sh" download
+      env:
+        ACTION_REF: ${{ github.action_ref }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+
+    - name: Restore the binary
+      if: ${{ steps.binary.outputs.is-ready != 'true' }}
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ steps.binary.outputs.folder }}
+        key: ${{ steps.binary.outputs.key }}
+
+    - name: Build the binary
+      id: build
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/step.sh" build
+
+    - name: Save the binary
+      if: ${{ steps.build.outputs.is-built == 'true' }}
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ steps.binary.outputs.folder }}
+        key: ${{ steps.binary.outputs.key }}
+
+    - name: Name the history
       id: keys
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/step.sh" keys
       env:
         INPUT_VARIANT: ${{ inputs.variant }}
+        INPUT_HISTORY: ${{ inputs.history }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        MATRIX: ${{ toJSON(matrix) }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
 
-    - name: Restore the binary
-      id: binary
+    # Each restore adds its recordings to the same folder.
+    - name: Restore the target branch's history
+      if: ${{ steps.keys.outputs.target != '' }}
       uses: actions/cache/restore@v6
       with:
-        path: ${{ runner.temp }}/mcp-qa/bin
-        key: ${{ steps.keys.outputs.binary }}
-
-    - name: Build the binary
-      if: steps.binary.outputs.cache-hit != 'true'
-      shell: bash
-      run: bash "$GITHUB_ACTION_PATH/action/step.sh" build
-
-    - name: Save the binary
-      if: steps.binary.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v6
-      with:
-        path: ${{ runner.temp }}/mcp-qa/bin
-        key: ${{ steps.keys.outputs.binary }}
+        path: ${{ steps.keys.outputs.folder }}
+        key: ${{ steps.keys.outputs.target }}
+        restore-keys: ${{ steps.keys.outputs.target }}
 
     - name: Restore the history
-      if: inputs.history != ''
+      if: ${{ steps.keys.outputs.own != '' }}
       uses: actions/cache/restore@v6
       with:
-        path: ${{ inputs.history }}
-        key: ${{ steps.keys.outputs.history }}-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: ${{ steps.keys.outputs.history }}-
+        path: ${{ steps.keys.outputs.folder }}
+        key: ${{ steps.keys.outputs.own }}
+        restore-keys: |
+          ${{ steps.keys.outputs.own }}
+          ${{ steps.keys.outputs.older }}
 
     - name: Gate and record
       id: gate
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/action/step.sh" gate
       env:
+        INPUT_RUN: ${{ inputs.run }}
+        INPUT_RERUNS: ${{ inputs.reruns }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_EXIT_CODE: ${{ inputs.exit-code }}
         INPUT_RERUN: ${{ inputs.rerun }}
@@ -103,11 +140,53 @@ runs:
         INPUT_VARIANT: ${{ inputs.variant }}
         INPUT_HISTORY: ${{ inputs.history }}
         INPUT_KEEP: ${{ inputs.keep }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
 
-    # A history without its red runs would show no flakes, so this also follows a failed gate.
+    # A history without its red runs would show no flakes, so all of these follow a failed gate too.
+    - name: Add the builds that ended while the tests ran
+      if: ${{ !cancelled() && steps.gate.outputs.has-history == 'true' }}
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ steps.keys.outputs.folder }}
+        key: ${{ steps.keys.outputs.own }}
+        restore-keys: ${{ steps.keys.outputs.own }}
+
+    - name: Remove the oldest runs again
+      if: ${{ !cancelled() && steps.gate.outputs.has-history == 'true' }}
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/step.sh" prune
+      env:
+        HISTORY_FOLDER: ${{ steps.keys.outputs.folder }}
+
     - name: Save the history
       if: ${{ !cancelled() && steps.gate.outputs.has-history == 'true' }}
       uses: actions/cache/save@v6
       with:
-        path: ${{ inputs.history }}
-        key: ${{ steps.keys.outputs.history }}-${{ github.run_id }}-${{ github.run_attempt }}
+        path: ${{ steps.keys.outputs.folder }}
+        key: ${{ steps.keys.outputs.own }}${{ github.run_id }}-${{ github.run_attempt }}
+
+    # A full quota, or a server without artifacts, says nothing about the tests.
+    - name: Upload the report
+      if: ${{ !cancelled() && inputs.artifacts == 'true' && steps.gate.outputs.tests != '' }}
+      continue-on-error: true
+      uses: actions/upload-artifact@v7
+      with:
+        name: ${{ steps.keys.outputs.report-artifact }}
+        path: ${{ steps.keys.outputs.report }}
+
+    - name: Upload the history
+      if: ${{ !cancelled() && inputs.artifacts == 'true' && steps.gate.outputs.has-history == 'true' && steps.keys.outputs.history-artifact != '' }}
+      continue-on-error: true
+      uses: actions/upload-artifact@v7
+      with:
+        name: ${{ steps.keys.outputs.history-artifact }}
+        path: ${{ steps.keys.outputs.folder }}/*.mcp-qa.json.gz
+        include-hidden-files: true
+        overwrite: true
+
+    - name: Put back the histories of earlier steps
+      if: ${{ !cancelled() && steps.keys.outputs.folder != '' }}
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/step.sh" put_back
+      env:
+        HISTORY_FOLDER: ${{ steps.keys.outputs.folder }}

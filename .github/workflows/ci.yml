@@ -17,7 +17,7 @@ jobs:
           persist-credentials: false
       - run: .ci/run
 
-  # The project's own tests under its own gate, and its Action on a sample.
+  # The project's own tests under its own Action.
   gate:
     runs-on: ubuntu-latest
     steps:
@@ -31,11 +31,11 @@ jobs:
           key: nextest-0.9.143-${{ runner.os }}
       - if: steps.nextest.outputs.cache-hit != 'true'
         run: cargo install --locked cargo-nextest@0.9.143
-      - run: cargo run --locked -- run --reruns 1 --timeout 1200 -- cargo nextest run --locked
       - uses: ./
         with:
-          path: testdata/green.xml
-          exit-code: 0
+          run: cargo nextest run --locked
+          reruns: 1
+          args: --timeout 1200
 
   portable:
     strategy:
@@ -52,3 +52,8 @@ jobs:
       - run: cargo test --locked --bin mcp-qa
       - run: cargo test --locked --test cli "run::"
       - run: cargo run --locked -- demo
+      # The Action's scripts, in the bash that each system has.
+      - uses: ./
+        with:
+          run: cp testdata/green.xml report.xml
+          path: report.xml

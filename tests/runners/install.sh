@@ -23,5 +23,13 @@ mkdir -p "$here/../../target/runners"
 cd "$here/../../target/runners"
 python3 -m venv venv
 venv/bin/pip install --quiet --disable-pip-version-check -r "$here/requirements.txt"
+# Debian has no actionlint.
+if [ ! -x actionlint/bin/actionlint ]; then
+  if command -v micromamba >/dev/null; then
+    micromamba create --quiet --yes --prefix "$PWD/actionlint" --channel conda-forge actionlint
+  else
+    GOBIN=$PWD/actionlint/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
+  fi
+fi
 cp "$here/package.json" .
 npm install --loglevel=error --no-audit --no-fund
