@@ -16,8 +16,13 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-latest, target: x86_64-unknown-linux-musl }
-          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
+          # A static binary suits both kinds of Linux, so its wheel has both tags.
+          - os: ubuntu-latest
+            target: x86_64-unknown-linux-musl
+            wheel-flags: --compatibility manylinux2014 musllinux_1_1
+          - os: ubuntu-24.04-arm
+            target: aarch64-unknown-linux-musl
+            wheel-flags: --compatibility manylinux2014 musllinux_1_1
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
@@ -27,26 +32,19 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - name: Build
+      - name: Build the binary and its wheel
+        env:
+          WHEEL_FLAGS: ${{ matrix.wheel-flags }}
         run: |
           rustup target add "$TARGET"
-          cargo build --release --locked --target "$TARGET"
-      - name: Check that it runs, and has the tag's version
+          read -ra flags <<<"$WHEEL_FLAGS"
+          pipx run --spec 'maturin>=1.9,<2' maturin build --release --target "$TARGET" --out dist "${flags[@]}"
+      - name: Check that both run, and have the tag's version
         run: |
           "target/$TARGET/release/mcp-qa" demo
           test "$("target/$TARGET/release/mcp-qa" --version)" = "mcp-qa ${GITHUB_REF_NAME#v}"
-      - name: Pack
-        run: |
-          name="mcp-qa-$GITHUB_REF_NAME-$TARGET"
-          mkdir "$name" dist
-          cp -R README.md LICENSE docs "$name"
-          if [ "$RUNNER_OS" = Windows ]; then
-            cp "target/$TARGET/release/mcp-qa.exe" "$name"
-            7z a "dist/$name.zip" "$name"
-          else
-            cp "target/$TARGET/release/mcp-qa" "$name"
-            tar -czf "dist/$name.tar.gz" "$name"
-          fi
+          pipx run --spec dist/*.whl mcp-qa --version
+      - run: action/pack.sh archive "$GITHUB_REF_NAME" "$TARGET" "target/$TARGET/release/mcp-qa"
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
@@ -63,10 +61,13 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - name: Add checksums, and make the release
         run: |
           gh run download "$GITHUB_RUN_ID" --dir built
           mkdir dist
           mv built/*/* dist
-          (cd dist && sha256sum mcp-qa-* > SHA256SUMS)
+          action/pack.sh checksums
           gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/*
