@@ -11,6 +11,7 @@ mod maven;
 mod nextest;
 mod playwright;
 mod pytest;
+mod recipes;
 mod rspec;
 mod support;
 mod vitest;

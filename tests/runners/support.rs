@@ -56,7 +56,7 @@ impl Outcome {
     }
 }
 
-fn tools() -> PathBuf {
+pub fn tools() -> PathBuf {
     let tools = Path::new(ROOT).join("target/runners");
     assert!(tools.join("node_modules").is_dir(), "run tests/runners/install.sh first");
     tools
