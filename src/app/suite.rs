@@ -10,8 +10,7 @@ use crate::analysis::{
 };
 use crate::answer::RunMention;
 use crate::model::{Ids, Mark, Problem, Run, RunInfo};
-use crate::policy::Quarantine;
-use crate::policy::quarantine_status::tests_of;
+use crate::policy::{Quarantine, QuarantineIndex};
 use crate::runs::{Aliases, Order, RunLike};
 
 /// Each keeps all that the one before it does, and more.
@@ -142,7 +141,8 @@ impl Suite {
         context: &Context,
     ) -> Vec<bool> {
         let mut is_covered = vec![false; tests.len()];
-        let entries = entries.iter().zip(tests_of(entries, tests, &self.ids));
+        let matches = QuarantineIndex::new(entries).tests_of(tests.iter().copied(), &self.ids);
+        let entries = entries.iter().zip(matches);
         let in_force = entries.filter(|(entry, _)| entry.expired(context.today()).is_none());
         in_force.flat_map(|(_, tests)| tests).for_each(|test| is_covered[test] = true);
         let mut by_id = vec![None; self.ids.len()];

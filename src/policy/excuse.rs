@@ -2,7 +2,8 @@
 
 use super::asked::Policy;
 use super::evidence::Evidence;
-use super::{flaky, preexisting, quarantine};
+use super::quarantine_index::QuarantineIndex;
+use super::{flaky, preexisting, quarantine_excuse};
 use crate::analysis::families;
 use crate::model::{Case, CaseIndex, Excuse};
 
@@ -13,7 +14,7 @@ pub struct Failure {
     pub reason: String,
 }
 
-pub fn review(policy: &Policy, evidence: &Evidence) -> Vec<Failure> {
+pub fn review(policy: &Policy, quarantine: &QuarantineIndex, evidence: &Evidence) -> Vec<Failure> {
     let baseline = evidence.baseline.filter(|_| policy.excuse_preexisting);
     let mut compared =
         baseline.map(|baseline| preexisting::rulings(evidence.run, baseline, evidence.ids));
@@ -24,7 +25,7 @@ pub fn review(policy: &Policy, evidence: &Evidence) -> Vec<Failure> {
     let review = |index: CaseIndex| {
         let (report, case) = evidence.run.at(index);
         let rulings = [
-            (Excuse::Quarantine, quarantine::rule(&policy.quarantine, evidence, index)),
+            (Excuse::Quarantine, quarantine_excuse::rule(quarantine, evidence, index)),
             (Excuse::Preexisting, compared.as_mut().and_then(|rulings| rulings.remove(&index))),
             (
                 Excuse::Flaky,

@@ -9,6 +9,8 @@ mod limits;
 mod past;
 mod preexisting;
 mod quarantine;
+mod quarantine_excuse;
+mod quarantine_index;
 pub mod quarantine_status;
 mod retries;
 mod rule;
@@ -26,6 +28,7 @@ pub use excuse::Failure;
 pub use limits::Limits;
 pub use past::Past;
 pub use quarantine::{Quarantine, RECENT_RUNS, fits};
+pub use quarantine_index::QuarantineIndex;
 pub use retries::{always_retried, is_always_retried};
 pub use rule::{Check, Needs, Status, Unit, Value};
 
@@ -59,10 +62,11 @@ impl Verdict {
 }
 
 pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
+    let quarantine = &QuarantineIndex::new(&policy.quarantine);
     let mut verdict = Verdict {
         totals: Totals::of(evidence.run),
         checks: Vec::new(),
-        failures: excuse::review(policy, evidence),
+        failures: excuse::review(policy, quarantine, evidence),
         missing: evidence
             .baseline
             .map(|baseline| missing(evidence.run, baseline, evidence.ids))
@@ -73,11 +77,11 @@ pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
             .and_then(|past| slowdowns(&past.history.runs, LOSS_TO_GATE, evidence.ids)),
         problems: Vec::new(),
     };
-    verdict.checks = checks(policy, evidence, &verdict);
+    verdict.checks = checks(policy, quarantine, evidence, &verdict);
     let problems = [
         run_problems(evidence.run, evidence.ids),
         evidence.problems.to_vec(),
-        quarantine::problems(&policy.quarantine, evidence),
+        quarantine_excuse::problems(quarantine, evidence),
         retries::problem(evidence).into_iter().collect(),
     ];
     verdict.problems.extend(problems.into_iter().flatten().map(|p| policy.levelled(p)));
@@ -88,7 +92,12 @@ pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
     verdict
 }
 
-fn checks(policy: &Policy, evidence: &Evidence, verdict: &Verdict) -> Vec<Check> {
+fn checks(
+    policy: &Policy,
+    quarantine: &QuarantineIndex,
+    evidence: &Evidence,
+    verdict: &Verdict,
+) -> Vec<Check> {
     let mut limits = policy.limits.clone();
     if limits.get(&MIN_PASS_RATE).is_none() {
         limits = limits.with(&MAX_FAILURES, Value::Count(0));
@@ -97,7 +106,7 @@ fn checks(policy: &Policy, evidence: &Evidence, verdict: &Verdict) -> Vec<Check>
         limits = limits.with(&MAX_FLAKY_RATE, Value::Rate(0.0));
     }
     let Verdict { totals, failures, missing, .. } = verdict;
-    let (slowdowns, quarantine) = (verdict.slowdowns.as_ref(), &policy.quarantine);
+    let slowdowns = verdict.slowdowns.as_ref();
     let facts = Facts { evidence, totals: *totals, failures, missing, slowdowns, quarantine };
     RULES.iter().filter_map(|rule| Some(rule.check(&facts, limits.get(rule)?))).collect()
 }

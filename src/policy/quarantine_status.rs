@@ -1,11 +1,10 @@
 //! What a history says of each quarantine: whether it is still needed, or hides a breakage.
 
-use foldhash::HashMap;
 use jiff::civil::Date;
 
 use super::quarantine::Quarantine;
 use crate::analysis::{BREAKAGE, History, Listing, Trail, in_a_row};
-use crate::model::{Ids, Mark, TestId, enum_with_names};
+use crate::model::{Mark, TestId, enum_with_names};
 
 /// A test may leave its quarantine after this many passes in a row at the first try.
 pub const CLEAN_PASSES: usize = 20;
@@ -27,26 +26,6 @@ pub struct Review {
     pub is_needless: bool,
     /// One of its tests that is red three times in a row.
     pub broken: Option<TestId>,
-}
-
-/// For each entry, the indexes of the `tests` that it is about.
-pub fn tests_of(entries: &[Quarantine], tests: &[Listing], ids: &Ids) -> Vec<Vec<usize>> {
-    // Most entries name one test, and need not be tried on all.
-    let (mut by_id, mut patterns) = (HashMap::<&str, Vec<usize>>::default(), Vec::new());
-    for (index, entry) in entries.iter().enumerate() {
-        match entry.test.contains('*') {
-            true => patterns.push(index),
-            false => by_id.entry(&entry.test).or_default().push(index),
-        }
-    }
-    let mut matched = vec![Vec::new(); entries.len()];
-    for (number, test) in tests.iter().enumerate() {
-        let candidates = by_id.get(ids.get(test.id)).into_iter().flatten().chain(&patterns);
-        for index in candidates.filter(|index| entries[**index].is_about(*test, ids)) {
-            matched[*index].push(number);
-        }
-    }
-    matched
 }
 
 /// `tests` are those that the entry is about.

@@ -5,7 +5,8 @@ use foldhash::HashSet;
 use super::evidence::Evidence;
 use super::flaky::with_one_title;
 use super::past::Past;
-use super::quarantine::Quarantine;
+use super::quarantine_excuse::covers;
+use super::quarantine_index::QuarantineIndex;
 use crate::analysis::{BREAKAGE, Step, Trail, families, in_a_row};
 use crate::model::{Case, Code, Mark, Problem, RunInfo};
 use crate::text::{count, some_of};
@@ -18,7 +19,7 @@ const ALWAYS: usize = 5;
 pub fn new_flakes<'a>(
     evidence: &Evidence<'a>,
     past: &Past,
-    quarantine: &[Quarantine],
+    quarantine: &QuarantineIndex,
 ) -> Vec<&'a str> {
     let run = evidence.run;
     let indexes = run.find(Case::was_retried);
@@ -30,7 +31,7 @@ pub fn new_flakes<'a>(
     let twins = with_one_title(run, |case| retried_ids.contains(&case.id));
     let new = retried.iter().enumerate().filter(|(number, (report, case))| {
         !echoes.contains(number)
-            && !quarantine.iter().any(|entry| entry.covers(report, case, evidence))
+            && !covers(quarantine, report, case, evidence)
             && (twins.contains(&indexes[*number])
                 || !has_flaked(Trail::new(report, case, &past.history), &run.info, past))
     });

@@ -2,7 +2,7 @@
 
 use super::evidence::Evidence;
 use super::excuse::Failure;
-use super::quarantine::Quarantine;
+use super::quarantine_index::QuarantineIndex;
 use crate::analysis::{Slowdowns, Totals};
 use crate::model::{Rate, TestId, enum_with_names};
 use crate::text::some_of;
@@ -67,7 +67,7 @@ pub struct Facts<'a> {
     pub failures: &'a [Failure],
     pub missing: &'a [TestId],
     pub slowdowns: Option<&'a Slowdowns>,
-    pub quarantine: &'a [Quarantine],
+    pub quarantine: &'a QuarantineIndex<'a>,
 }
 
 pub struct Finding {

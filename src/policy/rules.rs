@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::evidence::Evidence;
+use super::quarantine_excuse::covers;
 use super::retries::new_flakes;
 use super::rule::{Bound, Facts, Finding, Needs, Rule, Unit, Value, rounded};
 use crate::analysis::{Class, NOTABLE_SPEED_FACTOR, is_executed_test};
@@ -179,9 +180,7 @@ fn flaky_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
     };
     let (mut classified, mut flaky) = (0, Vec::new());
     let cases = evidence.run.cases_by_report();
-    let cases = cases.filter(|(report, case)| {
-        !facts.quarantine.iter().any(|entry| entry.covers(report, case, evidence))
-    });
+    let cases = cases.filter(|(report, case)| !covers(facts.quarantine, report, case, evidence));
     for id in cases.map(|(_, case)| case.id).collect::<HashSet<_>>() {
         let name = evidence.ids.get(id);
         let class = history.classify(&history.marks(id)).class;

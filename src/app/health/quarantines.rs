@@ -4,8 +4,8 @@ use crate::answer::QuarantineEntry;
 use crate::app::Context;
 use crate::app::next_step::NextSteps;
 use crate::app::suite::Suite;
-use crate::policy::quarantine_status::{QuarantineStatus, Review, review, tests_of};
-use crate::policy::{Quarantine, RECENT_RUNS};
+use crate::policy::quarantine_status::{QuarantineStatus, Review, review};
+use crate::policy::{Quarantine, QuarantineIndex, RECENT_RUNS};
 
 /// In order of status, and then as the config has them.
 pub fn review_quarantines(
@@ -15,7 +15,7 @@ pub fn review_quarantines(
     context: &Context,
 ) -> Vec<QuarantineEntry> {
     let recent = suite.listings(RECENT_RUNS);
-    let tests = tests_of(entries, &recent, &suite.ids);
+    let tests = QuarantineIndex::new(entries).tests_of(recent.iter().copied(), &suite.ids);
     let reviewed = entries.iter().zip(tests).map(|(entry, tests)| {
         let tests: Vec<_> = tests.into_iter().map(|index| recent[index]).collect();
         let Review { status, is_needless, broken } =

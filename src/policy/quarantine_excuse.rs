@@ -1,0 +1,118 @@
+//! What the quarantine does in a gate: which failures it excuses, and which entries need attention.
+
+use std::cell::LazyCell;
+
+use foldhash::{HashMap, HashSet};
+
+use super::evidence::{Evidence, Ruling};
+use super::quarantine::{Quarantine, RECENT_RUNS};
+use super::quarantine_index::QuarantineIndex;
+use crate::analysis::Listing;
+use crate::model::{Case, CaseIndex, Code, Ids, Problem, Report, Scope, TestId};
+use crate::runners::Repeat;
+use crate::runs::Origin;
+use crate::text::{brief, some_of};
+
+fn listing<'a>(report: &'a Report, case: &Case) -> Listing<'a> {
+    Listing { id: case.id, scope: report.scope(case), report: &report.source }
+}
+
+/// Whether an entry that has not expired is about this test.
+pub fn covers(index: &QuarantineIndex, report: &Report, case: &Case, evidence: &Evidence) -> bool {
+    let entries = index.about(listing(report, case), evidence.ids);
+    entries.iter().any(|entry| index.entries[*entry].expired(evidence.today).is_none())
+}
+
+/// `None` if no entry is about this test.
+pub fn rule(index: &QuarantineIndex, evidence: &Evidence, failure: CaseIndex) -> Option<Ruling> {
+    let (report, case) = evidence.run.at(failure);
+    let entries = index.about(listing(report, case), evidence.ids);
+    let mut entries = entries.iter().map(|entry| &index.entries[*entry]);
+    let Some(entry) = entries.clone().find(|entry| entry.expired(evidence.today).is_none()) else {
+        return Some(Err(format!("Its quarantine ended on {}.", entries.next()?.expires?)));
+    };
+    let owner = entry.owner.as_ref().map(|owner| format!(" for {owner}"));
+    let until = entry.expires.map(|last| format!(" until {last}"));
+    let (owner, until) = (owner.unwrap_or_default(), until.unwrap_or_default());
+    Some(Ok(format!("Quarantined{owner}{until}: {}", entry.reason)))
+}
+
+pub fn problems(index: &QuarantineIndex, evidence: &Evidence) -> Vec<Problem> {
+    let (entries, ids) = (index.entries, evidence.ids);
+    if entries.is_empty() {
+        return Vec::new();
+    }
+    let cases: Vec<_> = evidence.run.cases_by_report().collect();
+    let matches = index.tests_of(cases.iter().map(|(report, case)| listing(report, case)), ids);
+    let elsewhere = LazyCell::new(|| match_other_shards(entries, evidence));
+    let problem = |(number, entry): (usize, &Quarantine)| {
+        let matched = || matches[number].iter().map(|case| cases[*case]);
+        let excused: HashSet<_> =
+            matched().filter(|(_, case)| case.is_red()).map(|(_, case)| case.id).collect();
+        let (code, what) = if let Some(last) = entry.expired(evidence.today) {
+            (Code::QuarantineExpired, format!("ended on {last}: renew or remove it"))
+        } else if !excused.is_empty() {
+            let shared = shared_ids(matched().filter(|(_, case)| excused.contains(&case.id)), ids)?;
+            let advice = "narrow it with `suite`, `file` or `report`, or rename the tests";
+            (
+                Code::SharedId,
+                format!("excuses different tests that share an id ({shared}): {advice}"),
+            )
+        } else if matches[number].is_empty() && !elsewhere[number] {
+            let advice = "check its spelling, unless another shard or job runs the test";
+            (Code::QuarantineUnused, format!("matches no test of this run: {advice}"))
+        } else {
+            return None;
+        };
+        Some(Problem::new(code, format!("the quarantine of \"{}\" {what}", brief(&entry.test))))
+    };
+    entries.iter().enumerate().filter_map(problem).collect()
+}
+
+/// For each entry, whether its `test` matches one that runs elsewhere. Only their ids are known.
+fn match_other_shards(entries: &[Quarantine], evidence: &Evidence) -> Vec<bool> {
+    let widen =
+        |entry: &Quarantine| Quarantine { test: entry.test.clone(), ..Quarantine::default() };
+    let (entries, scope) = (Vec::from_iter(entries.iter().map(widen)), &Scope::default());
+    let tests = ids_of_other_shards(evidence).map(|id| Listing { id, scope, report: "" });
+    let matches = QuarantineIndex::new(&entries).tests_of(tests, evidence.ids);
+    matches.iter().map(|tests| !tests.is_empty()).collect()
+}
+
+/// The ids that this run lacks, but that the baseline, a recent run or another variant has.
+fn ids_of_other_shards(evidence: &Evidence) -> impl Iterator<Item = TestId> {
+    // An id that none of the runs below holds was read from another variant's recording.
+    let mut counts = vec![evidence.has_variant; evidence.ids.len()];
+    for line in evidence.past.iter().flat_map(|past| [past.evidence(), past.own()]) {
+        for (index, run) in line.runs.iter().enumerate() {
+            run.tests()
+                .for_each(|(id, _)| counts[id.index()] = index + RECENT_RUNS >= line.runs.len());
+        }
+    }
+    evidence
+        .baseline
+        .iter()
+        .flat_map(|run| run.cases())
+        .for_each(|case| counts[case.id.index()] = true);
+    evidence.run.cases().for_each(|case| counts[case.id.index()] = false);
+    (0..counts.len()).filter(move |index| counts[*index]).map(TestId::at)
+}
+
+/// Names the ids that different tests among `cases` share, if there are any.
+fn shared_ids<'a>(
+    cases: impl Iterator<Item = (&'a Report, &'a Case)>,
+    ids: &Ids,
+) -> Option<String> {
+    let mut last: HashMap<TestId, (Origin, &Report)> = HashMap::default();
+    let mut shared = Vec::new();
+    for (report, case) in cases {
+        let (scope, origin) = (report.scope(case), Origin::of(report.scope(case)));
+        let Some((other, its_report)) = last.insert(case.id, (origin, report)) else { continue };
+        let is_one_title =
+            std::ptr::eq(its_report, report) && scope.runner.quirks().repeat() == Repeat::OtherTest;
+        shared.extend((other != origin || is_one_title).then(|| ids.get(case.id)));
+    }
+    shared.sort_unstable();
+    shared.dedup();
+    (!shared.is_empty()).then(|| some_of(shared.iter().copied(), shared.len()))
+}
