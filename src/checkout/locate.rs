@@ -1,12 +1,11 @@
 //! The file and line of a failure, relative to the checkout where the file is found there.
 
-use std::cell::OnceCell;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use super::modules::{self, source_roots};
+use super::folders::Folders;
+use super::modules::{modules, source_roots};
 use crate::input::Workspace;
 use crate::model::{Case, Report};
 use crate::runners::{Frame, Lookup, frames};
@@ -17,8 +16,9 @@ pub struct Locator<'a> {
     checkout: PathBuf,
     /// By the report's folder and the frame's path.
     files: HashMap<(PathBuf, String, Lookup), Option<Source>>,
-    source_roots: OnceCell<Vec<PathBuf>>,
-    modules_by_entry: OnceCell<HashMap<OsString, Vec<PathBuf>>>,
+    /// Each is found when it is first needed.
+    source_roots: Option<Folders>,
+    modules: Option<Folders>,
 }
 
 #[derive(Clone)]
@@ -34,8 +34,8 @@ impl<'a> Locator<'a> {
             workspace,
             checkout: workspace.checkout.canonicalize().unwrap_or(workspace.checkout.clone()),
             files: HashMap::default(),
-            source_roots: OnceCell::new(),
-            modules_by_entry: OnceCell::new(),
+            source_roots: None,
+            modules: None,
         }
     }
 
@@ -78,7 +78,8 @@ impl<'a> Locator<'a> {
     fn find(&mut self, frame: &Frame, folder: &Path, class: &str) -> Option<String> {
         let key = (folder.to_owned(), frame.path.clone(), frame.lookup);
         if !self.files.contains_key(&key) {
-            self.files.insert(key.clone(), self.search(frame, folder));
+            let source = self.search(frame, folder);
+            self.files.insert(key.clone(), source);
         }
         let source = self.files.get(&key)?.clone()?;
         // A guess that is too short for the line is another file, unless the test is named after it.
@@ -87,26 +88,32 @@ impl<'a> Locator<'a> {
             .then_some(source.path)
     }
 
-    fn search(&self, frame: &Frame, folder: &Path) -> Option<Source> {
-        let path = Path::new(&frame.path);
-        // In a repository of many projects, a report lies inside the one that it is about.
-        let folder = self.workspace.resolve(folder).unwrap_or_default();
-        let near = folder.ancestors().take_while(|base| base.starts_with(&self.checkout));
-        let bases: Vec<&Path> = near.chain([&*self.workspace.dir, &self.checkout]).collect();
-        let from_bases = |path: &Path| bases.iter().find_map(|base| self.inside(&base.join(path)));
+    fn search(&mut self, frame: &Frame, folder: &Path) -> Option<Source> {
+        let (path, folder) =
+            (Path::new(&frame.path), &self.workspace.resolve(folder).unwrap_or_default());
         let exact = match frame.lookup {
-            Lookup::Package => self.in_source_roots(path, &folder).or_else(|| from_bases(path)),
-            Lookup::Path if !is_absolute(&frame.path) => match from_bases(path) {
-                None => return self.guessed(self.in_one_module(path)?),
+            Lookup::Package => {
+                self.in_source_roots(path, folder).or_else(|| self.near(path, folder))
+            }
+            Lookup::Path if !is_absolute(&frame.path) => match self.near(path, folder) {
+                None => return self.in_one_module(path).and_then(|path| self.guessed(path)),
                 found => found,
             },
-            Lookup::Path if path.is_absolute() && self.exists(path) => from_bases(path),
+            Lookup::Path if path.is_absolute() && self.exists(path) => self.near(path, folder),
             Lookup::Path | Lookup::ImportPath => {
                 let ends = frame.path.match_indices('/').map(|(at, _)| &frame.path[at + 1..]);
-                return self.guessed(ends.take(32).find_map(|end| from_bases(Path::new(end)))?);
+                return self
+                    .guessed(ends.take(32).find_map(|end| self.near(Path::new(end), folder))?);
             }
         };
         exact.map(|path| Source { path, lines: None })
+    }
+
+    /// In a repository of many projects, a report's `folder` lies inside the one that it is about.
+    fn near(&self, path: &Path, folder: &Path) -> Option<String> {
+        let above = folder.ancestors().take_while(|base| base.starts_with(&self.checkout));
+        let mut bases = above.chain([&*self.workspace.dir, &self.checkout]);
+        bases.find_map(|base| self.inside(&base.join(path)))
     }
 
     fn guessed(&self, path: String) -> Option<Source> {
@@ -115,12 +122,10 @@ impl<'a> Locator<'a> {
     }
 
     /// The runner may have been started in a subfolder, and have written its report elsewhere.
-    fn in_one_module(&self, path: &Path) -> Option<String> {
-        let by_entry = self.modules_by_entry.get_or_init(|| modules::by_entry(&self.checkout));
-        let mut found = by_entry
-            .get(path.iter().next()?)?
-            .iter()
-            .filter_map(|module| self.inside(&module.join(path)));
+    fn in_one_module(&mut self, path: &Path) -> Option<String> {
+        let all = || Folders::new(modules(&self.checkout).collect());
+        let holders = self.modules.get_or_insert_with(all).holding(path);
+        let mut found = holders.iter().filter_map(|module| self.inside(&module.join(path)));
         found.next().filter(|_| found.next().is_none())
     }
 
@@ -135,15 +140,15 @@ impl<'a> Locator<'a> {
     }
 
     /// The one file of this package and name, or else the one in the report's own module.
-    fn in_source_roots(&self, path: &Path, folder: &Path) -> Option<String> {
-        let roots = self.source_roots.get_or_init(|| source_roots(&self.checkout));
-        let mut found: Vec<_> = roots.iter().filter(|root| root.join(path).is_file()).collect();
+    fn in_source_roots(&mut self, path: &Path, folder: &Path) -> Option<String> {
+        let all = || Folders::new(source_roots(&self.checkout));
+        let mut found = self.source_roots.get_or_insert_with(all).holding(path);
         if found.len() > 1 {
             found.retain(|root| {
                 root.ancestors().nth(3).is_some_and(|module| folder.starts_with(module))
             });
         }
-        let [root] = found[..] else { return None };
+        let [root] = &found[..] else { return None };
         self.inside(&root.join(path))
     }
 }

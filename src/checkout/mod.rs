@@ -1,6 +1,7 @@
 //! The project's source files and their owners, as far as an answer points into them.
 
 mod codeowners;
+mod folders;
 mod index;
 mod locate;
 mod modules;

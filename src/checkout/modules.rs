@@ -1,14 +1,12 @@
 //! The projects inside a checkout, which a trace's paths may start from.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use foldhash::HashMap;
 use walkdir::WalkDir;
 
 const JVM_LANGUAGES: [&str; 4] = ["java", "kotlin", "scala", "groovy"];
-/// How many folders of the checkout are looked at, and how many entries of each.
-const MOST_ENTRIES: usize = 5000;
+/// How many folders of the checkout are looked at.
+const MOST_MODULES: usize = 5000;
 
 /// The folders such as `api/src/test/java`.
 pub fn source_roots(checkout: &Path) -> Vec<PathBuf> {
@@ -18,19 +16,8 @@ pub fn source_roots(checkout: &Path) -> Vec<PathBuf> {
     roots.filter(|root| root.is_dir()).collect()
 }
 
-/// For each name of a file or folder, the modules that hold one.
-pub fn by_entry(checkout: &Path) -> HashMap<OsString, Vec<PathBuf>> {
-    let mut holders: HashMap<_, Vec<_>> = HashMap::default();
-    for module in modules(checkout) {
-        for entry in module.read_dir().into_iter().flatten().flatten().take(MOST_ENTRIES) {
-            holders.entry(entry.file_name()).or_default().push(module.clone());
-        }
-    }
-    holders
-}
-
 /// The checkout, and its folders up to three levels down.
-fn modules(checkout: &Path) -> impl Iterator<Item = PathBuf> {
+pub fn modules(checkout: &Path) -> impl Iterator<Item = PathBuf> {
     let is_module = |entry: &walkdir::DirEntry| {
         let is_built = ["target", "build", "node_modules", "src"]
             .iter()
@@ -39,5 +26,5 @@ fn modules(checkout: &Path) -> impl Iterator<Item = PathBuf> {
     };
     let modules =
         WalkDir::new(checkout).max_depth(3).sort_by_file_name().into_iter().filter_entry(is_module);
-    modules.flatten().take(MOST_ENTRIES).map(walkdir::DirEntry::into_path)
+    modules.flatten().take(MOST_MODULES).map(walkdir::DirEntry::into_path)
 }
