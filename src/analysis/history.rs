@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::classify::{BREAKAGE, Finding, Method, Step, classify};
 use super::median::median;
+use super::row::Row;
 use super::snapshot::Snapshot;
 use crate::model::{Code, Mark, Problem, TestId};
 use crate::runs::mostly_repeat;
@@ -16,6 +17,7 @@ pub struct History {
     pub method: Method,
     /// For each run, the first run on the same commit.
     commits: Vec<usize>,
+    shared_ids: HashSet<TestId>,
     id_count: usize,
 }
 
@@ -33,6 +35,7 @@ impl History {
             } else {
                 outages(&runs, id_count)
             },
+            shared_ids: runs.iter().flat_map(Snapshot::shared_ids).collect(),
             runs,
             method,
             id_count,
@@ -48,26 +51,51 @@ impl History {
         (0..self.id_count).filter(|index| is_held[*index]).map(TestId::at).collect()
     }
 
+    /// The row of each id, by its number.
+    pub fn rows(&self) -> Vec<Row> {
+        let mut rows = vec![Row::new(self.runs.len()); self.id_count];
+        for (run, snapshot) in self.runs.iter().enumerate() {
+            snapshot.tests().for_each(|(id, mark)| rows[id.index()].add(run, mark));
+        }
+        rows
+    }
+
+    /// Whether different tests have this id in some run.
+    pub fn is_shared(&self, id: TestId) -> bool {
+        self.shared_ids.contains(&id)
+    }
+
     pub fn marks(&self, id: TestId) -> Vec<Mark> {
         self.runs.iter().map(|run| run.mark(id)).collect()
     }
 
     /// The executions among the marks of the first runs, outages aside, each with its run.
     pub fn steps(&self, marks: &[Mark]) -> (Vec<Step>, Vec<usize>) {
-        let runs = || marks.iter().zip(&self.commits).enumerate();
+        self.steps_in(marks.iter().copied().enumerate(), marks.len())
+    }
+
+    /// `marks` come with their runs, and there are at most `most` of them.
+    fn steps_in(
+        &self,
+        marks: impl Iterator<Item = (usize, Mark)> + Clone,
+        most: usize,
+    ) -> (Vec<Step>, Vec<usize>) {
         let mut passed_on = HashSet::default();
-        if marks.contains(&Mark::Failed) {
-            passed_on.extend(runs().filter(|(_, (m, _))| m.is_pass()).map(|(_, (_, c))| *c));
+        if marks.clone().any(|(_, mark)| mark == Mark::Failed) {
+            let passes = marks.clone().filter(|(_, mark)| mark.is_pass());
+            passed_on.extend(passes.map(|(run, _)| self.commits[run]));
         }
-        let steps = runs().filter(|(run, _)| !self.outages[*run]);
-        let steps = steps.filter_map(|(run, (mark, commit))| match mark {
+        let steps = marks.filter(|(run, _)| !self.outages[*run]);
+        let steps = steps.filter_map(|(run, mark)| match mark {
             Mark::Passed => Some((Step::Passed, run)),
             Mark::Retried => Some((Step::Retried, run)),
-            Mark::Failed if passed_on.contains(commit) => Some((Step::FailedOnPassingCommit, run)),
+            Mark::Failed if passed_on.contains(&self.commits[run]) => {
+                Some((Step::FailedOnPassingCommit, run))
+            }
             Mark::Failed => Some((Step::Failed, run)),
             Mark::Absent | Mark::Skipped => None,
         });
-        let mut unzipped = (Vec::with_capacity(marks.len()), Vec::with_capacity(marks.len()));
+        let mut unzipped = (Vec::with_capacity(most), Vec::with_capacity(most));
         unzipped.extend(steps);
         // What stays red on one commit has broken since it passed there, as through a dependency.
         let steps: &mut Vec<Step> = &mut unzipped.0;
@@ -79,9 +107,17 @@ impl History {
     }
 
     pub fn classify(&self, marks: &[Mark]) -> Finding {
-        let (steps, _) = self.steps(marks);
-        let mut finding = classify(&steps, self.method);
-        let set_aside = marks.iter().filter(|mark| mark.is_execution()).count() - steps.len();
+        self.finding(&self.steps(marks).0, marks.iter().filter(|mark| mark.is_execution()).count())
+    }
+
+    pub fn classify_row(&self, row: &Row) -> Finding {
+        let executions = row.count(Mark::is_execution);
+        self.finding(&self.steps_in(row.held(), executions).0, executions)
+    }
+
+    fn finding(&self, steps: &[Step], executions: usize) -> Finding {
+        let mut finding = classify(steps, self.method);
+        let set_aside = executions - steps.len();
         if set_aside > 0 {
             finding.reason.pop();
             finding.reason += &format!(", with {} set aside.", count(set_aside, "outage"));

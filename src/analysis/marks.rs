@@ -105,6 +105,10 @@ impl Marks {
         !self.shared(id).is_empty()
     }
 
+    pub fn shared_ids(&self) -> impl Iterator<Item = TestId> {
+        self.namesakes.iter().map(|entry| entry.id)
+    }
+
     /// An entry for each test, namesakes apart.
     pub fn tests(&self) -> impl Iterator<Item = Entry> {
         self.entries()

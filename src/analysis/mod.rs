@@ -10,6 +10,7 @@ mod marks;
 mod median;
 mod outline;
 mod roster;
+mod row;
 mod shards;
 mod slowdowns;
 mod snapshot;
@@ -29,6 +30,7 @@ pub use history::{History, in_a_row, unrelated};
 pub use median::median;
 pub use outline::{Outline, final_failure};
 pub use roster::{Listing, Roster, Scopes};
+pub use row::{Row, letters};
 pub use shards::deal;
 pub use slowdowns::{
     FEWEST_PASSES, LOSS_TO_GATE, LOSS_TO_REPORT, NOTABLE_SPEED_FACTOR, Slowdowns, Timing, slowdowns,

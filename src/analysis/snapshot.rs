@@ -86,6 +86,10 @@ impl Snapshot {
         self.marks.origins(id)
     }
 
+    pub fn shared_ids(&self) -> impl Iterator<Item = TestId> {
+        self.marks.shared_ids()
+    }
+
     pub fn is_shared(&self, id: TestId) -> bool {
         self.marks.is_shared(id)
     }

@@ -25,7 +25,7 @@ impl<'h> Trail<'h> {
             id,
             origin: Origin::of(scope),
             among: origins.find(|among| !among.is_empty()).unwrap_or_default(),
-            is_shared: history.runs.iter().any(|run| run.is_shared(id)),
+            is_shared: history.is_shared(id),
         }
     }
 

@@ -1,10 +1,10 @@
 //! The answer of `flaky`.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::{HealthAnswer, Problem};
-use crate::analysis::Class;
+use crate::analysis::{Class, Row};
 use crate::model::Decision;
 use crate::runs::Order;
 
@@ -61,7 +61,9 @@ pub struct FlakyTest {
     pub id: String,
     pub classification: Class,
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
-    pub history: String,
+    #[serde(serialize_with = "as_letters")]
+    #[schemars(with = "String")]
+    pub history: Row,
     pub runs_executed: usize,
     pub failure_count: usize,
     /// In how many runs it passed only on retry.
@@ -70,6 +72,11 @@ pub struct FlakyTest {
     /// An entry in the config excuses it today.
     pub quarantined: bool,
     pub reason: String,
+}
+
+/// The letters of one test exist only while they are written.
+fn as_letters<S: Serializer>(row: &Row, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&row.letters())
 }
 
 impl Summary {

@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::suite::since;
-use super::view::{View, letters, tidy_seconds};
+use super::view::{View, tidy_seconds};
 use super::{Context, Error, RunsRequest};
-use crate::analysis::{History, Snapshot, unrelated};
+use crate::analysis::{History, Snapshot, letters, unrelated};
 use crate::answer::{
     ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };

@@ -6,9 +6,8 @@ use serde::Deserialize;
 use super::health::assess;
 use super::next_step::NextSteps;
 use super::suite::{Detail, Suite};
-use super::view::letters;
 use super::{ConfigChoice, Context, Error, RunsRequest};
-use crate::analysis::Class;
+use crate::analysis::{Class, Row};
 use crate::answer::{FlakyAnswer, FlakyRun, FlakyTest, Problem, SCHEMA_VERSION, Summary};
 use crate::config::one_or_many;
 use crate::model::{self, Code, Mark, TestId};
@@ -75,8 +74,9 @@ pub(super) fn classify(
         Box::new(overview)
     });
     let is_quarantined = suite.quarantined(quarantine, &suite.row_listings(usize::MAX), context);
-    let rows = history.tests().into_iter().map(|id| row(id, is_quarantined[id.index()], suite));
-    let mut tests: Vec<_> = rows.collect();
+    let rows = history.rows().into_iter().enumerate().filter(|(_, row)| !row.is_empty());
+    let mut tests: Vec<_> =
+        rows.map(|(id, row)| test(TestId::at(id), row, is_quarantined[id], suite)).collect();
     let summary = Summary::of(tests.iter().map(|test| test.classification));
     tests.retain(|test| is_wanted(test.classification));
     tests.sort_unstable_by(|a, b| {
@@ -106,18 +106,17 @@ pub(super) fn classify(
     }
 }
 
-fn row(id: TestId, quarantined: bool, suite: &Suite) -> FlakyTest {
-    let marks = suite.history.marks(id);
-    let finding = suite.history.classify(&marks);
-    let runs_executed = marks.iter().filter(|mark| mark.is_execution()).count();
-    let failure_count = marks.iter().filter(|mark| **mark == Mark::Failed).count();
+fn test(id: TestId, row: Row, quarantined: bool, suite: &Suite) -> FlakyTest {
+    let finding = suite.history.classify_row(&row);
+    let runs_executed = row.count(Mark::is_execution);
+    let failure_count = row.count(|mark| mark == Mark::Failed);
     FlakyTest {
         id: suite.ids.get(id).to_owned(),
         classification: finding.class,
-        history: letters(&marks),
         runs_executed,
         failure_count,
-        retry_count: marks.iter().filter(|mark| **mark == Mark::Retried).count(),
+        retry_count: row.count(|mark| mark == Mark::Retried),
+        history: row,
         failure_rate: failure_count as f64 / runs_executed.max(1) as f64,
         quarantined,
         reason: finding.reason,

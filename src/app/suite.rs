@@ -126,7 +126,7 @@ impl Suite {
         let (mut listings, history) = (self.listings(runs), &self.history);
         let has_failed = |marks: Vec<Mark>| marks.iter().any(|mark| *mark >= Mark::Retried);
         listings.retain(|test| {
-            !history.runs.iter().any(|run| run.is_shared(test.id))
+            !history.is_shared(test.id)
                 || has_failed(Trail::of(test.id, test.scope, history).marks(&history.runs))
                 || !has_failed(history.marks(test.id))
         });

@@ -4,7 +4,7 @@ use super::Context;
 use crate::analysis::{Timing, details, families, group_by_cause};
 use crate::answer::{Group, Slowdown, Test};
 use crate::checkout::{Locator, Owners, TestFiles};
-use crate::model::{self, Case, Fault, Ids, Mark, Outcome};
+use crate::model::{self, Case, Fault, Ids, Outcome};
 use crate::text::clip;
 
 pub struct View<'a> {
@@ -112,10 +112,6 @@ pub fn groups<'a>(cases: impl IntoIterator<Item = &'a Case>, tests: &mut [Test])
         }
     };
     group_by_cause(cases).into_iter().enumerate().map(group).collect()
-}
-
-pub fn letters(marks: &[Mark]) -> String {
-    marks.iter().map(|mark| mark.letter()).collect()
 }
 
 /// Twelve digits, which drops the noise that a sum of decimal times gathers.

@@ -145,7 +145,7 @@ impl Layout for FlakyAnswer {
             let note = if test.quarantined { " (quarantined)" } else { "" };
             vec![
                 Cell::Label(phrases::class(test.classification) + note, test.classification.into()),
-                Cell::Strip(test.history.clone()),
+                Cell::Strip(test.history.letters()),
                 share(test.failure_count, test.runs_executed),
                 share(test.retry_count, test.runs_executed),
                 Cell::Name(test.id.clone()),

@@ -4,7 +4,7 @@ use serde_json::Number;
 
 use super::judge::Judged;
 use super::request::Plan;
-use crate::analysis::{History, Trail};
+use crate::analysis::{History, Trail, letters};
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test, WholeRun};
 use crate::app::Context;
 use crate::app::view::{self, View};
@@ -101,7 +101,7 @@ fn add_past(test: &mut Test, trail: Trail, history: &History) {
     let marks = trail.marks(&history.runs);
     let finding = history.classify(&marks);
     test.classification = Some(finding.class);
-    test.history = Some(view::letters(&marks));
+    test.history = Some(letters(&marks));
     test.reason = Some(finding.reason);
 }
 

@@ -89,14 +89,16 @@ pub(super) fn assess(
         steps,
     };
     let (mut classes, mut tests, mut retried) = (Vec::new(), Vec::new(), Vec::new());
+    let marks_by_id = history.rows();
     for id in rows.by_id.keys().copied().collect::<Vec<_>>() {
-        let marks = history.marks(id);
-        let finding = history.classify(&marks);
+        let row = &marks_by_id[id.index()];
+        let finding = history.classify_row(row);
         classes.push(finding.class);
+        // Only a test that has failed or was retried has a cost.
+        let Some(cost) = costs.get(&id) else { continue };
+        let marks = row.marks();
         retried.extend(is_always_retried(&marks).then(|| suite.ids.get(id)));
-        tests.extend(
-            costs.get(&id).and_then(|cost| Some((rows.test(id, &marks, finding, cost)?, cost))),
-        );
+        tests.extend(rows.test(id, &marks, finding, cost).map(|test| (test, cost)));
     }
     tests.sort_unstable_by(|(a, _), (b, _)| rows::costliest_first(a, b));
     retried.sort_unstable();

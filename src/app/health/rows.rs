@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use foldhash::HashMap;
 
-use crate::analysis::{BREAKAGE, Class, Cost, Finding, Listing, Timing, in_a_row, trend};
+use crate::analysis::{BREAKAGE, Class, Cost, Finding, Listing, Timing, in_a_row, letters, trend};
 use crate::answer::{HealthSlowdown, HealthTest};
 use crate::app::next_step::{NextSteps, suspects};
 use crate::app::suite::{Detail, Suite, since};
-use crate::app::view::{self, letters, to_milliseconds};
+use crate::app::view::{self, to_milliseconds};
 use crate::checkout::{Owners, TestFiles};
 use crate::model::{Mark, TestId};
 use crate::policy::Quarantine;
@@ -132,7 +132,7 @@ impl Rows<'_> {
             (self.suite.ids.get(id), self.by_id.get(&id).map_or(&[][..], Vec::as_slice));
         let is_narrowed = |entry: &Quarantine| entry.test == name && entry.narrowing() != [None; 3];
         !name.contains('*')
-            && !self.suite.history.runs.iter().any(|run| run.is_shared(id))
+            && !self.suite.history.is_shared(id)
             && tests.windows(2).all(|pair| pair[0].report != pair[1].report)
             && !self.quarantine.iter().any(is_narrowed)
     }
