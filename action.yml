@@ -3,8 +3,8 @@ description: Runs your tests or reads their reports, passes or fails the build, 
 
 inputs:
   run:
-    description: The command that runs the tests, such as `pytest`. It is one command, without &&, || or a pipe.
-    default: ""
+    description: The command that runs the tests, such as `pytest`. It is one command, without &&, || or a pipe. An empty value is an error, since an expression then failed to give it.
+    default: none
   reruns:
     description: How often the tests that fail are run again. It needs `run`.
     default: "0"
@@ -105,9 +105,11 @@ runs:
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         MATRIX: ${{ toJSON(matrix) }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        IS_NEW: ${{ github.event.action == 'opened' || github.event.created || github.event_name == 'merge_group' }}
 
     # Each restore adds its recordings to the same folder.
     - name: Restore the target branch's history
+      id: target
       if: ${{ steps.keys.outputs.target != '' }}
       uses: actions/cache/restore@v6
       with:
@@ -116,14 +118,24 @@ runs:
         restore-keys: ${{ steps.keys.outputs.target }}
 
     - name: Restore the history
+      id: own
       if: ${{ steps.keys.outputs.own != '' }}
       uses: actions/cache/restore@v6
       with:
         path: ${{ steps.keys.outputs.folder }}
         key: ${{ steps.keys.outputs.own }}
-        restore-keys: |
-          ${{ steps.keys.outputs.own }}
-          ${{ steps.keys.outputs.older }}
+        restore-keys: ${{ steps.keys.outputs.own }}
+
+    # A new pull request or branch has none of its own, and would keep its target's old one alive for ever.
+    - name: Take over a history with the older form of key
+      if: >-
+        ${{ steps.keys.outputs.older != '' && steps.own.outputs.cache-matched-key == ''
+        && (steps.target.outputs.cache-matched-key == '' || steps.keys.outputs.is-new != 'true') }}
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ steps.keys.outputs.folder }}
+        key: ${{ steps.keys.outputs.older }}
+        restore-keys: ${{ steps.keys.outputs.older }}
 
     - name: Gate and record
       id: gate
@@ -163,11 +175,11 @@ runs:
       uses: actions/cache/save@v6
       with:
         path: ${{ steps.keys.outputs.folder }}
-        key: ${{ steps.keys.outputs.own }}${{ github.run_id }}-${{ github.run_attempt }}
+        key: ${{ steps.keys.outputs.new }}
 
     # A full quota, or a server without artifacts, says nothing about the tests.
     - name: Upload the report
-      if: ${{ !cancelled() && inputs.artifacts == 'true' && steps.gate.outputs.tests != '' }}
+      if: ${{ !cancelled() && inputs.artifacts == 'true' && steps.gate.outputs.has-report == 'true' }}
       continue-on-error: true
       uses: actions/upload-artifact@v7
       with:

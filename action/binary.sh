@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # step.sh sets root.
+# shellcheck shell=bash disable=SC2154 # step.sh sets action_temp.
 # Getting a binary that runs on this machine: the release's, or else one built from the Action's source.
 
 manifest_value() {
@@ -6,7 +6,7 @@ manifest_value() {
 }
 
 binary_runs() {
-  [ "$("$root/bin/mcp-qa" --version 2>/dev/null)" = "mcp-qa $(manifest_value version)" ]
+  [ "$("$action_temp/bin/mcp-qa" --version 2>/dev/null)" = "mcp-qa $(manifest_value version)" ]
 }
 
 # A binary that is built here depends on the system's C library. Containers do not have the runner's
@@ -43,8 +43,8 @@ download_release() (
   name=mcp-qa-$ACTION_REF-$target
   if [ "$RUNNER_OS" = Windows ]; then archive=$name.zip; else archive=$name.tar.gz; fi
   # From inside the folder, since tar takes a path with a Windows drive for a remote one.
-  mkdir -p "$root/download"
-  cd "$root/download" || exit
+  mkdir -p "$action_temp/download"
+  cd "$action_temp/download" || exit
   for file in SHA256SUMS "$archive"; do
     if ! curl --fail --silent --show-error --location --retry 3 --max-time 120 --output "$file" \
       "$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$ACTION_REF/$file"; then
@@ -70,14 +70,14 @@ download() {
   local key
   key=$(binary_key)
   # An earlier step of this job may have left the binary, or that of another version of the Action.
-  if [ "$(cat "$root/binary-key" 2>/dev/null)" != "$key" ]; then
-    rm -rf "${root:?}/bin"
-    mkdir "$root/bin"
+  if [ "$(cat "$action_temp/binary-key" 2>/dev/null)" != "$key" ]; then
+    rm -rf "${action_temp:?}/bin"
+    mkdir "$action_temp/bin"
     download_release
-    echo "$key" >"$root/binary-key"
+    echo "$key" >"$action_temp/binary-key"
   fi
-  echo "$root/bin" >>"$GITHUB_PATH"
-  output folder "$root/bin"
+  echo "$action_temp/bin" >>"$GITHUB_PATH"
+  output folder "$action_temp/bin"
   output key "$key"
   if binary_runs; then output is-ready true; fi
 }
@@ -90,8 +90,8 @@ build() {
   unset RUSTFLAGS CARGO_ENCODED_RUSTFLAGS CARGO_BUILD_RUSTFLAGS CARGO_BUILD_TARGET RUSTC RUSTC_WRAPPER
   # With a home of its own, rustup changes none of the job's toolchains.
   if command -v rustup >/dev/null &&
-    RUSTUP_HOME=$root/rustup rustup toolchain install "$rust" --profile minimal --no-self-update; then
-    cargo=(env "RUSTUP_HOME=$root/rustup" rustup run "$rust" cargo)
+    RUSTUP_HOME=$action_temp/rustup rustup toolchain install "$rust" --profile minimal --no-self-update; then
+    cargo=(env "RUSTUP_HOME=$action_temp/rustup" rustup run "$rust" cargo)
   elif command -v cargo >/dev/null; then
     warn "rustup could not install Rust $rust, so mcp-qa is built with the job's own Rust."
   else
@@ -100,7 +100,7 @@ build() {
   # From its own folder, so that the toolchain file and Cargo config of the project do not apply.
   (
     cd "$GITHUB_ACTION_PATH" || exit
-    "${cargo[@]}" install --locked --force --path . --root "$root" --target-dir "$root/target"
+    "${cargo[@]}" install --locked --force --path . --root "$action_temp" --target-dir "$action_temp/target"
   )
   output is-built true
 }

@@ -1,7 +1,8 @@
-# shellcheck shell=bash disable=SC2154 # step.sh sets root.
+# shellcheck shell=bash disable=SC2154 # step.sh sets action_temp.
 # From the Action's inputs to one command: `mcp-qa run` if it is given tests to run, else `mcp-qa gate`.
 
-words=()
+# The variables that are set while the tests run have long names, so that they hide none of the job's.
+mcp_qa_words=()
 
 is_blank() {
   [ -z "${1//[[:space:]]/}" ]
@@ -11,15 +12,15 @@ is_blank() {
 add_lines() {
   local line
   while read -r line; do
-    if [ -n "$line" ]; then words+=("$1$line"); fi
+    if [ -n "$line" ]; then mcp_qa_words+=("$1$line"); fi
   done <<<"${2//$'\r'/}"
 }
 
 add_shared_flags() {
   # shellcheck disable=SC2206 # Splitting is wanted, and globbing is off.
-  words+=(${INPUT_ARGS:-} "--output=$root/report.html")
+  mcp_qa_words+=(${INPUT_ARGS:-} "--output=$action_temp/report.html")
   if [ -n "${INPUT_HISTORY:-}" ]; then
-    words+=("--history=$INPUT_HISTORY" "--record=$INPUT_HISTORY")
+    mcp_qa_words+=("--history=$INPUT_HISTORY" "--record=$INPUT_HISTORY")
     add_lines --keep= "${INPUT_KEEP:-}"
   fi
   add_lines --repeats= "${INPUT_REPEATS:-}"
@@ -31,27 +32,29 @@ add_shared_flags() {
 # They are read as the list of a `for` loop, where `||`, `|` and a second command are syntax errors.
 # Appended to our own command, any of those could replace the gate's exit code.
 add_test_command() {
-  local text=${INPUT_RUN//$'\r'/} loop assignment='^[A-Za-z_][A-Za-z0-9_]*='
-  text=${text#"${text%%[![:space:]]*}"}
-  if [[ $text =~ $assignment ]]; then words+=(env); fi
+  local test_command=${INPUT_RUN//$'\r'/} word_loop
+  test_command=${test_command#"${test_command%%[![:space:]]*}"}
+  if [[ $test_command =~ ^[A-Za-z_][A-Za-z0-9_]*= ]]; then mcp_qa_words+=(env); fi
   # shellcheck disable=SC2016 # The loop is evaluated below.
-  loop="for word in $text"$'\n''do words+=("$word"); done'
-  if ! "$BASH" -n -c "$loop" 2>/dev/null; then
+  word_loop="for test_word in $test_command"$'\n''do mcp_qa_words+=("$test_word"); done'
+  if ! "$BASH" -n -c "$word_loop" 2>/dev/null; then
     refuse "The run input must be one command, without &&, ||, |, ; or a redirection. Set up in an earlier step, give working-directory, or put the commands in a script."
   fi
   set +o noglob +o nounset
-  eval "$loop"
+  eval "$word_loop"
   set -o noglob -o nounset
 }
 
 words_of_run() {
-  if [ "${INPUT_EXIT_CODE-unknown}" != unknown ] || ! is_blank "${INPUT_RERUN:-}"; then
+  if is_blank "$INPUT_RUN"; then
+    refuse "The run input is empty. Check the expression that should set it."
+  elif [ "${INPUT_EXIT_CODE-unknown}" != unknown ] || ! is_blank "${INPUT_RERUN:-}"; then
     refuse "The inputs exit-code and rerun are for tests that have already run. Leave them out, or leave out run."
   fi
-  words=(run "--reruns=${INPUT_RERUNS:-0}")
+  mcp_qa_words=(run "--reruns=${INPUT_RERUNS:-0}")
   add_shared_flags
   add_lines --report= "${INPUT_PATH:-}"
-  words+=(--)
+  mcp_qa_words+=(--)
   add_test_command
 }
 
@@ -64,31 +67,44 @@ words_of_gate() {
   elif is_blank "$INPUT_EXIT_CODE"; then
     refuse "The exit-code input is empty. Check the step that should set it."
   fi
-  words=(gate --one-run)
+  mcp_qa_words=(gate --one-run)
   if [ "${INPUT_EXIT_CODE//[[:space:]]/}" != unknown ]; then
-    for code in $INPUT_EXIT_CODE; do words+=("--exit-code=$code"); done
+    for code in $INPUT_EXIT_CODE; do mcp_qa_words+=("--exit-code=$code"); done
   fi
   add_shared_flags
   add_lines --rerun= "${INPUT_RERUN:-}"
   # The paths come last, where none can be taken for a flag.
-  words+=(--)
+  mcp_qa_words+=(--)
   add_lines "" "$INPUT_PATH"
 }
 
+# Notes which of the recordings $2 are no longer in the folder $1.
+note_removed() {
+  local file
+  while read -r file; do
+    if [ ! -e "$1/$file" ]; then echo "$file"; fi
+  done <<<"$2" >"$action_temp/removed"
+}
+
 gate() {
-  local status=0 history=${INPUT_HISTORY:-} before file
+  local gate_status=0 gate_history=${INPUT_HISTORY:-} recordings_before
   cd -- "${INPUT_WORKING_DIRECTORY:-.}" ||
     refuse "The working-directory input names no folder. Check it, and that the code is checked out."
-  if is_blank "${INPUT_RUN:-}"; then words_of_gate; else words_of_run; fi
-  before=$(if [ -d "$history" ]; then recordings "$history"; fi)
+  if [ "${INPUT_RUN-none}" = none ]; then words_of_gate; else words_of_run; fi
+  recordings_before=$(if [ -d "$gate_history" ]; then recordings "$gate_history"; fi)
   # The project under test may be an action itself, and would take these for its own inputs.
   unset "${!INPUT_@}"
-  "$root/bin/mcp-qa" "${words[@]}" || status=$?
-  if [ -d "$history" ]; then
-    while read -r file; do
-      if [ ! -e "$history/$file" ]; then echo "$file"; fi
-    done <<<"$before" >"$root/removed"
+  "$action_temp/bin/mcp-qa" "${mcp_qa_words[@]}" || gate_status=$?
+  # mcp-qa sets the decision too, but not after a bad flag or with --ci none.
+  case $gate_status in
+    0) output decision pass ;;
+    1) output decision fail ;;
+    *) output decision error ;;
+  esac
+  if [ -f "$action_temp/report.html" ]; then output has-report true; fi
+  if [ -d "$gate_history" ]; then
+    note_removed "$gate_history" "$recordings_before"
     output has-history true
   fi
-  return "$status"
+  return "$gate_status"
 }

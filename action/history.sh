@@ -1,12 +1,12 @@
-# shellcheck shell=bash disable=SC2154 # step.sh sets root.
+# shellcheck shell=bash disable=SC2154 # step.sh sets action_temp.
 # Which history this step has, and the names under which it is cached and uploaded.
 
 # How often this job has called it with these arguments, this time included.
 times_seen() {
   local mark
   mark=$(digest "$@")
-  echo "$mark" >>"$root/seen"
-  grep -c "$mark" "$root/seen"
+  echo "$mark" >>"$action_temp/seen"
+  grep -c "$mark" "$action_temp/seen"
 }
 
 # ci.yml, from OWNER/REPOSITORY/.github/workflows/ci.yml@refs/heads/main.
@@ -40,9 +40,10 @@ label() {
 # the path that it was saved with.
 history_folder() {
   local start=${INPUT_WORKING_DIRECTORY:-.}
+  start=${start%/}
   case ${INPUT_HISTORY:-} in
     "" | /* | [A-Za-z]:*) echo "${INPUT_HISTORY:-}" ;;
-    *) if [ "$start" = . ]; then echo "$INPUT_HISTORY"; else echo "$start/$INPUT_HISTORY"; fi ;;
+    *) if [ "$start" = . ]; then echo "$INPUT_HISTORY"; else echo "$start/${INPUT_HISTORY#./}"; fi ;;
   esac
 }
 
@@ -62,11 +63,11 @@ move_recordings() {
 # Where an earlier step of this job has its history in the same folder, that waits elsewhere.
 set_aside() {
   local used
-  touch "$root/folders"
+  touch "$action_temp/folders"
   while read -r used; do
-    if [ "$used" -ef "$1" ]; then move_recordings "$1" "$root/aside"; fi
-  done <"$root/folders"
-  echo "$1" >>"$root/folders"
+    if [ "$used" -ef "$1" ]; then move_recordings "$1" "$action_temp/aside"; fi
+  done <"$action_temp/folders"
+  echo "$1" >>"$action_temp/folders"
 }
 
 keys() {
@@ -79,8 +80,8 @@ keys() {
   if [ "$repeat" -gt 1 ]; then names+=("use-$repeat"); fi
   history=mcp-qa-runs-$(digest "${names[@]}")
 
-  rm -f "$root/report.html"
-  output report "$root/report.html"
+  rm -f "$action_temp/report.html"
+  output report "$action_temp/report.html"
   output report-artifact "mcp-qa-report-$(label "${names[@]}" "${GITHUB_RUN_ATTEMPT:-1}")"
   folder=$(history_folder)
   if [ -z "$folder" ]; then return; fi
@@ -92,10 +93,13 @@ keys() {
   own=${GITHUB_REF:-}${GITHUB_BASE_REF:+ from ${GITHUB_HEAD_REF:-}}
   target=refs/heads/${GITHUB_BASE_REF:-${DEFAULT_BRANCH:-${GITHUB_REF_NAME:-}}}
   output own "$history-$(digest "$own")-"
+  # Jobs that cannot be told apart must not save under one key, since only the first would be kept.
+  output new "$history-$(digest "$own")-${GITHUB_RUN_ID:-}-${GITHUB_RUN_ATTEMPT:-}-$RANDOM$RANDOM"
   if [ "$own" = "$target" ]; then
     output history-artifact "mcp-qa-history-$(label "${names[@]}")"
   else
     output target "$history-$(digest "$target")-"
+    output is-new "${IS_NEW:-}"
   fi
   # Where a step has no history yet, it takes over the one under the older form of key. That knew
   # only the job and the variant, and held the runs of the first such step.
@@ -107,10 +111,10 @@ keys() {
 # Restoring the newest cache again brings back the recordings that `keep` has just removed.
 prune() {
   local file
-  while read -r file; do rm -f "$HISTORY_FOLDER/$file"; done <"$root/removed"
+  while read -r file; do rm -f "$HISTORY_FOLDER/$file"; done <"$action_temp/removed"
 }
 
 # Later steps find the histories of all earlier ones in the folder.
 put_back() {
-  if [ -d "$root/aside" ]; then move_recordings "$root/aside" "$HISTORY_FOLDER"; fi
+  if [ -d "$action_temp/aside" ]; then move_recordings "$action_temp/aside" "$HISTORY_FOLDER"; fi
 }

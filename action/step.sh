@@ -5,8 +5,8 @@ set -euo pipefail
 set -o noglob
 
 # What the steps of one job share: the binary, the report, and notes on earlier uses of the Action.
-root=$RUNNER_TEMP/mcp-qa
-mkdir -p "$root"
+action_temp=$RUNNER_TEMP/mcp-qa
+mkdir -p "$action_temp"
 
 output() {
   echo "$1=$2" >>"$GITHUB_OUTPUT"

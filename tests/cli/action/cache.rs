@@ -33,16 +33,15 @@ impl Cache {
         self.entries.push(Entry { scope: scope.into(), key: key.into(), path: path.into(), files });
     }
 
-    /// Every key is tried in one scope before any is in the next.
-    pub fn restore(&self, scopes: &[String], keys: &[&str], path: &str, folder: &Path) {
+    /// Every key is tried in one scope before any is in the next. Returns the key that matched.
+    pub fn restore(&self, scopes: &[String], keys: &[&str], path: &str, folder: &Path) -> String {
         let newest = |scope: &String, key: &str| {
             let mut entries = self.entries.iter().rev();
             entries.find(|old| old.scope == *scope && old.path == path && old.key.starts_with(key))
         };
         let found = scopes.iter().find_map(|scope| keys.iter().find_map(|key| newest(scope, key)));
-        if let Some(entry) = found {
-            copy_files(entry.files.path(), folder);
-        }
+        found.inspect(|entry| copy_files(entry.files.path(), folder));
+        found.map(|entry| entry.key.clone()).unwrap_or_default()
     }
 }
 

@@ -14,6 +14,11 @@ pub fn fill_in(text: &str, values: &Values) -> String {
 }
 
 fn evaluate(expression: &str, values: &Values) -> String {
+    // Only a group that ends the expression, and follows `&&`.
+    if let Some((left, group)) = expression.split_once(" && (") {
+        let left = evaluate(left, values);
+        return if left.is_empty() { left } else { evaluate(&group[..group.len() - 1], values) };
+    }
     let both = |operator: &str| {
         let (left, right) = expression.split_once(operator)?;
         Some((evaluate(left, values), evaluate(right, values)))

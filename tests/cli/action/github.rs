@@ -72,8 +72,9 @@ impl Repository {
         project.set("RUNNER_OS=Linux RUNNER_ARCH=X64 ImageOS=ubuntu24");
         machine.write("event.json", r#"{"repository": {"default_branch": "main"}}"#);
         let values = [
-            ("github.run_id", &*number.to_string()),
-            ("github.run_attempt", "1"),
+            ("github.event_name", if branch.contains('>') { "pull_request" } else { "push" }),
+            ("github.event.action", ""),
+            ("github.event.created", ""),
             ("github.action_ref", "main"),
             ("github.action_repository", "o/mcp-qa"),
             ("github.event.repository.default_branch", "main"),
@@ -141,7 +142,7 @@ impl Job<'_> {
                 meanwhile();
             }
             match step["uses"].as_str() {
-                Some(other) => self.other_action(other, &filled_in(&step["with"], &values)),
+                Some(other) => self.other_action(other, step, &mut values),
                 None => has_passed &= self.shell(step, &mut values, &mut log),
             }
         }
@@ -172,8 +173,10 @@ impl Job<'_> {
         ended.status.success()
     }
 
-    fn other_action(&self, action: &str, with: &Values) {
+    fn other_action(&self, action: &str, step: &Yaml, values: &mut Values) {
+        let with = filled_in(&step["with"], values);
         let (mut cache, path) = (self.repository.cache.borrow_mut(), &with["path"]);
+        assert!(!path.contains("/./"), "GitHub's globs refuse {path}");
         let place = self.project.path(path);
         // Real machines all have their temporary folder at the same path.
         let path = &path.replace(self.machine.path("").to_str().unwrap(), "/");
@@ -182,7 +185,9 @@ impl Job<'_> {
             "actions/cache/restore" => {
                 let others = with.get("restore-keys").into_iter().flat_map(|keys| keys.lines());
                 let keys = [&*with["key"]].into_iter().chain(others).filter(|key| !key.is_empty());
-                cache.restore(&self.scopes, &keys.collect::<Vec<_>>(), path, &place);
+                let matched = cache.restore(&self.scopes, &keys.collect::<Vec<_>>(), path, &place);
+                let id = step["id"].as_str().unwrap_or("");
+                values.insert(format!("steps.{id}.outputs.cache-matched-key"), matched);
             }
             "actions/upload-artifact" => {
                 let artifact = self.machine.path("artifacts").join(&with["name"]);

@@ -92,10 +92,19 @@ fn a_build_that_is_started_again_adds_an_attempt() {
     repository.job("main").run_tests("F", &[]);
     let mut again = repository.job("main");
     again.project.build(1000, "main").set("GITHUB_RUN_ATTEMPT=2");
-    again.values.insert("github.run_id".into(), "1000".into());
-    again.values.insert("github.run_attempt".into(), "2".into());
     again.run_tests("P", &[]).is("pass");
     assert_eq!(add(&repository.job("main"), "P", &[]), "FPP");
+}
+
+#[test]
+fn legs_that_cannot_be_told_apart_lose_no_failure() {
+    let repository = Repository::default();
+    for letter in ["P", "F"] {
+        let mut leg = repository.job("main");
+        leg.project.build(1000, "main");
+        leg.run_tests(letter, &[]);
+    }
+    assert_eq!(add(&repository.job("main"), "P", &[]), "FP");
 }
 
 #[test]
@@ -179,4 +188,10 @@ fn histories_under_the_older_keys_are_found() {
         job.run_tests("P", &[("variant", "py")]);
         assert_eq!(history(&job.project, ".mcp-qa --variant py", 0), wanted, "{branch}");
     }
+    // Once main has let the old run go, a new pull request does not bring it back.
+    repository.job("main").run_tests("P", &[("variant", "py"), ("keep", "1")]);
+    let mut job = repository.job("new>main");
+    job.values.insert("github.event.action".into(), "opened".into());
+    job.run_tests("F", &[("variant", "py")]);
+    assert_eq!(history(&job.project, ".mcp-qa --variant py", 0), "PF");
 }

@@ -32,9 +32,9 @@ fn only_the_default_branch_uploads_its_history_and_uploads_can_be_switched_off()
 fn the_command_is_expanded_as_a_shell_would() {
     let repository = Repository::default();
     let mut job = repository.job("main");
-    job.project.set("WHO=me").write("a.py", "").write("b.py", "");
+    job.project.set("root=me").write("a.py", "").write("b.py", "");
     job.tool("show", r#"printf '<%s>' "$MODE" "$@" "$INPUT_RUN"; tests"#);
-    let command = "\nMODE=fast show -k 'not slow; a|b' \\\r\n *.py $WHO $UNSET $(echo x) # all\n";
+    let command = "\nMODE=fast show -k 'not slow; a|b' \\\r\n *.py $root $UNSET $(echo x) # all\n";
     let ended = job.plan("P").uses(&[("run", command), ("path", "r.xml")]);
     ended.is("pass").says("<fast><-k><not slow; a|b><a.py><b.py><me><x><>");
 }
@@ -55,7 +55,8 @@ fn inputs_that_do_not_fit_together_are_an_error() {
     let repository = Repository::default();
     let path = ("path", "r.xml");
     for (inputs, message) in [
-        (&[("run", " \n")][..], "nothing to judge"),
+        (&[][..], "nothing to judge"),
+        (&[path, ("run", " \n")], "run input is empty"),
         (&[path, ("exit-code", "")], "exit-code input is empty"),
         (&[path, ("reruns", "2")], "needs run"),
         (&[path, ("run", "true"), ("exit-code", "1")], "have already run"),
@@ -81,6 +82,7 @@ fn reports_of_tests_that_have_run_are_judged_with_their_exit_codes_and_reruns() 
     judge("P", &[("exit-code", "0 1")]).is("fail").says("runner_failed");
     let rerun = [("exit-code", "1"), ("rerun", "again.xml"), ("args", "--min-tests\n2")];
     judge("FP", &rerun).is("pass");
+    judge("P", &[("args", "--ci none")]).is("pass");
 }
 
 #[test]
@@ -107,8 +109,8 @@ fn a_working_directory_holds_the_tests_and_their_history() {
     for runs in 1..=2 {
         let job = repository.job("main");
         job.project.report("my api/planned/1", "P");
-        job.uses(&[("run", "tests"), ("path", "r.xml"), ("working-directory", "my api")])
-            .is("pass");
+        let folders = [("working-directory", "my api/"), ("history", "./.mcp-qa")];
+        job.uses(&[&[("run", "tests"), ("path", "r.xml")], &folders[..]].concat()).is("pass");
         assert_eq!(job.project.path("my api/.mcp-qa").read_dir().unwrap().count(), runs);
     }
 }
