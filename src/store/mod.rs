@@ -23,6 +23,10 @@ const PARTIAL: &str = ".partial-";
 const ABANDONED_AFTER: SignedDuration = SignedDuration::from_hours(1);
 /// Bounds what a small file can unpack to. It is the JSON of some twenty million tests.
 const LARGEST: u64 = 1 << 30;
+/// The ids of a recording may take the larger of these, spelled out. Those of usual tests take about
+/// twice the size of their JSON.
+const ALWAYS_ENOUGH_FOR_IDS: u64 = 128 << 20;
+const IDS_PER_JSON_BYTE: u64 = 16;
 /// A header fits in this many bytes, unless a name in it is very long.
 const USUAL_HEADER: u64 = 2 << 10;
 
@@ -36,6 +40,10 @@ pub enum Error {
     Newer(u64),
     #[error("the recording is larger than 1 GiB unpacked, which is the limit")]
     TooLarge,
+    #[error(
+        "the recording's test ids take over 128 MiB and 16 times its own size, which is the limit"
+    )]
+    IdsTooLong,
 }
 
 impl Error {
@@ -44,6 +52,9 @@ impl Error {
             Self::Io(_) => "Check the folder's permissions and the free space on its disk.",
             Self::Damaged => "Delete the file.",
             Self::Newer(_) => "Upgrade mcp-qa to read it.",
+            Self::IdsTooLong => {
+                "Shorten the tests' classnames, and delete the file if it is there."
+            }
             Self::TooLarge => "Record the run in several parts, under one --run-id.",
         }
     }
@@ -66,12 +77,22 @@ pub fn read(input: &mut (dyn Read + Send)) -> Result<(Run, Ids), Error> {
         return Err(Error::TooLarge);
     }
     let json = str::from_utf8(&json).map_err(|_| Error::Damaged)?;
-    v1::decode(json).ok_or_else(|| match serde_json::from_str(json) {
+    let decoded = v1::parse(json).map(|recording| {
+        check_ids(recording.id_bytes(), json.len()).map(|()| recording.into_run())
+    });
+    decoded.transpose()?.flatten().ok_or_else(|| match serde_json::from_str(json) {
         Ok(Header { format, version }) if format == v1::FORMAT && version > v1::VERSION => {
             Error::Newer(version)
         }
         _ => Error::Damaged,
     })
+}
+
+/// A classname is stored once for many tests, and is a part of each one's id. So a file of a few
+/// hundred bytes could ask for gigabytes.
+fn check_ids(id_bytes: u64, json_bytes: usize) -> Result<(), Error> {
+    let is_too_long = id_bytes > ALWAYS_ENOUGH_FOR_IDS.max(IDS_PER_JSON_BYTE * json_bytes as u64);
+    if is_too_long { Err(Error::IdsTooLong) } else { Ok(()) }
 }
 
 /// Reads what a recording says of its run, without its tests. `None` if only [`read`] can tell.
@@ -101,7 +122,9 @@ pub fn write(
         Ok(Err(newer @ Error::Newer(_))) => return Err(newer),
         _ => {}
     }
-    let json = v1::encode(info, run, ids).ok_or(Error::Damaged)?;
+    let recording = v1::Recording::of(info, run, ids).ok_or(Error::Damaged)?;
+    let json = serde_json::to_vec(&recording).map_err(|_| Error::Damaged)?;
+    check_ids(recording.id_bytes(), json.len())?;
     if json.len() as u64 > LARGEST {
         return Err(Error::TooLarge);
     }

@@ -255,3 +255,23 @@ fn a_recording_that_is_passed_on_keeps_its_decision_unless_more_is_known() {
     project.run("record part --into more --exit-code 0").success();
     assert_eq!(project.gate("more --max-failures 1"), "fail unverified_exit");
 }
+
+#[test]
+fn a_small_recording_that_would_take_gigabytes_is_left_out() {
+    let tests = 40_000;
+    let group = serde_json::json!({
+        "classname": "c".repeat(100_000), "names": vec![""; tests], "outcomes": "P".repeat(tests),
+        "seconds": vec![0; tests],
+    });
+    let time = "2026-01-01T00:00:00Z";
+    let recording = serde_json::json!({
+        "format": "mcp-qa-run", "version": 1, "key": "1", "content": "1", "started": time,
+        "recorded": time, "problems": [], "reports": [{"source": "r", "groups": [group]}],
+    });
+    let mut packer = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(recording.to_string().as_bytes()).unwrap();
+    let project = Project::new();
+    project.write("h/a.mcp-qa.json.gz", packer.finish().unwrap()).report("r.xml", "P");
+    assert_eq!(project.gate("r.xml --history h"), "pass unreadable_history no_history");
+    project.refuses("gate h", "128 MiB");
+}

@@ -121,6 +121,13 @@ impl<'a> Group<'a> {
         }
     }
 
+    pub fn id_bytes(&self) -> u64 {
+        let owner =
+            [&self.classname, &self.class, &self.suites].into_iter().find(|part| !part.is_empty());
+        let shared = owner.map_or(0, |owner| owner.len()) + self.project.len();
+        self.names.iter().map(|name| (shared + name.0.len()) as u64).sum()
+    }
+
     pub fn add_to(self, report: &mut model::Report, ids: &mut Ids) -> Option<()> {
         if self.outcomes.len() != self.names.len() || self.seconds.len() != self.names.len() {
             return None;

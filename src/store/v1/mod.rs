@@ -18,7 +18,7 @@ use crate::model::{self, Code, Ids, Level, Named, Run, RunInfo};
 const END_OF_HEADER: &[u8] = br#","problems":"#;
 
 #[derive(Serialize)]
-struct Recording<'a> {
+pub struct Recording<'a> {
     #[serde(flatten)]
     header: Header,
     #[serde(flatten)]
@@ -53,55 +53,72 @@ struct Problem {
     report: Option<String>,
 }
 
-pub fn encode(info: &RunInfo, run: &Run, ids: &Ids) -> Option<Vec<u8>> {
-    let reports = run.reports.iter().map(|report| Report {
-        source: report.source.clone(),
-        seconds: report.seconds,
-        started: report.started,
-        problems: report.problems.iter().map(Problem::from).collect(),
-        groups: (report.cases.chunk_by(|a, b| a.scope == b.scope))
-            .map(|cases| Group::new(report.scope(&cases[0]), cases, ids))
-            .collect(),
-    });
-    let problems = run.problems.iter().map(Problem::from).collect();
-    let body = Body { problems, reports: reports.collect() };
-    serde_json::to_vec(&Recording { header: Header::of(info)?, body }).ok()
-}
-
 /// Reads the header from the `start` of a recording. `None` if it is not whole there.
 pub fn decode_header(start: &[u8]) -> Option<RunInfo> {
-    let header = &start[..memchr::memmem::find(start, END_OF_HEADER)?];
-    serde_json::from_slice::<Header>(&[header, b"}"].concat()).ok()?.into_info()
+    header_at(start)?.into_info()
 }
 
-/// `None` if `json` is not a sound recording of this version.
-pub fn decode(json: &str) -> Option<(Run, Ids)> {
+fn header_at(start: &[u8]) -> Option<Header> {
+    let header = &start[..memchr::memmem::find(start, END_OF_HEADER)?];
+    serde_json::from_slice(&[header, b"}"].concat()).ok()
+}
+
+/// `None` if `json` is not laid out as a recording is.
+pub fn parse(json: &str) -> Option<Recording<'_>> {
     // Another program may have laid the JSON out anew.
-    let anywhere = || serde_json::from_str::<Header>(json).ok()?.into_info();
-    let info = decode_header(json.as_bytes()).or_else(anywhere)?;
-    let content = info.recorded.as_ref()?.content;
-    // Older recordings keep only the earliest stamp, and have the clock's time if there was none.
-    let stamp = info.started.filter(|time| info.recorded.as_ref().is_some_and(|r| *time < r.at));
-    let body: Body = serde_json::from_str(json).ok()?;
-    let problems = body.problems.into_iter().map(Into::into).collect();
-    let mut run = Run { info, reports: Vec::new(), problems };
-    let mut ids = Ids::default();
-    for stored in body.reports {
-        let mut report = model::Report {
-            source: stored.source,
-            seconds: stored.seconds,
-            started: stored.started.or(stamp),
-            problems: stored.problems.into_iter().map(Into::into).collect(),
-            // Only the digests' sum is stored, and only their sum is ever used.
-            digest: if run.reports.is_empty() { content } else { 0 },
-            ..model::Report::default()
-        };
-        for group in stored.groups {
-            group.add_to(&mut report, &mut ids)?;
-        }
-        run.reports.push(report);
+    let header = header_at(json.as_bytes()).or_else(|| serde_json::from_str(json).ok())?;
+    Some(Recording { header, body: serde_json::from_str(json).ok()? })
+}
+
+impl<'a> Recording<'a> {
+    /// `None` if `info` lacks a recording's details.
+    pub fn of(info: &RunInfo, run: &'a Run, ids: &'a Ids) -> Option<Self> {
+        let reports = run.reports.iter().map(|report| Report {
+            source: report.source.clone(),
+            seconds: report.seconds,
+            started: report.started,
+            problems: report.problems.iter().map(Problem::from).collect(),
+            groups: (report.cases.chunk_by(|a, b| a.scope == b.scope))
+                .map(|cases| Group::new(report.scope(&cases[0]), cases, ids))
+                .collect(),
+        });
+        let problems = run.problems.iter().map(Problem::from).collect();
+        let body = Body { problems, reports: reports.collect() };
+        Some(Self { header: Header::of(info)?, body })
     }
-    Some((run, ids))
+
+    /// How long its ids are in all, once they are spelled out.
+    pub fn id_bytes(&self) -> u64 {
+        self.body.reports.iter().flat_map(|report| &report.groups).map(Group::id_bytes).sum()
+    }
+
+    /// `None` if it is not sound, or not of this version.
+    pub fn into_run(self) -> Option<(Run, Ids)> {
+        let (info, body) = (self.header.into_info()?, self.body);
+        let content = info.recorded.as_ref()?.content;
+        // Older recordings keep only the earliest stamp, and have the clock's time if there was none.
+        let stamp =
+            info.started.filter(|time| info.recorded.as_ref().is_some_and(|r| *time < r.at));
+        let problems = body.problems.into_iter().map(Into::into).collect();
+        let mut run = Run { info, reports: Vec::new(), problems };
+        let mut ids = Ids::default();
+        for stored in body.reports {
+            let mut report = model::Report {
+                source: stored.source,
+                seconds: stored.seconds,
+                started: stored.started.or(stamp),
+                problems: stored.problems.into_iter().map(Into::into).collect(),
+                // Only the digests' sum is stored, and only their sum is ever used.
+                digest: if run.reports.is_empty() { content } else { 0 },
+                ..model::Report::default()
+            };
+            for group in stored.groups {
+                group.add_to(&mut report, &mut ids)?;
+            }
+            run.reports.push(report);
+        }
+        Some((run, ids))
+    }
 }
 
 impl From<&model::Problem> for Problem {
