@@ -122,6 +122,34 @@ impl<'a> Loader<'a> {
         headers.map(|(info, file)| Ok(Listed { info: info?, files: vec![file.clone()] })).collect()
     }
 
+    /// The runs of all variants, oldest first, from their headers alone. `None` unless each group is a
+    /// recording with a sound header.
+    pub fn list_runs(&self, groups: &[Group], order: Option<Order>) -> Option<Vec<Listed>> {
+        let files: Vec<File> = groups.iter().map(Group::recording).collect::<Option<_>>()?;
+        let parts: Vec<Listed> = self.list(&files).into_iter().collect::<Result<_, _>>().ok()?;
+        let mut runs = runs::join_parts(parts);
+        sort(&mut runs, order).ok().map(|_| runs)
+    }
+
+    /// Reads just these runs. `None` if one is damaged or gone, since another must then take its place.
+    pub fn chosen<T: RunLike + Send>(
+        &self,
+        chosen: Vec<Listed>,
+        order: Option<Order>,
+        keep: impl Fn(Run) -> T + Sync,
+    ) -> Result<Option<Past<T>>, Error> {
+        let wanted = chosen.iter().filter(|run| self.sees(&run.info)).count();
+        let files = chosen.into_iter().flat_map(|run| run.files);
+        let past =
+            self.past(&files.map(Group::of_recording).collect::<Vec<_>>(), order, false, keep)?;
+        Ok(Some(past).filter(|past| past.runs.len() == wanted && past.problems.is_empty()))
+    }
+
+    /// Whether a run is a report, or a recording of our variant.
+    pub fn sees(&self, run: &RunInfo) -> bool {
+        run.recorded.as_ref().is_none_or(|recorded| recorded.variant.as_deref() == self.variant)
+    }
+
     /// Reads successive runs, and passes over the damaged ones with a warning.
     pub fn past<T: RunLike + Send>(
         &self,
@@ -158,7 +186,7 @@ impl<'a> Loader<'a> {
     pub fn of_variant<T: RunLike>(&self, runs: Vec<T>, must_have: bool) -> Result<Vec<T>, Error> {
         let mut others = BTreeSet::new();
         let ours = runs.into_iter().filter(|run| match &run.info().recorded {
-            Some(recorded) if recorded.variant.as_deref() != self.variant => {
+            Some(recorded) if !self.sees(run.info()) => {
                 others.insert(recorded.variant.clone().unwrap_or("(unnamed)".into()));
                 false
             }

@@ -7,7 +7,7 @@ use super::load::{Loader, Past, non_empty};
 use super::{Context, Error};
 use crate::analysis::Method;
 use crate::config::Paths;
-use crate::input::Depth;
+use crate::input::{Depth, Group};
 use crate::model::{Code, Positive, Problem, Run};
 use crate::runs::{Order, Repeats, RunLike, is_evidence, keep_newest};
 
@@ -51,7 +51,7 @@ impl RunsRequest {
     ) -> Result<Past<T>, Error> {
         let groups =
             loader.find(&self.path_glob.0, Depth::Any, false)?.into_runs(&context.workspace);
-        let mut past = loader.past(&groups, self.order, true, keep)?;
+        let mut past = self.past(loader, &groups, true, keep)?;
         if let Some(error) = past.first_error.take().filter(|_| past.runs.is_empty()) {
             return Err(error.into());
         }
@@ -78,10 +78,29 @@ impl RunsRequest {
             }
             found => found?.into_runs(&context.workspace),
         };
-        let mut past = loader.past(&groups, self.order, false, keep)?;
+        let mut past = self.past(&loader, &groups, false, keep)?;
         past.problems.append(&mut problems);
         self.select(&mut past.runs);
         Ok(past)
+    }
+
+    /// With `last`, the headers of a history folder tell which recordings need not be read.
+    fn past<T: RunLike + Send>(
+        &self,
+        loader: &Loader,
+        groups: &[Group],
+        must_have_variant: bool,
+        keep: impl Fn(Run) -> T + Sync,
+    ) -> Result<Past<T>, Error> {
+        if let Some(mut listed) = self.last.and_then(|_| loader.list_runs(groups, self.order)) {
+            listed.retain(|run| loader.sees(&run.info));
+            self.select(&mut listed);
+            let past = loader.chosen(listed, self.order, &keep)?;
+            if let Some(past) = past.filter(|past| !past.runs.is_empty()) {
+                return Ok(past);
+            }
+        }
+        loader.past(groups, self.order, must_have_variant, keep)
     }
 
     fn select<T: RunLike>(&self, runs: &mut Vec<T>) {

@@ -71,6 +71,10 @@ pub struct Group {
 }
 
 impl Group {
+    pub fn recording(&self) -> Option<File> {
+        self.files.first().filter(|file| self.files.len() == 1 && file.is_recording()).cloned()
+    }
+
     pub fn of_recording(file: File) -> Self {
         Self { source: file.name(), files: vec![file], empty_directories: Vec::new() }
     }

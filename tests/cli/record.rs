@@ -275,3 +275,52 @@ fn a_small_recording_that_would_take_gigabytes_is_left_out() {
     assert_eq!(project.gate("r.xml --history h"), "pass unreadable_history no_history");
     project.refuses("gate h", "128 MiB");
 }
+
+/// Cuts the recording of this build off after its header.
+fn damage(project: &Project, build: usize) {
+    for file in project.path("h").read_dir().unwrap().map(|file| file.unwrap().path()) {
+        let mut json = String::new();
+        GzDecoder::new(std::fs::File::open(&file).unwrap()).read_to_string(&mut json).unwrap();
+        if json.contains(&format!("\"run_id\":\"{build}\"")) {
+            let mut packer =
+                GzEncoder::new(std::fs::File::create(&file).unwrap(), Default::default());
+            packer.write_all(json.split("groups").next().unwrap().as_bytes()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn last_reads_no_older_recording_unless_a_newer_one_is_damaged() {
+    let mut project = Project::new();
+    project.builds(1, "main", "P F P S").builds(5, "topic>main", "F").builds(6, "other>main", "P");
+    project.build(7, "topic>main").report("r.xml", "F");
+    let read = |project: &Project| {
+        let gate = project.json("gate r.xml --history h --last 2");
+        let flaky = project.json("flaky h --history-branch main --last 2");
+        let warnings = [&gate, &flaky].map(|answer| each(&answer["problems"], "code").len());
+        format!("{} {} {warnings:?}", gate["failures"][0]["history"], flaky["tests"][0]["history"])
+    };
+    damage(&project, 1);
+    damage(&project, 6);
+    assert_eq!(read(&project), r#""PSF" "PS" [0, 0]"#);
+    damage(&project, 4);
+    assert_eq!(read(&project), r#""FPF" "FP" [3, 3]"#);
+}
+
+#[test]
+fn last_does_not_change_whose_runs_count() {
+    let mut project = Project::new();
+    project.builds(1, "main", "S S").builds(3, "release", &"P ".repeat(20));
+    let answer =
+        project.build(30, "release").report("r.xml", "F").json("gate r.xml --history h --last 2");
+    assert_eq!(answer["failures"][0]["history"], "PPF");
+}
+
+#[test]
+fn a_long_red_baseline_is_read_back_to_its_last_green_run() {
+    let mut project = Project::new();
+    project.builds(1, "main", "PPP").builds(2, "main", &"FP ".repeat(25));
+    project.build(30, "topic>main").report("r.xml", "FP");
+    let flags = "r.xml --exit-code 1 --baseline h --excuse preexisting";
+    assert_eq!(project.gate(flags), "fail unverified_exit");
+}

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 
 use super::baseline::{self, Baseline};
-use super::history;
+use super::history::{Earlier, HistoryReader};
 use super::own_run::OwnRun;
 use super::paths::{self, Reading};
 use super::request::Plan;
 use super::stray_recordings;
-use crate::analysis::Snapshot;
 use crate::app::ending::Ending;
 use crate::app::load::Loader;
 use crate::app::{Context, Error};
@@ -29,12 +28,11 @@ pub struct Subject {
 pub struct Gathered {
     pub ids: Ids,
     pub ending: Ending,
-    /// Oldest first, without the judged run.
-    pub history: Option<Vec<Snapshot>>,
+    pub history: Option<Earlier>,
     /// An error here leaves a run that cannot be judged, but can still be recorded.
     pub baseline: Result<Option<Baseline>, Error>,
     /// The other runs of the baseline's folder, if they are needed.
-    pub baseline_history: Option<Vec<Snapshot>>,
+    pub baseline_history: Option<Earlier>,
     pub problems: Vec<Problem>,
 }
 
@@ -67,15 +65,14 @@ pub fn gather(
     let baseline = baseline::read(plan, &loader, &own, &mut problems);
     loader.reader.digests = false;
 
-    let read =
-        |paths, problems: &mut _| history::read(paths, plan, &loader, context, &own, problems);
+    let reader = HistoryReader { plan, loader: &loader, context, own: &own };
     let history =
-        (!plan.history().is_empty()).then(|| read(plan.history(), &mut problems)).transpose()?;
+        (!plan.history().is_empty()).then(|| reader.history(&mut problems)).transpose()?;
     let is_recorded =
         matches!(&baseline, Ok(Some(baseline)) if baseline.run.info.recorded.is_some());
     let has_failed = ending.exit_codes.iter().chain(&own.info.exit_codes).any(|code| *code != 0);
     let is_needed = is_recorded && has_failed && history.is_none();
-    let baseline_history = is_needed.then(|| read(plan.baseline(), &mut Vec::new())).transpose()?;
+    let baseline_history = is_needed.then(|| reader.beside_baseline()).transpose()?;
 
     let ids = loader.reader.into_ids();
     Ok((reading, Gathered { ids, ending, history, baseline, baseline_history, problems }))

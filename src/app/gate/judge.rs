@@ -1,7 +1,7 @@
 //! From what was read to a judged run, which owns all that its verdict refers to.
 
 use super::gather::Gathered;
-use super::history;
+use super::history::Earlier;
 use super::paths::Reading;
 use super::request::Plan;
 use crate::analysis::{History, Snapshot, unrelated};
@@ -71,7 +71,8 @@ fn judge_run(
     let is_latest = earlier.is_some();
     // Among the gate's own paths, the judged run is one of the `--last`.
     let last = plan.settings.last.map(|last| Positive::get(last) - usize::from(is_latest));
-    let to_past = |runs| history::past(runs, &run, last, ids, plan);
+    let to_past = |earlier: Earlier| earlier.into_past(&run, last, ids, plan);
+    let earlier = earlier.map(|runs| Earlier::new(runs, &run.info, plan));
     let mut past = earlier.or_else(|| gathered.history.clone()).map(to_past);
     let baseline_past = gathered.baseline_history.clone().map(to_past);
     let mut problems = gathered.problems.clone();
