@@ -1,6 +1,7 @@
 //! Test ids: how one is spelled from its parts, and the arena that holds each spelling once.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::HashTable;
@@ -50,6 +51,7 @@ impl Scope {
         parts.into_iter().find(|p| !p.is_empty()).unwrap_or("")
     }
 
+    #[inline]
     fn spell(&self, name: &str, id: &mut String) -> NameSpan {
         let before = id.len();
         let owner = self.owner();
@@ -74,13 +76,18 @@ impl Scope {
 pub struct Ids {
     text: String,
     ends: Vec<usize>,
-    /// Holds the ids up to `indexed`, each with its hash, so that growing never touches the text.
-    table: HashTable<(u32, TestId)>,
-    indexed: usize,
+    /// How many of the ids were searched for equal spellings.
+    unified: usize,
+    /// Holds the first `in_table` ids. Only adopting a second arena needs it.
+    table: Table,
+    in_table: usize,
     /// The numbers that went out of use, as an earlier one has the same spelling.
     repeats: foldhash::HashSet<TestId>,
     hasher: foldhash::fast::RandomState,
 }
+
+/// Each id with its hash, so that growing never touches the text.
+type Table = HashTable<(u32, TestId)>;
 
 /// Each id's new number, or `None` if all keep their own.
 pub type Renumbering = Option<Vec<TestId>>;
@@ -96,7 +103,7 @@ impl Ids {
     }
 
     pub fn get(&self, id: TestId) -> &str {
-        slice(&self.text, &self.ends, id)
+        &self.text[self.span(id)]
     }
 
     pub fn name(&self, id: TestId, span: NameSpan) -> &str {
@@ -104,6 +111,7 @@ impl Ids {
     }
 
     /// Gives a new number, even to a known spelling, until [`Self::unify`] or [`Self::adopt`].
+    #[inline]
     pub fn push(&mut self, scope: &Scope, name: &str) -> (TestId, NameSpan) {
         let span = scope.spell(name, &mut self.text);
         self.ends.push(self.text.len());
@@ -112,18 +120,20 @@ impl Ids {
 
     /// Gives equal spellings the number of the first of them.
     pub fn unify(&mut self) -> Renumbering {
-        let new = (self.indexed..self.len()).map(TestId::at);
-        let hashes: Vec<u32> = new.clone().map(|id| self.hash(self.get(id))).collect();
-        self.table.reserve(hashes.len(), |(hash, _)| widen(*hash));
-        let mut numbers: Renumbering = None;
-        for (id, hash) in new.zip(hashes) {
-            if let Some(first) = self.index(id, hash) {
+        if std::mem::replace(&mut self.unified, self.ends.len()) == self.len() {
+            return None;
+        }
+        let hashes: Vec<u32> =
+            (0..self.len()).map(|id| self.hash(self.bytes(TestId::at(id)))).collect();
+        let (mut firsts, mut numbers) = (Table::default(), None);
+        for index in may_repeat(&hashes) {
+            let id = TestId::at(index);
+            if let Some(first) = self.enter(&mut firsts, id, hashes[index]) {
                 self.repeats.insert(id);
-                numbers.get_or_insert_with(|| (0..self.len()).map(TestId::at).collect())
-                    [id.index()] = first;
+                numbers.get_or_insert_with(|| Vec::from_iter((0..self.len()).map(TestId::at)))
+                    [index] = first;
             }
         }
-        self.indexed = self.len();
         numbers
     }
 
@@ -133,53 +143,79 @@ impl Ids {
             *self = other;
             return self.unify();
         }
+        let mut table = std::mem::take(&mut self.table);
+        for id in (self.in_table..self.len()).map(TestId::at) {
+            self.enter(&mut table, id, self.hash(self.bytes(id)));
+        }
         // Runs list their tests in much the same order, so the next id is usually the one.
         let mut next = TestId(0);
-        let renumber = |index| {
-            let text = other.get(TestId::at(index));
-            let is_next = next.index() < self.len() && self.get(next) == text;
-            let is_next = is_next && !self.repeats.contains(&next);
-            let id = if is_next { next } else { self.intern(text) };
+        let renumber = |theirs| {
+            let is_next = next.index() < self.len() && self.bytes(next) == other.bytes(theirs);
+            let is_next = is_next && (self.repeats.is_empty() || !self.repeats.contains(&next));
+            let id = if is_next { next } else { self.intern(other.get(theirs), &mut table) };
             next = TestId(id.0 + 1);
             id
         };
-        Some((0..other.len()).map(renumber).collect())
+        let numbers = (0..other.len()).map(TestId::at).map(renumber).collect();
+        (self.table, self.in_table, self.unified) = (table, self.len(), self.len());
+        Some(numbers)
     }
 
-    fn intern(&mut self, text: &str) -> TestId {
+    fn intern(&mut self, text: &str, table: &mut Table) -> TestId {
         let (id, _) = self.push(&Scope::default(), text);
-        let first = self.index(id, self.hash(text));
+        let first = self.enter(table, id, self.hash(text.as_bytes()));
         if first.is_some() {
             self.text.truncate(self.text.len() - text.len());
             self.ends.pop();
         }
-        self.indexed = self.len();
         first.unwrap_or(id)
     }
 
-    /// Enters `id` in the table, unless an earlier id has its spelling.
+    /// Enters `id` in `table`, unless an earlier id there has its spelling.
     #[inline]
-    fn index(&mut self, id: TestId, hash: u32) -> Option<TestId> {
-        let spelling = |id| slice(&self.text, &self.ends, id);
-        let same = |&(h, other): &(u32, TestId)| h == hash && spelling(other) == spelling(id);
+    fn enter(&self, table: &mut Table, id: TestId, hash: u32) -> Option<TestId> {
+        let same = |&(h, other): &(u32, TestId)| h == hash && self.bytes(other) == self.bytes(id);
         let first =
-            self.table.entry(widen(hash), same, |(h, _)| widen(*h)).or_insert((hash, id)).get().1;
+            table.entry(widen(hash), same, |(h, _)| widen(*h)).or_insert((hash, id)).get().1;
         (first != id).then_some(first)
     }
 
-    fn hash(&self, text: &str) -> u32 {
-        self.hasher.hash_one(text.as_bytes()) as u32
+    #[inline]
+    fn hash(&self, spelling: &[u8]) -> u32 {
+        self.hasher.hash_one(spelling) as u32
     }
+
+    #[inline]
+    fn bytes(&self, id: TestId) -> &[u8] {
+        &self.text.as_bytes()[self.span(id)]
+    }
+
+    #[inline]
+    fn span(&self, id: TestId) -> Range<usize> {
+        id.index().checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[id.index()]
+    }
+}
+
+/// The indexes of all `hashes` that are there twice, and of a few others. Sifting them out with two bits
+/// for each slot takes a fraction of the time and memory of a table that holds them all.
+fn may_repeat(hashes: &[u32]) -> impl Iterator<Item = usize> {
+    let words = hashes.len().div_ceil(4).next_power_of_two();
+    let slot = move |hash: u32| ((hash / 64) as usize & (words - 1), 1_u64 << (hash % 64));
+    let mut sieve = vec![(0, 0); words];
+    for (word, bit) in hashes.iter().map(|hash| slot(*hash)) {
+        let (once, twice) = &mut sieve[word];
+        *twice |= *once & bit;
+        *once |= bit;
+    }
+    (0..hashes.len()).filter(move |index| {
+        let (word, bit) = slot(hashes[*index]);
+        sieve[word].1 & bit != 0
+    })
 }
 
 /// hashbrown reads both the high and the low bits of a hash, so both must vary.
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
-}
-
-fn slice<'a>(text: &'a str, ends: &[usize], id: TestId) -> &'a str {
-    let start = id.index().checked_sub(1).map_or(0, |before| ends[before]);
-    &text[start..ends[id.index()]]
 }
 
 #[cfg(test)]
