@@ -126,7 +126,7 @@ impl Reader<'_> {
             "site",
         ];
         let [name, full_name, class, result, label, executed, success, duration, time, site] =
-            tag.few_values(keys)?;
+            tag.values(keys)?;
         let (name, full_name, class) = (tag.label(name), tag.label(full_name), tag.label(class));
         let (class, name) = match full_name.strip_suffix(&*name) {
             _ if !is_case => ("", &*name),
@@ -165,7 +165,7 @@ impl Reader<'_> {
     fn read_header(&mut self, tag: &Tag, name: &str) -> Result<usize, Cause> {
         let keys =
             ["type", "start-time", "date", "time", "failed", "failures", "errors", "invalid"];
-        let [kind, started, date, time, counts @ ..] = tag.few_values(keys)?;
+        let [kind, started, date, time, counts @ ..] = tag.values(keys)?;
         if kind == Some("Assembly") {
             name.rsplit(['/', '\\']).next().unwrap_or(name).clone_into(&mut self.assembly);
         }

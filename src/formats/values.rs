@@ -16,7 +16,22 @@ const LONGEST_TIME: f64 = 365.0 * 86_400.0;
 
 #[inline]
 pub fn seconds(raw: &str) -> Option<f64> {
-    checked_seconds(raw.parse().ok().or_else(|| localised(raw))?)
+    checked_seconds(short_decimal(raw).or_else(|| raw.parse().ok()).or_else(|| localised(raw))?)
+}
+
+/// Reads a time such as `0.025`, as nearly every case has one. With so few digits, both numbers of the
+/// division are exact, and so it gives just what `parse` would.
+#[inline]
+fn short_decimal(raw: &str) -> Option<f64> {
+    let (mut digits, mut divisor) = (0_u64, 0_u64);
+    for byte in Some(raw).filter(|raw| (2..16).contains(&raw.len()))?.bytes() {
+        match byte {
+            b'0'..=b'9' => (digits, divisor) = (digits * 10 + u64::from(byte - b'0'), divisor * 10),
+            b'.' if divisor == 0 => divisor = 1,
+            _ => return None,
+        }
+    }
+    Some(digits as f64 / divisor.max(1) as f64)
 }
 
 /// Reads `0,250`, `2,045.5` and `2 045,5`: the last mark is the decimal one, unless it repeats.
@@ -132,6 +147,17 @@ mod tests {
         for absurd in ["", "NaN", "inf", "-1", "1e300", "soon"] {
             assert_eq!(seconds(absurd), None, "{absurd}");
         }
+    }
+
+    #[test]
+    fn a_short_decimal_is_what_parse_gives() {
+        for step in 0..20_000_u64 {
+            let digits = (step * step * 249_989).to_string();
+            let (whole, fraction) = digits.split_at(step as usize % (digits.len() + 1));
+            let raw = format!("{whole}.{fraction}");
+            assert_eq!(short_decimal(&raw), raw.parse().ok(), "{raw}");
+        }
+        assert_eq!([".", "..", "1.2.3", "1e3"].map(short_decimal), [None; 4]);
     }
 
     #[test]

@@ -78,7 +78,7 @@ impl Elements for Reader<'_> {
             (Open::Assembly | Open::Group, "error" | "failure") => self.open_error(tag)?,
             (Open::Assembly | Open::Group, _) => Open::Group,
             (Open::Test | Open::Error, "failure") => {
-                let kind = tag.label(tag.few_values(["exception-type"])?[0]);
+                let kind = tag.label(tag.values(["exception-type"])?[0]);
                 if let Some(entry) = self.open.last_mut() {
                     entry.complaint.kind = brief(&kind);
                     if entry.outcome == Outcome::Passed {
@@ -131,7 +131,7 @@ impl Elements for Reader<'_> {
 impl Reader<'_> {
     fn open_assembly(&mut self, tag: &Tag) -> Result<Open, Cause> {
         let keys = ["name", "time", "start-rtf", "run-date", "run-time", "failed", "errors"];
-        let [name, seconds, started, date, time, counts @ ..] = tag.few_values(keys)?;
+        let [name, seconds, started, date, time, counts @ ..] = tag.values(keys)?;
         tag.label(name).rsplit(['/', '\\']).next().unwrap_or("").clone_into(&mut self.assembly);
         let in_parts = date.zip(time).map(|(date, time)| format!("{date}T{time}"));
         self.builder.saw_time(started.or(in_parts.as_deref()).and_then(values::timestamp));
@@ -142,7 +142,7 @@ impl Reader<'_> {
 
     fn open_test(&mut self, tag: &Tag) -> Result<Open, Cause> {
         let keys = ["name", "type", "result", "time", "source-file", "source-line"];
-        let [name, class, result, time, file, line] = tag.few_values(keys)?;
+        let [name, class, result, time, file, line] = tag.values(keys)?;
         let (name, class, file) = (tag.label(name), tag.label(class), tag.label(file));
         let outcome = match result {
             Some("Pass") => Outcome::Passed,
@@ -167,7 +167,7 @@ impl Reader<'_> {
     }
 
     fn open_error(&mut self, tag: &Tag) -> Result<Open, Cause> {
-        let name = match tag.few_values(["type", "name"])?.map(|raw| brief(&tag.label(raw))) {
+        let name = match tag.values(["type", "name"])?.map(|raw| brief(&tag.label(raw))) {
             [kind, _] if kind.is_empty() => "a fixture".to_owned(),
             [kind, name] if name.is_empty() => format!("the run ({kind})"),
             [kind, name] => format!("{name} ({kind})"),

@@ -39,6 +39,12 @@ pub struct Location {
     pub is_final: bool,
 }
 
+impl Notes {
+    fn new(outcome: Outcome, attempts: Vec<Attempt>) -> Box<Self> {
+        Box::new(Self { outcome, attempts, location: None, excuse: None })
+    }
+}
+
 impl Case {
     /// A case with one attempt, of which nothing was said.
     #[inline]
@@ -48,17 +54,9 @@ impl Case {
         outcome: Outcome,
         seconds: Option<f64>,
     ) -> Self {
-        let mut case = Self {
-            id,
-            scope: scope as u32,
-            name,
-            seconds: seconds.unwrap_or(f64::NAN),
-            notes: None,
-        };
-        if outcome != Outcome::Passed {
-            case.set_attempts(outcome, vec![Attempt::new(outcome, seconds, Vec::new())]);
-        }
-        case
+        let notes = (outcome != Outcome::Passed)
+            .then(|| Notes::new(outcome, vec![Attempt::new(outcome, seconds, Vec::new())]));
+        Self { id, scope: scope as u32, name, seconds: seconds.unwrap_or(f64::NAN), notes }
     }
 
     pub fn name<'a>(&self, ids: &'a Ids) -> &'a str {
@@ -147,15 +145,14 @@ impl Case {
     }
 
     pub fn set_attempts(&mut self, outcome: Outcome, attempts: Vec<Attempt>) {
-        self.notes = Some(Box::new(Notes { outcome, attempts, location: None, excuse: None }));
+        self.notes = Some(Notes::new(outcome, attempts));
     }
 
     /// Its notes, which a pass at the first try only now gets.
     pub fn notes_mut(&mut self) -> &mut Notes {
         let seconds = self.seconds();
         self.notes.get_or_insert_with(|| {
-            let attempts = vec![Attempt::new(Outcome::Passed, seconds, Vec::new())];
-            Box::new(Notes { outcome: Outcome::Passed, attempts, location: None, excuse: None })
+            Notes::new(Outcome::Passed, vec![Attempt::new(Outcome::Passed, seconds, Vec::new())])
         })
     }
 

@@ -11,8 +11,10 @@ use quick_xml::Reader;
 use quick_xml::errors::{Error as XmlError, IllFormedError, SyntaxError};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::parser::{ElementParser, Parser};
+use simdutf8::basic::from_utf8;
 
 use super::entities;
+use super::plain::Quotes;
 use super::tag::{Tag, is_name_start};
 use super::{Content, Handler};
 use crate::formats::error::{Cause, DEEPEST};
@@ -24,6 +26,7 @@ const CUT_IN_ELEMENT: Cause = Cause::CutOff("inside an open element");
 pub struct Scanner<'a> {
     reader: Reader<Source<'a>>,
     tag: Vec<u8>,
+    quotes: Quotes,
     declares_entities: bool,
     /// How many elements are open.
     depth: usize,
@@ -36,6 +39,7 @@ impl<'a> Scanner<'a> {
         Self {
             reader: Reader::from_reader(source),
             tag: Vec::new(),
+            quotes: Quotes::default(),
             declares_entities: false,
             depth: 0,
             repaired: false,
@@ -68,21 +72,19 @@ impl<'a> Scanner<'a> {
     fn start_tag(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         let source = self.reader.get_mut();
         let ahead = source.peek(1)?;
-        let whole = end_of_tag(ahead).map(|end| &ahead[..=end]);
+        let plain_end = self.quotes.read_plain_tag(&ahead[1..]).map(|end| end + 1);
+        let whole = plain_end.or_else(|| end_of_tag(ahead)).map(|end| &ahead[..=end]);
         let Some([b'<', inside @ .., b'/', b'>']) = whole else { return self.markup(handler) };
-        let opened = if handler.ignores(inside) && memchr(b'<', inside).is_none() {
-            Ok(false)
-        } else {
-            // The text is valid already, but safe code must check it again. This is the quick way.
-            let text = simdutf8::basic::from_utf8(inside).map_err(io::Error::other)?;
-            let name = inside.iter().position(|b| matches!(b, b' ' | b'\t' | b'\r' | b'\n'));
-            open(
-                handler,
-                BytesStart::from_content(text, name.unwrap_or(text.len())),
-                true,
-                self.depth,
-            )
-        };
+        let plain = plain_end.map(|_| &self.quotes);
+        let opened =
+            if handler.ignores(inside) && (plain.is_some() || memchr(b'<', inside).is_none()) {
+                Ok(false)
+            } else {
+                let text = as_text(&ahead[1..], inside.len())?;
+                let name = inside.iter().position(|b| matches!(b, b' ' | b'\t' | b'\r' | b'\n'));
+                let start = BytesStart::from_content(text, name.unwrap_or(text.len()));
+                open(handler, Tag::new(start, plain), true, self.depth)
+            };
         let length = inside.len() + "</>".len();
         source.advance(length);
         self.repaired |= opened?;
@@ -99,10 +101,12 @@ impl<'a> Scanner<'a> {
         }
         match event.map_err(explain)? {
             Event::Start(start) => {
-                self.repaired |= open(handler, start, false, self.depth)?;
+                self.repaired |= open(handler, Tag::new(start, None), false, self.depth)?;
                 self.depth += 1;
             }
-            Event::Empty(start) => self.repaired |= open(handler, start, true, self.depth)?,
+            Event::Empty(start) => {
+                self.repaired |= open(handler, Tag::new(start, None), true, self.depth)?
+            }
             Event::End(_) => {
                 handler.close();
                 self.depth = self.depth.saturating_sub(1);
@@ -198,6 +202,17 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// The first `length` bytes. They are valid already, but safe code must check them again, which is
+/// quickest in whole blocks of 64.
+#[inline]
+fn as_text(bytes: &[u8], length: usize) -> io::Result<&str> {
+    let blocks = bytes.get(..length.next_multiple_of(64)).and_then(|blocks| from_utf8(blocks).ok());
+    match blocks.and_then(|blocks| blocks.get(..length)) {
+        Some(text) => Ok(text),
+        None => from_utf8(&bytes[..length]).map_err(io::Error::other),
+    }
+}
+
 /// The index of the `>` that ends the tag at the start of `text`.
 #[inline]
 fn end_of_tag(text: &[u8]) -> Option<usize> {
@@ -214,16 +229,10 @@ fn end_of_tag(text: &[u8]) -> Option<usize> {
 
 /// Hands a tag over, and says whether anything in it had to be repaired.
 #[inline]
-fn open(
-    handler: &mut impl Handler,
-    start: BytesStart,
-    is_empty: bool,
-    depth: usize,
-) -> Result<bool, Cause> {
+fn open(handler: &mut impl Handler, tag: Tag, is_empty: bool, depth: usize) -> Result<bool, Cause> {
     if depth >= DEEPEST {
         return Err(Cause::TooDeep);
     }
-    let tag = Tag::new(start);
     handler.open(&tag, is_empty)?;
     tag.finish()
 }

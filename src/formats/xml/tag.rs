@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
+use memchr::memchr_iter;
 use quick_xml::events::BytesStart;
 use quick_xml::events::attributes::Attributes;
 
 use super::entities::unescape;
+use super::plain::Quotes;
 use crate::formats::error::Cause;
 use crate::formats::excerpt::bounded_message;
 use crate::runners::clean;
@@ -14,12 +16,15 @@ use crate::text::{any_byte, clip, may_need_cleaning};
 
 pub struct Tag<'a> {
     start: BytesStart<'a>,
+    /// Its quotes, if it is known to be plain.
+    plain: Option<&'a Quotes>,
     repaired: Cell<bool>,
 }
 
 impl<'a> Tag<'a> {
-    pub fn new(start: BytesStart<'a>) -> Self {
-        Self { start, repaired: Cell::new(false) }
+    #[inline]
+    pub fn new(start: BytesStart<'a>, plain: Option<&'a Quotes>) -> Self {
+        Self { start, plain, repaired: Cell::new(false) }
     }
 
     /// The element's name as it is written.
@@ -50,50 +55,66 @@ impl<'a> Tag<'a> {
     #[inline(always)]
     pub fn values<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<&str>; N], Cause> {
         let mut values = [None; N];
-        // quick-xml's own search for duplicates allocates. This covers the attributes we use.
-        let mut set = |index: usize, value| match values[index].replace(value) {
-            Some(was) if was != value => Err(self.damaged("one attribute has two values")),
-            _ => Ok(()),
+        let is_usual = match self.plain {
+            Some(quotes) => self.read_usual(&keys, &mut values, quotes.iter()),
+            None => self.read_usual(&keys, &mut values, memchr_iter(b'"', self.start.as_bytes())),
         };
-        let mut rest = self.start.attributes_raw();
-        while let Some((index, value, after)) = usual_attribute(rest, &keys) {
-            set(index, value)?;
-            rest = after;
-        }
-        if matches!(rest, "" | " ") {
-            return Ok(values);
-        }
-        for attribute in Attributes::new(rest, 0).with_checks(false) {
-            let attribute = attribute.map_err(|_| self.damaged("its quotes do not pair up"))?;
-            let key = attribute.key.into_inner();
-            let index = keys.iter().position(|wanted| wanted.eq_ignore_ascii_case(key));
-            if let (Some(index), Cow::Borrowed(value)) = (index, attribute.value) {
-                set(index, value)?;
-            }
+        if !is_usual {
+            values = [None; N];
+            self.read_any(&keys, &mut values)?;
         }
         Ok(values)
     }
 
-    /// The same, for a tag that mostly has other attributes than these.
+    /// False unless each attribute is spelled ` key="value"`, and is there once.
     #[inline(always)]
-    pub fn few_values<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<&str>; N], Cause> {
-        let mut values = [None; N];
-        let mut rest = self.start.attributes_raw();
-        while let Some((key, value, after)) = any_usual_attribute(rest) {
-            let index = keys.iter().position(|wanted| wanted.eq_ignore_ascii_case(key));
-            if index.is_some_and(|index| values[index].replace(value).is_some()) {
-                return self.values(keys);
+    fn read_usual<'t>(
+        &'t self,
+        keys: &[&str],
+        values: &mut [Option<&'t str>],
+        mut quotes: impl Iterator<Item = usize>,
+    ) -> bool {
+        let (text, mut read) = (&*self.start, self.name().len());
+        while let Some(opening) = quotes.next() {
+            let (Some([b' ', key @ .., b'=']), Some(closing)) =
+                (text.as_bytes().get(read..opening), quotes.next())
+            else {
+                return false;
+            };
+            match keys.iter().position(|wanted| wanted.as_bytes() == key) {
+                Some(index) if values[index].is_none() => {
+                    values[index] = Some(&text[opening + 1..closing])
+                }
+                None if is_other_key(key, keys) => {}
+                _ => return false,
             }
-            rest = after;
+            read = closing + 1;
         }
-        if matches!(rest, "" | " ") { Ok(values) } else { self.values(keys) }
+        matches!(&text.as_bytes()[read..], b"" | b" ")
+    }
+
+    /// quick-xml reads every spelling, but goes byte by byte.
+    #[inline(never)]
+    fn read_any<'t>(&'t self, keys: &[&str], values: &mut [Option<&'t str>]) -> Result<(), Cause> {
+        // quick-xml's own search for duplicates allocates. This covers the attributes we use.
+        for attribute in Attributes::new(self.start.attributes_raw(), 0).with_checks(false) {
+            let attribute = attribute.map_err(|_| self.damaged("its quotes do not pair up"))?;
+            let key = attribute.key.into_inner();
+            let index = keys.iter().position(|wanted| wanted.eq_ignore_ascii_case(key));
+            if let (Some(index), Cow::Borrowed(value)) = (index, attribute.value)
+                && values[index].replace(value).is_some_and(|was| was != value)
+            {
+                return Err(self.damaged("one attribute has two values"));
+            }
+        }
+        Ok(())
     }
 
     /// Checks a tag that holds a `<`: after a stray quote, it may have swallowed its neighbours.
     /// Returns whether anything in the tag had to be repaired.
     #[inline]
     pub fn finish(&self) -> Result<bool, Cause> {
-        if memchr::memchr(b'<', self.start.as_bytes()).is_none() {
+        if self.plain.is_some() || memchr::memchr(b'<', self.start.as_bytes()).is_none() {
             return Ok(self.repaired.get());
         }
         for attribute in self.start.attributes() {
@@ -109,7 +130,7 @@ impl<'a> Tag<'a> {
     #[inline]
     pub fn label<'v>(&self, raw: Option<&'v str>) -> Cow<'v, str> {
         match raw {
-            Some(raw) if !is_plain(raw) => Cow::Owned(self.text(raw, ' ')),
+            Some(raw) if self.plain.is_none() && !is_plain(raw) => Cow::Owned(self.text(raw, ' ')),
             _ => Cow::Borrowed(raw.unwrap_or("").trim_ascii()),
         }
     }
@@ -135,33 +156,11 @@ impl<'a> Tag<'a> {
     }
 }
 
-/// Reads ` key="value"` for one of the `keys`: its index, the value, and the text after it.
-///
-/// quick-xml reads every other spelling. It goes byte by byte, which for a report of many short
-/// cases was a third of all the work.
-#[inline(always)]
-fn usual_attribute<'t>(text: &'t str, keys: &[&str]) -> Option<(usize, &'t str, &'t str)> {
-    let text = text.strip_prefix(' ')?;
-    let bytes = text.as_bytes();
-    let is_next = |key: &&str| {
-        matches!(bytes.get(key.len()..), Some([b'=', b'"', ..]))
-            && bytes.first() == key.as_bytes().first()
-            && bytes.starts_with(key.as_bytes())
-    };
-    let index = keys.iter().position(is_next)?;
-    let rest = &text[keys[index].len() + 2..];
-    let end = memchr::memchr(b'"', rest.as_bytes())?;
-    Some((index, &rest[..end], &rest[end + 1..]))
-}
-
-/// Reads ` key="value"` for any key: the key, the value, and the text after it.
-#[inline(always)]
-fn any_usual_attribute(text: &str) -> Option<(&str, &str, &str)> {
-    let text = text.strip_prefix(' ')?;
-    let (key, rest) = text.split_at(text.bytes().position(|byte| !is_name_byte(byte))?);
-    let rest = rest.strip_prefix("=\"")?;
-    let end = memchr::memchr(b'"', rest.as_bytes())?;
-    Some((key, &rest[..end], &rest[end + 1..]))
+/// Whether `key` is a sound name, and none of the `wanted` in any letter case.
+fn is_other_key(key: &[u8], wanted: &[&str]) -> bool {
+    !key.is_empty()
+        && key.iter().all(|byte| is_name_byte(*byte))
+        && !wanted.iter().any(|wanted| wanted.as_bytes().eq_ignore_ascii_case(key))
 }
 
 /// Whether a value needs no unescaping or cleaning, as is true of most.
