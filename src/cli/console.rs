@@ -48,6 +48,13 @@ impl Console {
         }
     }
 
+    /// The same, for the answer that the process ends with. Freeing a large one piece by piece would take
+    /// a tenth of the whole time, and the system takes it all back at once.
+    pub fn last_answer(&self, answer: impl Serialize + Layout, output: &OutputArgs, all: bool) {
+        self.answer(&answer, output, all);
+        std::mem::forget(answer);
+    }
+
     pub fn write_files(
         &self,
         answer: &(impl Serialize + Layout),

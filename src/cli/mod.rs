@@ -9,6 +9,7 @@ mod processes;
 mod progress;
 
 use std::io;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -88,15 +89,15 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
     match command {
         Command::Parse(args) => {
             let answer = progress.after(app::parse(&args.request(), context))?;
-            console.answer(&answer, &args.output, false);
+            console.last_answer(answer, &args.output, false);
         }
         Command::Flaky(args) => {
             let answer = progress.after(app::flaky(&args.request(), context))?;
-            console.answer(&answer, &args.output, args.all);
+            console.last_answer(answer, &args.output, args.all);
         }
         Command::Health(args) => {
             let answer = progress.after(app::health(&args.request(), context))?;
-            console.answer(&answer, &args.output, false);
+            console.last_answer(answer, &args.output, false);
         }
         Command::Explain(args) => {
             let answer = progress.after(app::explain(&args.request(), context))?;
@@ -219,5 +220,6 @@ fn announce<A: Serialize + Layout>(
         result => result.map_err(app::Error::message),
     };
     github::publish(published, args, console);
-    Ok(gate(&result?).decision)
+    // Like `Console::last_answer`, this leaves the memory to the system.
+    Ok(gate(&ManuallyDrop::new(result?)).decision)
 }
