@@ -1,14 +1,21 @@
 //! All that a runner said about one case, as one text.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
-use crate::model::{Case, Outcome};
+use crate::model::{Attempt, Case, Outcome};
 
 /// However many failures a case holds.
 const LONGEST_DETAILS: usize = 64 << 10;
 
 /// The text of every fault, those that decided the outcome first, and each text once.
-pub fn details(case: &Case) -> String {
+pub fn details(case: &Case) -> Arc<str> {
+    if let [Attempt { faults, .. }] = case.attempts()
+        && let [only] = &faults[..]
+    {
+        return only.details.clone();
+    }
     let is_skip = case.outcome() == Outcome::Skipped;
     let others = case.faults().filter(|fault| fault.is_skip != is_skip);
     let total = case.faults().count();
@@ -22,7 +29,7 @@ pub fn details(case: &Case) -> String {
             text += &format!("\n\n[… {} more cut …]", total - number);
             break;
         }
-        if total == 1 || seen.insert((&fault.message, &fault.details)) {
+        if seen.insert((&fault.message, &fault.details)) {
             // The first message has a field of its own.
             let is_new = number > 0 && !fault.details.contains(&fault.message);
             let parts = [if is_new { &fault.message } else { "" }, &fault.details];
@@ -32,5 +39,5 @@ pub fn details(case: &Case) -> String {
             }
         }
     }
-    text
+    text.into()
 }

@@ -1,5 +1,7 @@
 //! The answer of `explain`.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -51,7 +53,7 @@ pub struct ExplainedFailure {
     /// The source of the newest of them, from which the other fields come.
     pub last_seen: String,
     /// Its trace, which a recorded history does not keep.
-    pub details: Option<String>,
+    pub details: Option<Arc<str>>,
     pub file: Option<String>,
     pub line: Option<u32>,
 }

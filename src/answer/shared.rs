@@ -1,5 +1,7 @@
 //! The parts that several answers share.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -49,7 +51,7 @@ pub struct Test {
     /// What went wrong, where `message` does not say.
     pub cause: Option<String>,
     /// The text of all its failures.
-    pub details: Option<String>,
+    pub details: Option<Arc<str>>,
     pub file: Option<String>,
     pub line: Option<u32>,
     /// Those of its own file in CODEOWNERS, if the gate found both.

@@ -36,7 +36,7 @@ impl<'a> View<'a> {
             kind: part(|fault| &fault.kind),
             message: part(|fault| &fault.message),
             cause: part(Fault::hidden_cause),
-            details: known(&details(case)),
+            details: Some(details(case)).filter(|details| !details.is_empty()),
             file,
             line: line.flatten(),
             owners: self.owners.as_mut().and_then(|owners| {
@@ -116,6 +116,10 @@ pub fn groups<'a>(cases: impl IntoIterator<Item = &'a Case>, tests: &mut [Test])
 
 /// Twelve digits, which drops the noise that a sum of decimal times gathers.
 pub fn tidy_seconds(seconds: f64) -> f64 {
+    // Most times are whole milliseconds, and have no noise.
+    if seconds < 1e9 && to_milliseconds(seconds) == seconds {
+        return seconds;
+    }
     format!("{seconds:.11e}").parse().unwrap_or(seconds)
 }
 

@@ -1,5 +1,6 @@
 //! The file and line of a failure, relative to the checkout where the file is found there.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -15,7 +16,7 @@ pub struct Locator<'a> {
     workspace: &'a Workspace,
     checkout: PathBuf,
     /// By the report's folder and the frame's path.
-    files: HashMap<(PathBuf, String, Lookup), Option<Source>>,
+    files: HashMap<(OsString, String, Lookup), Option<Source>>,
     /// Each is found when it is first needed.
     source_roots: Option<Folders>,
     modules: Option<Folders>,
@@ -47,7 +48,7 @@ impl<'a> Locator<'a> {
         let class = report.scope(case).owner().rsplit('.').next().unwrap_or_default();
         let mut trace = Vec::new();
         if let Some(fault) = case.main_fault() {
-            let text = if fault.details.is_empty() { &fault.message } else { &fault.details };
+            let text = if fault.details.is_empty() { &*fault.message } else { &*fault.details };
             trace = frames(text, report.scope(case).owner());
         }
         if let Some(stated) = case.location() {
@@ -76,12 +77,12 @@ impl<'a> Locator<'a> {
     }
 
     fn find(&mut self, frame: &Frame, folder: &Path, class: &str) -> Option<String> {
-        let key = (folder.to_owned(), frame.path.clone(), frame.lookup);
-        if !self.files.contains_key(&key) {
+        let key = (folder.as_os_str().to_owned(), frame.path.clone(), frame.lookup);
+        let source = self.files.get(&key).cloned().unwrap_or_else(|| {
             let source = self.search(frame, folder);
-            self.files.insert(key.clone(), source);
-        }
-        let source = self.files.get(&key)?.clone()?;
+            self.files.insert(key, source.clone());
+            source
+        })?;
         // A guess that is too short for the line is another file, unless the test is named after it.
         let is_tests_own = Path::new(&source.path).file_stem().is_some_and(|stem| stem == class);
         (is_tests_own || source.lines.is_none_or(|lines| frame.line as usize <= lines))

@@ -60,7 +60,7 @@ impl Complaint {
 
     pub fn into_fault(self, is_skip: bool, test: &str) -> Fault {
         let text = |excerpt: Option<Excerpt>| excerpt.map(Excerpt::finish).unwrap_or_default().0;
-        let (message, trace) = (bounded_message(text(self.message)), text(self.trace));
+        let (message, trace) = (bounded_message(text(self.message).to_string()), text(self.trace));
         let mut fault = fault(is_skip, self.kind, message, trace, test);
         if fault.lacks_cause {
             explain_fault(&mut fault, &self.output.texts(), test);

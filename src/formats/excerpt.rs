@@ -2,6 +2,9 @@
 //!
 //! Both ends are kept: Java names the cause at the top, and Python at the bottom.
 
+use std::borrow::Cow;
+use std::sync::{Arc, LazyLock};
+
 use memchr::memmem;
 
 use crate::runners::{self, Quirks, clean};
@@ -11,6 +14,10 @@ const TAIL: usize = 4 << 10;
 /// How far the text may outgrow its limit before the middle is dropped.
 const SLACK: usize = 64 << 10;
 const LONGEST_MESSAGE: usize = 4 << 10;
+
+static SIGNS: LazyLock<Vec<(&str, memmem::Finder)>> = LazyLock::new(|| {
+    runners::all().flat_map(Quirks::signs).map(|sign| (*sign, memmem::Finder::new(sign))).collect()
+});
 
 pub struct Excerpt {
     bytes: Vec<u8>,
@@ -44,25 +51,36 @@ impl Excerpt {
         }
     }
 
+    /// The same, for text that is known to hold no carriage return.
+    #[inline]
+    pub fn push_without_returns(&mut self, text: &[u8]) {
+        if self.after_return { self.push_raw(text) } else { self.push(text) }
+    }
+
+    #[inline]
     pub fn push_char(&mut self, character: char) {
         self.after_return = false;
-        self.push(character.encode_utf8(&mut [0; 4]).as_bytes());
+        match u8::try_from(character) {
+            Ok(ascii @ ..0x80) if self.bytes.len() < HEAD => self.bytes.push(ascii),
+            _ => self.push(character.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
     }
 
     /// The cleaned text, and the signs that it held.
-    pub fn finish(mut self) -> (String, Vec<&'static str>) {
+    pub fn finish(mut self) -> (Arc<str>, Vec<&'static str>) {
         self.drop_middle();
         let text = if self.dropped == 0 {
-            String::from_utf8(self.bytes).unwrap_or_default()
+            Cow::Borrowed(simdutf8::basic::from_utf8(&self.bytes).unwrap_or_default())
         } else {
             let (head, tail) = self.bytes.split_at(HEAD);
             let whole = |part: &[u8]| part.utf8_chunks().map(|c| c.valid()).collect::<String>();
             let (head, tail) = (whole(head), whole(tail));
-            format!("{head}\n[… {} bytes cut …]\n{tail}", self.dropped)
+            Cow::Owned(format!("{head}\n[… {} bytes cut …]\n{tail}", self.dropped))
         };
-        (clean(&text).trim().to_owned(), self.signs)
+        (clean(&text).trim().into(), self.signs)
     }
 
+    #[inline]
     fn push(&mut self, text: &[u8]) {
         self.bytes.extend_from_slice(text);
         if self.bytes.len() > HEAD + TAIL + SLACK {
@@ -72,8 +90,8 @@ impl Excerpt {
 
     fn drop_middle(&mut self) {
         let unseen = &self.bytes[if self.dropped == 0 { 0 } else { HEAD }..];
-        for sign in runners::all().flat_map(Quirks::signs) {
-            if !self.signs.contains(sign) && memmem::find(unseen, sign.as_bytes()).is_some() {
+        for (sign, finder) in SIGNS.iter() {
+            if !self.signs.contains(sign) && finder.find(unseen).is_some() {
                 self.signs.push(sign);
             }
         }

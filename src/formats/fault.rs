@@ -2,6 +2,8 @@
 //!
 //! The cause is in the message, or else in the failure's text, or else in the test's output.
 
+use std::sync::Arc;
+
 use crate::model::{Attempt, Case, Fault, Signature};
 use crate::runners;
 use crate::text::clip;
@@ -15,7 +17,7 @@ const SHOWN_OUTPUT_LINES: usize = 5;
 const EMPTY_WORDS: [&str; 7] =
     ["error", "exception", "fail", "failed", "failure", "test failed", "assertion failed"];
 
-pub fn fault(is_skip: bool, kind: String, message: String, details: String, test: &str) -> Fault {
+pub fn fault(is_skip: bool, kind: String, message: String, details: Arc<str>, test: &str) -> Fault {
     let is_constant = !is_skip && is_placeholder(&message);
     let mut words =
         if is_constant { telling_lines(&details, test).join("\n") } else { String::new() };

@@ -1,5 +1,7 @@
 //! One execution of a test, and what the runner said about it.
 
+use std::sync::Arc;
+
 use super::{Fingerprint, Outcome, Signature};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +26,8 @@ pub struct Fault {
     /// The exception or assertion type.
     pub kind: String,
     pub message: String,
-    pub details: String,
+    /// Shared with the answers that show it, since traces are most of a red run.
+    pub details: Arc<str>,
     /// The lines that say what went wrong, where the message does not.
     pub cause_in_body: String,
     /// The end of the test's output, where neither says it. It is never recorded.

@@ -1,5 +1,7 @@
 //! A package that is running, and its tests.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use super::event::Event;
@@ -145,7 +147,7 @@ impl Package {
 }
 
 /// Go has no message apart from a test's output, so the lines that say something stand for one.
-fn describe(outcome: Outcome, details: String, test: &str) -> Fault {
+fn describe(outcome: Outcome, details: Arc<str>, test: &str) -> Fault {
     let mut fault = fault(false, String::new(), FAILED.into(), details, test);
     fault.is_skip = outcome == Outcome::Skipped;
     fault.has_no_complaint &= outcome == Outcome::Failed;

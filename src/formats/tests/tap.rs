@@ -60,7 +60,7 @@ fn subtests_may_follow_their_parent_in_braces() {
     assert_eq!(read.outline(), "F a.test.js::b");
     let fault = read.first_fault();
     assert_eq!(
-        [&fault.kind, &fault.message, &fault.details],
+        [&*fault.kind, &fault.message, &fault.details],
         ["TypeError", "no cart", "at /shop/a.test.js:4:2"]
     );
 }
@@ -88,7 +88,7 @@ fn each_producers_subtests_are_counted_as_it_counts_them() {
 fn mocha_indents_a_failures_text() {
     let read =
         read("not ok 1 a\n  no cart\n      at test/a.js:4:2\n# tests 1\n# pass 0\n# fail 1\n1..1");
-    assert_eq!(read.first_fault().details, "no cart\nat test/a.js:4:2");
+    assert_eq!(&*read.first_fault().details, "no cart\nat test/a.js:4:2");
 }
 
 #[test]

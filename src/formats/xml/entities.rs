@@ -10,22 +10,27 @@ pub struct Resolved {
 }
 
 /// Reads the reference at the start of `text`. What is not one is a bare `&`.
+#[inline]
 pub fn resolve(text: &[u8]) -> Resolved {
-    reference(text).unwrap_or(Resolved { character: '&', length: 1, well_formed: false })
+    let named =
+        |character, name: &str| Resolved { character, length: name.len(), well_formed: true };
+    match text {
+        [_, b'l', b't', b';', ..] => named('<', "&lt;"),
+        [_, b'g', b't', b';', ..] => named('>', "&gt;"),
+        [_, b'a', b'm', b'p', b';', ..] => named('&', "&amp;"),
+        [_, b'q', b'u', b'o', b't', b';', ..] => named('"', "&quot;"),
+        [_, b'a', b'p', b'o', b's', b';', ..] => named('\'', "&apos;"),
+        _ => numbered(text).unwrap_or(Resolved { character: '&', length: 1, well_formed: false }),
+    }
 }
 
-fn reference(text: &[u8]) -> Option<Resolved> {
+fn numbered(text: &[u8]) -> Option<Resolved> {
     let end = text.iter().take(LONGEST).position(|&b| b == b';')?;
     let number = |digits, radix| {
         let code = u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok()?;
         Some(char::from_u32(code).unwrap_or('\u{fffd}'))
     };
     let character = match &text[1..end] {
-        b"lt" => '<',
-        b"gt" => '>',
-        b"amp" => '&',
-        b"quot" => '"',
-        b"apos" => '\'',
         [b'#', b'x' | b'X', digits @ ..] => number(digits, 16)?,
         [b'#', digits @ ..] => number(digits, 10)?,
         _ => return None,

@@ -18,6 +18,7 @@ use super::plain::Quotes;
 use super::tag::{Tag, is_name_start};
 use super::{Content, Handler};
 use crate::formats::error::{Cause, DEEPEST};
+use crate::formats::excerpt::Excerpt;
 use crate::formats::source::Source;
 use crate::text::clip;
 
@@ -156,22 +157,21 @@ impl<'a> Scanner<'a> {
 
     fn text(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         let source = self.reader.get_mut();
-        let markup = |text: &[u8]| memchr2(b'<', b'&', text);
         let mut well_formed = true;
         match handler.content() {
             Content::Kept(excerpt) => {
-                while source.until(markup, |text| excerpt.push_raw(text))? == Some(b'&') {
-                    let resolved = entities::resolve(source.peek(entities::LONGEST)?);
-                    excerpt.push_char(resolved.character);
-                    source.advance(resolved.length);
-                    well_formed &= resolved.well_formed;
+                while let ahead @ [first, ..] = source.peek(entities::LONGEST)?
+                    && *first != b'<'
+                {
+                    let read = keep_text(ahead, excerpt, &mut well_formed);
+                    source.advance(read);
                 }
             }
             Content::End(tail) => {
                 source.until(|text| memchr(b'<', text), |text| tail.push(text))?;
             }
             Content::Structure if self.declares_entities => {
-                if source.until(markup, |_| {})? == Some(b'&') {
+                if source.until(|text| memchr2(b'<', b'&', text), |_| {})? == Some(b'&') {
                     let why = "an entity from the DTD may stand for results, and is never expanded";
                     return Err(Cause::Malformed(why.into()));
                 }
@@ -200,6 +200,30 @@ impl<'a> Scanner<'a> {
         self.source().advance(1);
         Ok(())
     }
+}
+
+/// Adds the text that starts `ahead` to `excerpt`, and returns how many bytes that took. It stops at
+/// a tag, and at a later reference that may be cut off by the end of `ahead`.
+fn keep_text(ahead: &[u8], excerpt: &mut Excerpt, well_formed: &mut bool) -> usize {
+    let text = &ahead[..memchr(b'<', ahead).unwrap_or(ahead.len())];
+    let has_returns = memchr(b'\r', text).is_some();
+    let push = |excerpt: &mut Excerpt, piece| match has_returns {
+        true => excerpt.push_raw(piece),
+        false => excerpt.push_without_returns(piece),
+    };
+    let mut read = 0;
+    for at in memchr::memchr_iter(b'&', text) {
+        push(excerpt, &text[read..at]);
+        if at > 0 && ahead.len() - at < entities::LONGEST {
+            return at;
+        }
+        let resolved = entities::resolve(&ahead[at..]);
+        excerpt.push_char(resolved.character);
+        *well_formed &= resolved.well_formed;
+        read = at + resolved.length;
+    }
+    push(excerpt, &text[read..]);
+    text.len()
 }
 
 /// The first `length` bytes. They are valid already, but safe code must check them again, which is

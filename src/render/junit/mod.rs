@@ -101,24 +101,23 @@ fn entry(index: CaseIndex, WholeRun { run, ids, excuses }: &WholeRun) -> Entry<'
 }
 
 fn outcome(element: &'static str, case: &Case) -> Child {
-    child(element, case.main_fault(), details(case))
+    child(element, case.main_fault(), &details(case))
 }
 
 fn retries(case: &Case) -> Vec<Child> {
     let failed = case.attempts().iter().filter(|attempt| attempt.outcome.is_red());
     let retries = failed.map(|attempt| {
         let fault = attempt.faults.iter().find(|fault| !fault.is_skip);
-        let text = fault.map(|fault| fault.details.clone()).unwrap_or_default();
+        let text = fault.map(|fault| &*fault.details).unwrap_or_default();
         Child { seconds: attempt.seconds, ..child("flakyFailure", fault, text) }
     });
     retries.collect()
 }
 
 /// GitLab shows only the text, so that also gets what the message and the output say.
-fn child(element: &'static str, fault: Option<&Fault>, details: String) -> Child {
+fn child(element: &'static str, fault: Option<&Fault>, details: &str) -> Child {
     let Fault { kind, message, cause_in_output, .. } = fault.cloned().unwrap_or_default();
-    let news = [&message, &cause_in_output].into_iter().filter(|part| !details.contains(*part));
-    let parts: Vec<&str> =
-        news.chain([&details]).map(String::as_str).filter(|part| !part.is_empty()).collect();
+    let news = [&*message, &cause_in_output].into_iter().filter(|part| !details.contains(*part));
+    let parts: Vec<&str> = news.chain([details]).filter(|part| !part.is_empty()).collect();
     Child { element, kind, text: parts.join("\n\n"), message, seconds: None }
 }

@@ -19,7 +19,7 @@ fn slips_in_text_are_repaired() {
     ] {
         let parts = [b"<testcase><failure message='", raw, b"'>", raw, b"</failure></testcase>"];
         let read = read(parts.concat());
-        assert_eq!([&read.first_fault().message, &read.first_fault().details], [wanted; 2]);
+        assert_eq!([&*read.first_fault().message, &read.first_fault().details], [wanted; 2]);
         assert_eq!(read.codes(), ["repaired"], "{wanted}");
     }
 }

@@ -68,7 +68,7 @@ fn a_pass_after_failed_attempts_is_retried() {
          <testcase name='c'><failure/><flakyFailure/></testcase>",
     ));
     assert_eq!(read.cases(), ["R a", "R b", "F c"]);
-    assert_eq!(read.first_fault().details, "why");
+    assert_eq!(&*read.first_fault().details, "why");
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn every_failure_of_a_case_is_kept() {
          </testcase>",
     );
     let faults = read.report.cases[0].deciding_faults();
-    let said: Vec<_> = faults.map(|f| [&f.kind, &f.message, &f.details]).collect();
+    let said: Vec<_> = faults.map(|f| [&*f.kind, &f.message, &f.details]).collect();
     assert_eq!(said, [["E", "one\ntwo", ""], ["", "three", "three\nfour"]]);
 }
 
