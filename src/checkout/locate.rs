@@ -9,7 +9,7 @@ use super::folders::Folders;
 use super::modules::{modules, source_roots};
 use crate::input::Workspace;
 use crate::model::{Case, Report};
-use crate::runners::{Frame, Lookup, frames};
+use crate::runners::{Frame, Lookup, frames, is_library};
 use crate::text::{is_absolute, tidy_path};
 
 pub struct Locator<'a> {
@@ -17,6 +17,8 @@ pub struct Locator<'a> {
     checkout: PathBuf,
     /// By the report's folder and the frame's path.
     files: HashMap<(OsString, String, Lookup), Option<Source>>,
+    /// Whether each path is in a library. The same few are in most traces.
+    libraries: HashMap<String, bool>,
     /// Each is found when it is first needed.
     source_roots: Option<Folders>,
     modules: Option<Folders>,
@@ -35,6 +37,7 @@ impl<'a> Locator<'a> {
             workspace,
             checkout: workspace.checkout.canonicalize().unwrap_or(workspace.checkout.clone()),
             files: HashMap::default(),
+            libraries: HashMap::default(),
             source_roots: None,
             modules: None,
         }
@@ -49,7 +52,7 @@ impl<'a> Locator<'a> {
         let mut trace = Vec::new();
         if let Some(fault) = case.main_fault() {
             let text = if fault.details.is_empty() { &*fault.message } else { &*fault.details };
-            trace = frames(text, report.scope(case).owner());
+            trace = frames(text, report.scope(case).owner(), |path| self.is_library(path));
         }
         if let Some(stated) = case.location() {
             let path = tidy_path(&stated.file);
@@ -74,6 +77,11 @@ impl<'a> Locator<'a> {
             let own = Frame { path: path()?, line: 1, lookup: Lookup::Path };
             Some((self.find(&own, folder, class).unwrap_or(own.path), None))
         })
+    }
+
+    fn is_library(&mut self, path: &str) -> bool {
+        let known = self.libraries.get(path).copied();
+        known.unwrap_or_else(|| *self.libraries.entry(path.into()).or_insert(is_library(path)))
     }
 
     fn find(&mut self, frame: &Frame, folder: &Path, class: &str) -> Option<String> {

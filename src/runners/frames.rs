@@ -12,7 +12,8 @@ use super::frame::{Frame, contains_any};
 const LIBRARY_FOLDERS: [&str; 3] = ["/vendor/", "/usr/lib/", "/usr/share/"];
 
 /// The frames outside libraries, innermost first. `owner` is the test's class or package.
-pub fn frames(text: &str, owner: &str) -> Vec<Frame> {
+/// `is_library` is [`is_library`], or a memory of its answers.
+pub fn frames(text: &str, owner: &str, mut is_library: impl FnMut(&str) -> bool) -> Vec<Frame> {
     let frames = numbered_lines(text).filter_map(|line| frame(line.trim(), owner));
     let mut frames: Vec<Frame> = frames.filter(|frame| !is_library(&frame.path)).collect();
     if frames.first().is_some_and(|first| all().any(|r| r.lists_innermost_last(&first.path))) {
@@ -44,7 +45,7 @@ fn frame(line: &str, owner: &str) -> Option<Frame> {
     frame.or_else(|| Frame::starting(line).filter(|_| !all().any(|r| r.is_heading(line))))
 }
 
-fn is_library(path: &str) -> bool {
+pub fn is_library(path: &str) -> bool {
     path.starts_with("vendor/")
         || contains_any(path, &LIBRARY_FOLDERS)
         || all().any(|runner| runner.is_library(path))
@@ -55,7 +56,7 @@ mod tests {
     use super::*;
 
     fn first(text: &str) -> Option<String> {
-        let frame = frames(text, "example.com/shop/cart").into_iter().next()?;
+        let frame = frames(text, "example.com/shop/cart", is_library).into_iter().next()?;
         Some(format!("{}:{}", frame.path, frame.line))
     }
 

@@ -35,7 +35,7 @@ use std::sync::LazyLock;
 pub use changing::steady_spelling;
 pub use dotnet::{class_prefix, only_repeats_failure, says_run_was_aborted};
 pub use frame::{Frame, Lookup, is_source_file};
-pub use frames::frames;
+pub use frames::{frames, is_library};
 pub use go::enclosing_tests;
 pub use quirks::{Quirks, Repeat, Repeated, SuiteHeader, Symptoms};
 
