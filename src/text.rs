@@ -106,8 +106,9 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// The first few of `total` names, and how many more there are.
-pub fn some_of<'a>(names: impl IntoIterator<Item = &'a str>, total: usize) -> String {
-    let shown: Vec<_> = names.into_iter().take(3).map(|n| elide(n, 160)).collect();
+pub fn some_of(names: impl IntoIterator<Item: AsRef<str>>, total: usize) -> String {
+    let shown: Vec<_> =
+        names.into_iter().take(3).map(|name| elide(name.as_ref(), 160).into_owned()).collect();
     match total.saturating_sub(shown.len()) {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

@@ -119,10 +119,11 @@ pub fn costs<'a>(
 ) -> HashMap<TestId, Cost<'a>> {
     let mut costs: HashMap<TestId, Cost> = HashMap::default();
     for (index, (run, result)) in runs.enumerate() {
+        let spellings: Vec<String> = run.cases.iter().map(|case| ids.spelling(case.id)).collect();
         let enclosing: HashSet<&str> =
-            run.cases.iter().flat_map(|case| enclosing_tests(ids.get(case.id))).collect();
+            spellings.iter().flat_map(|id| enclosing_tests(id)).collect();
         let is_echo =
-            |case: &Setback| case.has_no_complaint && enclosing.contains(ids.get(case.id));
+            |case: &Setback| case.has_no_complaint && enclosing.contains(&*ids.spelling(case.id));
         // A red build has to be run again, and its failures share that time.
         let culprits = run.cases.iter().filter(|case| case.stands && !is_echo(case)).count().max(1);
         let share =

@@ -72,8 +72,7 @@ pub fn slowdowns(runs: &[Snapshot], least_loss: f64, ids: &Ids) -> Option<Slowdo
             && loss >= least_loss
     });
     let loss = |test: &Timing| test.seconds - test.usual_seconds;
-    tests
-        .sort_by(|a, b| loss(b).total_cmp(&loss(a)).then_with(|| ids.get(a.id).cmp(ids.get(b.id))));
+    tests.sort_by(|a, b| loss(b).total_cmp(&loss(a)).then_with(|| ids.compare(a.id, b.id)));
     Some(Slowdowns { tests, speed_factor })
 }
 

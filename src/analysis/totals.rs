@@ -70,7 +70,7 @@ fn repeated_ids(run: &Run, ids: &Ids) -> Option<Problem> {
     }
     let passed = run.cases().filter(|case| case.outcome() == Outcome::Passed);
     let both = passed.filter(|case| std::mem::take(&mut is_red[case.id.index()]));
-    let both: Vec<&str> = both.map(|case| ids.get(case.id)).collect();
+    let both: Vec<String> = both.map(|case| ids.spelling(case.id)).collect();
     (!both.is_empty()).then(|| {
         let or_runs = "; if the reports are successive runs, give `gate` --runs";
         let or_runs = if run.reports.len() > 1 { or_runs } else { "" };
@@ -78,7 +78,7 @@ fn repeated_ids(run: &Run, ids: &Ids) -> Option<Problem> {
             "{} both failed and passed, and each case counts ({}): \
              if the repeats are retries in one report, give --repeats retries{or_runs}",
             count(both.len(), "id"),
-            some_of(both.iter().copied(), both.len()),
+            some_of(&both, both.len()),
         );
         Problem::new(Code::RepeatedId, message)
     })

@@ -67,13 +67,17 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     // Of the tests that share the id, the row is about the one that failed.
     let telling = cases.iter().flatten().max_by_key(|(_, case)| case.mark() >= Mark::Retried);
     let file = telling.and_then(|(report, case)| {
-        TestFiles::new(&context.workspace).of(ids.get(case.id), report.scope(case), &report.source)
+        TestFiles::new(&context.workspace).of(
+            &ids.spelling(case.id),
+            report.scope(case),
+            &report.source,
+        )
     });
     let owners = Owners::read(&context.workspace).ok().flatten();
     let [since, last_pass] = since(&history, &marks, finding.class);
     Ok(ExplainAnswer {
         schema_version: SCHEMA_VERSION,
-        id: ids.get(id).to_owned(),
+        id: ids.spelling(id),
         classification: finding.class,
         history: letters(&marks),
         reason: finding.reason,
@@ -94,13 +98,12 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
 /// holds it, the request is ambiguous and no case is needed. An older spelling may differ where
 /// it changes by itself.
 fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
-    let first = run.cases().map(|case| case.id).find(|id| ids.get(*id).contains(test));
+    let first = run.cases().map(|case| case.id).find(|id| ids.spelling(*id).contains(test));
     let steady = steady_spelling(test).unwrap_or(test.to_owned());
-    let may_be_alias = |id| steady_spelling(id).is_some_and(|id| id.contains(&steady));
+    let is_meant =
+        |id: String| id == test || steady_spelling(&id).is_some_and(|id| id.contains(&steady));
     run.reports.retain_mut(|report| {
-        report.cases.retain(|case| {
-            Some(case.id) == first || ids.get(case.id) == test || may_be_alias(ids.get(case.id))
-        });
+        report.cases.retain(|case| Some(case.id) == first || is_meant(ids.spelling(case.id)));
         report.scopes = report.cases.iter().map(|case| report.scope(case).clone()).collect();
         report.cases.iter_mut().zip(0..).for_each(|(case, scope)| case.scope = scope);
         report.cases.shrink_to_fit();
@@ -112,9 +115,9 @@ fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
 
 fn choose(test: &str, history: &History, ids: &Ids) -> Result<TestId, Error> {
     let mut matches = history.tests();
-    matches.retain(|id| ids.get(*id).contains(test));
-    matches.sort_unstable_by_key(|id| ids.get(*id));
-    let exact = matches.iter().find(|id| ids.get(**id) == test);
+    matches.retain(|id| ids.spelling(*id).contains(test));
+    matches.sort_unstable_by(|a, b| ids.compare(*a, *b));
+    let exact = matches.iter().find(|id| ids.spelling(**id) == test);
     match (exact, &matches[..]) {
         (Some(id), _) | (_, [id]) => Ok(*id),
         (_, []) => Err(Error::request(
@@ -124,7 +127,7 @@ fn choose(test: &str, history: &History, ids: &Ids) -> Result<TestId, Error> {
         _ => {
             let mut cause = format!("\"{}\" matches {} tests:", brief(test), matches.len());
             for id in matches.iter().take(MOST_CANDIDATES) {
-                cause += &format!("\n  {}", elide(ids.get(*id), 240));
+                cause += &format!("\n  {}", elide(&ids.spelling(*id), 240));
             }
             if matches.len() > MOST_CANDIDATES {
                 cause += &format!("\n  and {} more", matches.len() - MOST_CANDIDATES);

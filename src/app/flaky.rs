@@ -111,7 +111,7 @@ fn test(id: TestId, row: Row, quarantined: bool, suite: &Suite) -> FlakyTest {
     let runs_executed = row.count(Mark::is_execution);
     let failure_count = row.count(|mark| mark == Mark::Failed);
     FlakyTest {
-        id: suite.ids.get(id).to_owned(),
+        id: suite.ids.spelling(id),
         classification: finding.class,
         runs_executed,
         failure_count,

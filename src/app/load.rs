@@ -196,10 +196,7 @@ impl<'a> Loader<'a> {
         if must_have && runs.is_empty() && !others.is_empty() {
             return Err(Error::request(
                 format!("no run was recorded as variant {}", self.variant.unwrap_or("(unnamed)")),
-                format!(
-                    "Give --variant: there are runs of {}.",
-                    some_of(others.iter().map(String::as_str), others.len())
-                ),
+                format!("Give --variant: there are runs of {}.", some_of(&others, others.len())),
             ));
         }
         Ok(runs)

@@ -40,8 +40,8 @@ impl<'a> View<'a> {
             file,
             line: line.flatten(),
             owners: self.owners.as_mut().and_then(|owners| {
-                let id = self.ids.get(case.id);
-                Some(owners.of(&self.files.of(id, report.scope(case), &report.source)?))
+                let id = self.ids.spelling(case.id);
+                Some(owners.of(&self.files.of(&id, report.scope(case), &report.source)?))
             }),
             ..self.bare_test(report, case)
         }
@@ -49,9 +49,9 @@ impl<'a> View<'a> {
 
     /// A test without what it said.
     pub fn bare_test(&self, report: &model::Report, case: &Case) -> Test {
-        let (id, scope) = (self.ids.get(case.id), report.scope(case));
+        let (id, scope) = (self.ids.spelling(case.id), report.scope(case));
         Test {
-            id: id.to_owned(),
+            id,
             name: case.name(self.ids).to_owned(),
             classname: known(scope.owner()),
             outcome: case.outcome(),
@@ -130,7 +130,7 @@ pub fn to_milliseconds(seconds: f64) -> f64 {
 
 pub fn slowdown(test: &Timing, ids: &Ids) -> Slowdown {
     Slowdown {
-        id: ids.get(test.id).to_owned(),
+        id: ids.spelling(test.id),
         seconds: to_milliseconds(test.seconds),
         usual_seconds: to_milliseconds(test.usual_seconds),
     }

@@ -83,7 +83,7 @@ impl Group {
 /// What to call the run that all of `paths` make up.
 pub fn name_of(paths: &[PathBuf]) -> String {
     let names: Vec<_> = paths.iter().take(3).map(|path| path.to_string_lossy()).collect();
-    some_of(names.iter().map(AsRef::as_ref), paths.len())
+    some_of(&names, paths.len())
 }
 
 /// How many components of the matched `paths` lie above their runs.

@@ -1,7 +1,7 @@
 //! Test ids: how one is spelled from its parts, and the arena that holds each spelling once.
 
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
-use std::ops::Range;
 use std::sync::Arc;
 
 use hashbrown::HashTable;
@@ -23,7 +23,7 @@ impl TestId {
     }
 }
 
-/// Where a test's own name lies in the spelling of its id.
+/// Where a test's own name lies in the tail of its id.
 #[derive(Clone, Copy, Debug)]
 pub struct NameSpan {
     start: u32,
@@ -50,21 +50,25 @@ impl Scope {
         let parts = [&*self.classname, &*self.class, &*self.suites];
         parts.into_iter().find(|p| !p.is_empty()).unwrap_or("")
     }
+}
 
+/// Many texts in one allocation.
+#[derive(Debug, Default)]
+struct Texts {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Texts {
     #[inline]
-    fn spell(&self, name: &str, id: &mut String) -> NameSpan {
-        let before = id.len();
-        let owner = self.owner();
-        if !owner.is_empty() {
-            id.push_str(owner);
-            id.push_str("::");
-        }
-        let span = NameSpan { start: (id.len() - before) as u32, length: name.len() as u32 };
-        id.push_str(name);
-        if !self.project.is_empty() {
-            id.extend([" [", &self.project, "]"]);
-        }
-        span
+    fn get(&self, index: usize) -> &str {
+        &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+    }
+
+    /// Makes one text of all that was written since the last.
+    #[inline]
+    fn end(&mut self) {
+        self.ends.push(self.text.len());
     }
 }
 
@@ -72,10 +76,16 @@ impl Scope {
 ///
 /// Reading a report only appends to it, and equal spellings are found afterwards in one loop.
 /// In a table of a million ids, a look-up between two cases would take longer than parsing one.
+///
+/// Most of a spelling is its class, which its neighbours share. So it is kept in two pieces: its head,
+/// up to the first colon, and its tail.
 #[derive(Debug, Default)]
 pub struct Ids {
-    text: String,
-    ends: Vec<usize>,
+    heads: Texts,
+    /// For each id, an index in `heads`. A name is never cut, so an id whose first colon lies in its
+    /// name or its class has an empty head.
+    head_of: Vec<u32>,
+    tails: Texts,
     /// How many of the ids were searched for equal spellings.
     unified: usize,
     /// Holds the first `in_table` ids. Only adopting a second arena needs it.
@@ -86,6 +96,9 @@ pub struct Ids {
     hasher: foldhash::fast::RandomState,
 }
 
+/// A spelling that is cut at its first colon, and so is equal for equal spellings.
+type Pieces<'a> = (&'a str, &'a str);
+
 /// Each id with its hash, so that growing never touches the text.
 type Table = HashTable<(u32, TestId)>;
 
@@ -94,106 +107,155 @@ pub type Renumbering = Option<Vec<TestId>>;
 
 impl Ids {
     pub fn with_capacity(ids: usize) -> Self {
-        let (text, ends) = (String::with_capacity(ids * 64), Vec::with_capacity(ids));
-        Self { text, ends, ..Self::default() }
+        let tails = Texts { text: String::with_capacity(ids * 32), ends: Vec::with_capacity(ids) };
+        Self { tails, head_of: Vec::with_capacity(ids), ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.head_of.len()
     }
 
-    pub fn get(&self, id: TestId) -> &str {
-        &self.text[self.span(id)]
+    pub fn spelling(&self, id: TestId) -> String {
+        [self.head(id), self.tails.get(id.index())].concat()
+    }
+
+    /// Orders ids by their spelling.
+    pub fn compare(&self, a: TestId, b: TestId) -> Ordering {
+        let bytes = |id: TestId| self.head(id).bytes().chain(self.tails.get(id.index()).bytes());
+        bytes(a).cmp(bytes(b))
     }
 
     pub fn name(&self, id: TestId, span: NameSpan) -> &str {
-        &self.get(id)[span.start as usize..][..span.length as usize]
+        &self.tails.get(id.index())[span.start as usize..][..span.length as usize]
     }
 
     /// Gives a new number, even to a known spelling, until [`Self::unify`] or [`Self::adopt`].
     #[inline]
     pub fn push(&mut self, scope: &Scope, name: &str) -> (TestId, NameSpan) {
-        let span = scope.spell(name, &mut self.text);
-        self.ends.push(self.text.len());
-        (TestId::at(self.len() - 1), span)
+        let (owner, before) = (scope.owner(), self.tails.text.len());
+        if !self.is_last_head(owner) {
+            let is_head = !owner.contains(':');
+            self.enter_head(if is_head { owner } else { "" });
+            self.tails.text.push_str(if is_head { "" } else { owner });
+        }
+        let tail = &mut self.tails.text;
+        if !owner.is_empty() {
+            tail.push_str("::");
+        }
+        let span = NameSpan { start: (tail.len() - before) as u32, length: name.len() as u32 };
+        tail.push_str(name);
+        if !scope.project.is_empty() {
+            tail.extend([" [", &scope.project, "]"]);
+        }
+        (self.end_id(), span)
     }
 
     /// Gives equal spellings the number of the first of them.
     pub fn unify(&mut self) -> Renumbering {
-        if std::mem::replace(&mut self.unified, self.ends.len()) == self.len() {
+        if std::mem::replace(&mut self.unified, self.head_of.len()) == self.len() {
             return None;
         }
-        let hashes: Vec<u32> =
-            (0..self.len()).map(|id| self.hash(self.bytes(TestId::at(id)))).collect();
-        let (mut firsts, mut numbers) = (Table::default(), None);
+        let all = || (0..self.len()).map(TestId::at);
+        let hashes: Vec<u32> = all().map(|id| self.hash(self.pieces(id))).collect();
+        let (mut firsts, mut repeats) = (Table::default(), Vec::new());
         for index in may_repeat(&hashes) {
             let id = TestId::at(index);
-            if let Some(first) = self.enter(&mut firsts, id, hashes[index]) {
-                self.repeats.insert(id);
-                numbers.get_or_insert_with(|| Vec::from_iter((0..self.len()).map(TestId::at)))
-                    [index] = first;
+            match self.find(&firsts, self.pieces(id), hashes[index]) {
+                Some(first) => repeats.push((id, first)),
+                None => insert(&mut firsts, id, hashes[index]),
             }
         }
-        numbers
+        let mut numbers: Vec<_> = (!repeats.is_empty()).then(all)?.collect();
+        for (id, first) in repeats {
+            numbers[id.index()] = first;
+            self.repeats.insert(id);
+        }
+        Some(numbers)
     }
 
     /// Takes in another arena's ids, and unifies them with these.
     pub fn adopt(&mut self, other: Self) -> Renumbering {
-        if self.ends.is_empty() {
+        if self.head_of.is_empty() {
             *self = other;
             return self.unify();
         }
-        let mut table = std::mem::take(&mut self.table);
-        for id in (self.in_table..self.len()).map(TestId::at) {
-            self.enter(&mut table, id, self.hash(self.bytes(id)));
+        for id in
+            (self.in_table..self.len()).map(TestId::at).filter(|id| !self.repeats.contains(id))
+        {
+            let hash = self.hash(self.pieces(id));
+            insert(&mut self.table, id, hash);
         }
         // Runs list their tests in much the same order, so the next id is usually the one.
         let mut next = TestId(0);
         let renumber = |theirs| {
-            let is_next = next.index() < self.len() && self.bytes(next) == other.bytes(theirs);
+            let is_next = next.index() < self.len() && self.pieces(next) == other.pieces(theirs);
             let is_next = is_next && (self.repeats.is_empty() || !self.repeats.contains(&next));
-            let id = if is_next { next } else { self.intern(other.get(theirs), &mut table) };
+            let id = if is_next { next } else { self.intern(&other, theirs) };
             next = TestId(id.0 + 1);
             id
         };
         let numbers = (0..other.len()).map(TestId::at).map(renumber).collect();
-        (self.table, self.in_table, self.unified) = (table, self.len(), self.len());
+        (self.in_table, self.unified) = (self.len(), self.len());
         Some(numbers)
     }
 
-    fn intern(&mut self, text: &str, table: &mut Table) -> TestId {
-        let (id, _) = self.push(&Scope::default(), text);
-        let first = self.enter(table, id, self.hash(text.as_bytes()));
-        if first.is_some() {
-            self.text.truncate(self.text.len() - text.len());
-            self.ends.pop();
+    fn intern(&mut self, other: &Self, theirs: TestId) -> TestId {
+        let hash = self.hash(other.pieces(theirs));
+        self.find(&self.table, other.pieces(theirs), hash).unwrap_or_else(|| {
+            self.enter_head(other.head(theirs));
+            self.tails.text.push_str(other.tails.get(theirs.index()));
+            let id = self.end_id();
+            insert(&mut self.table, id, hash);
+            id
+        })
+    }
+
+    fn find(&self, table: &Table, pieces: Pieces, hash: u32) -> Option<TestId> {
+        let is_same = |&(theirs, id): &(u32, TestId)| theirs == hash && self.pieces(id) == pieces;
+        table.find(widen(hash), is_same).map(|(_, id)| *id)
+    }
+
+    #[inline]
+    fn hash(&self, pieces: Pieces) -> u32 {
+        self.hasher.hash_one((pieces.0.as_bytes(), pieces.1.as_bytes())) as u32
+    }
+
+    #[inline]
+    fn pieces(&self, id: TestId) -> Pieces<'_> {
+        match (self.head(id), self.tails.get(id.index())) {
+            ("", whole) => whole.split_at(whole.find(':').unwrap_or(0)),
+            pieces => pieces,
         }
-        first.unwrap_or(id)
-    }
-
-    /// Enters `id` in `table`, unless an earlier id there has its spelling.
-    #[inline]
-    fn enter(&self, table: &mut Table, id: TestId, hash: u32) -> Option<TestId> {
-        let same = |&(h, other): &(u32, TestId)| h == hash && self.bytes(other) == self.bytes(id);
-        let first =
-            table.entry(widen(hash), same, |(h, _)| widen(*h)).or_insert((hash, id)).get().1;
-        (first != id).then_some(first)
     }
 
     #[inline]
-    fn hash(&self, spelling: &[u8]) -> u32 {
-        self.hasher.hash_one(spelling) as u32
+    fn head(&self, id: TestId) -> &str {
+        self.heads.get(self.head_of[id.index()] as usize)
     }
 
     #[inline]
-    fn bytes(&self, id: TestId) -> &[u8] {
-        &self.text.as_bytes()[self.span(id)]
+    fn is_last_head(&self, head: &str) -> bool {
+        self.heads.ends.len().checked_sub(1).is_some_and(|last| self.heads.get(last) == head)
     }
 
-    #[inline]
-    fn span(&self, id: TestId) -> Range<usize> {
-        id.index().checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[id.index()]
+    fn enter_head(&mut self, head: &str) {
+        if !self.is_last_head(head) {
+            self.heads.text.push_str(head);
+            self.heads.end();
+        }
     }
+
+    /// Makes an id of the last head, and of what was written to the tails.
+    #[inline]
+    fn end_id(&mut self) -> TestId {
+        self.tails.end();
+        self.head_of.push(self.heads.ends.len() as u32 - 1);
+        TestId::at(self.len() - 1)
+    }
+}
+
+fn insert(table: &mut Table, id: TestId, hash: u32) {
+    table.insert_unique(widen(hash), (hash, id), |(hash, _)| widen(*hash));
 }
 
 /// The indexes of all `hashes` that are there twice, and of a few others. Sifting them out with two bits
@@ -232,8 +294,26 @@ mod tests {
         };
         let mut ids = Ids::default();
         let (id, name) = ids.push(&scope, "c::d [e]");
-        assert_eq!(ids.get(id), "a::B::c::d [e] [webkit]");
+        assert_eq!(ids.spelling(id), "a::B::c::d [e] [webkit]");
         assert_eq!(ids.name(id, name), "c::d [e]");
+    }
+
+    #[test]
+    fn a_spelling_is_one_id_wherever_its_class_ends() {
+        let parts =
+            [("a", "b::c"), ("a::b", "c"), ("", "a::b::c"), ("a", "b:c"), ("a:", "b"), ("a", ":b")];
+        let arena = || {
+            let mut ids = Ids::default();
+            for (class, name) in parts {
+                let (id, span) = ids.push(&Scope { class: class.into(), ..Scope::default() }, name);
+                assert_eq!(ids.name(id, span), name);
+            }
+            ids
+        };
+        let (mut all, numbers) = (Ids::default(), [0, 0, 0, 3, 4, 4].map(TestId::at));
+        assert_eq!(all.adopt(arena()).unwrap(), numbers);
+        assert_eq!(all.adopt(arena()).unwrap(), numbers);
+        assert_eq!([0, 4].map(|id| all.spelling(TestId::at(id))), ["a::b::c", "a:::b"]);
     }
 
     #[test]

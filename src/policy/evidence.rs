@@ -53,8 +53,8 @@ pub struct Evidence<'a> {
     pub today: Date,
 }
 
-impl<'a> Evidence<'a> {
-    pub fn id(&self, case: CaseIndex) -> &'a str {
-        self.ids.get(self.run.at(case).1.id)
+impl Evidence<'_> {
+    pub fn id(&self, case: CaseIndex) -> String {
+        self.ids.spelling(self.run.at(case).1.id)
     }
 }

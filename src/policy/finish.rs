@@ -65,14 +65,14 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
     }
     let is_new = |id| witnesses.iter().all(|witness| witness.origins(id).is_empty());
     let absent =
-        without_renamed(absent.into_iter().map(|id| ids.get(id)).collect(), run, ids, is_new);
+        without_renamed(absent.into_iter().map(|id| ids.spelling(id)).collect(), run, ids, is_new);
     let tolerated = policy.limits.get(&MAX_MISSING).map_or(0.0, |most| most.number());
     (absent.len() as f64 > tolerated).then(|| {
         format!(
             "may have stopped before {} that used to run ({}): if they were deleted, give --min-tests \
              or record a green run",
             count(absent.len(), "test"),
-            some_of(absent.iter().copied(), absent.len()),
+            some_of(&absent, absent.len()),
         )
     })
 }
@@ -92,23 +92,23 @@ fn without_unreached(run: &Run, ids: &Ids) -> Run {
 }
 
 /// A new id stands in for one that is absent from its class, if a test ran after the last failure.
-fn without_renamed<'a>(
-    absent: BTreeSet<&'a str>,
+fn without_renamed(
+    absent: BTreeSet<String>,
     run: &Run,
     ids: &Ids,
     is_new: impl Fn(TestId) -> bool,
-) -> Vec<&'a str> {
-    let mut new_ids: HashMap<&str, HashSet<TestId>> = HashMap::default();
+) -> Vec<String> {
+    let mut new_ids: HashMap<String, HashSet<TestId>> = HashMap::default();
     let ran_on = !absent.is_empty() && !Outline::of(run).ends_in_failure;
     for report in run.reports.iter().filter(|report| ran_on && final_failure(report, ids).is_none())
     {
         for case in
             report.cases.iter().filter(|case| is_executed_test(case, ids) && is_new(case.id))
         {
-            new_ids.entry(class_of(ids.get(case.id))).or_default().insert(case.id);
+            new_ids.entry(class_of(&ids.spelling(case.id)).into()).or_default().insert(case.id);
         }
     }
-    let mut spare: HashMap<&str, usize> =
+    let mut spare: HashMap<String, usize> =
         new_ids.into_iter().map(|(class, new)| (class, new.len())).collect();
     let mut is_replaced = |id: &str| {
         spare.get_mut(class_of(id)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()

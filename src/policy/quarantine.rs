@@ -40,7 +40,7 @@ impl Quarantine {
         let is_suite = |pattern: &String| {
             scope.suites.split(" > ").chain([&*scope.suites]).any(|suite| fits(pattern, suite))
         };
-        fits(&self.test, ids.get(id))
+        fits(&self.test, &ids.spelling(id))
             && self.suite.as_ref().is_none_or(is_suite)
             && is_path(&self.file, &scope.file)
             && is_path(&self.report, report)

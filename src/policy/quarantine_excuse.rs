@@ -110,9 +110,9 @@ fn shared_ids<'a>(
         let Some((other, its_report)) = last.insert(case.id, (origin, report)) else { continue };
         let is_one_title =
             std::ptr::eq(its_report, report) && scope.runner.quirks().repeat() == Repeat::OtherTest;
-        shared.extend((other != origin || is_one_title).then(|| ids.get(case.id)));
+        shared.extend((other != origin || is_one_title).then(|| ids.spelling(case.id)));
     }
     shared.sort_unstable();
     shared.dedup();
-    (!shared.is_empty()).then(|| some_of(shared.iter().copied(), shared.len()))
+    (!shared.is_empty()).then(|| some_of(&shared, shared.len()))
 }

@@ -51,7 +51,7 @@ impl<'a> QuarantineIndex<'a> {
                 let hits = search.find_overlapping_iter(text);
                 found.extend(hits.flat_map(|hit| &self.filed[hit.pattern()]));
             };
-            look_in(ids.get(test.id));
+            look_in(&ids.spelling(test.id));
             if self.has_narrowed_entry {
                 look_in(&test.scope.suites);
                 look_in(&tidy_path(&test.scope.file));

@@ -16,11 +16,7 @@ const ALWAYS: usize = 5;
 
 /// The retried tests that have never flaked in a run that the change had no hand in. A quarantined
 /// one is left out, since it could have failed outright, and so is one that only echoes its subtests.
-pub fn new_flakes<'a>(
-    evidence: &Evidence<'a>,
-    past: &Past,
-    quarantine: &QuarantineIndex,
-) -> Vec<&'a str> {
+pub fn new_flakes(evidence: &Evidence, past: &Past, quarantine: &QuarantineIndex) -> Vec<String> {
     let run = evidence.run;
     let indexes = run.find(Case::was_retried);
     let retried: Vec<_> = indexes.iter().map(|index| run.at(*index)).collect();
@@ -35,7 +31,7 @@ pub fn new_flakes<'a>(
             && (twins.contains(&indexes[*number])
                 || !has_flaked(Trail::new(report, case, &past.history), &run.info, past))
     });
-    new.map(|(_, (_, case))| evidence.ids.get(case.id)).collect()
+    new.map(|(_, (_, case))| evidence.ids.spelling(case.id)).collect()
 }
 
 fn has_flaked(trail: Trail, judged: &RunInfo, past: &Past) -> bool {
@@ -72,18 +68,18 @@ pub fn problem(evidence: &Evidence) -> Option<Problem> {
                     .concat(),
             )
     });
-    always_retried(&always.map(|(_, case)| evidence.ids.get(case.id)).collect::<Vec<_>>())
+    always_retried(&always.map(|(_, case)| evidence.ids.spelling(case.id)).collect::<Vec<_>>())
 }
 
 pub fn is_always_retried(marks: &[Mark]) -> bool {
     in_a_row(marks.iter(), Mark::Retried) >= ALWAYS
 }
 
-pub fn always_retried(tests: &[&str]) -> Option<Problem> {
+pub fn always_retried(tests: &[String]) -> Option<Problem> {
     let message = format!(
         "{} needed a retry {ALWAYS} times in a row ({}): such a test depends on test order, or is broken",
         count(tests.len(), "test"),
-        some_of(tests.iter().copied(), tests.len()),
+        some_of(tests, tests.len()),
     );
     (!tests.is_empty()).then(|| Problem::new(Code::AlwaysRetried, message))
 }

@@ -83,8 +83,9 @@ impl Finding {
         Self { actual, words, culprits: String::new() }
     }
 
-    pub fn naming(self, tests: &[&str]) -> Self {
-        Self { culprits: some_of(tests.iter().copied(), tests.len()), ..self }
+    pub fn naming(self, tests: impl ExactSizeIterator<Item = String>) -> Self {
+        let total = tests.len();
+        Self { culprits: some_of(tests, total), ..self }
     }
 }
 

@@ -7,6 +7,7 @@ use super::quarantine_excuse::covers;
 use super::retries::new_flakes;
 use super::rule::{Bound, Facts, Finding, Needs, Rule, Unit, Value, rounded};
 use crate::analysis::{Class, NOTABLE_SPEED_FACTOR, is_executed_test};
+use crate::model::CaseIndex;
 use crate::text::{count, elide};
 
 pub const RULES: [&Rule; 10] = [
@@ -106,7 +107,7 @@ pub const MAX_NEW_FLAKY: Rule = Rule {
         let past = facts.evidence.past.filter(|past| !past.evidence().runs.is_empty());
         let past = past.ok_or("a new flake cannot be told without an earlier run")?;
         let new = new_flakes(facts.evidence, past, facts.quarantine);
-        Ok(tests(new.len(), "flaked for the first time").naming(&new))
+        Ok(tests(new.len(), "flaked for the first time").naming(new.into_iter()))
     },
 };
 
@@ -117,8 +118,9 @@ pub const MAX_MISSING: Rule = Rule {
     unit: Unit::Count,
     needs: Needs::Baseline,
     measure: |facts, _| {
-        let missing: Vec<_> = facts.missing.iter().map(|id| facts.evidence.ids.get(*id)).collect();
-        Ok(tests(missing.len(), "of the baseline missing").naming(&missing))
+        let missing: Vec<_> =
+            facts.missing.iter().map(|id| facts.evidence.ids.spelling(*id)).collect();
+        Ok(tests(missing.len(), "of the baseline missing").naming(missing.into_iter()))
     },
 };
 
@@ -135,9 +137,9 @@ fn tests(number: usize, what: &str) -> Finding {
     Finding::new(Value::Count(number), format!("{} {what}", count(number, "test")))
 }
 
-fn unexcused<'a>(facts: &Facts<'a>) -> Vec<&'a str> {
+fn unexcused(facts: &Facts) -> Vec<CaseIndex> {
     let failures = facts.failures.iter().filter(|failure| failure.excuse.is_none());
-    failures.map(|failure| facts.evidence.id(failure.case)).collect()
+    failures.map(|failure| failure.case).collect()
 }
 
 fn failures(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
@@ -149,17 +151,18 @@ fn failures(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
     if unexcused.len() < facts.failures.len() {
         what += &format!(", besides {} excused", facts.failures.len() - unexcused.len());
     }
-    Ok(tests(unexcused.len(), &what).naming(&unexcused))
+    Ok(tests(unexcused.len(), &what).naming(unexcused.iter().map(|case| facts.evidence.id(*case))))
 }
 
 fn slowed_down(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
     let found = facts.slowdowns.ok_or("no test that passed has ten earlier passes with a time")?;
-    let slow: Vec<_> = found.tests.iter().map(|test| facts.evidence.ids.get(test.id)).collect();
+    let slow: Vec<_> =
+        found.tests.iter().map(|test| facts.evidence.ids.spelling(test.id)).collect();
     let mut what = "slowed down".to_owned();
     if found.speed_factor >= NOTABLE_SPEED_FACTOR {
         what += &format!(" more than the whole run ({:.1} times as slow)", found.speed_factor);
     }
-    Ok(tests(slow.len(), &what).naming(&slow))
+    Ok(tests(slow.len(), &what).naming(slow.into_iter()))
 }
 
 fn pass_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
@@ -168,7 +171,8 @@ fn pass_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
     let rate = if judged == 0 { 1.0 } else { passed as f64 / judged as f64 };
     let words =
         format!("{passed} of {} passed (rate {})", count(judged, "test"), rounded(rate, limit));
-    Ok(Finding::new(Value::Rate(rate), words).naming(&unexcused))
+    Ok(Finding::new(Value::Rate(rate), words)
+        .naming(unexcused.iter().map(|case| facts.evidence.id(*case))))
 }
 
 fn flaky_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
@@ -182,7 +186,7 @@ fn flaky_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
     let cases = evidence.run.cases_by_report();
     let cases = cases.filter(|(report, case)| !covers(facts.quarantine, report, case, evidence));
     for id in cases.map(|(_, case)| case.id).collect::<HashSet<_>>() {
-        let name = evidence.ids.get(id);
+        let name = evidence.ids.spelling(id);
         let class = history.classify(&history.marks(id)).class;
         classified += usize::from(class != Class::InsufficientData);
         flaky.extend((class == Class::Flaky).then_some(name));
@@ -196,5 +200,5 @@ fn flaky_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
         if flaky.len() == 1 { "is" } else { "are" },
         rounded(rate, limit),
     );
-    Ok(Finding::new(Value::Rate(rate), words).naming(&flaky))
+    Ok(Finding::new(Value::Rate(rate), words).naming(flaky.into_iter()))
 }

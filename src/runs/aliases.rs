@@ -49,7 +49,7 @@ impl Aliases {
 fn families(ids: &Ids) -> HashMap<TestId, TestId> {
     let (mut firsts, mut families) = (HashMap::default(), HashMap::default());
     for id in (0..ids.len()).map(TestId::at) {
-        let Some(steady) = steady_spelling(ids.get(id)) else { continue };
+        let Some(steady) = steady_spelling(&ids.spelling(id)) else { continue };
         let first = *firsts.entry(steady).or_insert(id);
         if first != id {
             families.extend([(first, first), (id, first)]);

@@ -62,9 +62,9 @@ fn news(copy: &Report, run: &Run, ids: &Ids) -> Option<String> {
         same.map(|at| namesakes.remove(at)).is_none()
     };
     let failed = copy.cases.iter().filter(|case| case.is_red());
-    let new: Vec<_> = failed.filter(is_new).map(|case| ids.get(case.id)).collect();
+    let new: Vec<_> = failed.filter(is_new).map(|case| ids.spelling(case.id)).collect();
     if !new.is_empty() {
-        let names = some_of(new.iter().copied(), new.len());
+        let names = some_of(&new, new.len());
         return Some(format!("{} ({names})", count(new.len(), "failure")));
     }
     let is_known = |code| junit().flat_map(|report| &report.problems).any(|p| p.code == code);

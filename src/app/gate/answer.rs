@@ -66,7 +66,7 @@ pub fn present(
         groups,
         excused: shown_excused,
         retried: retried(run, history, &mut view),
-        missing: verdict.missing.iter().map(|id| ids.get(*id).to_owned()).collect(),
+        missing: verdict.missing.iter().map(|id| ids.spelling(*id)).collect(),
         slowdowns: slow.map(|test| view::slowdown(test, ids)).collect(),
         speed_factor: verdict
             .slowdowns

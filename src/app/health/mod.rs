@@ -97,7 +97,7 @@ pub(super) fn assess(
         // Only a test that has failed or was retried has a cost.
         let Some(cost) = costs.get(&id) else { continue };
         let marks = row.marks();
-        retried.extend(is_always_retried(&marks).then(|| suite.ids.get(id)));
+        retried.extend(is_always_retried(&marks).then(|| suite.ids.spelling(id)));
         tests.extend(rows.test(id, &marks, finding, cost).map(|test| (test, cost)));
     }
     tests.sort_unstable_by(|(a, _), (b, _)| rows::costliest_first(a, b));

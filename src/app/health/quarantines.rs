@@ -27,7 +27,7 @@ pub fn review_quarantines(
         }
         let next_step = match broken {
             _ if is_needless => steps.release(entry),
-            Some(test) => steps.explain(suite.ids.get(test)),
+            Some(test) => steps.explain(&suite.ids.spelling(test)),
             None if status == QuarantineStatus::Expired => steps.quarantine(entry),
             None => None,
         };

@@ -42,7 +42,7 @@ impl Rows<'_> {
         let [since, last_pass] = since(history, marks, class);
         let timed = history.runs.iter().take_while(|_| self.suite.detail == Detail::Page);
         let test = HealthTest {
-            id: self.suite.ids.get(id).to_owned(),
+            id: self.suite.ids.spelling(id),
             classification: class,
             history: letters(marks),
             failure_count: times(Mark::Failed),
@@ -68,14 +68,14 @@ impl Rows<'_> {
         HealthSlowdown {
             test: view::slowdown(test, &self.suite.ids),
             owners: self.file_and_owners(test.id).1,
-            next_step: self.steps.explain(self.suite.ids.get(test.id)),
+            next_step: self.steps.explain(&self.suite.ids.spelling(test.id)),
         }
     }
 
     fn file_and_owners(&mut self, id: TestId) -> (Option<String>, Vec<String>) {
         let tests = self.by_id.get(&id).into_iter().flatten();
         let files: Vec<_> = tests
-            .filter_map(|test| self.files.of(self.suite.ids.get(id), test.scope, test.report))
+            .filter_map(|test| self.files.of(&self.suite.ids.spelling(id), test.scope, test.report))
             .collect();
         let mut owners: Vec<String> = Vec::new();
         if let Some(rules) = &mut self.owners {
@@ -129,7 +129,7 @@ impl Rows<'_> {
     /// Whether adding the bare id would excuse this test and no other, and renew no narrowed entry.
     fn is_named_by_id(&self, id: TestId) -> bool {
         let (name, tests) =
-            (self.suite.ids.get(id), self.by_id.get(&id).map_or(&[][..], Vec::as_slice));
+            (self.suite.ids.spelling(id), self.by_id.get(&id).map_or(&[][..], Vec::as_slice));
         let is_narrowed = |entry: &Quarantine| entry.test == name && entry.narrowing() != [None; 3];
         !name.contains('*')
             && !self.suite.history.is_shared(id)

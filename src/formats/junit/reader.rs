@@ -277,7 +277,7 @@ impl Reader<'_> {
             Status::Stopped => (Outcome::Errored, Code::Interrupted, "so the run was cut short"),
             Status::Unknown => (Outcome::Passed, Code::UnknownStatus, "which is not a known one"),
         };
-        let id = brief(self.builder.ids.get(self.builder.report.cases[index].id));
+        let id = brief(&self.builder.ids.spelling(self.builder.report.cases[index].id));
         let message = format!("{id} has the status \"{}\", {what}", brief(&word));
         self.builder.problem(Problem::new(code, message));
         outcome
@@ -361,7 +361,7 @@ impl Reader<'_> {
         // The runner outlived any attempt that it retried.
         let problem = open.element.outcome().and(runners::all().find_map(|r| r.problem(&symptoms)));
         if let Some((code, what)) = problem {
-            let message = format!("{what} {}", brief(ids.get(case.id)));
+            let message = format!("{what} {}", brief(&ids.spelling(case.id)));
             self.builder.problem(Problem::new(code, message));
         }
         owner.add(open.element, open.seconds, fault);

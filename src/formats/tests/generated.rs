@@ -95,7 +95,7 @@ proptest! {
             prop_assert!(read.codes().iter().all(|code| code == "repaired"), "{format}: {}", read.outline());
             let found: Vec<_> = read.report.cases.iter().map(|case| {
                 let message = case.main_fault().map(|fault| fault.message.clone());
-                (read.ids.get(case.id).to_owned(), case.outcome(), message, case.seconds())
+                (read.ids.spelling(case.id), case.outcome(), message, case.seconds())
             }).collect();
             let written: Vec<_> = tests.iter().map(|test| {
                 let message = (test.outcome != Outcome::Passed).then(|| test.message.clone());

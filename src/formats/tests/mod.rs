@@ -20,7 +20,9 @@ impl Read {
     /// Each case as its history letter and its id.
     pub fn cases(&self) -> Vec<String> {
         let cases = self.report.cases.iter();
-        cases.map(|case| format!("{} {}", case.mark().letter(), self.ids.get(case.id))).collect()
+        cases
+            .map(|case| format!("{} {}", case.mark().letter(), self.ids.spelling(case.id)))
+            .collect()
     }
 
     pub fn codes(&self) -> Vec<String> {

@@ -62,10 +62,10 @@ fn objection_names(merged: &Merged) -> Vec<(String, String)> {
     rules.map(|check| (check.rule.to_owned(), check.sentence.clone())).chain(problems).collect()
 }
 
-fn objection<'a>(name: &'a str, sentence: &str) -> Entry<'a> {
+fn objection(name: &str, sentence: &str) -> Entry<'static> {
     let (message, text) = (sentence.to_owned(), sentence.to_owned());
     let error = Child { element: "error", kind: String::new(), message, text, seconds: None };
-    Entry { classname: OURS, name, children: vec![error], ..Entry::default() }
+    Entry { classname: OURS, name: name.into(), children: vec![error], ..Entry::default() }
 }
 
 /// Readers pass over some classnames, and take the suite's name in their place.
@@ -77,7 +77,7 @@ fn suite_name(scope: &Scope) -> &str {
 
 fn entry(index: CaseIndex, WholeRun { run, ids, excuses }: &WholeRun) -> Entry<'_> {
     let (report, case) = run.at(index);
-    let (scope, id) = (report.scope(case), ids.get(case.id));
+    let (scope, id) = (report.scope(case), ids.spelling(case.id));
     let children = match (case.outcome(), excuses.get(&index)) {
         (Outcome::Passed, _) => retries(case),
         (Outcome::Skipped, _) => vec![outcome("skipped", case)],
@@ -96,7 +96,7 @@ fn entry(index: CaseIndex, WholeRun { run, ids, excuses }: &WholeRun) -> Entry<'
     };
     // The rest of the id also holds its project, which JUnit has no place for.
     let name = id.strip_prefix(scope.owner()).and_then(|rest| rest.strip_prefix("::"));
-    let name = name.filter(|_| !scope.owner().is_empty()).unwrap_or(id);
+    let name = name.filter(|_| !scope.owner().is_empty()).unwrap_or(&id).to_owned();
     Entry { classname: scope.owner(), name, file: &scope.file, seconds: case.seconds(), children }
 }
 

@@ -14,7 +14,7 @@ pub const OURS: &str = "mcp-qa";
 #[derive(Default)]
 pub struct Entry<'a> {
     pub classname: &'a str,
-    pub name: &'a str,
+    pub name: String,
     pub file: &'a str,
     pub seconds: Option<f64>,
     pub children: Vec<Child>,
@@ -74,7 +74,7 @@ fn header<'a, const N: usize>(
 }
 
 fn write_entry(entry: &Entry, xml: &mut Writer<impl Write>) -> io::Result<()> {
-    let names = [("classname", entry.classname), ("name", entry.name), ("file", entry.file)];
+    let names = [("classname", entry.classname), ("name", &entry.name), ("file", entry.file)];
     let case = tag("testcase", names, entry.seconds);
     if entry.children.is_empty() {
         return xml.write_event(Event::Empty(case));

@@ -66,7 +66,7 @@ pub fn file_and_line(file: Option<&str>, line: Option<u32>) -> Option<String> {
 
 /// The first few of a test's owners, if it has any.
 pub fn owners(owners: &[String]) -> Option<String> {
-    (!owners.is_empty()).then(|| some_of(owners.iter().map(String::as_str), owners.len()))
+    (!owners.is_empty()).then(|| some_of(owners, owners.len()))
 }
 
 pub fn owned_by(test: &Test) -> Option<String> {
