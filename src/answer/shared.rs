@@ -38,21 +38,21 @@ impl From<analysis::Totals> for Totals {
 pub struct Test {
     pub id: String,
     pub name: String,
-    pub classname: Option<String>,
+    pub classname: Option<Arc<str>>,
     pub outcome: Outcome,
     /// The file that reported it.
-    pub report: String,
+    pub report: Arc<str>,
     pub time_seconds: Option<f64>,
     /// The time of its reruns, which `time_seconds` leaves out.
     pub rerun_seconds: Option<f64>,
     #[serde(rename = "type")]
-    pub kind: Option<String>,
-    pub message: Option<String>,
+    pub kind: Option<Arc<str>>,
+    pub message: Option<Arc<str>>,
     /// What went wrong, where `message` does not say.
     pub cause: Option<String>,
     /// The text of all its failures.
     pub details: Option<Arc<str>>,
-    pub file: Option<String>,
+    pub file: Option<Arc<str>>,
     pub line: Option<u32>,
     /// Those of its own file in CODEOWNERS, if the gate found both.
     pub owners: Option<Vec<String>>,

@@ -185,7 +185,7 @@ fn failures(
                 count: 0,
                 last_seen: run.info.source.clone(),
                 details: test.details,
-                file: test.file,
+                file: test.file.as_deref().map(str::to_owned),
                 line: test.line,
             });
             failures.len() - 1

@@ -1,5 +1,9 @@
 //! Cases as the answers show them.
 
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
 use super::Context;
 use crate::analysis::{Timing, details, families, group_by_cause};
 use crate::answer::{Group, Slowdown, Test};
@@ -11,6 +15,8 @@ pub struct View<'a> {
     ids: &'a Ids,
     locator: Locator<'a>,
     files: TestFiles<'a>,
+    /// In an outage, thousands of failures have one report, type, message and file.
+    texts: HashSet<Arc<str>>,
     /// Only a view that is to name owners has them.
     pub owners: Option<Owners>,
 }
@@ -22,22 +28,25 @@ impl<'a> View<'a> {
             ids,
             locator: Locator::new(workspace),
             files: TestFiles::new(workspace),
+            texts: HashSet::default(),
             owners: None,
         }
     }
 
     pub fn test(&mut self, report: &model::Report, case: &Case) -> Test {
         let fault = case.main_fault();
-        let part = |part: fn(&Fault) -> &str| fault.and_then(|fault| known(part(fault)));
         let location =
             (case.outcome() != Outcome::Skipped).then(|| self.locator.locate(report, case));
         let (file, line) = location.flatten().unzip();
         Test {
-            kind: part(|fault| &fault.kind),
-            message: part(|fault| &fault.message),
-            cause: part(Fault::hidden_cause),
+            kind: fault.and_then(|fault| self.known(&fault.kind)),
+            message: fault.and_then(|fault| self.known(&fault.message)),
+            cause: fault
+                .map(Fault::hidden_cause)
+                .filter(|cause| !cause.is_empty())
+                .map(str::to_owned),
             details: Some(details(case)).filter(|details| !details.is_empty()),
-            file,
+            file: file.map(|file| self.shared(&file)),
             line: line.flatten(),
             owners: self.owners.as_mut().and_then(|owners| {
                 let id = self.ids.spelling(case.id);
@@ -48,14 +57,14 @@ impl<'a> View<'a> {
     }
 
     /// A test without what it said.
-    pub fn bare_test(&self, report: &model::Report, case: &Case) -> Test {
+    pub fn bare_test(&mut self, report: &model::Report, case: &Case) -> Test {
         let (id, scope) = (self.ids.spelling(case.id), report.scope(case));
         Test {
             id,
             name: case.name(self.ids).to_owned(),
-            classname: known(scope.owner()),
+            classname: self.known(scope.owner()),
             outcome: case.outcome(),
-            report: report.source.clone(),
+            report: self.shared(&report.source),
             time_seconds: case.seconds().map(tidy_seconds),
             rerun_seconds: case.rerun_seconds().map(tidy_seconds),
             kind: None,
@@ -73,6 +82,18 @@ impl<'a> View<'a> {
             only_echoes_subtests: false,
             failed_parents: 0,
         }
+    }
+
+    fn known(&mut self, text: &str) -> Option<Arc<str>> {
+        (!text.is_empty()).then(|| self.shared(text))
+    }
+
+    fn shared(&mut self, text: &str) -> Arc<str> {
+        self.texts.get(text).cloned().unwrap_or_else(|| {
+            let new: Arc<str> = text.into();
+            self.texts.insert(new.clone());
+            new
+        })
     }
 
     pub fn retried(&mut self, run: &model::Run) -> Vec<Test> {
@@ -134,8 +155,4 @@ pub fn slowdown(test: &Timing, ids: &Ids) -> Slowdown {
         seconds: to_milliseconds(test.seconds),
         usual_seconds: to_milliseconds(test.usual_seconds),
     }
-}
-
-fn known(text: &str) -> Option<String> {
-    (!text.is_empty()).then(|| text.to_owned())
 }

@@ -64,7 +64,7 @@ impl<'a> Card<'a> {
             facts: phrases::location(test)
                 .into_iter()
                 .chain(errored)
-                .chain(test.kind.clone())
+                .chain(test.kind.as_deref().map(str::to_owned))
                 .collect(),
             owners: test.owners.as_deref().unwrap_or_default(),
             sentences: test.reason.clone().into_iter().chain(phrases::parents(test)).collect(),
