@@ -32,7 +32,7 @@ pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyAnswer, E
     let (quarantine, problem) = quarantine(&request.config, context)?;
     let mut suite = Suite::read(&request.runs, detail(&quarantine, request.is_for_page), context)?;
     suite.problems.extend(problem);
-    Ok(classify(&suite, &quarantine, request, context))
+    classify(&suite, &quarantine, request, context)
 }
 
 /// No class depends on the config, so one that was not asked for by name only warns if it is broken.
@@ -63,20 +63,22 @@ pub(super) fn classify(
     quarantine: &[Quarantine],
     request: &FlakyRequest,
     context: &Context,
-) -> FlakyAnswer {
+) -> Result<FlakyAnswer, Error> {
     let history = &suite.history;
     let is_wanted = |class| request.class.is_empty() || request.class.contains(&class);
-    let overview = (suite.detail == Detail::Page).then(|| {
-        let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
-        let mut overview = assess(suite, quarantine, usize::MAX, steps, context);
-        overview.tests.retain(|test| is_wanted(test.classification));
-        overview.is_filtered = !request.class.is_empty();
-        Box::new(overview)
-    });
+    let overview = (suite.detail == Detail::Page)
+        .then(|| {
+            let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
+            let mut overview = assess(suite, quarantine, usize::MAX, steps, context)?;
+            overview.tests.retain(|test| is_wanted(test.classification));
+            overview.is_filtered = !request.class.is_empty();
+            Ok::<_, Error>(Box::new(overview))
+        })
+        .transpose()?;
     let is_quarantined = suite.quarantined(quarantine, &suite.row_listings(usize::MAX), context);
     let rows = history.rows().into_iter().enumerate().filter(|(_, row)| !row.is_empty());
-    let mut tests: Vec<_> =
-        rows.map(|(id, row)| test(TestId::at(id), row, is_quarantined[id], suite)).collect();
+    let mut tests =
+        context.each(rows, |(id, row)| test(TestId::at(id), row, is_quarantined[id], suite))?;
     let summary = Summary::of(tests.iter().map(|test| test.classification));
     tests.retain(|test| is_wanted(test.classification));
     tests.sort_unstable_by(|a, b| {
@@ -93,7 +95,7 @@ pub(super) fn classify(
         run_id: run.info.run_id().map(Into::into),
         decision: run.info.recorded.as_ref().and_then(|recorded| recorded.decision),
     });
-    FlakyAnswer {
+    Ok(FlakyAnswer {
         schema_version: SCHEMA_VERSION,
         runs_analyzed: history.runs.len(),
         order: suite.order,
@@ -103,7 +105,7 @@ pub(super) fn classify(
         is_filtered: !request.class.is_empty(),
         overview,
         problems: Problem::list(suite.problems.clone()),
-    }
+    })
 }
 
 fn test(id: TestId, row: Row, quarantined: bool, suite: &Suite) -> FlakyTest {

@@ -45,7 +45,7 @@ pub use run::{CommandRequest, Executor, HuntRequest, RunRequest, hunt, run};
 pub use runs_request::RunsRequest;
 pub use split::{SplitRequest, split};
 
-use crate::input::{Watch, Workspace};
+use crate::input::{self, Watch, Workspace};
 use crate::model::Build;
 
 /// What a command knows of the world, beside its request.
@@ -57,6 +57,26 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    /// Does `work` on each item, unless the request is cancelled on the way.
+    fn each<I, T>(
+        &self,
+        items: impl IntoIterator<Item = I>,
+        mut work: impl FnMut(I) -> T,
+    ) -> Result<Vec<T>, Error> {
+        let items = items.into_iter();
+        let mut done = Vec::with_capacity(items.size_hint().0);
+        for item in items {
+            self.go_on()?;
+            done.push(work(item));
+        }
+        Ok(done)
+    }
+
+    /// Fails if the request was cancelled.
+    pub fn go_on(&self) -> Result<(), Error> {
+        if self.watch.is_cancelled() { Err(input::Error::Cancelled.into()) } else { Ok(()) }
+    }
+
     /// In UTC, so that a quarantine ends at the same moment on every machine.
     fn today(&self) -> Date {
         Offset::UTC.to_datetime(self.now).date()

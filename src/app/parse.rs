@@ -32,7 +32,7 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
         loader.one_run(loader.find(&request.path.0, Depth::FolderOnly, false)?, &request.path.0)?;
     let ids = loader.reader.into_ids();
     let mut view = View::new(context, &ids);
-    let mut red = view.tests(&run, Case::is_red);
+    let mut red = view.tests(&run, Case::is_red)?;
     let groups = view::groups(run.cases().filter(|case| case.is_red()), &mut red);
     view::mark_parents(
         &run.cases_by_report().filter(|(_, case)| case.is_red()).collect::<Vec<_>>(),
@@ -51,8 +51,8 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
         failures: red,
         errors,
         slowest: slowest.map(|(report, case)| view.bare_test(report, case)).collect(),
-        skipped: view.tests(&run, |case| case.outcome() == Outcome::Skipped),
-        retried: view.retried(&run),
+        skipped: view.tests(&run, |case| case.outcome() == Outcome::Skipped)?,
+        retried: view.retried(&run)?,
         groups,
         problems: Problem::list(run_problems(&run, &ids)),
         whole: WholeRun { run, ids, excuses: Default::default() },

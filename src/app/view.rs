@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::Context;
+use super::{Context, Error};
 use crate::analysis::{Timing, details, families, group_by_cause};
 use crate::answer::{Group, Slowdown, Test};
 use crate::checkout::{Locator, Owners, TestFiles};
@@ -12,6 +12,7 @@ use crate::model::{self, Case, Fault, Ids, Outcome};
 use crate::text::clip;
 
 pub struct View<'a> {
+    context: &'a Context<'a>,
     ids: &'a Ids,
     locator: Locator<'a>,
     files: TestFiles<'a>,
@@ -25,6 +26,7 @@ impl<'a> View<'a> {
     pub fn new(context: &'a Context, ids: &'a Ids) -> Self {
         let workspace = &context.workspace;
         Self {
+            context,
             ids,
             locator: Locator::new(workspace),
             files: TestFiles::new(workspace),
@@ -96,17 +98,20 @@ impl<'a> View<'a> {
         })
     }
 
-    pub fn retried(&mut self, run: &model::Run) -> Vec<Test> {
+    pub fn retried(&mut self, run: &model::Run) -> Result<Vec<Test>, Error> {
+        let mut tests = self.tests(run, Case::was_retried)?;
         let cases: Vec<_> = run.cases_by_report().filter(|(_, case)| case.was_retried()).collect();
-        let mut tests: Vec<_> =
-            cases.iter().map(|(report, case)| self.test(report, case)).collect();
         mark_parents(&cases, &mut tests, self.ids);
-        tests
+        Ok(tests)
     }
 
-    pub fn tests(&mut self, run: &model::Run, is_wanted: impl Fn(&Case) -> bool) -> Vec<Test> {
+    pub fn tests(
+        &mut self,
+        run: &model::Run,
+        is_wanted: impl Fn(&Case) -> bool,
+    ) -> Result<Vec<Test>, Error> {
         let wanted = run.cases_by_report().filter(|(_, case)| is_wanted(case));
-        wanted.map(|(report, case)| self.test(report, case)).collect()
+        self.context.each(wanted, |(report, case)| self.test(report, case))
     }
 }
 

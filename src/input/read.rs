@@ -13,7 +13,7 @@ use crate::model::{Code, Ids, Problem, Report, Run, RunInfo};
 use crate::runs::{Repeats, drop_second_copies, fold_retries};
 use crate::store;
 
-/// Follows the reading, and may stop it.
+/// Follows the reading, and may stop it or the work that follows.
 pub trait Watch: Sync {
     fn is_cancelled(&self) -> bool {
         false

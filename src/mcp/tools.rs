@@ -139,6 +139,7 @@ impl Tool {
                 .with_annotations(hints);
         let run = move |arguments: JsonObject, context: &Context| {
             let answer = command(&decode(&arguments)?, context).map_err(|error| error.message())?;
+            context.go_on().map_err(|error| error.message())?;
             serde_json::to_value(answer).map_err(|error| error.to_string())
         };
         Self { listing, required: spec.required, lists: spec.lists, run: Arc::new(run) }

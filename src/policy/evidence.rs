@@ -51,6 +51,8 @@ pub struct Evidence<'a> {
     /// What went wrong in gathering the rest.
     pub problems: &'a [Problem],
     pub today: Date,
+    /// Once nobody waits for the verdict, no more failures are looked into. They then stand.
+    pub is_cancelled: &'a dyn Fn() -> bool,
 }
 
 impl Evidence<'_> {

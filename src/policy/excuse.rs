@@ -23,6 +23,9 @@ pub fn review(policy: &Policy, quarantine: &QuarantineIndex, evidence: &Evidence
         past.map(|_| flaky::with_one_title(evidence.run, Case::is_red)).unwrap_or_default();
     let red = evidence.run.find(Case::is_red).into_iter();
     let review = |index: CaseIndex| {
+        if (evidence.is_cancelled)() {
+            return Failure { case: index, excuse: None, reason: String::new() };
+        }
         let (report, case) = evidence.run.at(index);
         let rulings = [
             (Excuse::Quarantine, quarantine_excuse::rule(quarantine, evidence, index)),

@@ -6,8 +6,8 @@ use super::judge::Judged;
 use super::request::Plan;
 use crate::analysis::{History, Trail, letters};
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test, WholeRun};
-use crate::app::Context;
 use crate::app::view::{self, View};
+use crate::app::{Context, Error};
 use crate::checkout::Owners;
 use crate::model::{Ids, Level, Run, RunInfo};
 use crate::policy::{self, Failure, Status, Value};
@@ -18,7 +18,7 @@ pub fn present(
     all_ids: Ids,
     plan: &Plan,
     context: &Context,
-) -> GateAnswer {
+) -> Result<GateAnswer, Error> {
     let Judged { run: whole_run, is_latest, history, verdict, .. } = judged;
     let (run, ids, history) = (&whole_run, &all_ids, history.as_ref());
     let decision = verdict.decision();
@@ -30,8 +30,8 @@ pub fn present(
     let (excused, unexcused): (Vec<_>, Vec<_>) =
         verdict.failures.iter().partition(|failure| failure.excuse.is_some());
     let mut show = |failure: &&Failure| test(failure, run, history, &mut view);
-    let mut failures: Vec<Test> = unexcused.iter().map(&mut show).collect();
-    let mut shown_excused: Vec<Test> = excused.iter().map(show).collect();
+    let mut failures = context.each(&unexcused, &mut show)?;
+    let mut shown_excused = context.each(&excused, show)?;
     for (list, tests) in [(&unexcused, &mut failures), (&excused, &mut shown_excused)] {
         view::mark_parents(
             &list.iter().map(|failure| run.at(failure.case)).collect::<Vec<_>>(),
@@ -44,7 +44,7 @@ pub fn present(
     let problems = Problem::list(verdict.problems);
     let excuses = excused.iter().map(|failure| (failure.case, failure.reason.clone())).collect();
     let slow = verdict.slowdowns.iter().flat_map(|found| &found.tests);
-    GateAnswer {
+    Ok(GateAnswer {
         schema_version: SCHEMA_VERSION,
         decision,
         read_as: if is_latest { ReadAs::Runs } else { ReadAs::OneRun },
@@ -65,7 +65,7 @@ pub fn present(
         failures,
         groups,
         excused: shown_excused,
-        retried: retried(run, history, &mut view),
+        retried: retried(run, history, &mut view, context)?,
         missing: verdict.missing.iter().map(|id| ids.spelling(*id)).collect(),
         slowdowns: slow.map(|test| view::slowdown(test, ids)).collect(),
         speed_factor: verdict
@@ -74,7 +74,7 @@ pub fn present(
             .map(|found| view::to_milliseconds(found.speed_factor)),
         problems,
         whole: WholeRun { run: whole_run, ids: all_ids, excuses },
-    }
+    })
 }
 
 fn test(failure: &Failure, run: &Run, history: Option<&History>, view: &mut View) -> Test {
@@ -88,13 +88,18 @@ fn test(failure: &Failure, run: &Run, history: Option<&History>, view: &mut View
     test
 }
 
-fn retried(run: &Run, history: Option<&History>, view: &mut View) -> Vec<Test> {
-    let mut tests = view.retried(run);
+fn retried(
+    run: &Run,
+    history: Option<&History>,
+    view: &mut View,
+    context: &Context,
+) -> Result<Vec<Test>, Error> {
+    let mut tests = view.retried(run)?;
     let cases = run.cases_by_report().filter(|(_, case)| case.was_retried());
-    for (test, (report, case)) in tests.iter_mut().zip(cases) {
+    context.each(tests.iter_mut().zip(cases), |(test, (report, case))| {
         history.inspect(|history| add_past(test, Trail::new(report, case, history), history));
-    }
-    tests
+    })?;
+    Ok(tests)
 }
 
 fn add_past(test: &mut Test, trail: Trail, history: &History) {

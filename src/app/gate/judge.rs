@@ -6,7 +6,7 @@ use super::paths::Reading;
 use super::request::Plan;
 use crate::analysis::{History, Snapshot, unrelated};
 use crate::app::ending::Digests;
-use crate::app::{Error, load};
+use crate::app::{Context, Error, load};
 use crate::model::{Code, Excuse, Positive, Problem, Run};
 use crate::policy::{self, Evidence, Past, Verdict};
 use crate::text::count;
@@ -22,19 +22,24 @@ pub struct Judged {
     pub digests: Digests,
 }
 
-pub fn judge(reading: Reading, gathered: &Gathered, plan: &Plan) -> Result<Judged, Error> {
+pub fn judge(
+    reading: Reading,
+    gathered: &Gathered,
+    plan: &Plan,
+    context: &Context,
+) -> Result<Judged, Error> {
     let (mut runs, latest, is_guess) = match reading {
-        Reading::OneRun(run) => return Ok(judge_run(*run, None, gathered, plan)),
+        Reading::OneRun(run) => return Ok(judge_run(*run, None, gathered, plan, context)),
         Reading::Runs { earlier, latest, is_guess } => (earlier, *latest, is_guess),
     };
     let earlier = Some(runs.iter().map(|run| plan.snapshot(run)).collect());
     if !is_guess {
-        return Ok(judge_run(latest, earlier, gathered, plan));
+        return Ok(judge_run(latest, earlier, gathered, plan, context));
     }
     runs.push(latest.clone());
-    let (sources, judged) = (runs.len(), judge_run(latest, earlier, gathered, plan));
+    let (sources, judged) = (runs.len(), judge_run(latest, earlier, gathered, plan, context));
     let passes = judged.verdict.passes();
-    if judge_run(load::merge(runs), None, gathered, plan).verdict.passes() != passes {
+    if judge_run(load::merge(runs), None, gathered, plan, context).verdict.passes() != passes {
         return Err(ambiguous(sources, &judged.run.info.label(), passes));
     }
     Ok(judged)
@@ -59,6 +64,7 @@ fn judge_run(
     earlier: Option<Vec<Snapshot>>,
     gathered: &Gathered,
     plan: &Plan,
+    context: &Context,
 ) -> Judged {
     let ids = &gathered.ids;
     let parts = run.reports.iter().filter(|report| !report.cases.is_empty());
@@ -93,6 +99,7 @@ fn judge_run(
         baseline: baseline.map(|baseline| &baseline.run),
         problems: &problems,
         today: plan.today,
+        is_cancelled: &|| context.watch.is_cancelled(),
     };
     let mut verdict = policy::judge(&plan.policy, &evidence);
     let rests_on_baseline =

@@ -37,10 +37,11 @@ pub fn decide(
 ) -> Result<GateAnswer, Error> {
     let (reading, gathered) = gather::gather(subject, loader, plan, context)?;
     plan.check_inputs(matches!(reading, Reading::Runs { .. }))?;
-    let mut judged = judge::judge(reading, &gathered, plan)?;
+    let mut judged = judge::judge(reading, &gathered, plan, context)?;
+    context.go_on()?;
     // A run is recorded even without its baseline, or a new folder could never get one.
     let is_decided = gathered.baseline.is_ok();
     let recorded = record::record(&mut judged, is_decided, &gathered, plan, context);
     let baseline = gathered.baseline?.map(|baseline| baseline.run.info);
-    Ok(GateAnswer { recorded, ..answer::present(judged, baseline, gathered.ids, plan, context) })
+    Ok(GateAnswer { recorded, ..answer::present(judged, baseline, gathered.ids, plan, context)? })
 }

@@ -43,7 +43,7 @@ pub fn health(request: &HealthRequest, context: &Context) -> Result<HealthAnswer
         false => Suite::read(&request.runs, detail, context)?,
     };
     let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
-    Ok(assess(&suite, &config.quarantine, RECENT_RUNS, steps, context))
+    assess(&suite, &config.quarantine, RECENT_RUNS, steps, context)
 }
 
 /// A history folder that is there, and that no build has been recorded in yet, is no mistake.
@@ -60,7 +60,7 @@ pub(super) fn assess(
     recent: usize,
     steps: NextSteps,
     context: &Context,
-) -> HealthAnswer {
+) -> Result<HealthAnswer, Error> {
     let (history, mut problems) = (&suite.history, suite.problems.clone());
     let runs = runs(suite);
     let costs = costs(
@@ -91,6 +91,7 @@ pub(super) fn assess(
     let (mut classes, mut tests, mut retried) = (Vec::new(), Vec::new(), Vec::new());
     let marks_by_id = history.rows();
     for id in rows.by_id.keys().copied().collect::<Vec<_>>() {
+        context.go_on()?;
         let row = &marks_by_id[id.index()];
         let finding = history.classify_row(row);
         classes.push(finding.class);
@@ -112,7 +113,7 @@ pub(super) fn assess(
     );
     let builds = |result| runs.iter().filter(|run| run.result == result).count();
     let red = builds(BuildResult::Red);
-    HealthAnswer {
+    Ok(HealthAnswer {
         schema_version: SCHEMA_VERSION,
         runs_analyzed: runs.len(),
         builds: Builds { green: runs.len() - red, red, rescued: builds(BuildResult::Rescued) },
@@ -130,7 +131,7 @@ pub(super) fn assess(
         quarantine: review_quarantines(quarantine, suite, steps, context),
         problems: Problem::list(problems),
         runs,
-    }
+    })
 }
 
 fn runs(suite: &Suite) -> Vec<HealthRun> {

@@ -51,7 +51,7 @@ pub fn hunt(
     let mut suite = Suite::new(past, detail, loader.reader.into_ids(), Method::new(None, true));
     // They are known to be runs of one command.
     suite.problems.retain(|problem| problem.code != Code::UnrelatedRuns);
-    Ok(flaky::classify(&suite, &quarantine, &FlakyRequest::default(), context))
+    flaky::classify(&suite, &quarantine, &FlakyRequest::default(), context)
 }
 
 /// The command's output is hidden, so its end must say what went wrong.
