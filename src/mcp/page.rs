@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::answer::{ExplainAnswer, FlakyAnswer, GateAnswer, HealthAnswer, ParseAnswer};
 use crate::render::guard::visible;
 use crate::text::elide;
 
@@ -33,8 +34,56 @@ pub struct Cut {
     note: Option<String>,
 }
 
+impl Paging {
+    /// How many entries of a list can be needed. No more than [`BUDGET`] of any size can fit.
+    fn end(self) -> usize {
+        self.offset.saturating_add(self.limit.unwrap_or(BUDGET))
+    }
+}
+
+/// An answer with lists that may be very long. They are shortened before they become JSON, which
+/// takes many times their memory.
+pub trait Long {
+    /// Keeps the first `most` entries of such a list, and returns its name and how many it lost.
+    fn truncate(&mut self, _most: usize) -> (&'static str, usize) {
+        ("", 0)
+    }
+}
+
+impl Long for FlakyAnswer {
+    fn truncate(&mut self, most: usize) -> (&'static str, usize) {
+        ("tests", self.tests.drain(most.min(self.tests.len())..).count())
+    }
+}
+
+impl Long for GateAnswer {
+    fn truncate(&mut self, most: usize) -> (&'static str, usize) {
+        ("failures", self.failures.drain(most.min(self.failures.len())..).count())
+    }
+}
+
+impl Long for ParseAnswer {
+    fn truncate(&mut self, most: usize) -> (&'static str, usize) {
+        ("failures", self.failures.drain(most.min(self.failures.len())..).count())
+    }
+}
+
+impl Long for ExplainAnswer {}
+
+impl Long for HealthAnswer {}
+
 /// `lists` are the names of those to page.
-pub fn cut(result: Value, lists: &[&str], paging: Paging) -> Value {
+pub fn of(
+    mut answer: impl Serialize + Long,
+    lists: &[&str],
+    paging: Paging,
+) -> serde_json::Result<Value> {
+    let lost = answer.truncate(paging.end());
+    Ok(cut(serde_json::to_value(answer)?, lists, paging, lost))
+}
+
+/// `lost` is a list's name, and how many entries it had beyond those in `result`.
+fn cut(result: Value, lists: &[&str], paging: Paging, lost: (&str, usize)) -> Value {
     let Value::Object(mut result) = result else { return result };
     let mut take = |name: &str| match result.get_mut(name) {
         Some(Value::Array(entries)) => {
@@ -43,9 +92,10 @@ pub fn cut(result: Value, lists: &[&str], paging: Paging) -> Value {
         _ => Vec::new(),
     };
     let mut pages: Vec<Vec<Value>> = lists.iter().map(|name| take(name)).collect();
-    let available: Vec<usize> = pages.iter().map(Vec::len).collect();
-    // No more than this many entries of any size can fit.
-    pages.iter_mut().for_each(|page| page.truncate(paging.limit.unwrap_or(BUDGET)));
+    let whole_length =
+        |(name, page): (&&str, &Vec<Value>)| page.len() + if *name == lost.0 { lost.1 } else { 0 };
+    let available: Vec<usize> = lists.iter().zip(&pages).map(whole_length).collect();
+    pages.iter_mut().for_each(|page| page.truncate(paging.end() - paging.offset));
 
     // Invisible characters could hide instructions.
     rewrite(&mut result, &mut pages, usize::MAX, &|_, text| visible(text).into_owned());

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::page::{self, Paging};
+use super::page::{self, Long, Paging};
 use super::schema;
 use crate::app::{self, Context};
 use crate::text::clip;
@@ -19,7 +19,6 @@ type Run = dyn Fn(JsonObject, &Context) -> Result<Value, String> + Send + Sync;
 pub struct Tool {
     pub listing: rmcp::model::Tool,
     required: &'static [&'static str],
-    lists: &'static [&'static str],
     run: Arc<Run>,
 }
 
@@ -124,7 +123,7 @@ impl Tool {
     ) -> Self
     where
         Request: DeserializeOwned + JsonSchema + 'static,
-        Answer: Serialize + JsonSchema + 'static,
+        Answer: Serialize + Long + JsonSchema + 'static,
     {
         let description = format!("{} {EVERY_TOOL}", spec.description);
         let hints = ToolAnnotations::new()
@@ -137,12 +136,14 @@ impl Tool {
                 .with_title(spec.title)
                 .with_raw_output_schema(Arc::new(schema::output::<Answer>()))
                 .with_annotations(hints);
+        let lists = spec.lists;
         let run = move |arguments: JsonObject, context: &Context| {
+            let paging: Paging = decode(&arguments)?;
             let answer = command(&decode(&arguments)?, context).map_err(|error| error.message())?;
             context.go_on().map_err(|error| error.message())?;
-            serde_json::to_value(answer).map_err(|error| error.to_string())
+            page::of(answer, lists, paging).map_err(|error| error.to_string())
         };
-        Self { listing, required: spec.required, lists: spec.lists, run: Arc::new(run) }
+        Self { listing, required: spec.required, run: Arc::new(run) }
     }
 
     /// The command's JSON, cut to size, or its error message.
@@ -165,8 +166,7 @@ impl Tool {
                 self.required.join(", ")
             ));
         }
-        let paging: Paging = decode(&arguments)?;
-        Ok(page::cut((self.run)(arguments, context)?, self.lists, paging))
+        (self.run)(arguments, context)
     }
 }
 
