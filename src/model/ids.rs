@@ -65,6 +65,14 @@ impl Texts {
         &self.text[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
     }
 
+    fn all(&self) -> impl Iterator<Item = &str> {
+        (0..self.ends.len()).map(|index| self.get(index))
+    }
+
+    fn starts_with(&self, other: &Self) -> bool {
+        self.ends.starts_with(&other.ends) && self.text.starts_with(&other.text)
+    }
+
     /// Makes one text of all that was written since the last.
     #[inline]
     fn end(&mut self) {
@@ -130,7 +138,7 @@ impl Ids {
     }
 
     /// Gives a new number, even to a known spelling, until [`Self::unify`] or [`Self::adopt`].
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, scope: &Scope, name: &str) -> (TestId, NameSpan) {
         let (owner, before) = (scope.owner(), self.tails.text.len());
         if !self.is_last_head(owner) {
@@ -156,7 +164,7 @@ impl Ids {
             return None;
         }
         let all = || (0..self.len()).map(TestId::at);
-        let hashes: Vec<u32> = all().map(|id| self.hash(self.pieces(id))).collect();
+        let hashes = self.hashes();
         let (mut firsts, mut repeats) = (Table::default(), Vec::new());
         for index in may_repeat(&hashes) {
             let id = TestId::at(index);
@@ -178,6 +186,10 @@ impl Ids {
         if self.head_of.is_empty() {
             *self = other;
             return self.unify();
+        }
+        // Most runs hold just the tests of the first, in its order.
+        if self.repeats.is_empty() && self.starts_with(&other) {
+            return None;
         }
         for id in
             (self.in_table..self.len()).map(TestId::at).filter(|id| !self.repeats.contains(id))
@@ -215,9 +227,30 @@ impl Ids {
         table.find(widen(hash), is_same).map(|(_, id)| *id)
     }
 
+    fn starts_with(&self, other: &Self) -> bool {
+        self.head_of.starts_with(&other.head_of)
+            && self.heads.starts_with(&other.heads)
+            && self.tails.starts_with(&other.tails)
+    }
+
+    fn hash(&self, (head, tail): Pieces) -> u32 {
+        self.hash_piece(head) ^ self.hash_piece(tail)
+    }
+
+    /// The hash of each id. A head is hashed once for all its ids.
+    fn hashes(&self) -> Vec<u32> {
+        let heads = self.heads.all().map(|head| (!head.is_empty()).then(|| self.hash_piece(head)));
+        let heads: Vec<Option<u32>> = heads.collect();
+        let hash = |(index, (head, tail)): (usize, (&u32, &str))| match heads[*head as usize] {
+            Some(head) => head ^ self.hash_piece(tail),
+            None => self.hash(self.pieces(TestId::at(index))),
+        };
+        self.head_of.iter().zip(self.tails.all()).enumerate().map(hash).collect()
+    }
+
     #[inline]
-    fn hash(&self, pieces: Pieces) -> u32 {
-        self.hasher.hash_one((pieces.0.as_bytes(), pieces.1.as_bytes())) as u32
+    fn hash_piece(&self, piece: &str) -> u32 {
+        self.hasher.hash_one(piece) as u32
     }
 
     #[inline]
