@@ -17,6 +17,7 @@ pub struct History {
     pub method: Method,
     /// For each run, the first run on the same commit.
     commits: Vec<usize>,
+    has_outage: bool,
     shared_ids: HashSet<TestId>,
     id_count: usize,
 }
@@ -28,13 +29,12 @@ impl History {
             Some(commit) => *first_on.entry(commit).or_insert(index),
             None => index,
         });
+        let outages =
+            if method.same_commit { vec![false; runs.len()] } else { outages(&runs, id_count) };
         Self {
             commits: commits.collect(),
-            outages: if method.same_commit {
-                vec![false; runs.len()]
-            } else {
-                outages(&runs, id_count)
-            },
+            has_outage: outages.contains(&true),
+            outages,
             shared_ids: runs.iter().flat_map(Snapshot::shared_ids).collect(),
             runs,
             method,
@@ -112,6 +112,10 @@ impl History {
 
     pub fn classify_row(&self, row: &Row) -> Finding {
         let executions = row.count(Mark::is_execution);
+        // Most tests have only ever passed.
+        if row.count(|mark| mark == Mark::Passed) == executions && !self.has_outage {
+            return self.finding(&vec![Step::Passed; executions], executions);
+        }
         self.finding(&self.steps_in(row.held(), executions).0, executions)
     }
 

@@ -121,8 +121,18 @@ impl Marks {
             ..self.namesakes.partition_point(|entry| entry.id <= id)
     }
 
+    /// The mark of each id, in their order.
+    pub fn marks(&self) -> impl Iterator<Item = (TestId, Mark)> {
+        let marks = self.stretches.iter().flat_map(|stretch| {
+            let marks = &self.marks[stretch.start as usize..][..stretch.length as usize];
+            let first = stretch.first_id as usize;
+            marks.iter().enumerate().map(move |(offset, mark)| (TestId::at(first + offset), *mark))
+        });
+        marks.filter(|(_, mark)| *mark != Mark::Absent)
+    }
+
     /// An entry for each id, in their order.
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+    fn entries(&self) -> impl Iterator<Item = Entry> {
         let entries = self.stretches.iter().flat_map(move |stretch| {
             (0..stretch.length).map(move |offset| {
                 let index = (stretch.start + offset) as usize;
@@ -165,7 +175,9 @@ impl Marks {
                     && id <= (last.first_id + last.length) as usize + LONGEST_GAP =>
             {
                 last.length = id as u32 - last.first_id + 1;
-                self.marks.resize((last.start + last.length) as usize, Mark::Absent);
+                while self.marks.len() < (last.start + last.length) as usize {
+                    self.marks.push(Mark::Absent);
+                }
             }
             _ => {
                 let start = self.marks.len() as u32;

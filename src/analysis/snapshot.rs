@@ -70,7 +70,7 @@ impl Snapshot {
 
     /// The tests that the run holds.
     pub fn tests(&self) -> impl Iterator<Item = (TestId, Mark)> {
-        self.marks.entries().map(|entry| (entry.id, entry.mark))
+        self.marks.marks()
     }
 
     /// The tests that it executed, each of those that share an id by itself.
