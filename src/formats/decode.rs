@@ -33,7 +33,7 @@ pub struct Decoder<'a> {
     scheme: Scheme,
     /// The start of a character that the last chunk ended in.
     carry: Vec<u8>,
-    finished: bool,
+    pub finished: bool,
     /// The bytes were not what they claimed to be.
     pub repaired: bool,
 }

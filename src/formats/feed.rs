@@ -20,6 +20,8 @@ pub struct Chunk {
     pub end: usize,
     /// So far, some bytes were not what they claimed to be.
     pub repaired: bool,
+    /// If not, the next one may still be empty.
+    pub is_last: bool,
 }
 
 pub struct Feed<'s, 'e> {
@@ -73,5 +75,5 @@ impl<'s, 'e> Feed<'s, 'e> {
 
 fn fill(decoder: &mut Decoder, mut buffer: Vec<u8>) -> io::Result<Chunk> {
     let end = decoder.fill(&mut buffer)?;
-    Ok(Chunk { buffer, end, repaired: decoder.repaired })
+    Ok(Chunk { buffer, end, repaired: decoder.repaired, is_last: decoder.finished })
 }

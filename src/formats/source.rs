@@ -122,6 +122,9 @@ impl<'a> Source<'a> {
 
     #[cold]
     fn refill(&mut self) -> io::Result<bool> {
+        if self.chunk.is_last {
+            return Ok(false);
+        }
         self.origin = self.position();
         self.passed = self.offset();
         let mut left = [0; MARGIN];

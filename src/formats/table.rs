@@ -47,13 +47,10 @@ fn extensions() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn judge_by_name(path: &Path) -> ByName {
-    let end = match path.extension() {
-        Some(end) if end.eq_ignore_ascii_case("gz") => {
-            path.file_stem().and_then(|name| Path::new(name).extension())
-        }
-        end => end,
-    };
-    let known = end.and_then(|end| extensions().find(|known| end.eq_ignore_ascii_case(known)));
+    // This is asked of every file in a folder, and `Path::extension` would first parse the whole path.
+    let name = path.as_os_str().as_encoded_bytes();
+    let name = without_extension(name, "gz").unwrap_or(name);
+    let known = extensions().find(|known| without_extension(name, known).is_some());
     match known {
         Some(known) if COMMON_EXTENSIONS.contains(&known) => ByName::Unsure,
         Some(_) => ByName::Report,
@@ -67,4 +64,12 @@ pub fn describe_empty_directory() -> String {
     patterns.sort_unstable();
     patterns.dedup();
     format!("the directory holds no report ({})", patterns.join(", "))
+}
+
+/// A file that is called only `.xml` has no extension.
+fn without_extension<'a>(path: &'a [u8], extension: &str) -> Option<&'a [u8]> {
+    let (start, end) = path.split_at(path.len().checked_sub(extension.len())?);
+    let stem =
+        start.strip_suffix(b".").filter(|_| end.eq_ignore_ascii_case(extension.as_bytes()))?;
+    stem.last().is_some_and(|last| !std::path::is_separator(char::from(*last))).then_some(stem)
 }

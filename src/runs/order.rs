@@ -63,7 +63,17 @@ pub fn natural(a: &[u8], b: &[u8]) -> Ordering {
     let blocks = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
     let shared = 8 * blocks.take_while(|(a, b)| a == b).count();
     let shared = shared + a[shared..].iter().zip(&b[shared..]).take_while(|(a, b)| a == b).count();
-    let start = a[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).unwrap_or(0);
+    let start = a[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |at| at + 1);
+    // Nearly always, the first difference decides: in a letter, or in numbers without leading zeros.
+    let digits =
+        |text: &[u8]| text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let lengths = match (a.get(start), b.get(start)) {
+        (Some(b'1'..=b'9'), Some(b'1'..=b'9')) => Some((digits(a), digits(b))),
+        _ => Some((0, 0)).filter(|_| digits(a) + digits(b) == 0),
+    };
+    if let Some((ours, theirs)) = lengths {
+        return ours.cmp(&theirs).then(a.get(shared).cmp(&b.get(shared)));
+    }
     pieces(&a[start..]).cmp(pieces(&b[start..])).then_with(|| a.cmp(b))
 }
 
@@ -82,6 +92,15 @@ mod tests {
         let mut runs: Vec<_> = runs.iter().map(run).collect();
         sort(&mut runs, asked)?;
         Ok(runs.into_iter().map(|run| run.info.source + " ").collect())
+    }
+
+    #[test]
+    fn numbers_in_names_go_by_their_value() {
+        let names = "a a-1 a0 a00 a01 a1 a1.x a1a a2 a02x a9 a10 a10a2 a10a10 a11 aa b";
+        let names: Vec<_> = names.split(' ').map(str::as_bytes).enumerate().collect();
+        for ((i, a), (j, b)) in names.iter().flat_map(|a| names.iter().map(move |b| (a, b))) {
+            assert_eq!(natural(a, b), i.cmp(j), "{} {}", a.escape_ascii(), b.escape_ascii());
+        }
     }
 
     #[test]
