@@ -113,7 +113,7 @@ impl Elements for Reader<'_> {
 
 impl Reader<'_> {
     fn open_node(&mut self, tag: &Tag, is_case: bool) -> Result<Open, Cause> {
-        let keys = [
+        let keys = &[
             "name",
             "fullname",
             "classname",
@@ -164,7 +164,7 @@ impl Reader<'_> {
     /// Reads what only a suite or the root has, and returns the failures that it declares.
     fn read_header(&mut self, tag: &Tag, name: &str) -> Result<usize, Cause> {
         let keys =
-            ["type", "start-time", "date", "time", "failed", "failures", "errors", "invalid"];
+            &["type", "start-time", "date", "time", "failed", "failures", "errors", "invalid"];
         let [kind, started, date, time, counts @ ..] = tag.values(keys)?;
         if kind == Some("Assembly") {
             name.rsplit(['/', '\\']).next().unwrap_or(name).clone_into(&mut self.assembly);

@@ -94,16 +94,16 @@ impl Elements for Reader<'_> {
     type Open = Open;
 
     fn open(&mut self, parent: Option<Open>, tag: &Tag) -> Result<Open, Cause> {
-        let name = || Ok::<_, Cause>(tag.label(tag.values(["name"])?[0]).into_owned());
+        let name = || Ok::<_, Cause>(tag.label(tag.values(&["name"])?[0]).into_owned());
         Ok(match (parent, tag.local_name()) {
             (None, _) => {
-                self.declared_failures = values::count(tag.values(["failed"])?[0]).unwrap_or(0);
+                self.declared_failures = values::count(tag.values(&["failed"])?[0]).unwrap_or(0);
                 Open::Group
             }
             (Some(Open::Text(_) | Open::Value), _) => Open::Other,
             (_, "test-method") => self.open_method(tag)?,
             (Some(Open::Group), "suite") => {
-                let [started, duration] = tag.values(["started-at", "duration-ms"])?;
+                let [started, duration] = tag.values(&["started-at", "duration-ms"])?;
                 // A zone's abbreviation, such as IST, does not say which zone it is.
                 self.builder
                     .saw_time(started.and_then(|raw| values::timestamp(raw.split(' ').next()?)));
@@ -122,7 +122,7 @@ impl Elements for Reader<'_> {
             (Some(Open::Parameters), "param") => Open::Parameter,
             (Some(Open::Parameter), "value") => Open::Value,
             (Some(Open::Method), "exception") => {
-                let kind = brief(&tag.label(tag.values(["class"])?[0]));
+                let kind = brief(&tag.label(tag.values(&["class"])?[0]));
                 self.methods
                     .last_mut()
                     .into_iter()
@@ -159,7 +159,7 @@ impl Elements for Reader<'_> {
 
 impl Reader<'_> {
     fn open_method(&mut self, tag: &Tag) -> Result<Open, Cause> {
-        let keys = [
+        let keys = &[
             "name",
             "test-instance-name",
             "status",

@@ -106,21 +106,21 @@ impl Elements for Reader<'_> {
             (Open::Output, "StdOut") => Open::Text(Part::Output(0)),
             (Open::Output, "StdErr") => Open::Text(Part::Output(1)),
             (Open::Root, "TestDefinitions") => Open::Definitions,
-            (Open::Definitions, _) => Open::Definition(hash(tag.values(["id"])?[0])),
+            (Open::Definitions, _) => Open::Definition(hash(tag.values(&["id"])?[0])),
             (Open::Definition(id), "TestMethod") => self.define(id, tag)?,
             (Open::Root, "Times") => self.read_times(tag)?,
             (Open::Root, "ResultSummary") => {
-                self.run_outcome = Some(tag.label(tag.values(["outcome"])?[0]).into_owned());
+                self.run_outcome = Some(tag.label(tag.values(&["outcome"])?[0]).into_owned());
                 Open::Summary
             }
             (Open::Summary, "Counters") => {
-                let counts = tag.values(["failed", "error", "timeout", "aborted"])?;
+                let counts = tag.values(&["failed", "error", "timeout", "aborted"])?;
                 let counts = counts.into_iter().filter_map(values::count);
                 self.declared_failures = counts.fold(0, usize::saturating_add);
                 Open::Other
             }
             (Open::Summary, "RunInfos") => Open::Summary,
-            (Open::Summary, "RunInfo") => match tag.values(["outcome"])? {
+            (Open::Summary, "RunInfo") => match tag.values(&["outcome"])? {
                 [Some("Warning" | "Passed" | "Completed")] => Open::Other,
                 _ => Open::RunInfo,
             },
@@ -160,7 +160,7 @@ impl Elements for Reader<'_> {
 
 impl Reader<'_> {
     fn open_result(&mut self, tag: &Tag) -> Result<Open, Cause> {
-        let keys = ["testId", "testName", "outcome", "duration", "dataRowInfo", "startTime"];
+        let keys = &["testId", "testName", "outcome", "duration", "dataRowInfo", "startTime"];
         let [id, name, outcome, duration, row, started] = tag.values(keys)?;
         if self.builder.report.started.is_none() {
             self.builder.saw_time(started.and_then(values::timestamp));
@@ -205,7 +205,7 @@ impl Reader<'_> {
     }
 
     fn define(&mut self, id: u64, tag: &Tag) -> Result<Open, Cause> {
-        let [class, assembly] = tag.values(["className", "codeBase"])?.map(|raw| tag.label(raw));
+        let [class, assembly] = tag.values(&["className", "codeBase"])?.map(|raw| tag.label(raw));
         // `net8.0/Shop.Tests.dll` tells apart the target frameworks, which share their ids.
         let folder = assembly.rmatch_indices(['/', '\\']).nth(1).map_or(0, |(at, _)| at + 1);
         let assembly = assembly[folder..].replace('\\', "/");
@@ -216,7 +216,7 @@ impl Reader<'_> {
 
     fn read_times(&mut self, tag: &Tag) -> Result<Open, Cause> {
         let [start, finish] =
-            tag.values(["start", "finish"])?.map(|raw| raw.and_then(values::timestamp));
+            tag.values(&["start", "finish"])?.map(|raw| raw.and_then(values::timestamp));
         self.builder.saw_time(start);
         let between = |(start, finish): (Timestamp, Timestamp)| finish.duration_since(start);
         let time = start.zip(finish).map(between);

@@ -78,7 +78,7 @@ impl Elements for Reader<'_> {
             (Open::Assembly | Open::Group, "error" | "failure") => self.open_error(tag)?,
             (Open::Assembly | Open::Group, _) => Open::Group,
             (Open::Test | Open::Error, "failure") => {
-                let kind = tag.label(tag.values(["exception-type"])?[0]);
+                let kind = tag.label(tag.values(&["exception-type"])?[0]);
                 if let Some(entry) = self.open.last_mut() {
                     entry.complaint.kind = brief(&kind);
                     if entry.outcome == Outcome::Passed {
@@ -130,7 +130,7 @@ impl Elements for Reader<'_> {
 
 impl Reader<'_> {
     fn open_assembly(&mut self, tag: &Tag) -> Result<Open, Cause> {
-        let keys = ["name", "time", "start-rtf", "run-date", "run-time", "failed", "errors"];
+        let keys = &["name", "time", "start-rtf", "run-date", "run-time", "failed", "errors"];
         let [name, seconds, started, date, time, counts @ ..] = tag.values(keys)?;
         tag.label(name).rsplit(['/', '\\']).next().unwrap_or("").clone_into(&mut self.assembly);
         let in_parts = date.zip(time).map(|(date, time)| format!("{date}T{time}"));
@@ -141,7 +141,7 @@ impl Reader<'_> {
     }
 
     fn open_test(&mut self, tag: &Tag) -> Result<Open, Cause> {
-        let keys = ["name", "type", "result", "time", "source-file", "source-line"];
+        let keys = &["name", "type", "result", "time", "source-file", "source-line"];
         let [name, class, result, time, file, line] = tag.values(keys)?;
         let (name, class, file) = (tag.label(name), tag.label(class), tag.label(file));
         let outcome = match result {
@@ -167,7 +167,7 @@ impl Reader<'_> {
     }
 
     fn open_error(&mut self, tag: &Tag) -> Result<Open, Cause> {
-        let name = match tag.values(["type", "name"])?.map(|raw| brief(&tag.label(raw))) {
+        let name = match tag.values(&["type", "name"])?.map(|raw| brief(&tag.label(raw))) {
             [kind, _] if kind.is_empty() => "a fixture".to_owned(),
             [kind, name] if name.is_empty() => format!("the run ({kind})"),
             [kind, name] => format!("{name} ({kind})"),

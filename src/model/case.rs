@@ -47,7 +47,7 @@ impl Notes {
 
 impl Case {
     /// A case with one attempt, of which nothing was said.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         (id, name): (TestId, NameSpan),
         scope: usize,

@@ -89,7 +89,9 @@ impl Handler for Reader<'_> {
     #[inline]
     fn ignores(&self, tag: &[u8]) -> bool {
         let name = tag.strip_prefix(b"property name=\"");
-        name.is_some_and(|name| !TELLING.iter().any(|telling| name.starts_with(telling.as_bytes())))
+        let starts =
+            |name: &[u8], start: &[u8]| name.first() == start.first() && name.starts_with(start);
+        name.is_some_and(|name| !TELLING.iter().any(|telling| starts(name, telling.as_bytes())))
     }
 
     fn content(&mut self) -> Content<'_> {
@@ -183,7 +185,7 @@ impl Reader<'_> {
     }
 
     fn open_property(&mut self, tag: &Tag) -> Open {
-        if let Ok([name @ Some(_)]) = tag.values(["name"]) {
+        if let Ok([name @ Some(_)]) = tag.values(&["name"]) {
             let known = self.suite.runner_by_property;
             self.suite.runner_by_property = known.or_recognise(|runner| runner.property() == name);
         }
@@ -232,7 +234,7 @@ impl Reader<'_> {
     /// `None` for a case that has passed and ended, as most have.
     fn open_case(&mut self, tag: &Tag, is_empty: bool) -> Result<Option<Open>, Cause> {
         let keys =
-            ["name", "classname", "time", "class", "status", "result", "file", "line", "flaky"];
+            &["name", "classname", "time", "class", "status", "result", "file", "line", "flaky"];
         let [name, classname, time, class, status, result, file, line, flaky] = tag.values(keys)?;
         let name = tag.label(name);
         self.enter_scope(tag, [classname, class, file].map(Option::unwrap_or_default));
@@ -330,7 +332,7 @@ impl Reader<'_> {
     }
 
     fn open_fault(&mut self, tag: &Tag, element: Element) -> Result<Open, Cause> {
-        let [kind, message, time] = tag.values(["type", "message", "time"])?;
+        let [kind, message, time] = tag.values(&["type", "message", "time"])?;
         self.suite.faults += usize::from(element != Element::Skipped);
         self.faults.push(OpenFault {
             element,

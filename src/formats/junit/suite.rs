@@ -48,7 +48,7 @@ pub struct Suite {
 impl Suite {
     pub fn child(&self, tag: &Tag, element: Element, first_case: usize) -> Result<Self, Cause> {
         let keys =
-            ["name", "id", "hostname", "tests", "failures", "errors", "time", "timestamp", "file"];
+            &["name", "id", "hostname", "tests", "failures", "errors", "time", "timestamp", "file"];
         let [name, id, hostname, tests, failures, errors, time, timestamp, file] =
             tag.values(keys)?;
         let is_root = element == Element::Suites;

@@ -4,8 +4,6 @@
 use wide::u8x16;
 
 const BLOCK: usize = 64;
-/// The bytes that end a tag, or that take a closer look. So do those below a space.
-const SPECIAL: &[u8; 7] = b"><'&#\x7f\xc2";
 const MOST_QUOTES: usize = 32;
 
 /// Where the double quotes of one tag are.
@@ -25,19 +23,21 @@ impl Quotes {
     /// `None` if the tag is not plain, or may not end in `text`.
     #[inline]
     pub fn read_plain_tag(&mut self, text: &[u8]) -> Option<usize> {
-        self.count = 0;
-        for (block, start) in text.as_chunks::<BLOCK>().0.iter().zip((0..).step_by(BLOCK)) {
-            let length = bits(block, is_special).trailing_zeros() as usize;
-            let mut quotes = bits(block, |bytes| bytes.simd_eq(u8x16::splat(b'"')));
-            while (quotes.trailing_zeros() as usize) < length {
-                *self.positions.get_mut(self.count)? = start as u32 + quotes.trailing_zeros();
-                self.count += 1;
+        let mut count = 0;
+        for (number, block) in text.as_chunks::<BLOCK>().0.iter().enumerate() {
+            let special = bits(block, is_special);
+            // Only the bits below the first special one.
+            let mut quotes = bits(block, is_quote) & !special & special.wrapping_sub(1);
+            while quotes != 0 {
+                *self.positions.get_mut(count)? = (number * BLOCK) as u32 + quotes.trailing_zeros();
+                count += 1;
                 // Clears the lowest bit.
                 quotes &= quotes - 1;
             }
-            if let Some(special) = block.get(length) {
-                return (*special == b'>' && self.count.is_multiple_of(2))
-                    .then_some(start + length);
+            if special != 0 {
+                let end = number * BLOCK + special.trailing_zeros() as usize;
+                self.count = count;
+                return (text[end] == b'>' && count.is_multiple_of(2)).then_some(end);
             }
         }
         None
@@ -53,9 +53,18 @@ fn bits(block: &[u8; BLOCK], test: impl Fn(u8x16) -> u8x16) -> u64 {
 }
 
 #[inline(always)]
+fn is_quote(bytes: u8x16) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(b'"'))
+}
+
+/// The bytes that end a tag, or that take a closer look.
+#[inline(always)]
 fn is_special(bytes: u8x16) -> u8x16 {
+    let is = |byte| bytes.simd_eq(u8x16::splat(byte));
     let is_control = bytes.min(u8x16::splat(b' ' - 1)).simd_eq(bytes);
-    SPECIAL.iter().fold(is_control, |found, special| found | bytes.simd_eq(u8x16::splat(*special)))
+    // Two bytes that differ in one bit take one comparison.
+    let is_either = |a: u8, b: u8| (bytes | u8x16::splat(a ^ b)).simd_eq(u8x16::splat(a | b));
+    is_control | is_either(b'<', b'>') | is_either(b'&', b'\'') | is(b'#') | is(0x7f) | is(0xc2)
 }
 
 #[cfg(test)]

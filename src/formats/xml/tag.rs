@@ -53,15 +53,15 @@ impl<'a> Tag<'a> {
 
     /// The raw values of the attributes named by `keys`.
     #[inline(always)]
-    pub fn values<const N: usize>(&self, keys: [&str; N]) -> Result<[Option<&str>; N], Cause> {
+    pub fn values<const N: usize>(&self, keys: &[&str; N]) -> Result<[Option<&str>; N], Cause> {
         let mut values = [None; N];
         let is_usual = match self.plain {
-            Some(quotes) => self.read_usual(&keys, &mut values, quotes.iter()),
-            None => self.read_usual(&keys, &mut values, memchr_iter(b'"', self.start.as_bytes())),
+            Some(quotes) => self.read_usual(keys, &mut values, quotes.iter()),
+            None => self.read_usual(keys, &mut values, memchr_iter(b'"', self.start.as_bytes())),
         };
         if !is_usual {
             values = [None; N];
-            self.read_any(&keys, &mut values)?;
+            self.read_any(keys, &mut values)?;
         }
         Ok(values)
     }
