@@ -65,7 +65,10 @@ pub fn present(
         failures,
         groups,
         excused: shown_excused,
-        retried: retried(run, history, &mut view, context)?,
+        retried: match verdict.totals.retried {
+            0 => Vec::new(),
+            _ => retried(run, history, &mut view, context)?,
+        },
         missing: verdict.missing.iter().map(|id| ids.spelling(*id)).collect(),
         slowdowns: slow.map(|test| view::slowdown(test, ids)).collect(),
         speed_factor: verdict
