@@ -1,8 +1,8 @@
 //! XML as a stream of tags and text, for any format that is written in it.
 
 mod entities;
-mod plain;
 mod scan;
+mod survey;
 mod tag;
 mod walk;
 

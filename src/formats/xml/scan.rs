@@ -14,7 +14,7 @@ use quick_xml::parser::{ElementParser, Parser};
 use simdutf8::basic::from_utf8;
 
 use super::entities;
-use super::plain::Quotes;
+use super::survey::Survey;
 use super::tag::{Tag, is_name_start};
 use super::{Content, Handler};
 use crate::formats::error::{Cause, DEEPEST};
@@ -27,7 +27,7 @@ const CUT_IN_ELEMENT: Cause = Cause::CutOff("inside an open element");
 pub struct Scanner<'a> {
     reader: Reader<Source<'a>>,
     tag: Vec<u8>,
-    quotes: Quotes,
+    survey: Survey,
     declares_entities: bool,
     /// How many elements are open.
     depth: usize,
@@ -40,7 +40,7 @@ impl<'a> Scanner<'a> {
         Self {
             reader: Reader::from_reader(source),
             tag: Vec::new(),
-            quotes: Quotes::default(),
+            survey: Survey::default(),
             declares_entities: false,
             depth: 0,
             repaired: false,
@@ -73,18 +73,18 @@ impl<'a> Scanner<'a> {
     fn start_tag(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         let source = self.reader.get_mut();
         let ahead = source.peek(1)?;
-        let plain_end = self.quotes.read_plain_tag(&ahead[1..]).map(|end| end + 1);
-        let whole = plain_end.or_else(|| end_of_tag(ahead)).map(|end| &ahead[..=end]);
+        let surveyed_end = self.survey.of_tag(&ahead[1..]).map(|end| end + 1);
+        let whole = surveyed_end.or_else(|| end_of_tag(ahead)).map(|end| &ahead[..=end]);
         let Some([b'<', inside @ .., b'/', b'>']) = whole else { return self.markup(handler) };
-        let plain = plain_end.map(|_| &self.quotes);
+        let survey = surveyed_end.map(|_| &self.survey);
         let opened =
-            if handler.ignores(inside) && (plain.is_some() || memchr(b'<', inside).is_none()) {
+            if handler.ignores(inside) && (survey.is_some() || memchr(b'<', inside).is_none()) {
                 Ok(false)
             } else {
                 let text = as_text(&ahead[1..], inside.len())?;
                 let name = inside.iter().position(|b| matches!(b, b' ' | b'\t' | b'\r' | b'\n'));
                 let start = BytesStart::from_content(text, name.unwrap_or(text.len()));
-                open(handler, Tag::new(start, plain), true, self.depth)
+                open(handler, Tag::new(start, survey), true, self.depth)
             };
         let length = inside.len() + "</>".len();
         source.advance(length);

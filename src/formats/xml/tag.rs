@@ -8,7 +8,7 @@ use quick_xml::events::BytesStart;
 use quick_xml::events::attributes::Attributes;
 
 use super::entities::unescape;
-use super::plain::Quotes;
+use super::survey::Survey;
 use crate::formats::error::Cause;
 use crate::formats::excerpt::bounded_message;
 use crate::runners::clean;
@@ -16,15 +16,15 @@ use crate::text::{any_byte, clip, may_need_cleaning};
 
 pub struct Tag<'a> {
     start: BytesStart<'a>,
-    /// Its quotes, if it is known to be plain.
-    plain: Option<&'a Quotes>,
+    /// A tag that has one holds no `<`.
+    survey: Option<&'a Survey>,
     repaired: Cell<bool>,
 }
 
 impl<'a> Tag<'a> {
     #[inline]
-    pub fn new(start: BytesStart<'a>, plain: Option<&'a Quotes>) -> Self {
-        Self { start, plain, repaired: Cell::new(false) }
+    pub fn new(start: BytesStart<'a>, survey: Option<&'a Survey>) -> Self {
+        Self { start, survey, repaired: Cell::new(false) }
     }
 
     /// The element's name as it is written.
@@ -55,8 +55,8 @@ impl<'a> Tag<'a> {
     #[inline(always)]
     pub fn values<const N: usize>(&self, keys: &[&str; N]) -> Result<[Option<&str>; N], Cause> {
         let mut values = [None; N];
-        let is_usual = match self.plain {
-            Some(quotes) => self.read_usual(keys, &mut values, quotes.iter()),
+        let is_usual = match self.survey {
+            Some(survey) => self.read_usual(keys, &mut values, survey.quotes()),
             None => self.read_usual(keys, &mut values, memchr_iter(b'"', self.start.as_bytes())),
         };
         if !is_usual {
@@ -114,7 +114,7 @@ impl<'a> Tag<'a> {
     /// Returns whether anything in the tag had to be repaired.
     #[inline]
     pub fn finish(&self) -> Result<bool, Cause> {
-        if self.plain.is_some() || memchr::memchr(b'<', self.start.as_bytes()).is_none() {
+        if self.survey.is_some() || memchr::memchr(b'<', self.start.as_bytes()).is_none() {
             return Ok(self.repaired.get());
         }
         for attribute in self.start.attributes() {
@@ -130,7 +130,9 @@ impl<'a> Tag<'a> {
     #[inline]
     pub fn label<'v>(&self, raw: Option<&'v str>) -> Cow<'v, str> {
         match raw {
-            Some(raw) if self.plain.is_none() && !is_plain(raw) => Cow::Owned(self.text(raw, ' ')),
+            Some(raw) if !self.survey.is_some_and(|survey| survey.is_plain) && !is_plain(raw) => {
+                Cow::Owned(self.text(raw, ' '))
+            }
             _ => Cow::Borrowed(raw.unwrap_or("").trim_ascii()),
         }
     }

@@ -1,0 +1,101 @@
+//! One pass over a start tag that finds its end and its quotes, and sees whether its values need
+//! unescaping or cleaning. A search of its own for each took half the time of reading a report.
+
+use wide::u8x16;
+
+const BLOCK: usize = 64;
+const MOST_QUOTES: usize = 32;
+
+/// What that pass found.
+#[derive(Default)]
+pub struct Survey {
+    quotes: [u32; MOST_QUOTES],
+    quote_count: usize,
+    /// No value needs unescaping or cleaning, as in nearly all tags.
+    pub is_plain: bool,
+}
+
+impl Survey {
+    /// Where the tag's double quotes are.
+    #[inline]
+    pub fn quotes(&self) -> impl Iterator<Item = usize> {
+        self.quotes[..self.quote_count].iter().map(|at| *at as usize)
+    }
+
+    /// Surveys the tag whose name starts `text`, and returns the index of its `>`. `None` if it may not
+    /// end in `text`, or holds a `<`, a `>` or a single quote, which take a real parser.
+    #[inline]
+    pub fn of_tag(&mut self, text: &[u8]) -> Option<usize> {
+        let mut count = 0;
+        self.is_plain = true;
+        for (number, block) in text.as_chunks::<BLOCK>().0.iter().enumerate() {
+            let first = |bits: u64| number * BLOCK + bits.trailing_zeros() as usize;
+            let mut stops = bits(block, is_special);
+            while stops != 0 && !matches!(text[first(stops)], b'>' | b'<' | b'\'') {
+                self.is_plain = false;
+                stops = without_lowest(stops);
+            }
+            let before_stop = !stops & stops.wrapping_sub(1);
+            let mut quotes = bits(block, is_quote) & before_stop;
+            while quotes != 0 {
+                *self.quotes.get_mut(count)? = first(quotes) as u32;
+                count += 1;
+                quotes = without_lowest(quotes);
+            }
+            if stops != 0 {
+                self.quote_count = count;
+                return Some(first(stops))
+                    .filter(|end| text[*end] == b'>' && count.is_multiple_of(2));
+            }
+        }
+        None
+    }
+}
+
+#[inline(always)]
+fn without_lowest(bits: u64) -> u64 {
+    bits & (bits - 1)
+}
+
+/// A bit for each byte, the first byte's lowest. It is set where `test` holds.
+#[inline(always)]
+fn bits(block: &[u8; BLOCK], test: impl Fn(u8x16) -> u8x16) -> u64 {
+    let quarters = block.as_chunks::<16>().0.iter().rev();
+    quarters
+        .fold(0, |bits, bytes| bits << 16 | u64::from(test(u8x16::from_array(*bytes)).to_bitmask()))
+}
+
+#[inline(always)]
+fn is_quote(bytes: u8x16) -> u8x16 {
+    bytes.simd_eq(u8x16::splat(b'"'))
+}
+
+/// The bytes that end a tag, or that take a closer look.
+#[inline(always)]
+fn is_special(bytes: u8x16) -> u8x16 {
+    let is = |byte| bytes.simd_eq(u8x16::splat(byte));
+    let is_control = bytes.min(u8x16::splat(b' ' - 1)).simd_eq(bytes);
+    // Two bytes that differ in one bit take one comparison.
+    let is_either = |a: u8, b: u8| (bytes | u8x16::splat(a ^ b)).simd_eq(u8x16::splat(a | b));
+    is_control | is_either(b'<', b'>') | is_either(b'&', b'\'') | is(b'#') | is(0x7f) | is(0xc2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::may_need_cleaning;
+
+    #[test]
+    fn any_byte_that_needs_a_closer_look_is_noticed() {
+        for (byte, at) in (0..=u8::MAX).flat_map(|byte| [3, 63, 64, 99].map(|at| (byte, at))) {
+            let mut text = format!("a=\"{}\">{}", "x".repeat(97), "\"&<".repeat(30)).into_bytes();
+            text[at] = byte;
+            let mut survey = Survey::default();
+            let found =
+                survey.of_tag(&text).map(|end| (end, survey.is_plain, survey.quotes().collect()));
+            let is_plain = !may_need_cleaning(byte) && byte >= b' ' && byte != b'&';
+            let wanted = (!b"<>'\"".contains(&byte)).then(|| (101, is_plain, vec![2, 100]));
+            assert_eq!(found, wanted, "{byte} at {at}");
+        }
+    }
+}
