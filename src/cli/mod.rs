@@ -13,7 +13,7 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use serde::Serialize;
 
 use self::args::{Cli, Command, Format, JudgeArgs, QuarantineCommand};
@@ -48,7 +48,7 @@ enum Error {
 }
 
 pub fn run() -> Next {
-    let cli = match Cli::try_parse() {
+    let cli = match Cli::from_arguments() {
         Ok(cli) => cli,
         Err(error) => {
             console::usage(&error);

@@ -3,6 +3,7 @@
 mod explain;
 mod flaky;
 mod gate;
+mod help;
 mod limits;
 mod parse;
 mod quarantine;
@@ -13,7 +14,7 @@ mod split;
 
 use std::path::PathBuf;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use gate::{Ci, JudgeArgs};
 pub use quarantine::QuarantineCommand;
@@ -43,7 +44,8 @@ Examples:
   mcp-qa flaky 'runs/*.xml'
 
 Reports: JUnit XML, TRX, NUnit, xUnit.net, TestNG, CTRF, go test -json and TAP.
-Exit codes: 0 done or passed, 1 the gate failed, 2 could not judge."
+Exit codes: 0 done or passed, 1 the gate failed, 2 could not judge.
+For a command's flags: mcp-qa COMMAND --help"
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -57,6 +59,12 @@ pub struct Cli {
         help_heading = "Output"
     )]
     pub color: ColorChoice,
+}
+
+impl Cli {
+    pub fn from_arguments() -> Result<Self, clap::Error> {
+        Self::from_arg_matches(&help::grouped_by_task(Self::command()).try_get_matches()?)
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -81,17 +89,17 @@ Exit codes: 0 passed, 1 failed, 2 could not judge.")]
   mcp-qa flaky 'runs/*' --last 50     a directory for each run
   mcp-qa flaky repeats --same-commit  one suite, repeated to hunt flakes")]
     Flaky(FlakyArgs),
-    /// Pass or fail a build, with reasons
+    /// Pass or fail a build from its reports, with reasons
     #[command(after_help = "Examples:
   mcp-qa gate report.xml --exit-code $?
   mcp-qa gate 'shards/*' --one-run --min-parts 4
-  mcp-qa gate report.xml --rerun rerun.xml
+  mcp-qa gate report.xml --exit-code 1 --rerun rerun.xml --min-tests 400
   mcp-qa gate report.xml --exit-code $? --record .mcp-qa --keep 100 --excuse flaky
   mcp-qa gate 'runs/*.xml' --runs --max-flaky-rate 0.05
 
 Exit codes: 0 passed, 1 failed, 2 could not judge.")]
     Gate(Box<GateArgs>),
-    /// Show what to fix first: the costliest tests, their owners, slowdowns and quarantines
+    /// Show what to fix first, who owns it, and what has slowed down
     #[command(after_help = "Examples:
   mcp-qa health .mcp-qa --output health.html
   mcp-qa health .mcp-qa --history-branch main --last 50 --format markdown")]
@@ -106,7 +114,7 @@ Exit codes: 0 passed, 1 failed, 2 could not judge.")]
   mcp-qa explain test_card_payment 'runs/*.xml'
   mcp-qa explain 'tests.cart::test_total' .mcp-qa --history-branch main")]
     Explain(ExplainArgs),
-    /// Add, remove or list the tests that may fail without failing the build
+    /// Add, remove or list the tests that are allowed to fail
     #[command(
         subcommand,
         after_help = "Examples:
@@ -115,7 +123,7 @@ Exit codes: 0 passed, 1 failed, 2 could not judge.")]
   mcp-qa quarantine remove 'tests.test_checkout::test_card_*'"
     )]
     Quarantine(QuarantineCommand),
-    /// Deal out test files, packages or classes to shards that take equally long
+    /// Deal out test files to shards that take equally long
     #[command(after_help = "Examples:
   mcp-qa split tests/test_*.py --shards 4 --history .mcp-qa
   mcp-qa split $(go list ./...) --shards 4 --history .mcp-qa --json > plan.json
@@ -129,7 +137,7 @@ Make the plan once, in one job: shards that plan from different histories can ea
 
 To judge a run and record it in one step, use gate --record.")]
     Record(RecordArgs),
-    /// Serve the commands as MCP tools on standard input and output
+    /// Serve the commands as MCP tools for an AI agent (also: serve)
     #[command(
         visible_alias = "serve",
         after_help = "Example:
