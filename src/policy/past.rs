@@ -1,7 +1,7 @@
 //! The earlier runs that bear on the judged one.
 
 use crate::analysis::{History, Method, Snapshot};
-use crate::model::Mark;
+use crate::model::{Mark, RunInfo};
 use crate::runs::{Standing, standings};
 
 pub struct Past {
@@ -22,15 +22,18 @@ pub struct Line<'a> {
 }
 
 impl Past {
+    /// The `older` runs came before the `evidence`, and show only the order of the code.
     pub fn new(
+        older: &[RunInfo],
         mut evidence: Vec<Snapshot>,
         own_branch: Vec<Snapshot>,
         judged: Snapshot,
         id_count: usize,
         method: Method,
     ) -> Self {
-        let standings = [&evidence, &own_branch].map(|runs| {
-            standings(&runs.iter().map(|run| &run.info).collect::<Vec<_>>(), &judged.info)
+        let standings = [(older, &evidence), (&[], &own_branch)].map(|(older, runs)| {
+            let infos: Vec<_> = older.iter().chain(runs.iter().map(|run| &run.info)).collect();
+            standings(&infos, &judged.info).split_off(older.len())
         });
         evidence.push(judged);
         Self {

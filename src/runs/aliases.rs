@@ -36,6 +36,11 @@ impl Aliases {
         Self(aliases.filter(|(id, newest)| id != newest).collect())
     }
 
+    /// Whether any two of the `ids` differ only in parts that change by themselves.
+    pub fn are_possible(ids: &Ids) -> bool {
+        !families(ids).is_empty()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

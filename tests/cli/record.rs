@@ -324,3 +324,32 @@ fn a_long_red_baseline_is_read_back_to_its_last_green_run() {
     let flags = "r.xml --exit-code 1 --baseline h --excuse preexisting";
     assert_eq!(project.gate(flags), "fail unverified_exit");
 }
+
+#[test]
+fn a_new_build_of_old_code_is_known_by_runs_that_are_not_read() {
+    let mut project = Project::new();
+    project
+        .builds(1000, "main", "PP")
+        .builds(1001, "main", &"PPP ".repeat(21))
+        .builds(1022, "main", "PFP");
+    project.build(1023, "main").set(&format!("GITHUB_SHA={:040x}", 1000)).report("r.xml", "PP");
+    project.run("record r.xml --into h").success();
+    project.build(1024, "topic>main").report("r.xml", "PF");
+    for last in ["", "--last 5"] {
+        let flags = format!("r.xml --exit-code 1 --baseline h --excuse preexisting {last}");
+        assert_eq!(project.gate(&flags), "fail unverified_exit");
+    }
+}
+
+#[test]
+fn a_run_before_the_last_still_shows_that_two_ids_are_two_tests() {
+    let mut project = Project::new();
+    let named =
+        |letters| report(letters, "").replace("t1", "t[0xaaaaaaaa]").replace("t2", "t[0xbbbbbbbb]");
+    for (letters, build) in "PPP PP PF PP PP PF PP".split(' ').zip(1..) {
+        project.build(build, "main").write("r.xml", named(letters));
+        project.run("record r.xml --into h").success();
+    }
+    project.build(8, "main").write("r.xml", named("P-F"));
+    assert_eq!(project.gate("r.xml --history h --last 6 --excuse flaky"), "fail max_failures");
+}

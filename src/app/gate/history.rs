@@ -12,7 +12,9 @@ use crate::app::{Context, Error};
 use crate::input::{Depth, Group};
 use crate::model::{Code, Ids, Positive, Problem, Run, RunInfo};
 use crate::policy::{Past, RECENT_RUNS};
-use crate::runs::{Order, RunLike, Standing, is_evidence, is_same_change, remove_own, standings};
+use crate::runs::{
+    Aliases, Order, RunLike, Standing, is_evidence, is_same_change, remove_own, standings,
+};
 
 /// How many of the newest runs in a baseline's folder are read to see which tests there are. If the
 /// newer half of them holds no green run, all are.
@@ -22,6 +24,9 @@ const WITNESSING_RUNS: usize = 20;
 #[derive(Clone)]
 pub struct Earlier<T = Snapshot> {
     runs: Vec<T>,
+    /// The runs that would give evidence, but are older than the last few. They still show which code
+    /// is older than which.
+    older: Vec<RunInfo>,
     /// The branch whose runs give evidence. It is chosen among all runs, also those that were not read.
     branch: Option<String>,
 }
@@ -36,16 +41,17 @@ pub struct HistoryReader<'a> {
 impl<T: RunLike> Earlier<T> {
     pub fn new(runs: Vec<T>, judged: &RunInfo, plan: &Plan) -> Self {
         let branch = plan.evidence_branch(judged, &runs.iter().map(T::info).collect::<Vec<_>>());
-        Self { runs, branch }
+        Self { runs, older: Vec::new(), branch }
     }
 
-    /// The `last` of the runs that give evidence, and the runs of the judged change itself.
-    fn sort_out(self, judged: &RunInfo, last: Option<usize>) -> (Vec<T>, Vec<T>) {
+    /// Takes out the `last` of the runs that give evidence, and the runs of the judged change itself.
+    fn sort_out(&mut self, judged: &RunInfo, last: Option<usize>) -> (Vec<T>, Vec<T>) {
         let branch = self.branch.as_deref();
         let (mut evidence, mut own): (Vec<_>, Vec<_>) =
-            self.runs.into_iter().partition(|run| is_evidence(run.info(), branch));
+            self.runs.drain(..).partition(|run| is_evidence(run.info(), branch));
         own.retain(|run| is_same_change(run.info(), judged, branch));
-        evidence.drain(..last.map_or(0, |last| evidence.len().saturating_sub(last)));
+        let older = evidence.drain(..last.map_or(0, |last| evidence.len().saturating_sub(last)));
+        self.older.extend(older.map(|run| run.info().clone()));
         (evidence, own)
     }
 }
@@ -56,15 +62,22 @@ impl Earlier {
         let mut newest_first: Vec<_> = self.runs.iter_mut().chain([&mut judged]).rev().collect();
         Snapshot::unify_ids(&mut newest_first, ids);
         let (evidence, own) = self.sort_out(&run.info, last);
-        Past::new(evidence, own, judged, ids.len(), Method::new(plan.settings.min_runs, false))
+        Past::new(
+            &self.older,
+            evidence,
+            own,
+            judged,
+            ids.len(),
+            Method::new(plan.settings.min_runs, false),
+        )
     }
 
     /// Whether one of the `newest` runs that give evidence is green, and ran to its end.
     fn has_green_run(&self, newest: usize, judged: &RunInfo, allowed: &[Code]) -> bool {
         let evidence =
             self.runs.iter().filter(|run| is_evidence(&run.info, self.branch.as_deref()));
-        let standings =
-            standings(&evidence.clone().map(|run| &run.info).collect::<Vec<_>>(), judged);
+        let infos = self.older.iter().chain(evidence.clone().map(|run| &run.info));
+        let standings = standings(&infos.collect::<Vec<_>>(), judged);
         evidence.rev().zip(standings.iter().rev()).take(newest).any(|(run, standing)| {
             *standing == Standing::InTurn
                 && run.outline.is_finished(allowed)
@@ -110,11 +123,12 @@ impl HistoryReader<'_> {
             }
         }
         let names: Vec<_> = found.iter().map(|(_, files)| files.names_in_directory()).collect();
+        let mut holders: HashMap<&PathBuf, usize> = HashMap::default();
+        names.iter().flatten().for_each(|name| *holders.entry(name).or_default() += 1);
         let mut groups: Vec<Group> = Vec::new();
-        for (index, (path, files)) in found.into_iter().enumerate() {
+        for ((path, files), names) in found.into_iter().zip(&names) {
             // Directories that each hold a `linux.xml` are builds, and that file is one of their legs.
-            let mut others = names.iter().enumerate().filter(|(other, _)| *other != index);
-            let is_one_run = others.any(|(_, other)| !other.is_disjoint(&names[index]));
+            let is_one_run = names.iter().any(|name| holders[name] > 1);
             groups.extend(if is_one_run {
                 files.into_one_run(path)
             } else {
@@ -153,8 +167,8 @@ impl HistoryReader<'_> {
         Ok(Earlier::new(past.runs, &own.info, plan))
     }
 
-    /// Chooses by the headers, so that a long history costs little more than a short one. `None` if a
-    /// chosen recording is damaged.
+    /// Chooses by the headers, so that a long history costs little more than a short one. `None` if all
+    /// runs must be read after all, as when a chosen recording is damaged.
     fn read_newest(
         &self,
         listed: Vec<Listed>,
@@ -164,8 +178,7 @@ impl HistoryReader<'_> {
         let (mut ours, others): (Vec<_>, Vec<_>) =
             listed.into_iter().partition(|run| loader.sees(&run.info));
         remove_own(&mut ours, own.info.ci_run.as_ref(), own.content);
-        let listed = Earlier::new(ours, &own.info, plan);
-        let branch = listed.branch.clone();
+        let mut listed = Earlier::new(ours, &own.info, plan);
         let (mut chosen, of_change) = listed.sort_out(&own.info, last);
         chosen.extend(of_change);
         // A quarantine is not unused if another leg has its test.
@@ -173,7 +186,9 @@ impl HistoryReader<'_> {
             chosen.extend(recent_of_each_variant(others));
         }
         let past = loader.chosen(chosen, plan.settings.order, |run| plan.snapshot(&run))?;
-        Ok(past.map(|past| Earlier { runs: past.runs, branch }))
+        // Any older run may show that two ids which look like one test are two.
+        let past = past.filter(|_| !Aliases::are_possible(&loader.reader.ids()));
+        Ok(past.map(|past| Earlier { runs: past.runs, older: listed.older, branch: listed.branch }))
     }
 }
 
