@@ -21,9 +21,11 @@ impl Folders {
         Self { folders, listings: HashMap::default() }
     }
 
+    /// The folders in which `path` may be a file. Letter case counts.
     pub fn holding(&mut self, path: &Path) -> Vec<PathBuf> {
         let (mut above, mut holders) = (PathBuf::new(), Vec::new());
-        for name in path {
+        // No listing has `..`, so what follows it is left to the caller.
+        for name in path.iter().take_while(|name| *name != "..") {
             if !self.listings.contains_key(&above) {
                 self.listings.insert(above.clone(), self.list(&above, &holders));
             }
@@ -63,9 +65,14 @@ mod tests {
         }
         let mut folders =
             Folders::new(["a", "b", "c"].map(|name| checkout.path().join(name)).into());
-        for (path, wanted) in
-            [("com/x/A", "ab"), ("com/y/B", "b"), ("com/y/A", ""), ("A", ""), ("", "")]
-        {
+        for (path, wanted) in [
+            ("com/x/A", "ab"),
+            ("com/y/B", "b"),
+            ("com/y/A", ""),
+            ("A", ""),
+            ("", ""),
+            ("com/y/../x/A", "b"),
+        ] {
             let holders = folders.holding(path.as_ref());
             let names = holders.iter().filter_map(|holder| holder.file_name()?.to_str());
             assert_eq!(names.collect::<String>(), wanted, "{path}");

@@ -152,6 +152,7 @@ impl<'a> Locator<'a> {
     fn in_source_roots(&mut self, path: &Path, folder: &Path) -> Option<String> {
         let all = || Folders::new(source_roots(&self.checkout));
         let mut found = self.source_roots.get_or_insert_with(all).holding(path);
+        found.retain(|root| root.join(path).is_file());
         if found.len() > 1 {
             found.retain(|root| {
                 root.ancestors().nth(3).is_some_and(|module| folder.starts_with(module))
