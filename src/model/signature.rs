@@ -41,6 +41,10 @@ impl Fingerprint {
         Self { kind, signature, cause }
     }
 
+    pub fn signature(self) -> Option<Signature> {
+        self.signature
+    }
+
     pub fn says_nothing(self) -> bool {
         self.signature.is_none() && self.cause.is_none_or(|cause| cause == Signature::NO_CAUSE)
     }

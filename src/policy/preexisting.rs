@@ -14,13 +14,16 @@ pub fn rulings(run: &Run, baseline: &Run, ids: &Ids) -> HashMap<CaseIndex, Rulin
         let before: Vec<&Case> = theirs.iter().map(|case| baseline.at(*case).1).collect();
         let reds = |cases: &[&Case]| cases.iter().filter(|case| case.is_red()).count();
         let (times_now, times_before) = (reds(&now), reds(&before));
-        let ways: HashSet<Fingerprint> = before
-            .iter()
-            .filter(|case| case.is_red())
-            .flat_map(|case| case.fingerprints())
-            .collect();
-        let is_known =
-            |ours| ways.contains(&ours) || ways.iter().any(|way| way.is_same_failure(ours));
+        // The same failure has the same signature, so only those need comparing.
+        let mut ways: HashMap<_, HashSet<Fingerprint>> = HashMap::default();
+        for way in before.iter().filter(|case| case.is_red()).flat_map(|case| case.fingerprints()) {
+            ways.entry(way.signature()).or_default().insert(way);
+        }
+        let is_known = |ours: Fingerprint| {
+            ways.get(&ours.signature()).is_some_and(|ways| {
+                ways.contains(&ours) || ways.iter().any(|way| way.is_same_failure(ours))
+            })
+        };
         for (position, case) in now.iter().enumerate().filter(|(_, case)| case.is_red()) {
             let ruling = if times_before == 0 {
                 Err("It does not fail in the baseline.")
