@@ -42,9 +42,10 @@ pub struct Slowdowns {
 /// Judges the last of `runs`, which must have their durations. `None` if no test has passed often enough.
 pub fn slowdowns(runs: &[Snapshot], least_loss: f64, ids: &Ids) -> Option<Slowdowns> {
     let (newest, earlier) = runs.split_last()?;
+    let shared: foldhash::HashSet<TestId> = runs.iter().flat_map(Snapshot::shared_ids).collect();
     let mut times = Vec::new();
     let timing = |(id, origin)| {
-        let is_shared_elsewhere = runs.iter().any(|run| run.is_shared(id));
+        let is_shared_elsewhere = shared.contains(&id);
         let test = Namesake { origin, among: newest.origins(id), is_shared_elsewhere };
         let seconds = newest.passing_seconds_of(id, test)?;
         times.clear();

@@ -90,7 +90,7 @@ impl Snapshot {
         self.marks.shared_ids()
     }
 
-    pub fn is_shared(&self, id: TestId) -> bool {
+    fn is_shared(&self, id: TestId) -> bool {
         self.marks.is_shared(id)
     }
 
