@@ -41,30 +41,46 @@ impl Paging {
     }
 }
 
-/// An answer with lists that may be very long. They are shortened before they become JSON, which
-/// takes many times their memory.
+/// An answer that may have an entry for each of a million tests. Such lists are shortened before they
+/// become JSON, which takes many times their memory.
 pub trait Long {
-    /// Keeps the first `most` entries of such a list, and returns its name and how many it lost.
-    fn truncate(&mut self, _most: usize) -> (&'static str, usize) {
-        ("", 0)
+    /// Keeps the first `most` entries of each such list.
+    fn truncate(&mut self, _most: usize) -> Vec<Loss> {
+        Vec::new()
     }
 }
 
+/// A list's name, and how many entries it lost.
+type Loss = (&'static str, usize);
+
+fn truncate<T>(name: &'static str, list: &mut Vec<T>, most: usize) -> Loss {
+    (name, list.drain(most.min(list.len())..).count())
+}
+
 impl Long for FlakyAnswer {
-    fn truncate(&mut self, most: usize) -> (&'static str, usize) {
-        ("tests", self.tests.drain(most.min(self.tests.len())..).count())
+    fn truncate(&mut self, most: usize) -> Vec<Loss> {
+        vec![truncate("tests", &mut self.tests, most)]
     }
 }
 
 impl Long for GateAnswer {
-    fn truncate(&mut self, most: usize) -> (&'static str, usize) {
-        ("failures", self.failures.drain(most.min(self.failures.len())..).count())
+    fn truncate(&mut self, most: usize) -> Vec<Loss> {
+        let Self { failures, excused, retried, .. } = self;
+        let lists = [("failures", failures), ("excused", excused), ("retried", retried)];
+        lists.map(|(name, list)| truncate(name, list, most)).into()
     }
 }
 
 impl Long for ParseAnswer {
-    fn truncate(&mut self, most: usize) -> (&'static str, usize) {
-        ("failures", self.failures.drain(most.min(self.failures.len())..).count())
+    fn truncate(&mut self, most: usize) -> Vec<Loss> {
+        let Self { failures, errors, skipped, retried, .. } = self;
+        let lists = [
+            ("failures", failures),
+            ("errors", errors),
+            ("skipped", skipped),
+            ("retried", retried),
+        ];
+        lists.map(|(name, list)| truncate(name, list, most)).into()
     }
 }
 
@@ -78,12 +94,11 @@ pub fn of(
     lists: &[&str],
     paging: Paging,
 ) -> serde_json::Result<Value> {
-    let lost = answer.truncate(paging.end());
-    Ok(cut(serde_json::to_value(answer)?, lists, paging, lost))
+    let losses = answer.truncate(paging.end());
+    Ok(cut(serde_json::to_value(answer)?, lists, paging, &losses))
 }
 
-/// `lost` is a list's name, and how many entries it had beyond those in `result`.
-fn cut(result: Value, lists: &[&str], paging: Paging, lost: (&str, usize)) -> Value {
+fn cut(result: Value, lists: &[&str], paging: Paging, losses: &[Loss]) -> Value {
     let Value::Object(mut result) = result else { return result };
     let mut take = |name: &str| match result.get_mut(name) {
         Some(Value::Array(entries)) => {
@@ -92,9 +107,9 @@ fn cut(result: Value, lists: &[&str], paging: Paging, lost: (&str, usize)) -> Va
         _ => Vec::new(),
     };
     let mut pages: Vec<Vec<Value>> = lists.iter().map(|name| take(name)).collect();
-    let whole_length =
-        |(name, page): (&&str, &Vec<Value>)| page.len() + if *name == lost.0 { lost.1 } else { 0 };
-    let available: Vec<usize> = lists.iter().zip(&pages).map(whole_length).collect();
+    let lost = |name: &str| losses.iter().find(|loss| loss.0 == name).map_or(0, |loss| loss.1);
+    let available: Vec<usize> =
+        lists.iter().zip(&pages).map(|(name, page)| page.len() + lost(name)).collect();
     pages.iter_mut().for_each(|page| page.truncate(paging.end() - paging.offset));
 
     // Invisible characters could hide instructions.
