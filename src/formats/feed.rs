@@ -20,7 +20,7 @@ pub struct Chunk {
     pub end: usize,
     /// So far, some bytes were not what they claimed to be.
     pub repaired: bool,
-    /// If not, the next one may still be empty.
+    /// The input is known to end here. Otherwise, an empty chunk shows its end.
     pub is_last: bool,
 }
 

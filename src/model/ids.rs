@@ -85,13 +85,13 @@ impl Texts {
 /// Reading a report only appends to it, and equal spellings are found afterwards in one loop.
 /// In a table of a million ids, a look-up between two cases would take longer than parsing one.
 ///
-/// Most of a spelling is its class, which its neighbours share. So it is kept in two pieces: its head,
-/// up to the first colon, and its tail.
+/// Most of a spelling is its class, which its neighbours share. So it is kept in two pieces: the class
+/// is its head, and the rest its tail.
 #[derive(Debug, Default)]
 pub struct Ids {
     heads: Texts,
-    /// For each id, an index in `heads`. A name is never cut, so an id whose first colon lies in its
-    /// name or its class has an empty head.
+    /// For each id, an index in `heads`. A class that holds a colon stays in the tail, so that a head
+    /// which is not empty always ends at the id's first colon.
     head_of: Vec<u32>,
     tails: Texts,
     /// How many of the ids were searched for equal spellings.

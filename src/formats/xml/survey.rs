@@ -22,8 +22,9 @@ impl Survey {
         self.quotes[..self.quote_count].iter().map(|at| *at as usize)
     }
 
-    /// Surveys the tag whose name starts `text`, and returns the index of its `>`. `None` if it may not
-    /// end in `text`, or holds a `<`, a `>` or a single quote, which take a real parser.
+    /// Surveys the tag whose name starts `text`, and returns the index of its `>`. `None` if it takes a
+    /// real parser: it holds a `<`, a single quote, a `>` inside quotes or too many quotes, or it may not
+    /// end in `text`.
     #[inline]
     pub fn of_tag(&mut self, text: &[u8]) -> Option<usize> {
         let mut count = 0;

@@ -16,7 +16,7 @@ use crate::text::{any_byte, clip, may_need_cleaning};
 
 pub struct Tag<'a> {
     start: BytesStart<'a>,
-    /// A tag that has one holds no `<`.
+    /// Only for a tag that could be surveyed, which shows that it holds no `<`.
     survey: Option<&'a Survey>,
     repaired: Cell<bool>,
 }
