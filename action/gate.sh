@@ -95,6 +95,10 @@ gate() {
   # The project under test may be an action itself, and would take these for its own inputs.
   unset "${!INPUT_@}"
   "$action_temp/bin/mcp-qa" "${mcp_qa_words[@]}" || gate_status=$?
+  # A flag such as --help ends with 0 too, but every verdict has its report.
+  if [ "$gate_status" -eq 0 ] && [ ! -f "$action_temp/report.html" ]; then
+    refuse "mcp-qa ended without judging the build. Check the args input."
+  fi
   # mcp-qa sets the decision too, but not after a bad flag or with --ci none.
   case $gate_status in
     0) output decision pass ;;

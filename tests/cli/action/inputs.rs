@@ -63,6 +63,7 @@ fn inputs_that_do_not_fit_together_are_an_error() {
         (&[path, ("run", "true"), ("rerun", "r.xml")], "have already run"),
         (&[path, ("working-directory", "gone")], "names no folder"),
         (&[path, ("args", "--no-such-flag")], "--no-such-flag"),
+        (&[path, ("args", "--help")], "without judging"),
     ] {
         let job = repository.job("main");
         job.project.report("r.xml", "P");
