@@ -1,23 +1,10 @@
-//! Cleaning and shortening text, and wording counts and lists of names.
+//! Searching, cleaning and shortening text, and wording counts and lists of names.
+
+mod search;
 
 use std::borrow::Cow;
 
-/// Whether any byte is `special`, which should have no branch in it.
-///
-/// This looks at every byte of a report, mostly in short pieces. Whole blocks compile to vector
-/// instructions, and the last one overlaps so that no slow tail is left.
-#[inline(always)]
-pub fn any_byte(bytes: &[u8], special: impl Fn(u8) -> bool) -> bool {
-    let any = |block: &[u8]| block.iter().fold(0, |any, b| any | u8::from(special(*b))) != 0;
-    if let Some(last) = bytes.last_chunk::<32>() {
-        bytes.as_chunks::<32>().0.iter().any(|block| any(block)) || any(last)
-    } else if let (Some(first), Some(last)) = (bytes.first_chunk::<16>(), bytes.last_chunk::<16>())
-    {
-        any([*first, *last].as_flattened())
-    } else {
-        any(bytes)
-    }
-}
+pub use search::{any_byte, bits, copy_until, is_byte, is_control};
 
 /// Whether a byte can start something that [`clean`] removes. 0xC2 leads the C1 controls.
 #[inline(always)]

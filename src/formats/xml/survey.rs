@@ -3,6 +3,8 @@
 
 use wide::u8x16;
 
+use crate::text::{bits, is_byte, is_control};
+
 const BLOCK: usize = 64;
 const MOST_QUOTES: usize = 32;
 
@@ -58,27 +60,23 @@ fn without_lowest(bits: u64) -> u64 {
     bits & (bits - 1)
 }
 
-/// A bit for each byte, the first byte's lowest. It is set where `test` holds.
-#[inline(always)]
-fn bits(block: &[u8; BLOCK], test: impl Fn(u8x16) -> u8x16) -> u64 {
-    let quarters = block.as_chunks::<16>().0.iter().rev();
-    quarters
-        .fold(0, |bits, bytes| bits << 16 | u64::from(test(u8x16::from_array(*bytes)).to_bitmask()))
-}
-
 #[inline(always)]
 fn is_quote(bytes: u8x16) -> u8x16 {
-    bytes.simd_eq(u8x16::splat(b'"'))
+    is_byte(bytes, b'"')
 }
 
 /// The bytes that end a tag, or that take a closer look.
 #[inline(always)]
 fn is_special(bytes: u8x16) -> u8x16 {
-    let is = |byte| bytes.simd_eq(u8x16::splat(byte));
-    let is_control = bytes.min(u8x16::splat(b' ' - 1)).simd_eq(bytes);
+    let is = |byte| is_byte(bytes, byte);
     // Two bytes that differ in one bit take one comparison.
-    let is_either = |a: u8, b: u8| (bytes | u8x16::splat(a ^ b)).simd_eq(u8x16::splat(a | b));
-    is_control | is_either(b'<', b'>') | is_either(b'&', b'\'') | is(b'#') | is(0x7f) | is(0xc2)
+    let is_either = |a: u8, b: u8| is_byte(bytes | u8x16::splat(a ^ b), a | b);
+    is_control(bytes)
+        | is_either(b'<', b'>')
+        | is_either(b'&', b'\'')
+        | is(b'#')
+        | is(0x7f)
+        | is(0xc2)
 }
 
 #[cfg(test)]
