@@ -12,6 +12,7 @@ mod host;
 mod input;
 mod mcp;
 mod model;
+mod parallel;
 mod policy;
 mod process;
 mod render;

@@ -2,14 +2,14 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Error, File, Group};
 use crate::formats::{self, Document};
 use crate::model::{Code, Ids, Problem, Report, Run, RunInfo};
+use crate::parallel::Pool;
 use crate::runs::{Repeats, drop_second_copies, fold_retries};
 use crate::store;
 
@@ -34,8 +34,7 @@ pub struct Reader<'a> {
     /// Whether to hash each report's bytes.
     pub digests: bool,
     ids: Mutex<Ids>,
-    /// A pool for each request, so that in a server a large one does not hold up the others.
-    pool: OnceLock<Option<rayon::ThreadPool>>,
+    pool: Pool,
 }
 
 impl<'a> Reader<'a> {
@@ -45,7 +44,7 @@ impl<'a> Reader<'a> {
             repeats: repeats.unwrap_or_default(),
             digests: false,
             ids: Mutex::default(),
-            pool: OnceLock::new(),
+            pool: Pool::default(),
         }
     }
 
@@ -65,26 +64,18 @@ impl<'a> Reader<'a> {
     ) -> Vec<Result<T, Error>> {
         let size = |file: &File| fs::metadata(&file.real).map_or(0, |file| file.len());
         self.watch.expect(&|| groups.iter().flat_map(|group| &group.files).map(size).sum());
-        self.map(groups, |group| self.run(group).and_then(&keep))
+        self.pool.map(groups, |group| self.run(group).and_then(&keep))
     }
 
     /// What each of these recordings says of its run. Their tests are not read.
     pub fn headers(&self, files: &[File]) -> Vec<Result<RunInfo, Error>> {
-        self.map(files, |file| {
+        self.pool.map(files, |file| {
             let info = match self.with_bytes(file, store::read_header)? {
                 (Some(info), _) => info,
                 (None, _) => self.recording(file)?.info,
             };
             Ok(RunInfo { source: file.name(), ..info })
         })
-    }
-
-    fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
-        let start = || self.pool.get_or_init(new_pool);
-        match (items.len() > 1).then(start) {
-            Some(Some(pool)) => pool.install(|| items.par_iter().map(&work).collect()),
-            _ => items.iter().map(work).collect(),
-        }
     }
 
     fn run(&self, group: &Group) -> Result<Run, Error> {
@@ -101,7 +92,7 @@ impl<'a> Reader<'a> {
 
     fn reports(&self, files: &[File]) -> Result<Run, Error> {
         let mut run = Run::default();
-        for result in self.map(files, |file| self.report(file)) {
+        for result in self.pool.map(files, |file| self.report(file)) {
             match result? {
                 Ok(report) => run.reports.push(report),
                 Err(problem) => run.problems.push(problem),
@@ -175,14 +166,6 @@ impl<'a> Reader<'a> {
         }
         Ok((parsed, bytes.hasher.map_or(0, |hasher| hasher.digest128())))
     }
-}
-
-fn new_pool() -> Option<rayon::ThreadPool> {
-    // glibc would hand each file's memory back to the system, and fault it in again for the next.
-    // Once it has seen a block this large freed, it keeps that much. Without this, a long history
-    // takes ten times the page faults.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
-    rayon::ThreadPoolBuilder::new().build().ok()
 }
 
 struct Watched<'a> {
