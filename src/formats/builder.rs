@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::error::Cause;
 use crate::model::{
-    Attempt, Case, Code, Ids, Notes, Outcome, Problem, Report, Runner, Scope, fold_repeats,
+    Attempt, Case, Code, Ids, Notes, Outcome, Problem, Report, Runner, Scope, TestId, fold_repeats,
 };
 use crate::text::{brief, count};
 
@@ -127,6 +127,24 @@ impl Builder {
         let id = self.ids.push(&self.report.scopes[scope], name);
         self.report.cases.push(Case::new(id, scope, outcome, seconds));
         self.report.cases.len() - 1
+    }
+
+    /// Whether its cases are all that it holds, and none of them was taken back.
+    pub fn has_only_cases(&self) -> bool {
+        self.problems.is_empty() && self.ids.len() == self.report.cases.len()
+    }
+
+    /// Adds the cases of a builder that [has only cases](Self::has_only_cases).
+    pub fn append(&mut self, Self { report: later, ids, .. }: Self) {
+        let Report { cases, scopes, .. } = &mut self.report;
+        let (first_id, first_scope) = (self.ids.len(), scopes.len() as u32);
+        cases.extend(later.cases.into_iter().map(|mut case| {
+            case.id = TestId::at(first_id + case.id.index());
+            case.scope += first_scope;
+            case
+        }));
+        scopes.extend(later.scopes);
+        self.ids.append(&ids);
     }
 
     pub fn add_seconds(&mut self, seconds: Option<f64>) {

@@ -5,13 +5,13 @@ use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, Scope};
 
-use super::decode::Decoder;
+use super::decode::{Decoder, MARGIN};
 
 /// After this many chunks, a file is large.
-const LARGE: usize = 64;
+const LARGE: usize = 32;
 /// Waking a thread is slow, so chunks that are read ahead are this many times as long.
-const LONGER: usize = 4;
-const IN_FLIGHT: usize = 4;
+const LONGER: usize = 8;
+const IN_FLIGHT: usize = 2;
 
 #[derive(Default)]
 pub struct Chunk {
@@ -22,6 +22,16 @@ pub struct Chunk {
     pub repaired: bool,
     /// The input is known to end here. Otherwise, an empty chunk shows its end.
     pub is_last: bool,
+    /// It comes from a large file.
+    pub was_read_ahead: bool,
+}
+
+impl Chunk {
+    /// The only chunk of an input that is already decoded.
+    pub fn whole(text: &[u8]) -> Self {
+        let buffer = [&[0; MARGIN], text].concat();
+        Self { end: buffer.len(), buffer, is_last: true, ..Self::default() }
+    }
 }
 
 pub struct Feed<'s, 'e> {
@@ -53,7 +63,7 @@ impl<'s, 'e> Feed<'s, 'e> {
             (Some(decoder), _) => fill(decoder, spare),
             (None, Some(Ahead { spares, chunks })) => {
                 let _ = spares.send(spare);
-                chunks.recv().map_err(io::Error::other)?
+                Ok(Chunk { was_read_ahead: true, ..chunks.recv().map_err(io::Error::other)?? })
             }
             (None, None) => Err(io::ErrorKind::Other.into()),
         }
@@ -75,5 +85,11 @@ impl<'s, 'e> Feed<'s, 'e> {
 
 fn fill(decoder: &mut Decoder, mut buffer: Vec<u8>) -> io::Result<Chunk> {
     let end = decoder.fill(&mut buffer)?;
-    Ok(Chunk { buffer, end, repaired: decoder.repaired, is_last: decoder.finished })
+    Ok(Chunk {
+        buffer,
+        end,
+        repaired: decoder.repaired,
+        is_last: decoder.finished,
+        was_read_ahead: false,
+    })
 }

@@ -46,6 +46,12 @@ impl<'a> Source<'a> {
         Ok(&self.chunk.buffer[self.start..self.chunk.end])
     }
 
+    /// The text that is at hand in a large file. In any other, nothing.
+    #[inline]
+    pub fn read_ahead(&self) -> &[u8] {
+        if self.chunk.was_read_ahead { &self.chunk.buffer[self.start..self.chunk.end] } else { &[] }
+    }
+
     #[inline]
     pub fn advance(&mut self, bytes: usize) {
         self.start += bytes;

@@ -73,6 +73,11 @@ impl Texts {
         self.ends.starts_with(&other.ends) && self.text.starts_with(&other.text)
     }
 
+    fn append(&mut self, later: &Self) {
+        self.ends.extend(later.ends.iter().map(|end| self.text.len() + end));
+        self.text.push_str(&later.text);
+    }
+
     /// Makes one text of all that was written since the last.
     #[inline]
     fn end(&mut self) {
@@ -156,6 +161,17 @@ impl Ids {
             tail.extend([" [", &scope.project, "]"]);
         }
         (self.end_id(), span)
+    }
+
+    /// Pushes all the ids that were pushed to `later`, in their order.
+    pub fn append(&mut self, later: &Self) {
+        let enter = |head| {
+            self.enter_head(head);
+            self.heads.ends.len() as u32 - 1
+        };
+        let heads: Vec<u32> = later.heads.all().map(enter).collect();
+        self.head_of.extend(later.head_of.iter().map(|head| heads[*head as usize]));
+        self.tails.append(&later.tails);
     }
 
     /// Gives equal spellings the number of the first of them.

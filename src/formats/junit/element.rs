@@ -48,6 +48,15 @@ impl Element {
         matches!(self, Self::Failure | Self::Error)
     }
 
+    /// A piece of a suite holds cases, with no further case or suite inside them.
+    pub fn fits_in_piece(self, is_between_cases: bool) -> bool {
+        match self {
+            Self::Suites | Self::Suite => false,
+            Self::Case => is_between_cases,
+            _ => !is_between_cases,
+        }
+    }
+
     fn from_name(name: &str) -> Self {
         match name {
             "testcase" => Self::Case,

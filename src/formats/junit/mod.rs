@@ -2,19 +2,25 @@
 
 mod case;
 mod element;
+mod pieces;
 mod reader;
 mod suite;
 
 #[cfg(test)]
 mod tests;
 
+use self::reader::Reader;
+use super::builder::Builder;
+use super::error::Cause;
 use super::format::{Format, Read, Start};
+use super::xml::Scanner;
+use crate::parallel::Pool;
 
 pub const FORMAT: Format = Format {
     name: "JUnit XML",
     extensions: &["xml"],
     is_start,
-    read: Read::Xml(reader::read),
+    read: Read::Xml(read),
     openings: &["<testsuite", "<testcase", "<testrun"],
     insides: &["</testcase", "</testsuite", "<failure"],
 };
@@ -26,4 +32,16 @@ fn is_start(start: &Start) -> bool {
         b"testrun" | b"testcase" => !start.follows_only_output,
         _ => false,
     }
+}
+
+/// Reads the root that starts here.
+fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
+    let (mut reader, pool) = (Reader::new(builder), Pool::default());
+    scanner.markup(&mut reader)?;
+    while scanner.is_in_root() {
+        pieces::read(scanner, &mut reader, &pool);
+        scanner.step(&mut reader)?;
+    }
+    reader.finish();
+    Ok(())
 }

@@ -11,7 +11,7 @@ use crate::formats::excerpt::Excerpt;
 use crate::formats::fault::{explain_fault, fault, needs_output};
 use crate::formats::output::Output;
 use crate::formats::values::{self, Status};
-use crate::formats::xml::{Content, Handler, Scanner, Tag};
+use crate::formats::xml::{Content, Handler, Place, Tag};
 use crate::model::{Code, Location, Outcome, Problem, Report, Runner, Scope};
 use crate::runners::{self, Repeat, Symptoms, is_source_file};
 use crate::text::brief;
@@ -45,11 +45,11 @@ struct OpenFault {
     output: Output,
 }
 
-struct Reader<'b> {
+pub struct Reader<'b> {
     builder: &'b mut Builder,
     open: Vec<Open>,
     /// The innermost suite, and those around it.
-    suite: Suite,
+    pub suite: Suite,
     outer_suites: Vec<Suite>,
     cases: Vec<OpenCase>,
     faults: Vec<OpenFault>,
@@ -58,30 +58,84 @@ struct Reader<'b> {
     /// The last scope's `classname`, `class` and `file`, unless a suite has begun or ended since.
     scope_key: Option<[String; 3]>,
     comment_counts_failures: bool,
+    /// It reads a [`Piece`], and so refuses all but cases and what lies inside them.
+    is_for_piece: bool,
 }
 
-/// Reads the root that starts here.
-pub fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
-    builder.report.is_other_format = false;
-    let mut reader = Reader {
-        builder,
-        open: Vec::new(),
-        suite: Suite::default(),
-        outer_suites: Vec::new(),
-        cases: Vec::new(),
-        faults: Vec::new(),
-        output: Output::default(),
-        scope_key: None,
-        comment_counts_failures: false,
-    };
-    scanner.root(&mut reader)?;
-    reader.builder.add_seconds(reader.suite.seconds());
-    if reader.comment_counts_failures && !reader.builder.report.is_red() {
-        let message = "the closing comment counts a failure that no case shows: \
-                           look in the runner's log for a parent test that failed";
-        reader.builder.problem(Problem::new(Code::UnexplainedFailures, message));
+/// Some neighbouring cases of a suite, which were read apart from the rest of the report.
+pub struct Piece {
+    builder: Builder,
+    suite: Suite,
+    scope_key: Option<[String; 3]>,
+    comment_counts_failures: bool,
+    /// Some text was not properly escaped.
+    pub repaired: bool,
+}
+
+impl Piece {
+    /// Reads `text` as if it stood at `place`, directly in `suite`. `None` if it holds anything whose
+    /// meaning depends on the rest of the report.
+    pub fn read(text: &[u8], place: Place, suite: &Suite) -> Option<Self> {
+        let mut builder = Builder::new();
+        let (open, suite) = (vec![Open::Suite], suite.for_piece());
+        let mut reader = Reader { open, suite, is_for_piece: true, ..Reader::new(&mut builder) };
+        let repaired = place.read(text, &mut reader).ok()?;
+        let Reader { suite, scope_key, comment_counts_failures, .. } = reader;
+        let stands_alone = builder.has_only_cases() && suite.disputed.is_empty();
+        stands_alone.then_some(Self {
+            builder,
+            suite,
+            scope_key,
+            comment_counts_failures,
+            repaired,
+        })
     }
-    Ok(())
+}
+
+impl<'b> Reader<'b> {
+    pub fn new(builder: &'b mut Builder) -> Self {
+        builder.report.is_other_format = false;
+        Self {
+            builder,
+            open: Vec::new(),
+            suite: Suite::default(),
+            outer_suites: Vec::new(),
+            cases: Vec::new(),
+            faults: Vec::new(),
+            output: Output::default(),
+            scope_key: None,
+            comment_counts_failures: false,
+            is_for_piece: false,
+        }
+    }
+
+    /// Whether it stands directly in a suite, and inside no case or fault.
+    pub fn is_between_cases(&self) -> bool {
+        self.open.last() == Some(&Open::Suite) && self.cases.is_empty() && self.faults.is_empty()
+    }
+
+    /// Goes on as if it had read `piece` itself.
+    pub fn append(&mut self, piece: Piece) {
+        self.suite.add_piece(&piece.suite, &piece.builder.report.cases);
+        if self.scope_key.is_some() {
+            // A class that goes on in the piece keeps its scope.
+            let first = piece.builder.report.scopes.first();
+            self.builder.report.scopes.pop_if(|last| first == Some(last));
+        }
+        self.builder.append(piece.builder);
+        self.scope_key = piece.scope_key;
+        self.comment_counts_failures |= piece.comment_counts_failures;
+    }
+
+    /// After the end of the root.
+    pub fn finish(self) {
+        self.builder.add_seconds(self.suite.seconds());
+        if self.comment_counts_failures && !self.builder.report.is_red() {
+            let message = "the closing comment counts a failure that no case shows: \
+                           look in the runner's log for a parent test that failed";
+            self.builder.problem(Problem::new(Code::UnexplainedFailures, message));
+        }
+    }
 }
 
 impl Handler for Reader<'_> {
@@ -111,9 +165,13 @@ impl Handler for Reader<'_> {
         let parent = self.open.last().copied();
         let in_fault = matches!(parent, Some(Open::Fault | Open::FaultPart));
         let in_failure = in_fault && self.faults.last().is_some_and(|f| f.element.is_failure());
-        let opened = match Element::of(tag)? {
+        let element = Element::of(tag)?;
+        if self.is_for_piece && !element.fits_in_piece(self.cases.is_empty()) {
+            return Err(Cause::Malformed("a piece holds more than cases".into()));
+        }
+        let opened = match element {
             Element::Case => self.open_case(tag, is_empty)?,
-            element @ (Element::Suite | Element::Suites) => Some(self.open_suite(tag, element)?),
+            Element::Suite | Element::Suites => Some(self.open_suite(tag, element)?),
             Element::Output(stream) => Some(self.open_output(stream, parent)),
             Element::Properties => Some(Open::Unread),
             Element::Property => Some(self.open_property(tag)),
@@ -129,13 +187,13 @@ impl Handler for Reader<'_> {
             {
                 parent
             }
-            element @ (Element::Failure | Element::Error) if !in_failure => {
+            Element::Failure | Element::Error if !in_failure => {
                 Some(self.open_fault(tag, element)?)
             }
             _ if in_fault => Some(Open::FaultPart),
             Element::Other => Some(Open::Other),
             _ if self.cases.is_empty() => Some(Open::Unread),
-            element => Some(self.open_fault(tag, element)?),
+            _ => Some(self.open_fault(tag, element)?),
         };
         if let Some(opened) = opened {
             self.open.push(opened);

@@ -15,6 +15,9 @@ use crate::model::{Case, Problem, Runner};
 use crate::runners::SuiteHeader;
 use crate::text::brief;
 
+/// A suite that declares fewer tests than this is read in a few milliseconds on one core.
+const LARGE: usize = 10_000;
+
 /// The default is what lies around the root.
 #[derive(Default)]
 pub struct Suite {
@@ -43,6 +46,8 @@ pub struct Suite {
     pub first_case: usize,
     /// Its last case so far is an attempt that never ended.
     pub unfinished: bool,
+    /// Its cases are read in pieces, on all cores.
+    pub is_read_in_pieces: bool,
 }
 
 impl Suite {
@@ -82,6 +87,7 @@ impl Suite {
             declared_faults: declared(failures).saturating_add(declared(errors)),
             declared_seconds: time.and_then(values::seconds),
             first_case,
+            is_read_in_pieces: values::count(tests).is_some_and(|tests| tests >= LARGE),
             ..Self::default()
         })
     }
@@ -124,6 +130,24 @@ impl Suite {
         self.disputed.append(&mut inner.disputed);
         if self.is_root {
             self.runner_by_property = self.runner_by_property.max(inner.runner_by_property);
+        }
+    }
+
+    /// All that its cases take from it, and nothing that was found inside.
+    pub fn for_piece(&self) -> Self {
+        let (path, project, file) = (self.path.clone(), self.project.clone(), self.file.clone());
+        Self { runner: self.runner, path, project, file, ..Self::default() }
+    }
+
+    /// Takes in what was found in a piece of it, which holds `cases`.
+    pub fn add_piece(&mut self, piece: &Self, cases: &[Case]) {
+        // One by one, since a sum's last digits depend on the order of its additions.
+        cases.iter().for_each(|case| self.add_seconds(case.seconds()));
+        self.faults += piece.faults;
+        self.red_cases += piece.red_cases;
+        self.unfinished = piece.unfinished;
+        if self.runner_by_property == Runner::Unknown {
+            self.runner_by_property = piece.runner_by_property;
         }
     }
 

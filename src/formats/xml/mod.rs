@@ -7,7 +7,7 @@ mod tag;
 mod walk;
 
 pub use entities::unescape;
-pub use scan::Scanner;
+pub use scan::{Place, Scanner};
 pub use tag::{Tag, is_name_byte, is_name_start};
 pub use walk::{Elements, walk};
 

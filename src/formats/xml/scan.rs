@@ -19,6 +19,7 @@ use super::tag::{Tag, is_name_start};
 use super::{Content, Handler};
 use crate::formats::error::{Cause, DEEPEST};
 use crate::formats::excerpt::Excerpt;
+use crate::formats::feed::Chunk;
 use crate::formats::source::Source;
 use crate::text::clip;
 
@@ -33,6 +34,28 @@ pub struct Scanner<'a> {
     depth: usize,
     /// Some text was not properly escaped.
     pub repaired: bool,
+}
+
+/// Where a scanner stands: all that another needs in order to read on from there.
+#[derive(Clone, Copy)]
+pub struct Place {
+    depth: usize,
+    declares_entities: bool,
+}
+
+impl Place {
+    /// Reads `text` as if it stood here, and says whether any of it had to be repaired. It must close
+    /// every element that it opens, and no other.
+    pub fn read(self, text: &[u8], handler: &mut impl Handler) -> Result<bool, Cause> {
+        let Self { depth, declares_entities } = self;
+        let mut next = |_| Ok(Chunk::whole(text));
+        let mut scanner =
+            Scanner { depth, declares_entities, ..Scanner::new(Source::new(&mut next)) };
+        while scanner.depth > depth || !scanner.source().peek(1)?.is_empty() {
+            scanner.step(handler)?;
+        }
+        Ok(scanner.repaired)
+    }
 }
 
 impl<'a> Scanner<'a> {
@@ -54,17 +77,31 @@ impl<'a> Scanner<'a> {
     /// Reads the element that starts here, to its end.
     pub fn root(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         self.markup(handler)?;
-        while self.depth > 0 {
-            match self.source().peek(2)? {
-                [b'<', b'/', ..] => self.markup(handler)?,
-                [b'<', next, ..] if is_name_start(*next) => self.start_tag(handler)?,
-                [b'<', b'!' | b'?', ..] => self.cdata_or_comment(handler)?,
-                [] | [b'<'] => return Err(CUT_IN_ELEMENT),
-                [b'<', ..] => self.stray_bracket(handler)?,
-                _ => self.text(handler)?,
-            }
+        while self.is_in_root() {
+            self.step(handler)?;
         }
         Ok(())
+    }
+
+    pub fn is_in_root(&self) -> bool {
+        self.depth > 0
+    }
+
+    /// Reads the next tag, text or comment inside the root.
+    #[inline]
+    pub fn step(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
+        match self.source().peek(2)? {
+            [b'<', b'/', ..] => self.markup(handler),
+            [b'<', next, ..] if is_name_start(*next) => self.start_tag(handler),
+            [b'<', b'!' | b'?', ..] => self.cdata_or_comment(handler),
+            [] | [b'<'] => Err(CUT_IN_ELEMENT),
+            [b'<', ..] => self.stray_bracket(handler),
+            _ => self.text(handler),
+        }
+    }
+
+    pub fn place(&self) -> Place {
+        Place { depth: self.depth, declares_entities: self.declares_entities }
     }
 
     /// Most tags close themselves, so no end tag needs to match them. One that lies whole in the

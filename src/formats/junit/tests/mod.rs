@@ -4,6 +4,7 @@ mod causes;
 mod damage;
 mod dialects;
 mod generated;
+mod pieces;
 mod structure;
 
 use crate::formats::CHUNK;

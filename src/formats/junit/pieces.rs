@@ -1,0 +1,66 @@
+//! A large suite's cases, read on all cores.
+//!
+//! The text at hand is cut before some of its `<testcase ` tags, and the pieces are read side by side. A
+//! cut is only a guess: it may fall inside a comment, or past the suite's end. So the pieces count only
+//! if each turns out to hold whole cases and nothing else. If not, the rest of the suite is read in
+//! order, as any other is.
+
+use memchr::{memchr_iter, memrchr_iter};
+
+use super::reader::{Piece, Reader};
+use crate::formats::xml::Scanner;
+use crate::parallel::Pool;
+
+const CASE: &[u8] = b"<testcase ";
+/// How many pieces are read at a time.
+const PIECES: usize = 8;
+
+/// Reads the cases that are at hand, if they start here.
+#[inline]
+pub fn read(scanner: &mut Scanner, reader: &mut Reader, pool: &Pool) {
+    if reader.suite.is_read_in_pieces
+        && scanner.source().read_ahead().starts_with(CASE)
+        && reader.is_between_cases()
+    {
+        reader.suite.is_read_in_pieces = try_to_read(scanner, reader, pool).is_some();
+    }
+}
+
+fn try_to_read(scanner: &mut Scanner, reader: &mut Reader, pool: &Pool) -> Option<()> {
+    let place = scanner.place();
+    let texts = cut(scanner.source().read_ahead());
+    let length = texts.iter().map(|text| text.len()).sum();
+    let pieces = pool.map(&texts, |text| Piece::read(text, place, &reader.suite));
+    for piece in pieces.into_iter().collect::<Option<Vec<_>>>()? {
+        scanner.repaired |= piece.repaired;
+        reader.append(piece);
+    }
+    scanner.source().advance(length);
+    Some(())
+}
+
+/// Pieces of about one length. The last case is left out, as it may not end in `text`.
+fn cut(text: &[u8]) -> Vec<&[u8]> {
+    let last_case = memrchr_iter(b'<', text).find(|at| text[*at..].starts_with(CASE));
+    let mut rest = &text[..last_case.unwrap_or(0)];
+    let (least, mut pieces) = (rest.len().div_ceil(PIECES), Vec::new());
+    while !rest.is_empty() {
+        let mut tags =
+            memchr_iter(b'<', rest.get(least..).unwrap_or_default()).map(|at| least + at);
+        let end = tags.find(|at| rest[*at..].starts_with(CASE)).unwrap_or(rest.len());
+        pieces.push(&rest[..end]);
+        rest = &rest[end..];
+    }
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_is_cut_before_cases_and_the_last_is_left_out() {
+        let case = "<testcase name='a'><skipped/></testcase>\n";
+        let text = case.repeat(17);
+        assert_eq!(super::cut(text.as_bytes()), [case.repeat(2).as_bytes(); 8]);
+        assert_eq!(super::cut(case.as_bytes()), [b""; 0]);
+    }
+}
