@@ -6,8 +6,10 @@ use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use memchr::memmem;
+use wide::u8x16;
 
 use crate::runners::{self, Quirks, clean};
+use crate::text::copy_until;
 
 const HEAD: usize = 12 << 10;
 const TAIL: usize = 4 << 10;
@@ -29,7 +31,7 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn new() -> Self {
-        let mut bytes = Vec::with_capacity(1024);
+        let mut bytes = Vec::with_capacity(4 << 10);
         // The first line starts as every other does, so that signs are found there too.
         bytes.push(b'\n');
         Self { bytes, dropped: 0, after_return: false, signs: Default::default() }
@@ -51,10 +53,15 @@ impl Excerpt {
         }
     }
 
-    /// The same, for text that is known to hold no carriage return.
-    #[inline]
-    pub fn push_without_returns(&mut self, text: &[u8]) {
-        if self.after_return { self.push_raw(text) } else { self.push(text) }
+    /// The same, up to the first byte that `stops` it, as any carriage return must. Returns how many
+    /// bytes that took.
+    #[inline(always)]
+    pub fn push_until(&mut self, text: &[u8], stops: impl Fn(u8x16) -> u8x16) -> usize {
+        let skipped = usize::from(self.after_return && text.starts_with(b"\n"));
+        let taken = skipped + copy_until(&text[skipped..], &mut self.bytes, stops);
+        self.after_return &= taken == 0;
+        self.stay_bounded();
+        taken
     }
 
     #[inline]
@@ -83,6 +90,11 @@ impl Excerpt {
     #[inline]
     fn push(&mut self, text: &[u8]) {
         self.bytes.extend_from_slice(text);
+        self.stay_bounded();
+    }
+
+    #[inline]
+    fn stay_bounded(&mut self) {
         if self.bytes.len() > HEAD + TAIL + SLACK {
             self.drop_middle();
         }

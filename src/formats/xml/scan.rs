@@ -21,7 +21,7 @@ use crate::formats::error::{Cause, DEEPEST};
 use crate::formats::excerpt::Excerpt;
 use crate::formats::feed::Chunk;
 use crate::formats::source::Source;
-use crate::text::clip;
+use crate::text::{clip, is_byte};
 
 const CUT_IN_ELEMENT: Cause = Cause::CutOff("inside an open element");
 
@@ -242,25 +242,25 @@ impl<'a> Scanner<'a> {
 /// Adds the text that starts `ahead` to `excerpt`, and returns how many bytes that took. It stops at
 /// a tag, and at a later reference that may be cut off by the end of `ahead`.
 fn keep_text(ahead: &[u8], excerpt: &mut Excerpt, well_formed: &mut bool) -> usize {
-    let text = &ahead[..memchr(b'<', ahead).unwrap_or(ahead.len())];
-    let has_returns = memchr(b'\r', text).is_some();
-    let push = |excerpt: &mut Excerpt, piece| match has_returns {
-        true => excerpt.push_raw(piece),
-        false => excerpt.push_without_returns(piece),
-    };
+    let needs_a_look = |bytes| is_byte(bytes, b'<') | is_byte(bytes, b'&') | is_byte(bytes, b'\r');
     let mut read = 0;
-    for at in memchr::memchr_iter(b'&', text) {
-        push(excerpt, &text[read..at]);
-        if at > 0 && ahead.len() - at < entities::LONGEST {
-            return at;
+    loop {
+        read += excerpt.push_until(&ahead[read..], needs_a_look);
+        match &ahead[read..] {
+            [] | [b'<', ..] => return read,
+            [b'\r', ..] => {
+                excerpt.push_raw(b"\r");
+                read += 1;
+            }
+            reference if read > 0 && reference.len() < entities::LONGEST => return read,
+            reference => {
+                let resolved = entities::resolve(reference);
+                excerpt.push_char(resolved.character);
+                *well_formed &= resolved.well_formed;
+                read += resolved.length;
+            }
         }
-        let resolved = entities::resolve(&ahead[at..]);
-        excerpt.push_char(resolved.character);
-        *well_formed &= resolved.well_formed;
-        read = at + resolved.length;
     }
-    push(excerpt, &text[read..]);
-    text.len()
 }
 
 /// The first `length` bytes. They are valid already, but safe code must check them again, which is
