@@ -1,6 +1,7 @@
 //! XML as a stream of tags and text, for any format that is written in it.
 
 mod entities;
+mod nesting;
 mod scan;
 mod survey;
 mod tag;

@@ -1,27 +1,28 @@
 //! The inside of one root element, as tags and text.
 //!
-//! quick-xml parses and matches the tags. The text between tags is taken straight from the
-//! buffer, because quick-xml would hold each run of it in memory, and captured output is most of
-//! a large report.
+//! quick-xml parses the tags that are unusual, or that span two chunks. The text between tags is taken
+//! straight from the buffer, because quick-xml would hold each run of it in memory, and captured output
+//! is most of a large report.
 
 use std::io;
 
 use memchr::{memchr, memchr2};
 use quick_xml::Reader;
-use quick_xml::errors::{Error as XmlError, IllFormedError, SyntaxError};
+use quick_xml::errors::{Error as XmlError, SyntaxError};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::parser::{ElementParser, Parser};
 use simdutf8::basic::from_utf8;
 
 use super::entities;
+use super::nesting::Nesting;
 use super::survey::Survey;
 use super::tag::{Tag, is_name_start};
 use super::{Content, Handler};
-use crate::formats::error::{Cause, DEEPEST};
+use crate::formats::error::Cause;
 use crate::formats::excerpt::Excerpt;
 use crate::formats::feed::Chunk;
 use crate::formats::source::Source;
-use crate::text::{clip, is_byte};
+use crate::text::is_byte;
 
 const CUT_IN_ELEMENT: Cause = Cause::CutOff("inside an open element");
 
@@ -30,8 +31,7 @@ pub struct Scanner<'a> {
     tag: Vec<u8>,
     survey: Survey,
     declares_entities: bool,
-    /// How many elements are open.
-    depth: usize,
+    nesting: Nesting,
     /// Some text was not properly escaped.
     pub repaired: bool,
 }
@@ -49,9 +49,12 @@ impl Place {
     pub fn read(self, text: &[u8], handler: &mut impl Handler) -> Result<bool, Cause> {
         let Self { depth, declares_entities } = self;
         let mut next = |_| Ok(Chunk::whole(text));
-        let mut scanner =
-            Scanner { depth, declares_entities, ..Scanner::new(Source::new(&mut next)) };
-        while scanner.depth > depth || !scanner.source().peek(1)?.is_empty() {
+        let mut scanner = Scanner {
+            nesting: Nesting::below(depth),
+            declares_entities,
+            ..Scanner::new(Source::new(&mut next))
+        };
+        while scanner.nesting.depth() > depth || !scanner.source().peek(1)?.is_empty() {
             scanner.step(handler)?;
         }
         Ok(scanner.repaired)
@@ -60,12 +63,16 @@ impl Place {
 
 impl<'a> Scanner<'a> {
     pub fn new(source: Source<'a>) -> Self {
+        let mut reader = Reader::from_reader(source);
+        // It sees only some of the tags, and so cannot match them.
+        reader.config_mut().check_end_names = false;
+        reader.config_mut().allow_unmatched_ends = true;
         Self {
-            reader: Reader::from_reader(source),
+            reader,
             tag: Vec::new(),
             survey: Survey::default(),
             declares_entities: false,
-            depth: 0,
+            nesting: Nesting::default(),
             repaired: false,
         }
     }
@@ -84,14 +91,14 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn is_in_root(&self) -> bool {
-        self.depth > 0
+        self.nesting.depth() > 0
     }
 
     /// Reads the next tag, text or comment inside the root.
     #[inline]
     pub fn step(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         match self.source().peek(2)? {
-            [b'<', b'/', ..] => self.markup(handler),
+            [b'<', b'/', ..] => self.end_tag(handler),
             [b'<', next, ..] if is_name_start(*next) => self.start_tag(handler),
             [b'<', b'!' | b'?', ..] => self.cdata_or_comment(handler),
             [] | [b'<'] => Err(CUT_IN_ELEMENT),
@@ -101,31 +108,45 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn place(&self) -> Place {
-        Place { depth: self.depth, declares_entities: self.declares_entities }
+        Place { depth: self.nesting.depth(), declares_entities: self.declares_entities }
     }
 
-    /// Most tags close themselves, so no end tag needs to match them. One that lies whole in the
-    /// buffer is parsed there, and not copied.
+    /// A tag that lies whole in the buffer is parsed there, and not copied.
     #[inline]
     fn start_tag(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         let source = self.reader.get_mut();
         let ahead = source.peek(1)?;
         let surveyed_end = self.survey.of_tag(&ahead[1..]).map(|end| end + 1);
-        let whole = surveyed_end.or_else(|| end_of_tag(ahead)).map(|end| &ahead[..=end]);
-        let Some([b'<', inside @ .., b'/', b'>']) = whole else { return self.markup(handler) };
+        let Some(end) = surveyed_end.or_else(|| end_of_tag(ahead)) else {
+            return self.markup(handler);
+        };
+        let is_empty = ahead[end - 1] == b'/';
+        let inside = &ahead[1..end - usize::from(is_empty)];
         let survey = surveyed_end.map(|_| &self.survey);
-        let opened =
-            if handler.ignores(inside) && (survey.is_some() || memchr(b'<', inside).is_none()) {
-                Ok(false)
-            } else {
-                let text = as_text(&ahead[1..], inside.len())?;
-                let name = inside.iter().position(|b| matches!(b, b' ' | b'\t' | b'\r' | b'\n'));
-                let start = BytesStart::from_content(text, name.unwrap_or(text.len()));
-                open(handler, Tag::new(start, survey), true, self.depth)
-            };
-        let length = inside.len() + "</>".len();
-        source.advance(length);
+        let is_ignored = is_empty && handler.ignores(inside);
+        let opened = if is_ignored && (survey.is_some() || memchr(b'<', inside).is_none()) {
+            Ok(false)
+        } else {
+            let text = as_text(&ahead[1..], inside.len())?;
+            let name = inside.iter().position(|b| matches!(b, b' ' | b'\t' | b'\r' | b'\n'));
+            let start = BytesStart::from_content(text, name.unwrap_or(text.len()));
+            open(handler, Tag::new(start, survey), is_empty, &mut self.nesting)
+        };
+        source.advance(end + 1);
         self.repaired |= opened?;
+        Ok(())
+    }
+
+    #[inline]
+    fn end_tag(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
+        let (source, name) = (self.reader.get_mut(), self.nesting.innermost());
+        let inside = &source.peek(2)?[2..];
+        let is_whole =
+            |name: &&str| matches!(inside.strip_prefix(name.as_bytes()), Some([b'>', ..]));
+        let Some(name) = name.filter(is_whole) else { return self.markup(handler) };
+        source.advance(name.len() + "</>".len());
+        self.nesting.close_innermost();
+        handler.close();
         Ok(())
     }
 
@@ -139,15 +160,14 @@ impl<'a> Scanner<'a> {
         }
         match event.map_err(explain)? {
             Event::Start(start) => {
-                self.repaired |= open(handler, Tag::new(start, None), false, self.depth)?;
-                self.depth += 1;
+                self.repaired |= open(handler, Tag::new(start, None), false, &mut self.nesting)?
             }
             Event::Empty(start) => {
-                self.repaired |= open(handler, Tag::new(start, None), true, self.depth)?
+                self.repaired |= open(handler, Tag::new(start, None), true, &mut self.nesting)?
             }
-            Event::End(_) => {
+            Event::End(end) => {
+                self.nesting.close(end.name().into_inner())?;
                 handler.close();
-                self.depth = self.depth.saturating_sub(1);
             }
             Event::DocType(text) => self.declares_entities |= text.contains("<!ENTITY"),
             _ => return Err(CUT_IN_ELEMENT),
@@ -290,10 +310,13 @@ fn end_of_tag(text: &[u8]) -> Option<usize> {
 
 /// Hands a tag over, and says whether anything in it had to be repaired.
 #[inline]
-fn open(handler: &mut impl Handler, tag: Tag, is_empty: bool, depth: usize) -> Result<bool, Cause> {
-    if depth >= DEEPEST {
-        return Err(Cause::TooDeep);
-    }
+fn open(
+    handler: &mut impl Handler,
+    tag: Tag,
+    is_empty: bool,
+    nesting: &mut Nesting,
+) -> Result<bool, Cause> {
+    nesting.open(tag.name(), is_empty)?;
     handler.open(&tag, is_empty)?;
     tag.finish()
 }
@@ -304,10 +327,6 @@ fn explain(error: XmlError) -> Cause {
         XmlError::Io(error) => Cause::of_io(&error),
         XmlError::Syntax(SyntaxError::UnclosedDoctype) => Cause::CutOff("inside the document type"),
         XmlError::Syntax(_) => Cause::CutOff("inside a tag"),
-        XmlError::IllFormed(IllFormedError::MismatchedEndTag { expected, found }) => {
-            let (expected, found) = (clip(&expected, 40), clip(&found, 40));
-            Cause::Malformed(format!("mismatched tags: <{expected}> is closed by </{found}>"))
-        }
         _ => Cause::Malformed("the XML is not well-formed".into()),
     }
 }
