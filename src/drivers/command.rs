@@ -2,6 +2,7 @@
 
 use super::ALL;
 use super::arguments::Arguments;
+use super::attempt_context::{AttemptContext, Machine};
 use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
 use super::go::{data_race, says_data_race};
@@ -11,7 +12,6 @@ use super::programs::{
     find_runner, follower, keeps_arguments, later_steps, rest_of_script, without_wrappers,
 };
 use super::script::Script;
-use super::setting::{Machine, Setting};
 use super::wrappers::bare_name;
 use crate::model::{Attempt, Case, Code, Fault, Ids, Outcome, Problem, Report, Run};
 use crate::runners::was_skipped_for_a_failure;
@@ -141,26 +141,26 @@ impl Command {
     }
 
     /// The whole command, with what it takes to get its results.
-    pub fn launch(&self, setting: Setting) -> Result<Launch, Obstacle> {
+    pub fn launch(&self, context: AttemptContext) -> Result<Launch, Obstacle> {
         let (arguments, is_hidden) = (self.arguments.clone(), self.is_hidden);
         let mut launch = Launch { arguments, is_hidden, ..Launch::default() };
-        self.driver.prepare(&mut launch, setting)?;
+        self.driver.prepare(&mut launch, context)?;
         Ok(launch)
     }
 
     /// The command narrowed to the red cases of `run`. `last` is the attempt before this one.
     pub fn launch_failures(
         &self,
-        setting: Setting,
-        last: Setting,
+        context: AttemptContext,
+        last: AttemptContext,
         run: &Run,
         ids: &Ids,
     ) -> Result<Launch, Obstacle> {
         if self.is_hidden || !self.takes_arguments {
             return Err(format!("{} is behind {}", self.runner(), bare_name(&self.start[0])));
         }
-        let mut launch = self.launch(setting)?;
-        self.driver.narrow(&mut launch, setting, Failed { run, ids, notes: &Notes::read(last) })?;
+        let mut launch = self.launch(context)?;
+        self.driver.narrow(&mut launch, context, Failed { run, ids, notes: &Notes::read(last) })?;
         Ok(launch)
     }
 
@@ -207,12 +207,12 @@ impl Command {
     }
 
     /// Files to add to the attempt's folder before its reports are read.
-    pub fn translate(&self, setting: Setting) -> Vec<(&'static str, String)> {
-        self.driver.translate(setting)
+    pub fn translate(&self, context: AttemptContext) -> Vec<(&'static str, String)> {
+        self.driver.translate(context)
     }
 
     pub fn review(&self, ended: Ended) -> Findings {
-        let mut findings = Notes::read(ended.setting).findings();
+        let mut findings = Notes::read(ended.context).findings();
         self.driver.review(ended, &mut findings);
         if !ended.has_failure() {
             // With no failure to stop at, the runner was cut short by something else.
@@ -235,7 +235,7 @@ pub fn review_without_driver(words: &[String], ended: Ended) -> Findings {
     let shows_race =
         |fault: &Fault| says_data_race(&fault.details) || says_data_race(&fault.message);
     let has_race = ended.failures().any(|(_, case)| case.faults().any(shows_race));
-    let later_steps = later_steps(words, ended.setting.machine).filter(|_| ended.exit_code != 0);
+    let later_steps = later_steps(words, ended.context.machine).filter(|_| ended.exit_code != 0);
     Findings {
         problems: Vec::from_iter(has_race.then(data_race)),
         left_out: skipped_followers(ended).or(later_steps),

@@ -5,10 +5,10 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::arguments::Takes;
+use super::attempt_context::AttemptContext;
 use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
 use super::launch::{Launch, Listen};
-use super::setting::Setting;
 use crate::model::{Case, Code, Fault, Problem};
 use crate::runners::was_skipped_for_a_failure;
 use crate::text::brief;
@@ -46,24 +46,24 @@ impl Driver for Ctest {
         8
     }
 
-    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
         let arguments = &mut launch.arguments;
         let build = Path::new(arguments.value(&["--test-dir"]).unwrap_or(""));
         let theirs = arguments.value(&["--output-junit"]).map(|theirs| build.join(theirs));
-        launch.copy = theirs.map(|theirs| (setting.folder.join(REPORT), theirs));
+        launch.copy = theirs.map(|theirs| (context.folder.join(REPORT), theirs));
         arguments.remove(&["--output-junit"], Takes::Value)?;
-        if setting.to_the_end {
+        if context.to_the_end {
             arguments.discard(&["--stop-on-failure"], Takes::Nothing);
         }
         arguments.add("--output-junit");
-        arguments.add(setting.path(REPORT));
-        launch.reports.push(setting.folder.join(REPORT));
+        arguments.add(context.path(REPORT));
+        launch.reports.push(context.folder.join(REPORT));
         // A command that fails after the tests shows only there.
         launch.listen = Listen::Errors;
         Ok(())
     }
 
-    fn narrow(&self, launch: &mut Launch, _: Setting, _: Failed) -> Result<(), Obstacle> {
+    fn narrow(&self, launch: &mut Launch, _: AttemptContext, _: Failed) -> Result<(), Obstacle> {
         launch.arguments.add("--rerun-failed");
         Ok(())
     }
@@ -79,7 +79,7 @@ impl Driver for Ctest {
         if !ended.has_failure() {
             return;
         }
-        let (arguments, machine) = (&ended.launch.arguments, ended.setting.machine);
+        let (arguments, machine) = (&ended.launch.arguments, ended.context.machine);
         let presets =
             ["CMakePresets.json", "CMakeUserPresets.json"].map(|file| machine.read(file.as_ref()));
         let includes_more = |text: &str| {

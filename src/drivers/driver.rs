@@ -1,15 +1,15 @@
 //! What a driver does, and what it is given to do it with.
 
+use super::attempt_context::{AttemptContext, CONSOLE};
 use super::findings::Findings;
 use super::launch::Launch;
 use super::notes::Notes;
-use super::setting::{CONSOLE, Setting};
 use crate::model::{Case, Ids, Report, Run};
 
 /// An attempt that has ended.
 #[derive(Clone, Copy)]
 pub struct Ended<'a> {
-    pub setting: Setting<'a>,
+    pub context: AttemptContext<'a>,
     pub launch: &'a Launch,
     pub exit_code: i64,
     pub run: &'a Run,
@@ -27,7 +27,7 @@ impl<'a> Ended<'a> {
 
     /// Hands over each line of the stream that was listened to.
     pub fn read_console(&self, take: &mut dyn FnMut(&str)) {
-        self.setting.machine.read_lines(&self.setting.folder.join(CONSOLE), take);
+        self.context.machine.read_lines(&self.context.folder.join(CONSOLE), take);
     }
 }
 
@@ -73,12 +73,16 @@ pub trait Driver: Sync {
         &[]
     }
 
-    /// Makes the runner write its results, and go on to the end if the setting says so.
-    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle>;
+    /// Makes the runner write its results, and go on to the end if the context says so.
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>;
 
     /// Narrows a prepared launch to the failures.
-    fn narrow(&self, launch: &mut Launch, setting: Setting, failed: Failed)
-    -> Result<(), Obstacle>;
+    fn narrow(
+        &self,
+        launch: &mut Launch,
+        context: AttemptContext,
+        failed: Failed,
+    ) -> Result<(), Obstacle>;
 
     /// Whether a `failure` that is listed as a test is one of the group that `test` is in. Such an
     /// entry is never listed as passed.
@@ -87,7 +91,7 @@ pub trait Driver: Sync {
     }
 
     /// For a runner without a hook: the files that a hook would have written, by name.
-    fn translate(&self, _setting: Setting) -> Vec<(&'static str, String)> {
+    fn translate(&self, _setting: AttemptContext) -> Vec<(&'static str, String)> {
         Vec::new()
     }
 

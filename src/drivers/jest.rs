@@ -6,11 +6,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::arguments::{Takes, script_literal};
+use super::attempt_context::{AttemptContext, RESULTS};
 use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
 use super::launch::{Launch, Listen};
 use super::notes::Notes;
-use super::setting::{RESULTS, Setting};
 use crate::model::{Code, Problem};
 use crate::runners::clean;
 use crate::text::{brief, tidy_path};
@@ -72,17 +72,17 @@ impl Driver for Jest {
         &["--watch", "--watchAll", "--watch-all"]
     }
 
-    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
         let theirs = launch.arguments.value(&OUTPUT_FLAGS);
-        launch.copy = theirs.map(|theirs| (setting.folder.join(OUTPUT), theirs.into()));
+        launch.copy = theirs.map(|theirs| (context.folder.join(OUTPUT), theirs.into()));
         launch.arguments.remove(&OUTPUT_FLAGS, Takes::Value)?;
         // A jest that bails out writes no results at all.
         launch.arguments.discard(&["--bail", "-b"], Takes::OptionalValue);
         for flag in ["--bail=0", "--watch=false", "--watchAll=false", "--json"] {
             launch.arguments.add(flag);
         }
-        launch.arguments.add(format!("--outputFile={}", setting.path(OUTPUT)));
-        launch.reports.push(setting.folder.join(RESULTS));
+        launch.arguments.add(format!("--outputFile={}", context.path(OUTPUT)));
+        launch.reports.push(context.folder.join(RESULTS));
         // A missed coverage threshold shows only there.
         launch.listen = Listen::Errors;
         Ok(())
@@ -91,12 +91,12 @@ impl Driver for Jest {
     fn narrow(
         &self,
         launch: &mut Launch,
-        setting: Setting,
+        context: AttemptContext,
         failed: Failed,
     ) -> Result<(), Obstacle> {
         launch.select(failed.notes);
         launch.files.push((FILTER, include_str!("hooks/jest-filter.cjs").to_owned()));
-        launch.variables.push(("JEST_JUNIT_OUTPUT_FILE", setting.path("jest-junit.xml")));
+        launch.variables.push(("JEST_JUNIT_OUTPUT_FILE", context.path("jest-junit.xml")));
         let arguments = &mut launch.arguments;
         arguments.remove(&["--shard", "--filter"], Takes::Value)?;
         arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value)?;
@@ -109,7 +109,7 @@ impl Driver for Jest {
             arguments.add("--reporters=default");
         }
         arguments.add("--coverage=false");
-        arguments.add(format!("--filter={}", setting.path(FILTER)));
+        arguments.add(format!("--filter={}", context.path(FILTER)));
         let titles: Vec<_> = failed
             .notes
             .failed
@@ -121,9 +121,9 @@ impl Driver for Jest {
         Ok(())
     }
 
-    fn translate(&self, setting: Setting) -> Vec<(&'static str, String)> {
+    fn translate(&self, context: AttemptContext) -> Vec<(&'static str, String)> {
         let mut text = String::new();
-        setting.machine.read_lines(&setting.folder.join(OUTPUT), &mut |line| text.push_str(line));
+        context.machine.read_lines(&context.folder.join(OUTPUT), &mut |line| text.push_str(line));
         let Ok(output) = serde_json::from_str::<Output>(&without_lone_surrogates(&text)) else {
             return Vec::new();
         };
@@ -131,7 +131,7 @@ impl Driver for Jest {
             (Vec::new(), Notes { ended: !output.was_interrupted, ..Notes::default() });
         for file in &output.test_results {
             let path = Path::new(&file.name);
-            let path = path.strip_prefix(setting.machine.working_directory()).unwrap_or(path);
+            let path = path.strip_prefix(context.machine.working_directory()).unwrap_or(path);
             let path = tidy_path(&path.to_string_lossy());
             tests.extend(file.assertion_results.iter().map(|test| test.as_ctrf(&path)));
             let failed: Vec<_> =

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::arguments::Arguments;
+use super::attempt_context::{AttemptContext, CONSOLE, RESULTS};
 use super::notes::Notes;
-use super::setting::{CONSOLE, RESULTS, Setting};
 
 /// Turns each line that a runner prints into what the user sees.
 pub trait Reprint: Send {
@@ -44,17 +44,23 @@ pub struct Launch {
 
 impl Launch {
     /// For a runner whose hook writes the results. `name` is the hook's file.
-    pub fn add_hook(&mut self, name: &'static str, code: &str, setting: Setting) {
+    pub fn add_hook(&mut self, name: &'static str, code: &str, context: AttemptContext) {
         self.files.push((name, code.to_owned()));
-        let settings = serde_json::json!({"to_the_end": setting.to_the_end});
+        let settings = serde_json::json!({"to_the_end": context.to_the_end});
         self.files.push(("settings.json", settings.to_string()));
-        self.reports.push(setting.folder.join(RESULTS));
+        self.reports.push(context.folder.join(RESULTS));
     }
 
     /// Adds an item to a variable that is a list.
-    pub fn add_to(&mut self, name: &'static str, separator: char, item: &str, setting: Setting) {
+    pub fn add_to(
+        &mut self,
+        name: &'static str,
+        separator: char,
+        item: &str,
+        context: AttemptContext,
+    ) {
         let addition = format!("{separator}{item}");
-        let theirs = setting.machine.variable(name);
+        let theirs = context.machine.variable(name);
         self.variables.push((name, theirs.map_or(item.to_owned(), |theirs| theirs + &addition)));
         self.additions.push((name, addition));
     }
@@ -64,7 +70,7 @@ impl Launch {
         self.files.push(("selection.json", serde_json::json!(notes.failed).to_string()));
     }
 
-    pub fn console(&self, setting: Setting) -> Option<PathBuf> {
-        (self.listen != Listen::Nothing).then(|| setting.folder.join(CONSOLE))
+    pub fn console(&self, context: AttemptContext) -> Option<PathBuf> {
+        (self.listen != Listen::Nothing).then(|| context.folder.join(CONSOLE))
     }
 }

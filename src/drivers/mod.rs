@@ -4,6 +4,7 @@
 //! files. `docs/run.md` says what each one does.
 
 mod arguments;
+mod attempt_context;
 mod command;
 mod driver;
 mod findings;
@@ -11,7 +12,6 @@ mod launch;
 mod notes;
 mod programs;
 mod script;
-mod setting;
 mod wrappers;
 
 mod ctest;
@@ -27,12 +27,12 @@ mod vitest;
 #[cfg(test)]
 mod tests;
 
+pub use attempt_context::{AttemptContext, Machine, RESULTS};
 pub use command::{Command, Refusal, review_without_driver};
 pub use driver::Ended;
 pub use findings::Findings;
 pub use launch::{Launch, Listen, Reprint};
 pub use programs::needs_input;
-pub use setting::{Machine, RESULTS, Setting};
 
 use self::driver::Driver;
 

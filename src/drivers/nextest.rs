@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use toml::Table;
 
 use super::arguments::{Arguments, Takes, literal};
+use super::attempt_context::AttemptContext;
 use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
 use super::launch::Launch;
-use super::setting::Setting;
 
 const CONFIG: &str = "nextest.toml";
 const REPORT: &str = "nextest.xml";
@@ -36,17 +36,17 @@ impl Driver for Nextest {
         100
     }
 
-    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
         // A JSON string is a TOML string too.
-        let path = serde_json::json!(setting.path(REPORT));
+        let path = serde_json::json!(context.path(REPORT));
         launch.files.push((CONFIG, format!("[profile.default.junit]\npath = {path}\n")));
-        launch.arguments.add(format!("--tool-config-file=mcp-qa:{}", setting.path(CONFIG)));
-        launch.reports.push(setting.folder.join(REPORT));
+        launch.arguments.add(format!("--tool-config-file=mcp-qa:{}", context.path(CONFIG)));
+        launch.reports.push(context.folder.join(REPORT));
         // A path in the user's own config wins over ours.
         launch
             .reports
-            .extend(Profile::find(&launch.arguments, setting).and_then(|profile| profile.report()));
-        if setting.to_the_end {
+            .extend(Profile::find(&launch.arguments, context).and_then(|profile| profile.report()));
+        if context.to_the_end {
             launch
                 .arguments
                 .remove(&["--fail-fast", "--ff", "--no-fail-fast", "--nff"], Takes::Nothing)?;
@@ -56,7 +56,12 @@ impl Driver for Nextest {
         Ok(())
     }
 
-    fn narrow(&self, launch: &mut Launch, _: Setting, failed: Failed) -> Result<(), Obstacle> {
+    fn narrow(
+        &self,
+        launch: &mut Launch,
+        _: AttemptContext,
+        failed: Failed,
+    ) -> Result<(), Obstacle> {
         launch
             .arguments
             .remove(&["-E", "--filterset", "--filter-expr", "--partition"], Takes::Value)?;
@@ -75,16 +80,16 @@ impl Driver for Nextest {
         if !ended.has_failure() {
             return;
         }
-        let profile = Profile::find(&ended.launch.arguments, ended.setting);
+        let profile = Profile::find(&ended.launch.arguments, ended.context);
         findings.own_files.extend(profile.as_ref().and_then(Profile::report));
-        let setting = |key| profile.as_ref().and_then(|profile| profile.setting(&[key]));
+        let context = |key| profile.as_ref().and_then(|profile| profile.context(&[key]));
         let goes_on = ended.launch.arguments.has(&["--no-fail-fast", "--nff"])
-            || setting("fail-fast").and_then(toml::Value::as_bool) == Some(false)
+            || context("fail-fast").and_then(toml::Value::as_bool) == Some(false)
                 && !ended.launch.arguments.has(&["--fail-fast", "--ff", "--max-fail"]);
         // Its report has no trace of the tests that it never reached.
         if !goes_on {
             findings.left_out = Some("nextest stops at a failure".into());
-        } else if setting("global-timeout").is_some() {
+        } else if context("global-timeout").is_some() {
             findings.left_out = Some("nextest's global-timeout may have stopped it".into());
         }
     }
@@ -98,8 +103,8 @@ struct Profile {
 }
 
 impl Profile {
-    fn find(arguments: &Arguments, setting: Setting) -> Option<Self> {
-        let machine = setting.machine;
+    fn find(arguments: &Arguments, context: AttemptContext) -> Option<Self> {
+        let machine = context.machine;
         let manifest =
             arguments.value(&["--manifest-path"]).and_then(|path| Path::new(path).parent());
         let start = arguments.value(&["--workspace-remap"]).map(Path::new).or(manifest);
@@ -127,7 +132,7 @@ impl Profile {
     }
 
     /// Its own value, or else that of a profile that it inherits from.
-    fn setting(&self, keys: &[&str]) -> Option<&toml::Value> {
+    fn context(&self, keys: &[&str]) -> Option<&toml::Value> {
         let profiles = self.config.get("profile")?.as_table()?;
         let parent = |name: &&str| profiles.get(*name)?.get("inherits")?.as_str();
         // Profiles that inherit in a circle must not hang us.
@@ -140,6 +145,6 @@ impl Profile {
     fn report(&self) -> Option<PathBuf> {
         let store = self.config.get("store").and_then(|store| store.get("dir")?.as_str());
         let folder = self.workspace.join(store.unwrap_or("target/nextest")).join(&self.name);
-        Some(folder.join(self.setting(&["junit", "path"])?.as_str()?))
+        Some(folder.join(self.context(&["junit", "path"])?.as_str()?))
     }
 }

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::attempt_context::{AttemptContext, RESULTS};
 use super::findings::Findings;
-use super::setting::{RESULTS, Setting};
 use crate::model::{Code, Problem};
 use crate::text::{brief, count};
 
@@ -30,10 +30,10 @@ pub struct Notes {
 
 impl Notes {
     /// All the notes of an attempt, as one.
-    pub fn read(setting: Setting) -> Self {
-        let files = setting.machine.list(&setting.folder.join(RESULTS));
+    pub fn read(context: AttemptContext) -> Self {
+        let files = context.machine.list(&context.folder.join(RESULTS));
         let files = files.iter().filter(|file| file.extension().is_some_and(|end| end == "notes"));
-        let parse = |file: &PathBuf| serde_json::from_str(&setting.machine.read(file)?).ok();
+        let parse = |file: &PathBuf| serde_json::from_str(&context.machine.read(file)?).ok();
         let mut all = Self { ended: true, ..Self::default() };
         for notes in files.map(parse) {
             let notes: Self = notes.unwrap_or_default();

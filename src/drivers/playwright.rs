@@ -1,9 +1,9 @@
 //! Playwright, through a reporter that a variable adds to the user's own.
 
 use super::arguments::Takes;
+use super::attempt_context::AttemptContext;
 use super::driver::{Driver, Failed, Obstacle};
 use super::launch::Launch;
-use super::setting::Setting;
 
 const HOOK: &str = "playwright.cjs";
 /// Playwright looks for its list of failures in its output folder, unless a variable names it.
@@ -29,12 +29,12 @@ impl Driver for Playwright {
         &["--ui", "--ui-host", "--ui-port", "--debug"]
     }
 
-    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
-        launch.add_hook(HOOK, include_str!("hooks/playwright.cjs"), setting);
-        launch.variables.push(("PW_TEST_REPORTER", setting.path(HOOK)));
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+        launch.add_hook(HOOK, include_str!("hooks/playwright.cjs"), context);
+        launch.variables.push(("PW_TEST_REPORTER", context.path(HOOK)));
         // After a failure it would serve its HTML report until it is stopped.
         launch.variables.push(("PLAYWRIGHT_HTML_OPEN", "never".into()));
-        if setting.to_the_end {
+        if context.to_the_end {
             launch.arguments.discard(&["-x"], Takes::Nothing);
             launch.arguments.add("--max-failures=0");
         }
@@ -44,7 +44,7 @@ impl Driver for Playwright {
     fn narrow(
         &self,
         launch: &mut Launch,
-        setting: Setting,
+        context: AttemptContext,
         failed: Failed,
     ) -> Result<(), Obstacle> {
         launch.arguments.remove(&["--shard"], Takes::Value)?;
@@ -52,10 +52,10 @@ impl Driver for Playwright {
         launch.arguments.remove(&["--add-reporter"], Takes::Value)?;
         let last_run = serde_json::json!({"status": "failed", "failedTests": failed.notes.failed});
         launch.files.push((LAST_RUN, last_run.to_string()));
-        launch.variables.push(("PLAYWRIGHT_LAST_RUN_OUTPUT_FILE", setting.path(LAST_RUN)));
+        launch.variables.push(("PLAYWRIGHT_LAST_RUN_OUTPUT_FILE", context.path(LAST_RUN)));
         launch.arguments.add("--last-failed");
         // The user's reports, traces and screenshots stay those of the first attempt.
-        launch.arguments.add(format!("--output={}", setting.path(OUTPUT)));
+        launch.arguments.add(format!("--output={}", context.path(OUTPUT)));
         launch.arguments.add("--reporter=list");
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! What the words of a command show: the runner that it starts, and what else it does.
 
 use super::ALL;
+use super::attempt_context::Machine;
 use super::driver::Driver;
 use super::script::Script;
-use super::setting::Machine;
 use super::wrappers::{bare_name, wrapper_length};
 
 /// Programs that run steps until one fails, and hand no argument on to any.

@@ -1,8 +1,8 @@
 //! pytest, through a plugin that variables load.
 
+use super::attempt_context::AttemptContext;
 use super::driver::{Driver, Failed, Obstacle};
 use super::launch::Launch;
-use super::setting::Setting;
 
 const PLUGIN: &str = "mcp_qa_pytest";
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
@@ -26,14 +26,19 @@ impl Driver for Pytest {
         &["--looponfail", "-f"]
     }
 
-    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
-        launch.add_hook("mcp_qa_pytest.py", include_str!("hooks/mcp_qa_pytest.py"), setting);
-        launch.add_to("PYTHONPATH", PATH_SEPARATOR, &setting.folder.to_string_lossy(), setting);
-        launch.add_to("PYTEST_PLUGINS", ',', PLUGIN, setting);
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+        launch.add_hook("mcp_qa_pytest.py", include_str!("hooks/mcp_qa_pytest.py"), context);
+        launch.add_to("PYTHONPATH", PATH_SEPARATOR, &context.folder.to_string_lossy(), context);
+        launch.add_to("PYTEST_PLUGINS", ',', PLUGIN, context);
         Ok(())
     }
 
-    fn narrow(&self, launch: &mut Launch, _: Setting, failed: Failed) -> Result<(), Obstacle> {
+    fn narrow(
+        &self,
+        launch: &mut Launch,
+        _: AttemptContext,
+        failed: Failed,
+    ) -> Result<(), Obstacle> {
         launch.select(failed.notes);
         Ok(())
     }

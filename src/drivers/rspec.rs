@@ -1,8 +1,8 @@
 //! RSpec, through a file that `SPEC_OPTS` requires.
 
+use super::attempt_context::AttemptContext;
 use super::driver::{Driver, Failed, Obstacle};
 use super::launch::Launch;
-use super::setting::Setting;
 
 const HOOK: &str = "mcp_qa_rspec.rb";
 
@@ -21,17 +21,22 @@ impl Driver for Rspec {
         true
     }
 
-    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
-        launch.add_hook(HOOK, include_str!("hooks/mcp_qa_rspec.rb"), setting);
-        let hook = setting.path(HOOK);
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+        launch.add_hook(HOOK, include_str!("hooks/mcp_qa_rspec.rb"), context);
+        let hook = context.path(HOOK);
         // RSpec splits the variable as a shell would, and it wins over the command's own options.
         let hook = shlex::try_quote(&hook).map_err(|error| error.to_string())?;
-        let to_the_end = if setting.to_the_end { " --no-fail-fast" } else { "" };
-        launch.add_to("SPEC_OPTS", ' ', &format!("--require {hook}{to_the_end}"), setting);
+        let to_the_end = if context.to_the_end { " --no-fail-fast" } else { "" };
+        launch.add_to("SPEC_OPTS", ' ', &format!("--require {hook}{to_the_end}"), context);
         Ok(())
     }
 
-    fn narrow(&self, launch: &mut Launch, _: Setting, failed: Failed) -> Result<(), Obstacle> {
+    fn narrow(
+        &self,
+        launch: &mut Launch,
+        _: AttemptContext,
+        failed: Failed,
+    ) -> Result<(), Obstacle> {
         launch.select(failed.notes);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::setting::Machine;
+use super::attempt_context::Machine;
 use super::wrappers::{bare_name, is_for_other_packages};
 
 /// How many scripts deep a runner is looked for.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::programs::later_steps;
-use super::{Command, Machine, Refusal, Setting};
+use super::{AttemptContext, Command, Machine, Refusal};
 use crate::model::{Case, Ids, Outcome, Report, Run, Scope};
 
 /// Files, by their absolute paths. The working directory is `/shop`.
@@ -25,13 +25,18 @@ impl Files {
         Command::new(&words(line), runner, self)
     }
 
-    fn setting<'a>(&'a self, folder: &'a str) -> Setting<'a> {
-        Setting { machine: self, folder: Path::new(folder), to_the_end: true, is_hunt: false }
+    fn context<'a>(&'a self, folder: &'a str) -> AttemptContext<'a> {
+        AttemptContext {
+            machine: self,
+            folder: Path::new(folder),
+            to_the_end: true,
+            is_hunt: false,
+        }
     }
 
     fn first_attempt(&self, line: &str) -> String {
         let command = self.command(line, None).unwrap();
-        shown(&command.words(&command.launch(self.setting("/1")).unwrap()))
+        shown(&command.words(&command.launch(self.context("/1")).unwrap()))
     }
 
     /// `tests` are `CLASS::NAME`, and a `!` ahead of one marks it as passed.
@@ -51,7 +56,7 @@ impl Files {
         }
         let (command, run) =
             (self.command(line, None).unwrap(), Run { reports: vec![report], ..Run::default() });
-        let launch = command.launch_failures(self.setting("/2"), self.setting("/1"), &run, &ids)?;
+        let launch = command.launch_failures(self.context("/2"), self.context("/1"), &run, &ids)?;
         Ok(shown(&command.words(&launch)))
     }
 }
@@ -242,7 +247,7 @@ fn a_flag_in_a_script_that_would_spoil_a_rerun_prevents_it() {
 #[test]
 fn the_go_console_shows_only_what_failed() {
     let files = Files::default();
-    let launch = files.command("go test", None).unwrap().launch(files.setting("/1")).unwrap();
+    let launch = files.command("go test", None).unwrap().launch(files.context("/1")).unwrap();
     let (mut console, mut shown) = (launch.reprint.unwrap(), String::new());
     let events = include_str!("../../testdata/formats/go-test-json/mixed-subtests-parallel.jsonl");
     events.split_inclusive('\n').for_each(|line| console.line(line, &mut shown));

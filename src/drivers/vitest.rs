@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use super::arguments::{Takes, script_literal};
+use super::attempt_context::AttemptContext;
 use super::driver::{Driver, Failed, Obstacle};
 use super::launch::Launch;
-use super::setting::Setting;
 
 const HOOK: &str = "vitest.mjs";
 
@@ -36,9 +36,9 @@ impl Driver for Vitest {
         &["watch", "dev", "--watch", "-w", "--ui", "--standalone"]
     }
 
-    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
-        launch.add_hook(HOOK, include_str!("hooks/vitest.mjs"), setting);
-        launch.arguments.add(format!("--reporter={}", setting.path(HOOK)));
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+        launch.add_hook(HOOK, include_str!("hooks/vitest.mjs"), context);
+        launch.arguments.add(format!("--reporter={}", context.path(HOOK)));
         // Before version 3, it watches even without a terminal.
         if !launch.arguments.has(&["--run"]) {
             launch.arguments.add("--run=true");
@@ -46,7 +46,12 @@ impl Driver for Vitest {
         Ok(())
     }
 
-    fn narrow(&self, launch: &mut Launch, _: Setting, failed: Failed) -> Result<(), Obstacle> {
+    fn narrow(
+        &self,
+        launch: &mut Launch,
+        _: AttemptContext,
+        failed: Failed,
+    ) -> Result<(), Obstacle> {
         let tests = failed.notes.failed.iter().map(Test::deserialize);
         let tests: Vec<Test> =
             tests.collect::<Result<_, _>>().map_err(|error| error.to_string())?;

@@ -15,7 +15,7 @@ use super::wording::{no_scratch, not_started, refuse, shown};
 use crate::answer;
 use crate::app::load::Loader;
 use crate::app::{Context, Error};
-use crate::drivers::{self, Command, Ended, Findings, Launch, Setting};
+use crate::drivers::{self, AttemptContext, Command, Ended, Findings, Launch};
 use crate::model::{Code, Level, Problem, Run};
 use crate::process::{Exit, Job, Show, Stop};
 use crate::runs::Exits;
@@ -125,7 +125,7 @@ impl<'a> Attempts<'a> {
         let Some(command) = &self.command else {
             return Ok(Launch { reports: self.request.reports.clone(), ..Launch::default() });
         };
-        command.launch(self.setting(&self.folder(self.count() + 1))).map_err(|obstacle| {
+        command.launch(self.context(&self.folder(self.count() + 1))).map_err(|obstacle| {
             let cause = format!("{} cannot be driven, because {obstacle}", command.runner());
             Error::request(cause, "Put the runner's own command after --, or give --report.")
         })
@@ -136,8 +136,8 @@ impl<'a> Attempts<'a> {
         let command = self.command.as_ref().ok_or("--report gives no way to select tests")?;
         let [last, next] = [0, 1].map(|later| self.folder(self.count() + later));
         command.launch_failures(
-            self.setting(&next),
-            self.setting(&last),
+            self.context(&next),
+            self.context(&last),
             run,
             &self.loader.reader.ids(),
         )
@@ -146,7 +146,7 @@ impl<'a> Attempts<'a> {
     /// An error means that nothing was run.
     pub fn make(&mut self, mut launch: Launch) -> Result<Attempt, Error> {
         let folder = self.folder(self.count() + 1);
-        let (setting, directory) = (self.setting(&folder), &self.machine.workspace.dir);
+        let (context, directory) = (self.context(&folder), &self.machine.workspace.dir);
         fs::create_dir_all(folder.join(drivers::RESULTS)).map_err(no_scratch)?;
         write_files(&folder, &launch.files).map_err(no_scratch)?;
         let before = Before::look(&launch.reports, self.loader)?;
@@ -159,7 +159,7 @@ impl<'a> Attempts<'a> {
             directory,
             timeout: self.request.timeout,
             show: self.show()?,
-            listen: launch.console(setting).map(|file| (launch.listen, file)),
+            listen: launch.console(context).map(|file| (launch.listen, file)),
             reprint: launch.reprint.take(),
             variables: &launch.variables,
         };
@@ -170,7 +170,7 @@ impl<'a> Attempts<'a> {
         let copy = launch.copy.as_ref().filter(|(ours, _)| self.made.is_empty() && ours.exists());
         let written = write_files(
             &folder,
-            &self.command.iter().flat_map(|c| c.translate(setting)).collect::<Vec<_>>(),
+            &self.command.iter().flat_map(|c| c.translate(context)).collect::<Vec<_>>(),
         )
         .and_then(|()| {
             copy.map_or(Ok(()), |(ours, theirs)| copy_file(ours, &directory.join(theirs)))
@@ -185,7 +185,7 @@ impl<'a> Attempts<'a> {
         let mut found = Vec::new();
         let (mut run, files) = self.read(&launch, &before, &mut found);
         let ids = self.loader.reader.ids();
-        let ended = Ended { setting, launch: &launch, exit_code: exit.code, run: &run, ids: &ids };
+        let ended = Ended { context, launch: &launch, exit_code: exit.code, run: &run, ids: &ids };
         let mut findings = match &self.command {
             Some(command) => command.review(ended),
             None => drivers::review_without_driver(&words, ended),
@@ -201,8 +201,8 @@ impl<'a> Attempts<'a> {
         Ok(Attempt { run, exit, findings, files })
     }
 
-    fn setting<'s>(&'s self, folder: &'s Path) -> Setting<'s> {
-        Setting {
+    fn context<'s>(&'s self, folder: &'s Path) -> AttemptContext<'s> {
+        AttemptContext {
             machine: &self.machine,
             folder,
             to_the_end: self.to_the_end,

@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use self::console::Console;
 use self::packages::Sources;
 use super::arguments::{Takes, literal};
+use super::attempt_context::{AttemptContext, CONSOLE};
 use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
 use super::launch::{Launch, Listen};
-use super::setting::{CONSOLE, Setting};
 use crate::model::{Code, Problem};
 
 /// Windows takes no command that is much longer.
@@ -32,22 +32,22 @@ impl Driver for Go {
         matches!(words, ["go", "test", ..]).then_some(2)
     }
 
-    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
         let arguments = &mut launch.arguments;
         if !arguments.has(&["-json", "--json"]) {
             let is_verbose = arguments.has(&["-v", "--v", "-test.v", "-bench", "-fuzz", "-list"]);
             launch.reprint = Some(Box::new(Console::new(is_verbose)));
             arguments.add("-json");
         }
-        if setting.to_the_end {
+        if context.to_the_end {
             arguments.discard(&FAIL_FAST, Takes::Nothing);
             arguments.add("-failfast=false");
         }
-        if setting.is_hunt && !arguments.has(&["-count", "--count"]) {
+        if context.is_hunt && !arguments.has(&["-count", "--count"]) {
             arguments.add("-count=1");
         }
         launch.listen = Listen::Output;
-        launch.reports.push(setting.folder.join(CONSOLE));
+        launch.reports.push(context.folder.join(CONSOLE));
         Ok(())
     }
 
@@ -55,12 +55,12 @@ impl Driver for Go {
     fn narrow(
         &self,
         launch: &mut Launch,
-        setting: Setting,
+        context: AttemptContext,
         failed: Failed,
     ) -> Result<(), Obstacle> {
         let packages: BTreeSet<&str> = failed.tests().map(|(package, _)| package).collect();
         // `TestMain` may check, once every test has passed, what any of them left behind.
-        let has_main = |package: &&&str| Sources::of(package, setting.machine).has_main;
+        let has_main = |package: &&&str| Sources::of(package, context.machine).has_main;
         let whole: BTreeSet<_> = packages.iter().filter(has_main).collect();
         let in_whole = failed
             .run
@@ -95,7 +95,7 @@ impl Driver for Go {
     }
 
     fn review(&self, ended: Ended, findings: &mut Findings) {
-        let (arguments, machine) = (&ended.launch.arguments, ended.setting.machine);
+        let (arguments, machine) = (&ended.launch.arguments, ended.context.machine);
         findings
             .own_files
             .extend(PROFILES.iter().filter_map(|flag| arguments.value(&[flag])).map(Into::into));
@@ -107,7 +107,7 @@ impl Driver for Go {
         let in_variable =
             machine.variable("GOFLAGS").is_some_and(|flags| flags.contains("-failfast"));
         let after_end = arguments.rest.iter().any(|word| word.contains("failfast"));
-        if after_end || !ended.setting.to_the_end && (in_variable || arguments.has(&FAIL_FAST)) {
+        if after_end || !ended.context.to_the_end && (in_variable || arguments.has(&FAIL_FAST)) {
             findings.left_out = Some("go test stops at a failure".into());
         } else if arguments.has(&["-bench", "--bench", "-fuzz", "--fuzz"]) {
             findings.left_out =

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::drivers::arguments::Arguments;
-use crate::drivers::setting::Machine;
+use crate::drivers::attempt_context::Machine;
 
 const FLAGS_WITH_VALUE: &str = "C p asmflags buildmode compiler gccgoflags gcflags installsuffix ldflags mod \
     modfile overlay pgo pkgdir tags toolexec exec o vet bench benchtime count covermode coverpkg cpu fuzz fuzztime \

@@ -7,10 +7,10 @@ use std::path::Path;
 
 use self::console::Console;
 use super::arguments::{Arguments, Takes};
+use super::attempt_context::AttemptContext;
 use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::findings::Findings;
 use super::launch::{Launch, Listen};
-use super::setting::Setting;
 use crate::model::{Case, Outcome, Report};
 
 /// Makes Maven go on to its later modules and phases, and exit with 0, after a failed test.
@@ -32,12 +32,12 @@ impl Driver for Maven {
         matches!(words, ["mvn" | "mvnw" | "mvnd", ..]).then_some(1)
     }
 
-    fn prepare(&self, launch: &mut Launch, setting: Setting) -> Result<(), Obstacle> {
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
         let project = project(&launch.arguments);
         launch.reports = ["surefire", "failsafe"]
             .map(|plugin| project.join(format!("**/{plugin}-reports/TEST-*.xml")))
             .into();
-        if setting.to_the_end && may_go_on(launch, setting) {
+        if context.to_the_end && may_go_on(launch, context) {
             launch.arguments.discard(&[GO_ON], Takes::Nothing);
             launch.arguments.add(format!("{GO_ON}=true"));
             launch.arguments.add("-Dsurefire.skipAfterFailureCount=0");
@@ -49,7 +49,12 @@ impl Driver for Maven {
         Ok(())
     }
 
-    fn narrow(&self, launch: &mut Launch, _: Setting, failed: Failed) -> Result<(), Obstacle> {
+    fn narrow(
+        &self,
+        launch: &mut Launch,
+        _: AttemptContext,
+        failed: Failed,
+    ) -> Result<(), Obstacle> {
         if !launch.arguments.has(&[GO_ON])
             || !goals(&launch.arguments).iter().all(|goal| SAFE_GOALS.contains(goal))
         {
@@ -90,7 +95,7 @@ impl Driver for Maven {
             .collect();
         let mut poms = folders
             .into_iter()
-            .filter_map(|folder| ended.setting.machine.read(&folder.join("pom.xml")));
+            .filter_map(|folder| ended.context.machine.read(&folder.join("pom.xml")));
         let is_ahead_of_tests = |(report, case): (&Report, &Case)| {
             let (class, name) = (report.scope(case).owner(), case.name(ended.ids));
             let own_frame = format!(".{}(", method(name));
@@ -145,8 +150,8 @@ fn goals(arguments: &Arguments) -> Vec<&str> {
 }
 
 /// Going on must not publish a red build, or hide a crash in a log that we do not see.
-fn may_go_on(launch: &Launch, setting: Setting) -> bool {
-    let (machine, goals) = (setting.machine, goals(&launch.arguments));
+fn may_go_on(launch: &Launch, context: AttemptContext) -> bool {
+    let (machine, goals) = (context.machine, goals(&launch.arguments));
     let config = machine.read(&project(&launch.arguments).join(".mvn/maven.config"));
     let others = [config, machine.variable("MAVEN_ARGS")].map(Option::unwrap_or_default).join(" ");
     let mut words = launch.arguments.all().chain(others.split_whitespace());

@@ -18,7 +18,7 @@ pub trait Machine {
 }
 
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct AttemptContext<'a> {
     pub machine: &'a dyn Machine,
     /// This attempt's own empty folder, outside the checkout.
     pub folder: &'a Path,
@@ -28,7 +28,7 @@ pub struct Setting<'a> {
     pub is_hunt: bool,
 }
 
-impl Setting<'_> {
+impl AttemptContext<'_> {
     /// A file in the attempt's folder, as an argument.
     pub fn path(&self, name: &str) -> String {
         self.folder.join(name).display().to_string()
