@@ -14,7 +14,8 @@ use crate::model::{Decision, Ids, Location, Mark, Positive, Problem, Recorded, R
 use crate::runs::{is_same_change, join_parts};
 use crate::store;
 
-pub struct Recording<'a> {
+/// Where and how a run is to be recorded.
+pub struct Recorder<'a> {
     pub folder: &'a Path,
     pub keep: Option<Positive>,
     pub variant: Option<&'a str>,
@@ -32,7 +33,7 @@ pub struct Added {
     pub problems: Vec<Problem>,
 }
 
-impl Recording<'_> {
+impl Recorder<'_> {
     pub fn add(&self, run: &mut Run, ids: &Ids, context: &Context) -> Result<Added, Error> {
         locate_failures(run, context);
         // If the folder cannot be listed, writing to it gives the better error.

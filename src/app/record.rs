@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::ending::Ending;
-use super::folder::Recording;
+use super::folder::Recorder;
 use super::load::{Loader, non_empty};
 use super::{Context, Error, Identity};
 use crate::analysis::{Totals, run_problems};
@@ -46,7 +46,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
         ..Ending::default()
     }
     .apply(&mut run, &ids);
-    let recording = Recording {
+    let recorder = Recorder {
         folder: &request.into,
         keep: request.keep,
         variant,
@@ -54,7 +54,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
         decision: decision.filter(|_| is_unchanged),
         is_fresh: context.build.is_in_ci && !is_passed_on,
     };
-    let added = recording.add(&mut run, &ids, context)?;
+    let added = recorder.add(&mut run, &ids, context)?;
     let is_new = added.held.is_none();
     let (run, ids) = added.held.unwrap_or((run, ids));
     Ok(RecordAnswer {

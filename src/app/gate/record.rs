@@ -4,7 +4,7 @@ use super::gather::Gathered;
 use super::judge::Judged;
 use super::request::Plan;
 use crate::app::Context;
-use crate::app::folder::Recording;
+use crate::app::folder::Recorder;
 use crate::model::{Code, Problem, Report};
 
 /// Returns the recording's file. Failing to record only adds a problem to the verdict.
@@ -36,7 +36,7 @@ pub fn record(
     run.problems.extend(unverified.map(|problem| Problem::new(problem.code, &problem.message)));
     // A later gate may let through a failure that this one did not.
     run.problems.extend(gathered.ending.finish.problem());
-    let recording = Recording {
+    let recorder = Recorder {
         folder: &to.folder,
         keep: to.keep,
         variant: plan.settings.variant.as_deref(),
@@ -44,7 +44,7 @@ pub fn record(
         decision: is_decided.then(|| verdict.decision()),
         is_fresh: true,
     };
-    let added = recording.add(run, &gathered.ids, context);
+    let added = recorder.add(run, &gathered.ids, context);
     run.reports.truncate(reports);
     match added {
         Ok(added) => Some(added.file.display().to_string()),
