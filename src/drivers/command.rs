@@ -9,7 +9,7 @@ use super::go::{data_race, says_data_race};
 use super::launch::Launch;
 use super::notes::Notes;
 use super::programs::{
-    find_runner, follower, keeps_arguments, later_steps, rest_of_script, without_wrappers,
+    find_runner, later_steps, post_script, rest_of_script, swallows_arguments, without_wrappers,
 };
 use super::script::Script;
 use super::wrappers::bare_name;
@@ -94,7 +94,7 @@ impl Command {
             takes_arguments: arguments.can_grow(),
             arguments,
             is_hidden: false,
-            later_steps: follower(script).or(has_two_runners.then(rest_of_script)),
+            later_steps: post_script(script).or(has_two_runners.then(rest_of_script)),
         })
     }
 
@@ -127,7 +127,7 @@ impl Command {
             start,
             arguments,
             takes_arguments: !driver.needs_no_arguments()
-                && last.is_some_and(|words| !keeps_arguments(words, machine)),
+                && last.is_some_and(|words| !swallows_arguments(words, machine)),
             is_hidden: true,
             later_steps: Some(format!(
                 "{} may have more to do after its tests pass",
@@ -225,7 +225,7 @@ impl Command {
         let unexplained = is_unexplained
             .then(|| format!("failed tests do not explain the exit code {}", ended.exit_code));
         findings.left_out =
-            findings.left_out.or(skipped_followers(ended)).or(later_steps).or(unexplained);
+            findings.left_out.or(skipped_dependents(ended)).or(later_steps).or(unexplained);
         findings
     }
 }
@@ -238,18 +238,18 @@ pub fn review_without_driver(words: &[String], ended: Ended) -> Findings {
     let later_steps = later_steps(words, ended.context.machine).filter(|_| ended.exit_code != 0);
     Findings {
         problems: Vec::from_iter(has_race.then(data_race)),
-        left_out: skipped_followers(ended).or(later_steps),
+        left_out: skipped_dependents(ended).or(later_steps),
         hides_exit_code: ended.has_failure() && words.iter().any(|word| word.contains('|')),
         ..Findings::default()
     }
 }
 
-fn skipped_followers(ended: Ended) -> Option<String> {
-    let is_follower = |case: &Case| {
+fn skipped_dependents(ended: Ended) -> Option<String> {
+    let is_dependent = |case: &Case| {
         case.outcome() == Outcome::Skipped
             && case.faults().any(|skip| was_skipped_for_a_failure(&skip.message))
     };
-    (ended.has_failure() && ended.run.cases().any(is_follower))
+    (ended.has_failure() && ended.run.cases().any(is_dependent))
         .then(|| "tests that depend on a failed one were skipped".into())
 }
 

@@ -15,14 +15,14 @@ pub fn later_steps(words: &[String], machine: &dyn Machine) -> Option<String> {
     let words = without_wrappers(words, machine);
     if let Some(script) = Script::find(words, machine) {
         let is_one_command = script.commands.as_ref().is_some_and(|commands| match &commands[..] {
-            [only] => !keeps_arguments(only, machine),
+            [only] => !swallows_arguments(only, machine),
             [earlier @ .., last] => {
                 find_runner(last).is_some()
                     && earlier.iter().all(|words| find_runner(words).is_none())
             }
             [] => false,
         });
-        return follower(&script).or((!is_one_command).then(rest_of_script));
+        return post_script(&script).or((!is_one_command).then(rest_of_script));
     }
     let program = bare_name(words.first()?);
     let stops_at_failure = |word: &String| {
@@ -34,8 +34,8 @@ pub fn later_steps(words: &[String], machine: &dyn Machine) -> Option<String> {
         .then(|| format!("{program} may have more to do after its tests pass"))
 }
 
-pub fn follower(script: &Script) -> Option<String> {
-    script.follower.as_ref().map(|name| format!("{name} runs only after the tests pass"))
+pub fn post_script(script: &Script) -> Option<String> {
+    script.post_script.as_ref().map(|name| format!("{name} runs only after the tests pass"))
 }
 
 pub fn rest_of_script() -> String {
@@ -69,7 +69,7 @@ pub fn without_wrappers<'w>(mut words: &'w [String], machine: &dyn Machine) -> &
 }
 
 /// Whether a program is known to take added arguments for itself.
-pub fn keeps_arguments(words: &[String], machine: &dyn Machine) -> bool {
+pub fn swallows_arguments(words: &[String], machine: &dyn Machine) -> bool {
     let words = without_wrappers(words, machine);
     let program = words.first().map(|first| bare_name(first)).unwrap_or_default();
     let is_inline =

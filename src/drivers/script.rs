@@ -12,7 +12,7 @@ pub struct Script {
     /// The words of each command that `&&` joins. `None` if it has any other operator.
     pub commands: Option<Vec<Vec<String>>>,
     /// The script that runs after it if it passes, such as `posttest`.
-    pub follower: Option<String>,
+    pub post_script: Option<String>,
     /// What starts it, up to where the arguments that it hands on begin.
     pub start: Vec<String>,
     pub arguments: Vec<String>,
@@ -39,7 +39,7 @@ impl Script {
         self.start.extend((!last.iter().any(|word| word == "--")).then(|| "--".to_owned()));
         commands.pop();
         commands.extend(inner_commands);
-        self.follower = self.follower.take().or(inner.follower);
+        self.post_script = self.post_script.take().or(inner.post_script);
         Some(())
     }
 
@@ -75,10 +75,10 @@ impl Script {
         let mut folders = machine.working_directory().ancestors();
         let package = folders.find_map(|folder| machine.read(&folder.join("package.json")))?;
         let package: Value = serde_json::from_str(&package).ok()?;
-        let follower = format!("post{name}");
+        let post_script = format!("post{name}");
         Some(Self {
             commands: commands(package["scripts"][name].as_str()?),
-            follower: package["scripts"][&follower].is_string().then_some(follower),
+            post_script: package["scripts"][&post_script].is_string().then_some(post_script),
             start,
             arguments,
         })
