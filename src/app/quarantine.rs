@@ -37,8 +37,9 @@ impl FromStr for Expiry {
 
 #[derive(Debug)]
 pub struct QuarantineRequest {
-    /// Its `expires` plays no part, and for a removal only its patterns do.
+    /// The entry to add. To remove one, only the patterns that select its tests are read.
     pub entry: Quarantine,
+    /// Used in place of the entry's own day, which cannot tell "never" from "not given".
     pub expires: Option<Expiry>,
     pub config: Option<PathBuf>,
 }

@@ -32,6 +32,7 @@ pub struct Command {
     arguments: Arguments,
     /// Whether arguments that are added get to the runner.
     takes_arguments: bool,
+    /// The runner is not the command itself, nor the last of its script, so its words are unknown.
     is_hidden: bool,
     /// What the command goes on to if the runner passes.
     later_steps: Option<String>,

@@ -10,7 +10,7 @@ pub struct Findings {
     pub problems: Vec<Problem>,
     /// What a failure may have kept from running, which only the whole command can make up for.
     pub left_out: Option<String>,
-    /// The same, where the driver's own rerun makes up for it.
+    /// What a failure may have kept from running, which a rerun of just the failures will run too.
     pub left_to_rerun: Option<String>,
     /// A test failed, and a pipe or an `||` in the command may have made its exit code 0.
     pub hides_exit_code: bool,

@@ -18,8 +18,8 @@ use crate::text::{brief, tidy_path};
 const OUTPUT: &str = "jest.json";
 const FILTER: &str = "jest-filter.cjs";
 const OUTPUT_FLAGS: [&str; 2] = ["--outputFile", "--output-file"];
-/// With these it sets its exit code, and leaves its results as they are. So does a crash of Node,
-/// whose last line is its version.
+/// What jest prints for an error after a test has ended. It then exits with 1, but its results do
+/// not show the error.
 const LATE_ERRORS: [&str; 2] = ["Cannot log after tests are done", "has been torn down"];
 
 #[derive(Default, Deserialize)]
@@ -173,6 +173,7 @@ impl Driver for Jest {
             if is_missed && missed.is_none() {
                 missed = Some(brief(&line));
             }
+            // Node ends the report of a crash with its version.
             has_late_error |=
                 LATE_ERRORS.iter().any(|sign| line.contains(sign)) || line.starts_with("Node.js v");
         });

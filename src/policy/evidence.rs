@@ -14,10 +14,12 @@ pub enum Finish {
     /// Only the reports, and earlier runs, can show it.
     #[default]
     Unknown,
-    /// The same, though the exit code is 0: it is not the runner's own.
+    /// Unknown, though the command exited with 0. A pipe or a later step may have replaced the
+    /// runner's exit code.
     Masked,
+    /// A driver saw the runner get to the end, or the command passed.
     Seen,
-    /// What a failure may have kept from running.
+    /// A failure may have kept something from running. The text says what, to follow "because".
     LeftOut(String),
 }
 

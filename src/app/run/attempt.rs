@@ -110,7 +110,7 @@ impl<'a> Attempts<'a> {
         self.made
     }
 
-    /// The folder of an attempt, from 1. Other things may use 0.
+    /// The folder of an attempt. They count from 1, which leaves 0 for copies of the user's reports.
     pub fn folder(&self, attempt: usize) -> PathBuf {
         self.scratch.path().join(attempt.to_string())
     }
