@@ -4,13 +4,13 @@ use super::ALL;
 use super::arguments::Arguments;
 use super::attempt_context::{AttemptContext, Machine};
 use super::driver::{Driver, Ended, Failed, Obstacle};
+use super::earlier_steps::has_earlier_tests;
 use super::findings::Findings;
 use super::go::{data_race, says_data_race};
+use super::later_steps::{later_steps, more_to_do, post_script, rest_of_script};
 use super::launch::Launch;
 use super::notes::Notes;
-use super::programs::{
-    find_runner, later_steps, post_script, rest_of_script, swallows_arguments, without_wrappers,
-};
+use super::programs::{find_runner, swallows_arguments, without_wrappers};
 use super::script::Script;
 use super::wrappers::bare_name;
 use crate::model::{Attempt, Case, Code, Fault, Ids, Outcome, Problem, Report, Run};
@@ -85,17 +85,17 @@ impl Command {
 
     /// Arguments reach only a script's last command.
     fn in_script(words: &[String], script: &Script, machine: &dyn Machine) -> Option<Self> {
-        let (last, earlier) = script.commands.as_ref()?.split_last()?;
+        let last = script.commands.as_ref()?.last()?;
         let (driver, length) = find_runner(last)?;
         let arguments = Arguments::new(&last[length..], &script.arguments);
-        let has_two_runners = earlier.iter().any(|words| find_runner(words).is_some());
+        let may_stop_early = has_earlier_tests(script, Some(driver), machine);
         Some(Self {
             driver,
             start: script_start(words, script, machine),
             takes_arguments: arguments.can_grow(),
             arguments,
             is_hidden: false,
-            later_steps: post_script(script).or(has_two_runners.then(rest_of_script)),
+            later_steps: post_script(script).or(may_stop_early.then(rest_of_script)),
         })
     }
 
@@ -130,10 +130,7 @@ impl Command {
             takes_arguments: !driver.needs_no_arguments()
                 && last.is_some_and(|words| !swallows_arguments(words, machine)),
             is_hidden: true,
-            later_steps: Some(format!(
-                "{} may have more to do after its tests pass",
-                bare_name(&words[0])
-            )),
+            later_steps: Some(more_to_do(&bare_name(&words[0]))),
         })
     }
 

@@ -63,6 +63,12 @@ pub trait Driver: Sync {
         false
     }
 
+    /// Whether its results can come only from the command that was given our arguments, and never
+    /// from an earlier one in the same script.
+    fn needs_arguments_to_report(&self) -> bool {
+        false
+    }
+
     /// The exit code that says no more than that tests failed.
     fn failure_code(&self) -> i64 {
         1

@@ -68,6 +68,10 @@ impl Driver for Jest {
         }
     }
 
+    fn needs_arguments_to_report(&self) -> bool {
+        true
+    }
+
     fn endless_flags(&self) -> &'static [&'static str] {
         &["--watch", "--watchAll", "--watch-all"]
     }

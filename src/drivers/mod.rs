@@ -7,11 +7,14 @@ mod arguments;
 mod attempt_context;
 mod command;
 mod driver;
+mod earlier_steps;
 mod findings;
+mod later_steps;
 mod launch;
 mod notes;
 mod programs;
 mod script;
+mod shell;
 mod wrappers;
 
 mod ctest;

@@ -1,4 +1,4 @@
-//! What the words of a command show: the runner that it starts, and what else it does.
+//! What the words of a command show: the runner that it starts, or the kind of program that it is.
 
 use super::ALL;
 use super::attempt_context::Machine;
@@ -8,38 +8,29 @@ use super::wrappers::{bare_name, wrapper_length};
 
 /// Programs that run steps until one fails, and hand no argument on to any.
 const TASK_RUNNERS: [&str; 8] = ["make", "gmake", "just", "task", "rake", "tox", "nox", "turbo"];
-const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "cmd", "pwsh", "powershell"];
+/// Programs that run scripts of `package.json` until one fails.
+const SCRIPT_RUNNERS: [&str; 4] = ["npm-run-all", "run-s", "run-p", "lerna"];
+pub const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "cmd", "pwsh", "powershell"];
 
-/// What a command that no driver runs is known to go on to, if its tests pass.
-pub fn later_steps(words: &[String], machine: &dyn Machine) -> Option<String> {
-    let words = without_wrappers(words, machine);
-    if let Some(script) = Script::find(words, machine) {
-        let is_one_command = script.commands.as_ref().is_some_and(|commands| match &commands[..] {
-            [only] => !swallows_arguments(only, machine),
-            [earlier @ .., last] => {
-                find_runner(last).is_some()
-                    && earlier.iter().all(|words| find_runner(words).is_none())
-            }
-            [] => false,
-        });
-        return post_script(&script).or((!is_one_command).then(rest_of_script));
+/// Whether a program runs steps that cannot be seen from here, and stops at one that fails.
+pub fn runs_several_steps(program: &str) -> bool {
+    TASK_RUNNERS.contains(&program) || SCRIPT_RUNNERS.contains(&program)
+}
+
+/// Whether `words`, in which [`Script::find`] found nothing, may run a package's script all the same.
+pub fn starts_unknown_script(words: &[String]) -> bool {
+    let Some((first, rest)) = words.split_first() else { return false };
+    let has = |wanted: &[&str]| rest.iter().any(|word| wanted.contains(&&**word));
+    match &*bare_name(first) {
+        "npm" | "pnpm" | "yarn" => {
+            rest.iter().any(|word| !word.starts_with('-'))
+                && !has(&["ci", "install", "i", "audit", "rebuild"])
+        }
+        "bun" => has(&["run"]),
+        // What is left of `yarn workspace web test` or `pnpm run test` without its wrapper.
+        "workspace" | "workspaces" | "run" | "recursive" => true,
+        _ => false,
     }
-    let program = bare_name(words.first()?);
-    let stops_at_failure = |word: &String| {
-        let is_flag = word.starts_with('-') && !word.starts_with("--") && word.len() <= 5;
-        word.contains("&&") || word.contains("set -e") || is_flag && word.contains('e')
-    };
-    let is_chain = SHELLS.contains(&&*program) && words.iter().any(stops_at_failure);
-    (is_chain || TASK_RUNNERS.contains(&&*program))
-        .then(|| format!("{program} may have more to do after its tests pass"))
-}
-
-pub fn post_script(script: &Script) -> Option<String> {
-    script.post_script.as_ref().map(|name| format!("{name} runs only after the tests pass"))
-}
-
-pub fn rest_of_script() -> String {
-    "the rest of the script runs only after the tests pass".to_owned()
 }
 
 /// The runner that `words` start, and how many of them it takes to get to its arguments.

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::attempt_context::Machine;
+use super::shell::rough_commands;
 use super::wrappers::{bare_name, is_for_other_packages};
 
 /// How many scripts deep a runner is looked for.
@@ -11,11 +12,15 @@ const DEEPEST: usize = 3;
 pub struct Script {
     /// The words of each command that `&&` joins. `None` if it has any other operator.
     pub commands: Option<Vec<Vec<String>>>,
+    /// The text of each script that runs ahead of it, such as `pretest`.
+    pub pre_scripts: Vec<String>,
     /// The script that runs after it if it passes, such as `posttest`.
     pub post_script: Option<String>,
     /// What starts it, up to where the arguments that it hands on begin.
     pub start: Vec<String>,
     pub arguments: Vec<String>,
+    /// Its own text, and that of the scripts that run ahead of it and after it.
+    texts: Vec<String>,
 }
 
 impl Script {
@@ -25,6 +30,11 @@ impl Script {
             script.follow_last_command(machine);
         }
         Some(script)
+    }
+
+    /// Roughly all that it starts by itself, whatever operators it has.
+    pub fn every_command(&self) -> impl Iterator<Item = Vec<String>> {
+        self.texts.iter().flat_map(|text| rough_commands(text))
     }
 
     /// Where an npm script ends by running another, that one's commands take its place.
@@ -39,6 +49,7 @@ impl Script {
         self.start.extend((!last.iter().any(|word| word == "--")).then(|| "--".to_owned()));
         commands.pop();
         commands.extend(inner_commands);
+        self.pre_scripts.extend(inner.pre_scripts);
         self.post_script = self.post_script.take().or(inner.post_script);
         Some(())
     }
@@ -75,10 +86,14 @@ impl Script {
         let mut folders = machine.working_directory().ancestors();
         let package = folders.find_map(|folder| machine.read(&folder.join("package.json")))?;
         let package: Value = serde_json::from_str(&package).ok()?;
-        let post_script = format!("post{name}");
+        let text_of = |name: &str| package["scripts"][name].as_str().map(str::to_owned);
+        let (text, post_name) = (text_of(name)?, format!("post{name}"));
+        let (ahead, after) = (text_of(&format!("pre{name}")), text_of(&post_name));
         Some(Self {
-            commands: commands(package["scripts"][name].as_str()?),
-            post_script: package["scripts"][&post_script].is_string().then_some(post_script),
+            commands: commands(&text),
+            pre_scripts: Vec::from_iter(ahead.clone()),
+            post_script: after.is_some().then_some(post_name),
+            texts: [ahead, Some(text), after].into_iter().flatten().collect(),
             start,
             arguments,
         })

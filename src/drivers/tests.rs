@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::programs::later_steps;
-use super::{AttemptContext, Command, Machine, Refusal};
+use super::later_steps::later_steps;
+use super::{AttemptContext, Command, Ended, Machine, Refusal};
 use crate::model::{Case, Ids, Outcome, Report, Run, Scope};
 
 /// Files, by their absolute paths. The working directory is `/shop`.
@@ -37,6 +37,18 @@ impl Files {
     fn first_attempt(&self, line: &str) -> String {
         let command = self.command(line, None).unwrap();
         shown(&command.words(&command.launch(self.context("/1")).unwrap()))
+    }
+
+    /// Whether a failed test, in an attempt with this exit code, is taken to have hidden something.
+    fn leaves_out(&self, line: &str, runner: Option<&str>, exit_code: i64) -> bool {
+        let (mut ids, scope) = (Ids::default(), Scope::default());
+        let cases = vec![Case::new(ids.push(&scope, "a"), 0, Outcome::Failed, None)];
+        let report = Report { cases, scopes: vec![scope], ..Report::default() };
+        let run = Run { reports: vec![report], ..Run::default() };
+        let (command, context) = (self.command(line, runner).unwrap(), self.context("/1"));
+        let launch = command.launch(context).unwrap();
+        let ended = Ended { context, launch: &launch, exit_code, run: &run, ids: &ids };
+        command.review(ended).left_out.is_some()
     }
 
     /// `tests` are `CLASS::NAME`, and a `!` ahead of one marks it as passed.
@@ -156,6 +168,39 @@ fn steps_after_the_tests_are_noticed() {
         ["npm run a", "npm run d", "phpunit", "sh test.sh"].map(has_later_steps),
         [false; 4]
     );
+}
+
+#[test]
+fn tests_ahead_of_a_scripts_last_command_are_noticed() {
+    let others = r#""smoke": "pytest a", "all": "pytest", "piped": "pytest a | cat",
+        "build": "tsc && vite build", "unit": "vitest run", "loop": "npm run loop",
+        "lint": "ruff", "postlint": "pytest a", "e2e": "pytest b", "pree2e": "rspec; pytest a""#;
+    // Whether they are noticed with a driver, and without one.
+    for (test, wanted) in [
+        ("pytest a && pytest b", [true, true]),
+        ("npm run smoke && npm run all", [true, true]),
+        ("yarn piped && pytest", [true, true]),
+        ("npm run lint && pytest", [true, true]),
+        ("npm run e2e", [true, true]),
+        ("npm run loop && pytest", [true, true]),
+        ("npm test --workspaces && pytest", [true, true]),
+        ("dotenv -- pytest a && pytest", [true, true]),
+        ("make smoke && rspec", [true, true]),
+        ("./smoke.sh && playwright test", [true, true]),
+        ("node smoke.js && playwright test", [true, true]),
+        // Their reports cannot be taken for those of the driver's runner.
+        ("npm run unit && playwright test", [false, true]),
+        ("npm run unit && vitest run", [false, true]),
+        ("mocha && jest", [false, true]),
+        ("npm ci && npm run build && node seed.js && playwright test", [false, false]),
+        ("ruff check . && pytest", [false, false]),
+    ] {
+        let files = Files::with_scripts(&format!(r#""test": "{test}", {others}"#))
+            .with("smoke.js", "spawnSync('npx', ['playwright', 'test'])")
+            .with("seed.js", "fill(database)");
+        let without_driver = later_steps(&words("npm test"), &files).is_some();
+        assert_eq!([files.leaves_out("npm test", None, 1), without_driver], wanted, "{test}");
+    }
 }
 
 #[test]

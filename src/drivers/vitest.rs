@@ -32,6 +32,10 @@ impl Driver for Vitest {
         }
     }
 
+    fn needs_arguments_to_report(&self) -> bool {
+        true
+    }
+
     fn endless_flags(&self) -> &'static [&'static str] {
         &["watch", "dev", "--watch", "-w", "--ui", "--standalone"]
     }
