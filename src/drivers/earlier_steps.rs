@@ -7,6 +7,7 @@ use std::path::Path;
 use super::ALL;
 use super::attempt_context::Machine;
 use super::driver::Driver;
+use super::other_folder::OtherFolder;
 use super::programs::{
     SHELLS, find_runner, runs_several_steps, starts_unknown_script, without_wrappers,
 };
@@ -41,7 +42,9 @@ pub fn has_earlier_tests(
 fn may_start(words: &[String], runner: Option<&str>, machine: &dyn Machine, depth: usize) -> bool {
     let Some(depth) = depth.checked_sub(1) else { return true };
     let words = without_wrappers(words, machine);
-    if let Some(script) = Script::find(words, machine) {
+    if let Some((folder, words)) = OtherFolder::named_by(words, machine) {
+        return may_start(&words, runner, &folder, depth);
+    } else if let Some(script) = Script::find(words, machine) {
         return script.every_command().any(|words| may_start(&words, runner, machine, depth));
     } else if let Some((driver, _)) = find_runner(words) {
         return runner.is_none_or(|runner| runner == driver.name());

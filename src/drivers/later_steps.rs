@@ -1,32 +1,51 @@
 //! What a command does only if its tests pass. A failure that is let through would hide it.
 
 use super::attempt_context::Machine;
-use super::earlier_steps::has_earlier_tests;
+use super::earlier_steps::{DEEPEST, has_earlier_tests};
+use super::other_folder::OtherFolder;
 use super::programs::{
-    SHELLS, find_runner, runs_several_steps, swallows_arguments, without_wrappers,
+    SHELLS, find_runner, runs_several_steps, starts_unknown_script, swallows_arguments,
+    without_wrappers,
 };
 use super::script::Script;
+use super::shell::{exits_on_error, inline_line, is_exit_on_error, rough_commands};
 use super::wrappers::bare_name;
 
 /// What a command that no driver runs is known to go on to, if its tests pass.
 pub fn later_steps(words: &[String], machine: &dyn Machine) -> Option<String> {
+    skipped_by(words, machine, DEEPEST)
+}
+
+fn skipped_by(words: &[String], machine: &dyn Machine, depth: usize) -> Option<String> {
+    let Some(depth) = depth.checked_sub(1) else { return Some(rest_of_script()) };
     let words = without_wrappers(words, machine);
-    if let Some(script) = Script::find(words, machine) {
+    if let Some((folder, words)) = OtherFolder::named_by(words, machine) {
+        return skipped_by(&words, &folder, depth);
+    } else if let Some(script) = Script::find(words, machine) {
         let ends_in_tests = match script.commands.as_deref() {
             Some([only]) => !swallows_arguments(only, machine),
             Some([.., last]) => find_runner(last).is_some(),
             _ => false,
         };
         let has_more = !ends_in_tests || has_earlier_tests(&script, None, machine);
-        return post_script(&script).or(has_more.then(rest_of_script));
+        let within_last = || skipped_by(script.commands.as_ref()?.last()?, machine, depth);
+        return post_script(&script).or(has_more.then(rest_of_script)).or_else(within_last);
     }
     let program = bare_name(words.first()?);
-    let stops_at_failure = |word: &String| {
-        let is_flag = word.starts_with('-') && !word.starts_with("--") && word.len() <= 5;
-        word.contains("&&") || word.contains("set -e") || is_flag && word.contains('e')
-    };
-    let is_chain = SHELLS.contains(&&*program) && words.iter().any(stops_at_failure);
-    (is_chain || runs_several_steps(&program)).then(|| more_to_do(&program))
+    if !SHELLS.contains(&&*program) {
+        let may_stop = runs_several_steps(&program) || starts_unknown_script(words);
+        return may_stop.then(|| more_to_do(&program));
+    }
+    let line = inline_line(words).unwrap_or_else(|| words[1..].join(" "));
+    let stops = line.contains("&&")
+        || exits_on_error(&line)
+        || words.iter().any(|word| is_exit_on_error(word));
+    stops.then(|| more_to_do(&program)).or_else(|| skipped_within(&line, machine, depth))
+}
+
+/// What one of the commands in a line of shell would skip.
+fn skipped_within(line: &str, machine: &dyn Machine, depth: usize) -> Option<String> {
+    rough_commands(line).iter().find_map(|words| skipped_by(words, machine, depth))
 }
 
 pub fn post_script(script: &Script) -> Option<String> {

@@ -12,6 +12,7 @@ mod findings;
 mod later_steps;
 mod launch;
 mod notes;
+mod other_folder;
 mod programs;
 mod script;
 mod shell;

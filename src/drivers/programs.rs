@@ -4,6 +4,7 @@ use super::ALL;
 use super::attempt_context::Machine;
 use super::driver::Driver;
 use super::script::Script;
+use super::shell::inline_line;
 use super::wrappers::{bare_name, wrapper_length};
 
 /// Programs that run steps until one fails, and hand no argument on to any.
@@ -63,10 +64,8 @@ pub fn without_wrappers<'w>(mut words: &'w [String], machine: &dyn Machine) -> &
 pub fn swallows_arguments(words: &[String], machine: &dyn Machine) -> bool {
     let words = without_wrappers(words, machine);
     let program = words.first().map(|first| bare_name(first)).unwrap_or_default();
-    let is_inline =
-        |word: &String| ["-c", "-ec", "-lc", "/c", "-command"].contains(&&*word.to_lowercase());
     TASK_RUNNERS.contains(&&*program)
-        || SHELLS.contains(&&*program) && words.iter().any(is_inline)
+        || SHELLS.contains(&&*program) && inline_line(words).is_some()
         || program == "npm" && !words.iter().any(|word| word == "--")
 }
 

@@ -56,11 +56,12 @@ impl Script {
 
     fn named_by(words: &[String], machine: &dyn Machine) -> Option<Self> {
         let manager = bare_name(words.first()?);
-        let is_quiet = |word: &&String| matches!(word.as_str(), "-s" | "--silent");
-        let mut at = 1 + words[1..].iter().take_while(is_quiet).count();
+        // A flag's value is then taken for the script's name, and no script is found.
+        let is_flag = |word: &&String| word.starts_with('-') && *word != "--";
+        let mut at = 1 + words[1..].iter().take_while(is_flag).count();
         let is_run = matches!(words.get(at)?.as_str(), "run" | "run-script");
         at += usize::from(is_run);
-        at += words[at..].iter().take_while(is_quiet).count();
+        at += words[at..].iter().take_while(is_flag).count();
         let name = match (&*manager, words.get(at)?.as_str()) {
             ("npm" | "pnpm" | "yarn" | "bun", name) if is_run => name,
             ("npm" | "pnpm", "test" | "t") => "test",

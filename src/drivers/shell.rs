@@ -15,3 +15,35 @@ pub fn rough_commands(line: &str) -> Vec<Vec<String>> {
     let commands = line.split(['&', '|', ';', '(', ')', '{', '}', '`', '\n']).map(words);
     commands.filter(|words| !words.is_empty()).collect()
 }
+
+/// The line that a shell is given among its `words`, as with `sh -c`.
+pub fn inline_line(words: &[String]) -> Option<String> {
+    let is_inline = |word: &String| {
+        ["/c", "-command"].contains(&&*word.to_lowercase())
+            || short_flags(word).is_some_and(|letters| letters.contains('c'))
+    };
+    words.iter().position(is_inline).map(|at| words[at + 1..].join(" "))
+}
+
+/// Whether a flag of a shell, or of `set`, makes it exit at a command that fails.
+pub fn is_exit_on_error(flag: &str) -> bool {
+    short_flags(flag).is_some_and(|letters| letters.contains('e'))
+        || flag.to_lowercase().replace('_', "").trim_start_matches('-') == "errexit"
+}
+
+/// Whether `line` tells its shell to exit at a command that fails.
+pub fn exits_on_error(line: &str) -> bool {
+    let does_so = |words: &Vec<String>| match words[0].as_str() {
+        "set" | "setopt" | "shopt" => words.iter().any(|word| is_exit_on_error(word)),
+        "exit" | "return" => line.contains("||"),
+        _ => false,
+    };
+    rough_commands(line).iter().any(does_so)
+}
+
+/// The letters of a word such as `-euo`. PowerShell's flags are whole words after one dash.
+fn short_flags(word: &str) -> Option<&str> {
+    let is_flag = |letter| "abcefhiklmnoprstuvxBCEHPT".contains(letter);
+    word.strip_prefix('-')
+        .filter(|letters| letters.chars().all(is_flag) && !["noprofile", "file"].contains(letters))
+}

@@ -171,6 +171,37 @@ fn steps_after_the_tests_are_noticed() {
 }
 
 #[test]
+fn so_are_their_other_spellings() {
+    let scripts = r#""test": "pytest && false", "one": "pytest", "outer": "yarn test""#;
+    let files =
+        Files::with_scripts(scripts).with("web/package.json", r#"{"scripts": {"test": "jest"}}"#);
+    for (line, wanted) in [
+        ("bash -c 'set -xe; a; b'", true),
+        ("bash -c 'set -u -e; a; b'", true),
+        ("bash -c 'set -o errexit; a; b'", true),
+        ("bash -o errexit -c 'a; b'", true),
+        ("bash -euxvc 'a; b'", true),
+        ("sh -c 'a || exit 1; b'", true),
+        ("sh -c 'cd .; make test'", true),
+        ("sh -c 'npm test'", true),
+        ("npm --prefix . test", true),
+        ("npm run --if-present test", true),
+        ("npm --loglevel warn run test", true),
+        ("npm test --workspaces", true),
+        ("yarn workspace web test", true),
+        ("yarn outer", true),
+        ("npx run-s one lint", true),
+        ("bash -c 'set -xo pipefail; pytest | tee log'", false),
+        ("pwsh -noprofile -command pytest", false),
+        ("npm --prefix web test", false),
+        ("pnpm --dir=web test", false),
+        ("npm run --if-present one", false),
+    ] {
+        assert_eq!(later_steps(&words(line), &files).is_some(), wanted, "{line}");
+    }
+}
+
+#[test]
 fn tests_ahead_of_a_scripts_last_command_are_noticed() {
     let others = r#""smoke": "pytest a", "all": "pytest", "piped": "pytest a | cat",
         "build": "tsc && vite build", "unit": "vitest run", "loop": "npm run loop",
