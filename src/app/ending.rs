@@ -36,6 +36,10 @@ impl Ending {
         for problem in seen.chain(&self.finish.problem()).filter(|_| run.info.recorded.is_none()) {
             evidence.update(problem.code.name().as_bytes());
         }
+        if self.finish == Finish::Masked {
+            run.info.is_exit_masked = true;
+            evidence.update(b"masked");
+        }
         let problems = run.problems.len();
         Exits { codes: &self.exit_codes, matched_paths: self.matched_paths, red_reruns }
             .add_to(run);

@@ -115,6 +115,8 @@ pub struct RunInfo {
     pub ci_run: Option<CiRun>,
     /// Those of its runners, as far as they are known.
     pub exit_codes: Vec<i64>,
+    /// A command exited with 0 though a test failed, so that code does not show that it finished.
+    pub is_exit_masked: bool,
     pub recorded: Option<Recorded>,
 }
 
@@ -156,8 +158,9 @@ impl RunInfo {
         self.started = self.started.into_iter().chain(part.started).min();
         // A part whose runners all exited with 0 needed no gate to vouch for it.
         let vouched = |run: &Self| {
-            let is_clean =
-                !run.exit_codes.is_empty() && run.exit_codes.iter().all(|code| *code == 0);
+            let is_clean = !run.is_exit_masked
+                && !run.exit_codes.is_empty()
+                && run.exit_codes.iter().all(|code| *code == 0);
             run.recorded.as_ref().and_then(|recorded| recorded.decision).ok_or(is_clean)
         };
         let decision = match [vouched(self), vouched(part)] {
@@ -166,6 +169,7 @@ impl RunInfo {
             _ => None,
         };
         self.exit_codes.extend(&part.exit_codes);
+        self.is_exit_masked |= part.is_exit_masked;
         if let Some(whole) = &mut self.recorded {
             let part = part.recorded.as_ref();
             whole.ordered = time.filter(|time| Some(*time) != self.started);

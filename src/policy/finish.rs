@@ -19,8 +19,7 @@ pub fn unverified(policy: &Policy, evidence: &Evidence) -> Option<Problem> {
         return evidence.finish.problem();
     }
     let info = &evidence.run.info;
-    let code =
-        info.exit_codes.iter().find(|code| **code != 0 || *evidence.finish == Finish::Masked)?;
+    let code = info.exit_codes.iter().find(|code| **code != 0 || info.is_exit_masked)?;
     let was_asked = info.recorded.as_ref().is_some_and(|r| r.decision == Some(Decision::Pass));
     if was_asked || policy.limits.get(&MIN_TESTS).is_some_and(|least| least.number() > 0.0) {
         return None;

@@ -229,3 +229,22 @@ fn run_and_hunt_write_their_files() {
     command(&project, "hunt --times 3 --output hunt.html", "P,F,P").assert().success();
     assert!(project.read("hunt.html").contains("data-class=\"flaky\""));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_recording_keeps_the_doubt_about_an_exit_code_that_a_pipe_hid() {
+    let project = Project::new();
+    project.report("stopped.xml", "F").report("green.xml", "-P");
+    let run = |flags: &str, line: &str| {
+        let mut run = project.command(&format!("run --report r.xml --run-id 7 {flags} -- sh -c"));
+        run.arg(line).assert()
+    };
+    // This shard knows of no excuse, so it never asks whether the runner finished.
+    run("--record parts", "cp stopped.xml r.xml | cat").code(1);
+    run("--record parts", "cp green.xml r.xml").success();
+    project.run("quarantine add m::t0 --reason slow").success();
+    assert_eq!(project.gate("parts/*"), "fail unverified_exit");
+    assert_eq!(project.gate("parts/* --min-tests 2"), "pass");
+    run("--record alone", "cp stopped.xml r.xml | cat").code(1);
+    assert_eq!(project.gate("alone/*"), "fail unverified_exit");
+}

@@ -71,7 +71,10 @@ fn judge_run(
     let parts = parts.map(|report| report.part).collect::<foldhash::HashSet<_>>().len();
     run.info = plan.identify(&run.info);
     // The gate that recorded a shard may have known less than this one, which asks again.
-    run.problems.retain(|problem| problem.code != Code::UnverifiedExit);
+    let doubts =
+        run.problems.extract_if(.., |problem| problem.code == Code::UnverifiedExit).count();
+    // Some recordings show a masked exit code only by this problem.
+    run.info.is_exit_masked |= doubts > 0 && run.info.exit_codes.iter().all(|code| *code == 0);
     let digests = gathered.ending.apply(&mut run, ids);
 
     let is_latest = earlier.is_some();

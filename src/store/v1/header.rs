@@ -27,6 +27,7 @@ pub struct Header {
     ordered: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     exit_codes: Vec<i64>,
+    exit_masked: Option<bool>,
     decision: Option<String>,
 }
 
@@ -50,6 +51,7 @@ impl Header {
             variant: recorded.variant.clone(),
             ordered: recorded.ordered,
             exit_codes: info.exit_codes.clone(),
+            exit_masked: info.is_exit_masked.then_some(true),
             decision: recorded.decision.map(|decision| decision.to_string()),
         })
     }
@@ -65,6 +67,7 @@ impl Header {
             // A runner with a wrong clock, or another time zone, may have stamped it later.
             started: Some(self.started.min(self.recorded)),
             exit_codes: self.exit_codes,
+            is_exit_masked: self.exit_masked == Some(true),
             commit: self.commit,
             branch: self.branch,
             target: self.target,
