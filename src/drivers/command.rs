@@ -7,7 +7,9 @@ use super::driver::{Driver, Ended, Failed, Obstacle};
 use super::earlier_steps::has_earlier_tests;
 use super::findings::Findings;
 use super::go::{data_race, says_data_race};
-use super::later_steps::{later_steps, more_to_do, post_script, rest_of_script};
+use super::later_steps::{
+    later_steps, masked_later_steps, more_to_do, post_script, rest_of_script,
+};
 use super::launch::Launch;
 use super::notes::Notes;
 use super::programs::{find_runner, swallows_arguments, without_wrappers};
@@ -36,6 +38,8 @@ pub struct Command {
     is_hidden: bool,
     /// What the command goes on to if the runner passes.
     later_steps: Option<String>,
+    /// The same for a script such as `posttest`, which has run if the command exits with 0.
+    post_script: Option<String>,
 }
 
 impl Command {
@@ -80,6 +84,7 @@ impl Command {
             takes_arguments: true,
             is_hidden: false,
             later_steps: None,
+            post_script: None,
         })
     }
 
@@ -95,7 +100,8 @@ impl Command {
             takes_arguments: arguments.can_grow(),
             arguments,
             is_hidden: false,
-            later_steps: post_script(script).or(may_stop_early.then(rest_of_script)),
+            later_steps: may_stop_early.then(rest_of_script),
+            post_script: post_script(script),
         })
     }
 
@@ -131,6 +137,7 @@ impl Command {
                 && last.is_some_and(|words| !swallows_arguments(words, machine)),
             is_hidden: true,
             later_steps: Some(more_to_do(&bare_name(&words[0]))),
+            post_script: None,
         })
     }
 
@@ -218,7 +225,10 @@ impl Command {
             findings.problems.extend(cut_short.map(|what| Problem::new(Code::Interrupted, what)));
             return findings;
         }
-        let later_steps = self.later_steps.clone().filter(|_| ended.exit_code != 0);
+        // A script may skip steps and still exit with 0, unless the runner itself told it all is well.
+        let has_gone_on = ended.exit_code == 0 && ended.launch.ignores_failures;
+        let post_script = self.post_script.clone().filter(|_| ended.exit_code != 0);
+        let later_steps = post_script.or(self.later_steps.clone().filter(|_| !has_gone_on));
         let is_unexplained = ![0, self.driver.failure_code()].contains(&ended.exit_code);
         let unexplained = is_unexplained
             .then(|| format!("failed tests do not explain the exit code {}", ended.exit_code));
@@ -233,11 +243,14 @@ pub fn review_without_driver(words: &[String], ended: Ended) -> Findings {
     let shows_race =
         |fault: &Fault| says_data_race(&fault.details) || says_data_race(&fault.message);
     let has_race = ended.failures().any(|(_, case)| case.faults().any(shows_race));
-    let later_steps = later_steps(words, ended.context.machine).filter(|_| ended.exit_code != 0);
+    let machine = ended.context.machine;
+    let later_steps = match ended.exit_code {
+        0 => masked_later_steps(words, machine).filter(|_| ended.has_failure()),
+        _ => later_steps(words, machine),
+    };
     Findings {
         problems: Vec::from_iter(has_race.then(data_race)),
         left_out: skipped_dependents(ended).or(later_steps),
-        hides_exit_code: ended.has_failure() && words.iter().any(|word| word.contains('|')),
         ..Findings::default()
     }
 }

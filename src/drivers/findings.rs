@@ -12,8 +12,6 @@ pub struct Findings {
     pub left_out: Option<String>,
     /// What a failure may have kept from running, which a rerun of just the failures will run too.
     pub left_to_rerun: Option<String>,
-    /// A test failed, and a pipe or an `||` in the command may have made its exit code 0.
-    pub hides_exit_code: bool,
     /// The user's own reports and coverage files, which a rerun would overwrite.
     pub own_files: Vec<PathBuf>,
 }

@@ -16,6 +16,33 @@ pub fn later_steps(words: &[String], machine: &dyn Machine) -> Option<String> {
     skipped_by(words, machine, DEEPEST)
 }
 
+/// The same for a command that exited with 0. Only a shell can skip steps and then hide that it did.
+pub fn masked_later_steps(words: &[String], machine: &dyn Machine) -> Option<String> {
+    masked_by(words, machine, DEEPEST)
+}
+
+fn masked_by(words: &[String], machine: &dyn Machine, depth: usize) -> Option<String> {
+    let Some(depth) = depth.checked_sub(1) else { return Some(rest_of_script()) };
+    let words = without_wrappers(words, machine);
+    if let Some((folder, words)) = OtherFolder::named_by(words, machine) {
+        return masked_by(&words, &folder, depth);
+    }
+    let line = match Script::find(words, machine) {
+        Some(Script { commands: Some(commands), .. }) => {
+            return commands.iter().find_map(|words| masked_by(words, machine, depth));
+        }
+        Some(script) => script.text,
+        None => inline_line(words).filter(|_| SHELLS.contains(&&*bare_name(&words[0])))?,
+    };
+    // In `a && b | c`, and with `-e` outside a group, a step that is skipped shows in the exit code.
+    let has_group = line.replace("${", "").replace("$(", "").contains(['(', '{']);
+    let goes_on = |rest: &str| has_group || rest.contains([';', '\n']) || rest.contains("||");
+    let has_errexit = exits_on_error(&line) || words.iter().any(|word| is_exit_on_error(word));
+    let stops =
+        line.split_once("&&").is_some_and(|(_, rest)| goes_on(rest)) || has_group && has_errexit;
+    stops.then(rest_of_script).or_else(|| skipped_within(&line, machine, depth))
+}
+
 fn skipped_by(words: &[String], machine: &dyn Machine, depth: usize) -> Option<String> {
     let Some(depth) = depth.checked_sub(1) else { return Some(rest_of_script()) };
     let words = without_wrappers(words, machine);

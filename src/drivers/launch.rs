@@ -40,6 +40,8 @@ pub struct Launch {
     pub reprint: Option<Box<dyn Reprint>>,
     /// The runner is behind a wrapper of which nothing is known.
     pub is_hidden: bool,
+    /// The runner exits with 0 even if tests fail.
+    pub ignores_failures: bool,
 }
 
 impl Launch {

@@ -10,6 +10,7 @@ use super::wrappers::{bare_name, is_for_other_packages};
 const DEEPEST: usize = 3;
 
 pub struct Script {
+    pub text: String,
     /// The words of each command that `&&` joins. `None` if it has any other operator.
     pub commands: Option<Vec<Vec<String>>>,
     /// The text of each script that runs ahead of it, such as `pretest`.
@@ -91,6 +92,7 @@ impl Script {
         let (text, post_name) = (text_of(name)?, format!("post{name}"));
         let (ahead, after) = (text_of(&format!("pre{name}")), text_of(&post_name));
         Some(Self {
+            text: text.clone(),
             commands: commands(&text),
             pre_scripts: Vec::from_iter(ahead.clone()),
             post_script: after.is_some().then_some(post_name),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::later_steps::later_steps;
+use super::later_steps::{later_steps, masked_later_steps};
 use super::{AttemptContext, Command, Ended, Machine, Refusal};
 use crate::model::{Case, Ids, Outcome, Report, Run, Scope};
 
@@ -199,6 +199,28 @@ fn so_are_their_other_spellings() {
     ] {
         assert_eq!(later_steps(&words(line), &files).is_some(), wanted, "{line}");
     }
+}
+
+#[test]
+fn a_shell_may_skip_steps_and_exit_with_0() {
+    let files = Files::with_scripts(
+        r#""test": "(pytest a && pytest b) | tee log", "one": "pytest | tee log",
+        "all": "pytest", "postall": "lint""#,
+    );
+    for (line, wanted) in [
+        ("npm test", true),
+        ("sh -c 'a && b || true'", true),
+        ("sh -c 'a && b; echo done'", true),
+        ("sh -ec '(a; b) | cat'", true),
+        ("sh -c 'make test | tee log'", true),
+        ("npm run one", false),
+        ("sh -ec 'cd shop && pytest | tee log'", false),
+        ("make test", false),
+    ] {
+        assert_eq!(masked_later_steps(&words(line), &files).is_some(), wanted, "{line}");
+    }
+    assert!(files.leaves_out("npm test", Some("pytest"), 0));
+    assert!(!files.leaves_out("npm run all", None, 0));
 }
 
 #[test]

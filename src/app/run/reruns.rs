@@ -8,7 +8,7 @@ use crate::app::Error;
 use crate::app::ending::Ending;
 use crate::app::gate::{Plan, Reading, Subject};
 use crate::drivers::{Findings, Launch};
-use crate::model::{Code, Level, Problem, Run};
+use crate::model::{Code, Level, Problem, Report, Run};
 use crate::policy::Finish;
 use crate::runs::{Reach, Rerun};
 use crate::text::count;
@@ -19,7 +19,7 @@ pub fn run_and_rerun(
     plan: &Plan,
 ) -> Result<Subject, Error> {
     let first = attempts.make(attempts.whole()?)?;
-    let finish = finish(&first, attempts);
+    let finish = finish(&first, first.exit.code, attempts);
     let Attempt { mut run, exit, mut findings, mut files } = first;
     // The user has said that a build with nothing to test is fine, and this is one.
     if exit.code == 0 && files.is_empty() && plan.policy.allowed().contains(&Code::NoTests) {
@@ -55,7 +55,7 @@ pub fn run_and_rerun(
                 break;
             }
         };
-        let finish = self::finish(&rerun, attempts);
+        let finish = self::finish(&rerun, exit.code, attempts);
         files.extend(rerun.files);
         let (mut again, counts) = as_rerun(rerun.run, rerun.exit.code, attempts.count());
         if let Some(command) = &attempts.command {
@@ -79,12 +79,15 @@ pub fn run_and_rerun(
     Ok(Subject { reading: Reading::OneRun(Box::new(run)), ending, files, problems: Vec::new() })
 }
 
-fn finish(attempt: &Attempt, attempts: &Attempts) -> Finish {
+/// `first_code` is the first attempt's exit code, which is the one that the gate sees.
+fn finish(attempt: &Attempt, first_code: i64, attempts: &Attempts) -> Finish {
     let Findings { left_out, left_to_rerun, .. } = &attempt.findings;
+    // Beside a failed test, the code 0 may be that of a pipe or of a later step.
+    let has_passed = attempt.exit.code == 0 && !attempt.run.reports.iter().any(Report::is_red);
     match left_out.as_ref().or(left_to_rerun.as_ref()) {
         Some(what) => Finish::LeftOut(what.clone()),
-        None if attempt.findings.hides_exit_code => Finish::Masked,
-        None if attempt.exit.code == 0 || attempts.runner().is_some() => Finish::Seen,
+        None if has_passed || attempts.runner().is_some() => Finish::Seen,
+        None if first_code == 0 => Finish::Masked,
         None => Finish::Unknown,
     }
 }

@@ -177,13 +177,16 @@ fn tests_that_never_ran_take_the_whole_command() {
 }
 
 #[test]
-fn any_other_command_has_finished_only_if_it_exits_with_0() {
+fn any_other_command_has_finished_only_if_it_passes() {
     check(
         "phpunit",
         "",
         &[("F1 PP0", "ww pass"), ("FP1 PF1 FP1", "www fail"), ("FP1 0", "ww fail missing_report")],
     );
-    check("phpunit", "t0", &[("FP1 FP1 FP1", "www fail unverified_exit")]);
+    for attempts in ["FP1 FP1 FP1", "FP0 FP0 FP0", "FP1 FP1 FP0", "FP0 FP1 FP1"] {
+        check("phpunit", "t0", &[(attempts, "www fail unverified_exit")]);
+    }
+    check("phpunit", "", &[("FP0 PP0", "ww pass")]);
     check("make", "t0", &[("FP1 FP1 FP1", "www fail left_out"), ("FP1 FP1 PP0", "www pass")]);
 }
 

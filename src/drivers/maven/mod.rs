@@ -45,6 +45,7 @@ impl Driver for Maven {
         }
         if launch.arguments.has(&[GO_ON]) {
             launch.listen = Listen::Output;
+            launch.ignores_failures = true;
         }
         Ok(())
     }
