@@ -9,6 +9,7 @@ mod command;
 mod driver;
 mod earlier_steps;
 mod findings;
+mod last_failures;
 mod later_steps;
 mod launch;
 mod notes;
@@ -35,6 +36,7 @@ pub use attempt_context::{AttemptContext, Machine, RESULTS};
 pub use command::{Command, Refusal, review_without_driver};
 pub use driver::Ended;
 pub use findings::Findings;
+pub use last_failures::may_select_last_failures;
 pub use launch::{Launch, Listen, Reprint};
 pub use programs::needs_input;
 

@@ -7,7 +7,7 @@ use crate::analysis::run_problems;
 use crate::app::Error;
 use crate::app::ending::Ending;
 use crate::app::gate::{Plan, Reading, Subject};
-use crate::drivers::{Findings, Launch};
+use crate::drivers::{Findings, Launch, may_select_last_failures};
 use crate::model::{Code, Level, Problem, Report, Run};
 use crate::policy::Finish;
 use crate::runs::{Reach, Rerun};
@@ -55,7 +55,12 @@ pub fn run_and_rerun(
                 break;
             }
         };
-        let finish = self::finish(&rerun, exit.code, attempts);
+        let finish = match self::finish(&rerun, exit.code, attempts) {
+            Finish::Seen if has_narrowed_itself(&rerun.run, &so_far, attempts, request) => {
+                unknown_finish(exit.code)
+            }
+            finish => finish,
+        };
         files.extend(rerun.files);
         let (mut again, counts) = as_rerun(rerun.run, rerun.exit.code, attempts.count());
         if let Some(command) = &attempts.command {
@@ -87,9 +92,29 @@ fn finish(attempt: &Attempt, first_code: i64, attempts: &Attempts) -> Finish {
     match left_out.as_ref().or(left_to_rerun.as_ref()) {
         Some(what) => Finish::LeftOut(what.clone()),
         None if has_passed || attempts.runner().is_some() => Finish::Seen,
-        None if first_code == 0 => Finish::Masked,
-        None => Finish::Unknown,
+        None => unknown_finish(first_code),
     }
+}
+
+fn unknown_finish(first_code: i64) -> Finish {
+    if first_code == 0 { Finish::Masked } else { Finish::Unknown }
+}
+
+/// Whether a command without a driver ran only its last failures, as `pytest --lf` does. Its pass
+/// then says nothing of the tests that the first attempt never reached.
+fn has_narrowed_itself(
+    rerun: &Run,
+    so_far: &Run,
+    attempts: &Attempts,
+    request: &RunRequest,
+) -> bool {
+    let executed = |run: &Run| run.cases().filter(|case| case.mark().is_execution()).count();
+    let failures = so_far.cases().filter(|case| case.is_red()).count();
+    // If every test failed at first, a whole rerun looks the same, and only a flag can tell.
+    attempts.runner().is_none()
+        && executed(rerun) <= failures
+        && (executed(so_far) > failures
+            || may_select_last_failures(&request.command.words, &attempts.machine))
 }
 
 /// The next attempt, if one could help, and how far it goes. It tells the user.

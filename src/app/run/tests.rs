@@ -191,6 +191,12 @@ fn any_other_command_has_finished_only_if_it_passes() {
 }
 
 #[test]
+fn a_rerun_that_selects_only_the_last_failures_does_not_show_that_the_run_finished() {
+    check("phpunit", "", &[("PF1 -P0", "ww fail unverified_exit"), ("FF1 PP0", "ww pass")]);
+    check("pytest -x --lf", "", &[("F1 P0", "ww fail unverified_exit"), ("F1 PP0", "ww pass")]);
+}
+
+#[test]
 fn a_hunt_goes_on_after_a_run_that_died_unless_it_is_the_first() {
     let hunted = |attempts: &'static str| {
         let times = Positive::try_from(attempts.split(' ').count()).unwrap();
