@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Error;
 use super::load::non_empty;
-use crate::model::{Build, CiRun};
+use crate::model::{Build, CiRun, Code, Problem};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -40,11 +40,26 @@ impl Identity {
             }
             (_, None) => {}
         }
-        Ok(Build {
-            commit: given(&self.commit).or(detected.commit),
-            branch: given(&self.branch).or(detected.branch),
-            ci_run,
-            ..detected
-        })
+        let branch = given(&self.branch).or(detected.branch);
+        let commit = given(&self.commit).filter(|name| !moves_on(name, branch.as_deref()));
+        Ok(Build { commit: commit.or(detected.commit), branch, ci_run, ..detected })
     }
+
+    /// A warning if the commit that was given is not the one that `build` was left with.
+    pub(super) fn ignored_commit(&self, build: &Build) -> Option<Problem> {
+        let given = non_empty(self.commit.as_deref())?;
+        let message = format!(
+            "--commit {given} is ignored, since it would make all runs look like tests of the same \
+             code: give the commit's hash"
+        );
+        (build.commit.as_deref() != Some(given)).then(|| Problem::new(Code::IgnoredCommit, message))
+    }
+}
+
+/// Whether `name` means other code from one build to the next, as a branch does. As a commit, it
+/// would make a regression and its fix look like a flake.
+fn moves_on(name: &str, branch: Option<&str>) -> bool {
+    ["main", "master", "trunk", "develop", "latest"].contains(&name)
+        || name.contains(['/', '~', '^', '@'])
+        || Some(name) == branch
 }

@@ -36,7 +36,9 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     // A recording that is passed on, as from a fork's pull request, stays that of its own build.
     let is_passed_on = run.info.recorded.is_some();
     let known = if is_passed_on { run.info.build() } else { context.build.clone() };
-    run.info.identify(&request.identity.build(known)?);
+    let build = request.identity.build(known)?;
+    run.info.identify(&build);
+    let warnings = Vec::from_iter(request.identity.ignored_commit(&build));
     let is_unchanged = request.exit_code.is_empty() && reruns.is_empty();
     let decision = run.info.recorded.as_ref().and_then(|recorded| recorded.decision);
     let digests = Ending {
@@ -62,7 +64,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
         file: added.file.display().to_string(),
         added: is_new,
         totals: Totals::of(&run).into(),
-        problems: Problem::list([run_problems(&run, &ids), added.problems].concat()),
+        problems: Problem::list([run_problems(&run, &ids), added.problems, warnings].concat()),
         commit: run.info.commit,
         branch: run.info.branch,
         variant: variant.map(Into::into),

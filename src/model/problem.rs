@@ -29,6 +29,7 @@ enum_with_names! {
         NoHistory = "no_history",
         OwnBaseline = "own_baseline",
         NotRecorded = "not_recorded",
+        IgnoredCommit = "ignored_commit",
         QuarantineExpired = "quarantine_expired",
         QuarantineUnused = "quarantine_unused",
         SharedId = "shared_id",
@@ -69,6 +70,7 @@ impl Code {
             | Self::NoHistory
             | Self::OwnBaseline
             | Self::NotRecorded
+            | Self::IgnoredCommit
             | Self::UnorderedRuns
             | Self::OtherRecordings
             | Self::SecondCopy

@@ -353,3 +353,25 @@ fn a_run_before_the_last_still_shows_that_two_ids_are_two_tests() {
     project.build(8, "main").write("r.xml", named("P-F"));
     assert_eq!(project.gate("r.xml --history h --last 6 --excuse flaky"), "fail max_failures");
 }
+
+#[test]
+fn a_name_that_moves_on_is_no_commit() {
+    let project = Project::new();
+    let commit = |flags: &str| {
+        let answer = record(&project, 1, "P", &format!("--commit {flags}"));
+        (answer["commit"].is_string(), each(&answer["problems"], "code") == ["ignored_commit"])
+    };
+    assert_eq!(["abc", "first", "r1234", "v1.2"].map(commit), [(true, false); 4]);
+    assert_eq!(["main", "origin/v2", "HEAD~1", "v2 --branch v2"].map(commit), [(false, true); 4]);
+}
+
+#[test]
+fn a_regression_is_not_proven_flaky_by_a_branch_given_as_its_commit() {
+    let project = Project::new();
+    let gate = |(number, letter): (usize, char)| {
+        let flags = format!("--record h --excuse flaky --commit main --run-id {number}");
+        project.report("r.xml", &letter.to_string()).gate(&format!("r.xml {flags}"))
+    };
+    let decisions: Vec<_> = "PPPFFFPPF".chars().enumerate().map(gate).collect();
+    assert_eq!(decisions[8], "fail max_failures ignored_commit");
+}
