@@ -77,8 +77,13 @@ impl<'a> Loader<'a> {
 
     /// All that was `found` at `paths`, as one run.
     pub fn one_run(&self, found: Found, paths: &[PathBuf]) -> Result<Run, Error> {
+        self.builds(found, paths).map(merge)
+    }
+
+    /// The same, with the recordings of each build still a run of their own.
+    pub fn builds(&self, found: Found, paths: &[PathBuf]) -> Result<Vec<Run>, Error> {
         let builds = runs::by_build(self.parts(&found.into_one_run(paths))?).into_iter();
-        Ok(merge(builds.map(|parts| runs::latest_executions(parts, &self.reader.ids())).collect()))
+        Ok(builds.map(|parts| runs::latest_executions(parts, &self.reader.ids())).collect())
     }
 
     /// A run for each path, in order. A file in `used` is left out: no pass may count twice.

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::ending::Ending;
 use super::folder::Recorder;
-use super::load::{Loader, non_empty};
+use super::load::{Loader, merge, non_empty};
 use super::{Context, Error, Identity};
 use crate::analysis::{Totals, run_problems};
 use crate::answer::{Problem, RecordAnswer, SCHEMA_VERSION};
 use crate::input::Depth;
-use crate::model::Positive;
+use crate::model::{self, Code, Ids, Positive, Run};
 use crate::runs::Repeats;
 
 #[derive(Debug, Default)]
@@ -30,24 +30,60 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     loader.reader.digests = true;
     let found = loader.find(&request.paths, Depth::FolderOnly, false)?;
     let (mut used, matched_paths) = (found.real_paths(), found.parts());
-    let mut run = loader.one_run(found, &request.paths)?;
+    let mut runs = loader.builds(found, &request.paths)?;
     let reruns = loader.reruns(&request.rerun, &mut used)?;
     let ids = loader.reader.into_ids();
+    let exit_codes = request.exit_code.clone();
+    let ending = Ending { exit_codes, matched_paths, reruns, ..Ending::default() };
+
+    let builds = runs.iter().filter(|run| run.info.ci_run.is_some()).count();
+    // These flags describe a single run, and so does a report among the recordings.
+    let is_one_run = builds < runs.len()
+        || !request.exit_code.is_empty()
+        || !request.rerun.is_empty()
+        || non_empty(request.identity.run_id.as_deref()).is_some()
+        || non_empty(request.identity.commit.as_deref()).is_some();
+    let mut removed = Vec::new();
+    if !is_one_run {
+        // As one run, a pull request's failures could become the evidence of another's branch.
+        runs.sort_by_key(|run| run.info.time());
+        for run in runs.drain(..builds.saturating_sub(1)) {
+            removed.extend(add(run, &ids, &ending, request, context)?.removed);
+        }
+    }
+    let mut answer = add(merge(runs), &ids, &ending, request, context)?;
+    answer.removed.splice(..0, removed);
+    if builds > 1 {
+        let outcome = match is_one_run {
+            true => {
+                "were merged into one run: to keep them apart, give only recordings, and no flag that describes a run"
+            }
+            false => "were each recorded as a run of their own: this is the newest",
+        };
+        let message = format!("the paths hold recordings of {builds} builds, which {outcome}");
+        let warning = model::Problem::new(Code::OtherRecordings, message);
+        answer.problems.extend(Problem::list(vec![warning]));
+    }
+    Ok(answer)
+}
+
+fn add(
+    mut run: Run,
+    ids: &Ids,
+    ending: &Ending,
+    request: &RecordRequest,
+    context: &Context,
+) -> Result<RecordAnswer, Error> {
+    let variant = non_empty(request.variant.as_deref());
     // A recording that is passed on, as from a fork's pull request, stays that of its own build.
     let is_passed_on = run.info.recorded.is_some();
     let known = if is_passed_on { run.info.build() } else { context.build.clone() };
     let build = request.identity.build(known)?;
     run.info.identify(&build);
     let warnings = Vec::from_iter(request.identity.ignored_commit(&build));
-    let is_unchanged = request.exit_code.is_empty() && reruns.is_empty();
+    let is_unchanged = ending.exit_codes.is_empty() && ending.reruns.is_empty();
     let decision = run.info.recorded.as_ref().and_then(|recorded| recorded.decision);
-    let digests = Ending {
-        exit_codes: request.exit_code.clone(),
-        matched_paths,
-        reruns,
-        ..Ending::default()
-    }
-    .apply(&mut run, &ids);
+    let digests = ending.apply(&mut run, ids);
     let recorder = Recorder {
         folder: &request.into,
         keep: request.keep,
@@ -56,20 +92,20 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
         decision: decision.filter(|_| is_unchanged),
         is_fresh: context.build.is_in_ci && !is_passed_on,
     };
-    let added = recorder.add(&mut run, &ids, context)?;
+    let added = recorder.add(&mut run, ids, context)?;
     let is_new = added.held.is_none();
-    let (run, ids) = added.held.unwrap_or((run, ids));
+    let (run, ids) = added.held.as_ref().map_or((&run, ids), |(run, ids)| (run, ids));
     Ok(RecordAnswer {
         schema_version: SCHEMA_VERSION,
         file: added.file.display().to_string(),
         added: is_new,
-        totals: Totals::of(&run).into(),
-        problems: Problem::list([run_problems(&run, &ids), added.problems, warnings].concat()),
-        commit: run.info.commit,
-        branch: run.info.branch,
+        totals: Totals::of(run).into(),
+        problems: Problem::list([run_problems(run, ids), added.problems, warnings].concat()),
+        commit: run.info.commit.clone(),
+        branch: run.info.branch.clone(),
         variant: variant.map(Into::into),
         attempt: run.info.ci_run.as_ref().map(|run| run.attempt),
-        run_id: run.info.ci_run.map(|run| run.id),
+        run_id: run.info.run_id().map(Into::into),
         removed: added.removed.iter().map(|file| file.display().to_string()).collect(),
     })
 }

@@ -375,3 +375,14 @@ fn a_regression_is_not_proven_flaky_by_a_branch_given_as_its_commit() {
     let decisions: Vec<_> = "PPPFFFPPF".chars().enumerate().map(gate).collect();
     assert_eq!(decisions[8], "fail max_failures ignored_commit");
 }
+
+#[test]
+fn recordings_of_several_builds_stay_apart() {
+    let mut project = Project::new();
+    project.builds(1, "main", "P").builds(2, "topic>main", "F");
+    let copied = project.json("record h --into kept");
+    assert_eq!([&copied["run_id"], &copied["branch"]], ["2", "topic"]);
+    assert_eq!(each(&copied["problems"], "code"), ["other_recordings"]);
+    assert_eq!(each(&project.json("flaky kept")["tests"], "history"), ["PF"]);
+    assert_eq!(project.json("record h --into merged --run-id 3")["totals"]["tests"], 2);
+}
