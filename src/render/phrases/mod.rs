@@ -177,13 +177,13 @@ pub fn split(answer: &SplitAnswer) -> String {
 }
 
 pub fn recorded(answer: &RecordAnswer) -> Vec<String> {
-    let run =
+    let build =
         answer.run_id.as_ref().map(|id| format!("{id}, attempt {}", answer.attempt.unwrap_or(1)));
     let facts = [
         ("commit", &answer.commit),
         ("branch", &answer.branch),
         ("variant", &answer.variant),
-        ("run", &run),
+        ("build", &build),
     ];
     let facts: Vec<_> = facts
         .iter()
