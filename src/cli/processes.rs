@@ -53,6 +53,10 @@ impl Executor for Processes<'_> {
         host::variable(name)
     }
 
+    fn warn(&self, message: &str) {
+        self.console.warn(message);
+    }
+
     fn say(&self, message: &str) {
         match &self.bar {
             // A log has no bar, and a CI system may stop a job that stays silent.

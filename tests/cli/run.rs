@@ -248,3 +248,9 @@ fn a_recording_keeps_the_doubt_about_an_exit_code_that_a_pipe_hid() {
     run("--record alone", "cp stopped.xml r.xml | cat").code(1);
     assert_eq!(project.gate("alone/*"), "fail unverified_exit");
 }
+
+#[test]
+fn a_runner_beside_a_report_is_ignored_with_a_warning() {
+    let warning = contains("--runner is ignored");
+    command(&Project::new(), "run --runner pytest", "P").assert().success().stderr(warning);
+}

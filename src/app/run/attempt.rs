@@ -80,6 +80,9 @@ impl<'a> Attempts<'a> {
                 advice,
             ));
         }
+        if request.runner.is_some() && !request.reports.is_empty() {
+            executor.warn("--runner is ignored, since with --report the command is run as it is");
+        }
         let command = request
             .reports
             .is_empty()

@@ -49,4 +49,7 @@ pub trait Executor {
 
     /// Tells the user what happens next.
     fn say(&self, message: &str);
+
+    /// Tells the user of something in the request that has no effect.
+    fn warn(&self, message: &str);
 }

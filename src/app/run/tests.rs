@@ -63,6 +63,8 @@ impl Executor for Script {
     }
 
     fn say(&self, _: &str) {}
+
+    fn warn(&self, _: &str) {}
 }
 
 /// pytest is driven, and any other command is read through its report.
