@@ -112,6 +112,9 @@ fn a_runner_is_found_through_the_usual_wrappers() {
     for (line, runner) in [
         (".venv/bin/python3.12 -X dev -m pytest", Some("pytest")),
         ("uv run --with pytest coverage run --source shop -m pytest", Some("pytest")),
+        ("uv run --directory . --resolution lowest pytest", Some("pytest")),
+        ("uv run --directory pytest ./test.sh", None),
+        ("pdm run -p shop pytest", Some("pytest")),
         ("env -u A B=1 bundle exec rspec", Some("rspec")),
         (r"'C:\node\NPX.CMD' --yes jest@29", Some("jest")),
         ("node --experimental-vm-modules node_modules/jest/bin/jest.js", Some("jest")),

@@ -1,5 +1,11 @@
 //! Programs that only start another one, and hand it their arguments and variables.
 
+const UV_FLAGS: &str = "--with -w --with-editable --with-requirements --from --extra --no-extra \
+    --group --no-group --only-group --python -p --package --project --directory --env-file \
+    --config-file --cache-dir --index --default-index --index-url -i --extra-index-url --find-links \
+    -f --index-strategy --resolution --prerelease --exclude-newer --link-mode --color \
+    --upgrade-package -P --reinstall-package --refresh-package --python-platform";
+
 /// Each wrapper's words, and its flags that take a value.
 const WRAPPERS: [(&str, &str); 25] = [
     ("env", "-u --unset"),
@@ -18,14 +24,11 @@ const WRAPPERS: [(&str, &str); 25] = [
     ("yarn", ""),
     ("bunx", ""),
     ("node", "-r --require --import --loader"),
-    (
-        "uv run",
-        "--with --with-requirements --extra --group --no-group --only-group --python -p --package --project --env-file",
-    ),
-    ("uvx", "--with --from --python -p"),
-    ("poetry run", ""),
+    ("uv run", UV_FLAGS),
+    ("uvx", UV_FLAGS),
+    ("poetry run", "-C --directory -P --project"),
     ("pipenv run", ""),
-    ("pdm run", ""),
+    ("pdm run", "-p --project --venv"),
     ("python", "-W -X"),
     ("py", "-W -X"),
     ("coverage run", "--source --include --omit --rcfile --data-file --concurrency --context"),
