@@ -196,3 +196,10 @@ fn health_warns_of_a_test_that_is_always_retried_and_of_owners_that_it_cannot_re
     assert_eq!(project.gate("runs/5.xml"), "pass");
     assert_eq!(each(&project.json("flaky runs")["tests"], "classification"), ["flaky", "stable"]);
 }
+
+#[test]
+fn a_folder_that_holds_only_a_placeholder_has_no_builds_yet() {
+    let project = Project::new();
+    assert_eq!(project.write("h/.gitkeep", "").json("health h")["runs_analyzed"], 0);
+    project.write("h/notes.txt", "").run("health h").code(2);
+}

@@ -6,6 +6,8 @@ mod rows;
 
 pub(super) use quarantines::review_quarantines;
 
+use std::path::Path;
+
 use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -50,7 +52,15 @@ pub fn health(request: &HealthRequest, context: &Context) -> Result<HealthAnswer
 fn is_new_folder(runs: &RunsRequest, context: &Context) -> bool {
     let [path] = &runs.path_glob.0[..] else { return false };
     let entries = context.workspace.resolve(path).ok().and_then(|folder| folder.read_dir().ok());
-    entries.is_some_and(|mut entries| entries.next().is_none())
+    // Git keeps no empty folder, so a new one often holds a file such as `.gitkeep`.
+    let is_placeholder = |file: &Path| {
+        let is_hidden =
+            file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+        is_hidden && file.extension().is_none() && file.is_file()
+    };
+    entries.is_some_and(|mut entries| {
+        entries.all(|entry| entry.is_ok_and(|entry| is_placeholder(&entry.path())))
+    })
 }
 
 /// Covers the tests that one of the newest `recent` runs holds.
