@@ -13,8 +13,7 @@ use crate::render::{Extent, github};
 const LARGEST_SUMMARY: u64 = 1 << 20;
 
 pub fn publish(result: Result<&GateAnswer, String>, args: &JudgeArgs, console: &Console) {
-    let is_on_github = host::variable("GITHUB_ACTIONS").as_deref() == Some("true");
-    if args.ci == Ci::None || args.ci == Ci::Auto && !is_on_github {
+    if args.ci == Ci::None || args.ci == Ci::Auto && !host::is_on_github() {
         return;
     }
     let (annotations, outputs) = match &result {

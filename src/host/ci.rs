@@ -2,6 +2,8 @@
 
 use crate::model::{Build, CiRun};
 
+pub const GITHUB_SIGN: &str = "GITHUB_ACTIONS";
+
 /// Where a field has several variables, the first that is set stands.
 struct System {
     sign: &'static str,
@@ -18,7 +20,7 @@ struct System {
 
 const SYSTEMS: [System; 6] = [
     System {
-        sign: "GITHUB_ACTIONS",
+        sign: GITHUB_SIGN,
         commit: "GITHUB_SHA",
         branch: &["GITHUB_HEAD_REF", "GITHUB_REF_NAME"],
         target: Some("GITHUB_BASE_REF"),
@@ -79,9 +81,13 @@ const SYSTEMS: [System; 6] = [
     },
 ];
 
+/// Whether the variable by which a CI system is known says that this is that system.
+pub fn is_on(sign: &str, variable: &dyn Fn(&str) -> Option<String>) -> bool {
+    variable(sign).is_some_and(|value| !value.eq_ignore_ascii_case("false"))
+}
+
 pub fn detect(variable: &dyn Fn(&str) -> Option<String>) -> Build {
-    let is_set = |name| variable(name).is_some_and(|value| !value.eq_ignore_ascii_case("false"));
-    let Some(system) = SYSTEMS.iter().find(|system| is_set(system.sign)) else {
+    let Some(system) = SYSTEMS.iter().find(|system| is_on(system.sign, variable)) else {
         return Build::default();
     };
     let branch = |name: &str| {

@@ -15,6 +15,10 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+pub fn is_on_github() -> bool {
+    ci::is_on(ci::GITHUB_SIGN, &variable)
+}
+
 pub fn workspace() -> io::Result<Workspace> {
     let mut workspace = Workspace::at(std::env::current_dir()?);
     let checkout = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"].into_iter().find_map(variable);

@@ -144,3 +144,14 @@ fn a_vitest_time_out_is_in_the_file_that_its_classname_names() {
     project.write("r.xml", format!("<testsuites name='vitest tests'>{case}</testsuites>"));
     assert_eq!(project.json("parse r.xml")["failures"][0]["file"], "tests/a.test.js");
 }
+
+#[test]
+fn one_rule_says_whether_this_is_github() {
+    for (value, is_github) in [("true", true), ("1", true), ("False", false), ("", false)] {
+        let mut project = on_github();
+        project.set(&format!("GITHUB_ACTIONS={value} GITHUB_RUN_ID=7")).report("r.xml", "P");
+        project.run("gate r.xml").success();
+        let has_build = project.json("record r.xml --into h")["run_id"] == "7";
+        assert_eq!([project.path("outputs").exists(), has_build], [is_github; 2], "{value}");
+    }
+}
