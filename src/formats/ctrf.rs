@@ -31,8 +31,8 @@ struct Reader<'b> {
     /// It says that it is CTRF.
     is_named: bool,
     has_tests: bool,
-    /// Whether its results have a `tool`, and a `summary`.
-    has_parts: [bool; 2],
+    has_tool: bool,
+    has_summary: bool,
     /// It has a key that CTRF does not.
     is_foreign: bool,
     /// How many tests are `failed`, and how many `other`, by the summary and by the list.
@@ -58,22 +58,23 @@ struct Test {
 }
 
 fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
-    let (runner, is_named, has_tests, has_parts, is_foreign, declared, shown, last) =
+    let (runner, is_named, has_tests, has_tool, has_summary, is_foreign, declared, shown, last) =
         Default::default();
     let mut reader = Reader {
         builder,
         runner,
         is_named,
         has_tests,
-        has_parts,
+        has_tool,
+        has_summary,
         is_foreign,
         declared,
         shown,
         last,
     };
     let result = Json::new(source).object(|json, key| reader.field(json, key));
-    let Reader { builder, is_named, has_tests, has_parts, is_foreign, .. } = reader;
-    let is_named = is_named || has_parts == [true; 2];
+    let Reader { builder, is_named, has_tests, has_tool, has_summary, is_foreign, .. } = reader;
+    let is_named = is_named || has_tool && has_summary;
     match result {
         Ok(()) if has_tests => {
             for (declared, shown) in reader.declared.into_iter().zip(reader.shown) {
@@ -83,7 +84,7 @@ fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
         }
         Ok(()) if is_named => Err(Cause::Malformed("the report has no `results.tests`".into())),
         Err(cut @ (Cause::CutOff(_) | Cause::TooDeep)) if !is_foreign => Err(cut),
-        Err(damage) if !is_foreign && has_parts.contains(&true) => Err(damage),
+        Err(damage) if !is_foreign && (has_tool || has_summary) => Err(damage),
         Err(Cause::Malformed(_) | Cause::CutOff(_) | Cause::TooDeep) if !is_named && !has_tests => {
             Ok(())
         }
@@ -106,8 +107,8 @@ impl Reader<'_> {
     }
 
     fn results_field(&mut self, json: &mut Json, key: &[u8]) -> Result<(), Cause> {
-        self.has_parts[0] |= key == b"tool";
-        self.has_parts[1] |= key == b"summary";
+        self.has_tool |= key == b"tool";
+        self.has_summary |= key == b"summary";
         match (key, json.kind()?) {
             (b"tool", Kind::Object) => json.object(|json, key| {
                 let mut name = Vec::new();

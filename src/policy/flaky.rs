@@ -36,9 +36,9 @@ pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ru
     let (history, trail) = (&past.history, Trail::new(report, case, &past.history));
     let lines = [past.evidence(), past.own()];
     let [all, own] = lines.map(|line| trail.marks(line.runs));
-    let (marks, own_telling) = (lines[0].telling(&all), lines[1].telling(&own));
-    let streak = streak(&marks, history, &own_telling).max(streak(&all, history, &own))
-        + case.failed_reruns();
+    let (marks, own_marks) = (lines[0].without_misleading(&all), lines[1].without_misleading(&own));
+    let streak =
+        streak(&marks, history, &own_marks).max(streak(&all, history, &own)) + case.failed_reruns();
     let (mut before, runs) = history.steps(&marks);
     before.truncate(before.iter().rposition(|step| !step.ended_red()).map_or(0, |last| last + 1));
     let red = before.iter().filter(|step| step.ended_red()).count();

@@ -62,18 +62,18 @@ impl<'a> Line<'a> {
 
     /// A test's `marks` in these runs, without those that would make a regression look like a
     /// flake: a pass on older code, and anything on newer code than the judged.
-    pub fn telling(self, marks: &[Mark]) -> Vec<Mark> {
+    pub fn without_misleading(self, marks: &[Mark]) -> Vec<Mark> {
         let failed_on_commit_of = |index: usize| {
             let commit = &self.runs[index].info.commit;
             let mut earlier = self.runs.iter().zip(marks).take(index);
             commit.is_some()
                 && earlier.any(|(run, mark)| *mark == Mark::Failed && run.info.commit == *commit)
         };
-        let telling = |(index, (mark, standing)): (usize, (&Mark, &Standing))| match standing {
+        let kept = |(index, (mark, standing)): (usize, (&Mark, &Standing))| match standing {
             Standing::Ahead => Mark::Absent,
             Standing::Late if mark.is_pass() && !failed_on_commit_of(index) => Mark::Absent,
             Standing::Late | Standing::InTurn => *mark,
         };
-        marks.iter().zip(self.standings).enumerate().map(telling).collect()
+        marks.iter().zip(self.standings).enumerate().map(kept).collect()
     }
 }

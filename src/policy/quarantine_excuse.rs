@@ -82,20 +82,21 @@ fn match_other_shards(entries: &[Quarantine], evidence: &Evidence) -> Vec<bool> 
 /// The ids that this run lacks, but that the baseline, a recent run or another variant has.
 fn ids_of_other_shards(evidence: &Evidence) -> impl Iterator<Item = TestId> {
     // An id that none of the runs below holds was read from another variant's recording.
-    let mut counts = vec![evidence.has_variant; evidence.ids.len()];
+    let mut runs_elsewhere = vec![evidence.has_variant; evidence.ids.len()];
     for line in evidence.past.iter().flat_map(|past| [past.evidence(), past.own()]) {
         for (index, run) in line.runs.iter().enumerate() {
-            run.tests()
-                .for_each(|(id, _)| counts[id.index()] = index + RECENT_RUNS >= line.runs.len());
+            run.tests().for_each(|(id, _)| {
+                runs_elsewhere[id.index()] = index + RECENT_RUNS >= line.runs.len()
+            });
         }
     }
     evidence
         .baseline
         .iter()
         .flat_map(|run| run.cases())
-        .for_each(|case| counts[case.id.index()] = true);
-    evidence.run.cases().for_each(|case| counts[case.id.index()] = false);
-    (0..counts.len()).filter(move |index| counts[*index]).map(TestId::at)
+        .for_each(|case| runs_elsewhere[case.id.index()] = true);
+    evidence.run.cases().for_each(|case| runs_elsewhere[case.id.index()] = false);
+    (0..runs_elsewhere.len()).filter(move |index| runs_elsewhere[*index]).map(TestId::at)
 }
 
 /// Names the ids that different tests among `cases` share, if there are any.

@@ -36,7 +36,7 @@ pub fn new_flakes(evidence: &Evidence, past: &Past, quarantine: &QuarantineIndex
 
 fn has_flaked(trail: Trail, judged: &RunInfo, past: &Past) -> bool {
     let line = past.evidence();
-    let mut marks = line.telling(&trail.marks(line.runs));
+    let mut marks = line.without_misleading(&trail.marks(line.runs));
     // Or a build that this rule failed would pass when it is run again.
     let is_same_code = |run: &RunInfo| {
         judged.commit.is_some() && run.commit == judged.commit
