@@ -37,7 +37,8 @@ pub fn new_flakes(evidence: &Evidence, past: &Past, quarantine: &QuarantineIndex
 fn has_flaked(trail: Trail, judged: &RunInfo, past: &Past) -> bool {
     let line = past.evidence();
     let mut marks = line.without_misleading(&trail.marks(line.runs));
-    // Or a build that this rule failed would pass when it is run again.
+    // Runs of the judged commit or build are left out. Otherwise a build that failed for a new flake
+    // would make that flake a known one, and pass when it is run again.
     let is_same_code = |run: &RunInfo| {
         judged.commit.is_some() && run.commit == judged.commit
             || judged.run_id().is_some() && run.run_id() == judged.run_id()

@@ -15,14 +15,15 @@ pub struct Rerun {
     pub reach: Reach,
 }
 
-/// What is known of the tests that a rerun was given, and so which of them belong to the run.
+/// Which tests a rerun was given. That decides which of its cases are added to the run.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reach {
-    /// Only its failures do.
+    /// It may hold any tests, so only those that fail in it are added.
     Unknown,
-    /// The failures, and what lay behind them. So do the tests that only it executed.
+    /// The failures, and the tests that they kept from running. A test that it executed and the run
+    /// did not is added too.
     Narrowed,
-    /// The whole command again. All its tests do.
+    /// The whole command again. Every test that the run did not execute is added, even as a skip.
     Whole,
 }
 

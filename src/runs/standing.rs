@@ -28,7 +28,7 @@ pub fn standings(earlier: &[&RunInfo], judged: &RunInfo) -> Vec<Standing> {
     ranks[..earlier.len()].iter().map(standing).collect()
 }
 
-/// A number for each run that grows with the age of its code: that of its commit's first build.
+/// For each run, the number of its commit's first build. Newer code has a greater one.
 fn code_order(runs: &[&RunInfo]) -> Vec<u64> {
     let numbers = build_numbers(runs).unwrap_or_else(|| (0..runs.len() as u64).collect());
     fn code(run: &RunInfo) -> Option<&str> {
