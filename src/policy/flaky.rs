@@ -5,7 +5,8 @@ use foldhash::{HashMap, HashSet};
 use super::evidence::Ruling;
 use super::past::Past;
 use crate::analysis::{
-    ALPHA, Class, History, Step, Trail, classify, ending_chance, in_a_row, without_breakages,
+    ALPHA, BREAKAGE, Class, History, Step, Trail, classify, ending_chance, in_a_row,
+    without_breakages,
 };
 use crate::model::{Case, CaseIndex, Fingerprint, Mark, Report, Run};
 use crate::runners::Repeat;
@@ -43,7 +44,7 @@ pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ru
     before.truncate(before.iter().rposition(|step| !step.ended_red()).map_or(0, |last| last + 1));
     let red = before.iter().filter(|step| step.ended_red()).count();
     let earlier = count(before.len(), "earlier run");
-    if streak >= 3 {
+    if streak >= BREAKAGE {
         return Err(format!(
             "It is red {streak} times in a row, and a flake is excused twice at most."
         ));
