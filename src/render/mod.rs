@@ -11,6 +11,7 @@ pub mod json;
 pub mod junit;
 mod layout;
 pub mod markdown;
+mod message;
 mod phrases;
 mod quarantine;
 pub mod terminal;

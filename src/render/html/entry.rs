@@ -8,12 +8,11 @@ use super::cells::Cells;
 use crate::answer::{ExplainedFailure, Test};
 use crate::model::Outcome;
 use crate::render::document::{Cell, Task, Tone};
+use crate::render::message::{LONGEST_DETAILS, LONGEST_MESSAGE, folded_text};
 use crate::render::phrases;
 use crate::text::{clip, count, elide};
 
 pub const LONGEST_NAME: usize = 1000;
-const LONGEST_MESSAGE: usize = 600;
-const LONGEST_TRACE: usize = 20 << 10;
 
 #[derive(Template)]
 #[template(path = "entry.html")]
@@ -87,8 +86,6 @@ impl<'a> Card<'a> {
     }
 
     fn new(name: Cow<'a, str>, tone: Tone, message: &'a str, details: Option<&'a str>) -> Self {
-        let whole = details.filter(|details| *details != message);
-        let whole = whole.or((message.len() > LONGEST_MESSAGE).then_some(message));
         Self {
             name,
             tone,
@@ -98,7 +95,7 @@ impl<'a> Card<'a> {
             owners: &[],
             message: clip(message, LONGEST_MESSAGE),
             sentences: Vec::new(),
-            trace: whole.map(|whole| elide(whole, LONGEST_TRACE)),
+            trace: folded_text(message, details).map(|text| elide(text, LONGEST_DETAILS)),
         }
     }
 }

@@ -5,14 +5,12 @@ mod page;
 use self::page::{Page, code, prose};
 use super::blocks::Block;
 use super::document::{Cell, Document, Headline, Section, Table, TableKind, Task};
+use super::message::{LONGEST_DETAILS, LONGEST_MESSAGE, folded_text};
 use super::phrases;
 use crate::answer::Test;
 use crate::model::{Decision, Level};
 use crate::policy::Status;
 use crate::text::{brief, count};
-
-const LONGEST_MESSAGE: usize = 600;
-const LONGEST_DETAILS: usize = 20 << 10;
 
 pub fn draw(document: &Document) -> String {
     let mut page = Page::default();
@@ -177,8 +175,7 @@ fn about(test: &Test) -> String {
 
 fn message(page: &mut Page, headline: &str, details: Option<&str>) {
     page.fenced(headline, LONGEST_MESSAGE);
-    let whole = details.filter(|details| *details != headline);
-    if let Some(whole) = whole.or((headline.len() > LONGEST_MESSAGE).then_some(headline)) {
+    if let Some(whole) = folded_text(headline, details) {
         page.folded("Details", |page| page.fenced(whole, LONGEST_DETAILS));
     }
 }
