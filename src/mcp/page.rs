@@ -138,8 +138,9 @@ fn cut(result: Value, lists: &[&str], paging: Paging, losses: &[Loss]) -> Value 
         result.insert((*name).to_owned(), page.into());
     }
     let notes = [
-        next.map(|offset| {
-            format!("For the next entries of every list, call again with offset={offset}.")
+        next.map(|offset| match paging.limit {
+            Some(0) => "For entries, call again with a limit above 0, or with none.".to_owned(),
+            _ => format!("For the next entries of every list, call again with offset={offset}."),
         }),
         shortened.then(|| {
             "Text with … is cut: for one entry in full, give its offset and limit=1.".to_owned()

@@ -34,8 +34,8 @@ pub struct Spec {
 const PARSE: Spec = Spec {
     name: "parse_junit",
     title: "Read a test run",
-    description: "Reads the reports of one test run (JUnit XML, TRX, NUnit, xUnit.net, TestNG, CTRF,\
-         go test -json or TAP) and lists what happened, without judging it. Use it \
+    description: "Reads the reports of one test run (JUnit XML, TRX, NUnit, xUnit.net, TestNG, CTRF, \
+        go test -json or TAP) and lists what happened, without judging it. Use it \
         to see which tests failed, where and why, what was skipped and what was slow. For a pass or \
         fail verdict, or to know whether a failure is a known flake, use quality_gate; for many runs, \
         flakiness_report. Returns exact `totals`, then `failures` and `errors` (id, message, details, \
