@@ -73,3 +73,22 @@ fn without_extension<'a>(path: &'a [u8], extension: &str) -> Option<&'a [u8]> {
         start.strip_suffix(b".").filter(|_| end.eq_ignore_ascii_case(extension.as_bytes()))?;
     stem.last().is_some_and(|last| !std::path::is_separator(char::from(*last))).then_some(stem)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::format::Read;
+
+    #[test]
+    fn each_list_of_formats_in_prose_is_complete() {
+        let lists = [
+            include_str!("error.rs"),
+            include_str!("../mcp/tools.rs"),
+            include_str!("../cli/args/mod.rs"),
+            include_str!("../../README.md"),
+        ];
+        for format in FORMATS.iter().filter(|format| !matches!(format.read, Read::Refused)) {
+            assert!(lists.iter().all(|list| list.contains(format.name)), "{}", format.name);
+        }
+    }
+}
