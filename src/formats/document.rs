@@ -6,10 +6,10 @@ use memchr::{memchr, memchr3};
 use super::ByContent;
 use super::builder::{Builder, Repair};
 use super::error::Cause;
-use super::format::{Format, Read, Start};
+use super::format::{Format, LOOK_AHEAD, Read, Start, name_at};
 use super::source::Source;
 use super::table::FORMATS;
-use super::xml::{Outside, Scanner, is_name_byte, is_name_start};
+use super::xml::{Outside, Scanner};
 use crate::model::{Code, Ids, Level, Problem, Report};
 
 #[derive(Debug)]
@@ -19,9 +19,6 @@ pub enum Document {
     /// A sound file that is not read, and why not.
     Skipped(Problem),
 }
-
-/// Enough to see a tag's name, and the namespace that may follow it.
-const LOOK_AHEAD: usize = 96;
 
 #[derive(Default)]
 struct Seen {
@@ -177,24 +174,13 @@ fn read_text(
     }
 }
 
-/// The name of the tag that starts `ahead`, without its prefix. Empty if no tag does.
-fn name_at(ahead: &[u8]) -> &[u8] {
-    match ahead {
-        [b'<', name @ ..] if name.first().copied().is_some_and(is_name_start) => {
-            let length = name.iter().take_while(|b| is_name_byte(**b)).count();
-            name[..length].rsplit(|b| *b == b':').next().unwrap_or(&[])
-        }
-        _ => &[],
-    }
-}
-
 fn look_ahead<'s>(source: &'s mut Source) -> Result<&'s [u8], Cause> {
     let ahead = source.peek(LOOK_AHEAD)?;
     Ok(&ahead[..ahead.len().min(LOOK_AHEAD)])
 }
 
 fn recognise(text: &[u8], seen: &Seen) -> Option<&'static Format> {
-    let start = Start { text, root: name_at(text), follows_only_output: seen.text && !seen.root };
+    let start = Start::new(text, seen.text && !seen.root);
     FORMATS.iter().find(|format| (format.is_start)(&start))
 }
 

@@ -3,7 +3,10 @@
 use super::builder::Builder;
 use super::error::Cause;
 use super::source::Source;
-use super::xml::Scanner;
+use super::xml::{Scanner, is_name_byte, is_name_start};
+
+/// Enough to see a tag's name, and the namespace that may follow it.
+pub const LOOK_AHEAD: usize = 96;
 
 /// Reads a report from its start to its end.
 #[derive(Clone, Copy)]
@@ -45,8 +48,24 @@ impl Format {
     }
 }
 
-impl Start<'_> {
+impl<'a> Start<'a> {
+    pub fn new(text: &'a [u8], follows_only_output: bool) -> Self {
+        let text = &text[..text.len().min(LOOK_AHEAD)];
+        Self { text, root: name_at(text), follows_only_output }
+    }
+
     pub fn holds(&self, piece: &str) -> bool {
         memchr::memmem::find(self.text, piece.as_bytes()).is_some()
+    }
+}
+
+/// The name of the tag that starts `ahead`, without its prefix. Empty if no tag does.
+pub fn name_at(ahead: &[u8]) -> &[u8] {
+    match ahead {
+        [b'<', name @ ..] if name.first().copied().is_some_and(is_name_start) => {
+            let length = name.iter().take_while(|b| is_name_byte(**b)).count();
+            name[..length].rsplit(|b| *b == b':').next().unwrap_or(&[])
+        }
+        _ => &[],
     }
 }
