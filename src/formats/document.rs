@@ -7,6 +7,7 @@ use super::ByContent;
 use super::builder::{Builder, Repair};
 use super::error::Cause;
 use super::format::{Format, LOOK_AHEAD, Read, Start, name_at};
+use super::lines::unread_xml;
 use super::source::Source;
 use super::table::FORMATS;
 use super::xml::{Outside, Scanner};
@@ -98,6 +99,9 @@ pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
         let unread = builder.finish().0.problems;
         builder = text_report.builder;
         unread.into_iter().for_each(|problem| builder.problem(problem));
+        if seen.fragment {
+            builder.problem_unless_known(unread_xml());
+        }
     } else {
         return Err(if seen.anything || seen.output { Cause::NotAReport } else { Cause::Empty });
     }

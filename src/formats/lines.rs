@@ -4,22 +4,10 @@ use memchr::{memchr_iter, memchr2};
 
 use super::builder::Builder;
 use super::error::{Cause, LONGEST};
+use super::format::{LOOK_AHEAD, Read, Start};
 use super::source::Source;
+use super::table::FORMATS;
 use crate::model::{Code, Problem};
-
-/// Enough of a line to tell what kind it is.
-const START: usize = 96;
-
-/// How the XML formats start.
-const XML_ROOTS: [&str; 7] = [
-    "<testsuite",
-    "<testrun",
-    "<TestRun",
-    "<test-run",
-    "<test-results",
-    "<assemblies",
-    "<testng-results",
-];
 
 pub fn first_line(text: &[u8]) -> &[u8] {
     &text[..memchr2(b'\n', b'\r', text).unwrap_or(text.len())]
@@ -28,16 +16,26 @@ pub fn first_line(text: &[u8]) -> &[u8] {
 /// Whether an XML report starts in the first line of `text`.
 pub fn starts_xml_report(text: &[u8]) -> bool {
     let line = first_line(text);
-    memchr_iter(b'<', line)
-        .any(|at| XML_ROOTS.iter().any(|root| line[at..].starts_with(root.as_bytes())))
+    let indent = line.len() - line.trim_ascii_start().len();
+    memchr_iter(b'<', line).any(|at| {
+        // The roots of refused formats are common words, as in `List<TestResult>`.
+        let follows_text = at > indent;
+        let start = Start::new(&line[at..], follows_text);
+        let mut formats = FORMATS.iter().filter(|format| (format.is_start)(&start));
+        formats.any(|format| !follows_text || matches!(format.read, Read::Xml(_)))
+    })
 }
 
 /// For a line that is no part of the format. Failures in another report must not be lost in it.
 pub fn check_foreign_line(line: &str, builder: &mut Builder) {
     if starts_xml_report(line.as_bytes()) {
-        let message = "an XML report lies among its lines, and is not read: give each its own file";
-        builder.problem_unless_known(Problem::new(Code::UnsupportedFormat, message));
+        builder.problem_unless_known(unread_xml());
     }
+}
+
+pub fn unread_xml() -> Problem {
+    let message = "an XML report lies among its lines, and is not read: give each its own file";
+    Problem::new(Code::UnsupportedFormat, message)
 }
 
 pub struct Lines<'s, 'a> {
@@ -59,8 +57,8 @@ impl<'s, 'a> Lines<'s, 'a> {
 
     /// The first bytes from the next line on, which stay unread. Empty at the end of the file.
     pub fn ahead(&mut self) -> Result<&[u8], Cause> {
-        let ahead = self.source.peek(START)?;
-        Ok(&ahead[..ahead.len().min(START)])
+        let ahead = self.source.peek(LOOK_AHEAD)?;
+        Ok(&ahead[..ahead.len().min(LOOK_AHEAD)])
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, Cause> {

@@ -113,3 +113,9 @@ fn only_json_that_begins_as_a_report_is_taken_for_one() {
         assert_eq!(judge_by_content(&mut json.as_bytes()), wanted, "{json}");
     }
 }
+
+#[test]
+fn a_case_in_the_output_after_a_report_is_not_lost() {
+    let file = go("run T, pass T, pass") + "done\n<testcase name='t'><failure/></testcase>";
+    assert_eq!(read(file).outline(), "P p::T, unsupported_format");
+}

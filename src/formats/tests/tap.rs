@@ -123,3 +123,18 @@ fn neither_xml_nor_tap_hides_the_other_in_one_file() {
         assert_eq!(read(&file).outline(), wanted, "{file}");
     }
 }
+
+#[test]
+fn tap_hides_no_xml_that_the_table_knows() {
+    for xml in [
+        "<testcase name='t'><failure/></testcase>",
+        "<assembly name='T.dll'><test name='t' result='Fail'/></assembly>",
+        "<test-suite type='Assembly'><test-case name='t' result='Failed'/></test-suite>",
+        "<robot><suite/></robot>",
+    ] {
+        for file in [format!("1..1\nok 1\n{xml}\n"), format!("1..2\nok 1\n  {xml}\nok 2\n")] {
+            assert!(!read(&file).is_green(), "{file}");
+        }
+    }
+    assert!(read("1..1\nok 1\nreturns List<TestResult> for a <testcase>\n").is_green());
+}
