@@ -10,7 +10,7 @@ use super::format::{Format, LOOK_AHEAD, Read, Start, name_at};
 use super::lines::unread_xml;
 use super::source::Source;
 use super::table::FORMATS;
-use super::xml::{Outside, Scanner};
+use super::xml::{Outside, Scanner, is_name_byte};
 use crate::model::{Code, Ids, Level, Problem, Report};
 
 #[derive(Debug)]
@@ -61,11 +61,19 @@ pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
             scanner.cdata_or_comment(&mut Outside)?;
         } else if !seen.text && ahead.to_ascii_uppercase().starts_with(b"<!DOCTYPE") {
             scanner.markup(&mut Outside)?;
-        } else if !seen.text && !seen.root && is_tag && !is_confirmed(&text_report) {
-            return match format {
-                Some(format) => Ok(unsupported(format.name)),
-                None => search_for_cases(scanner.source()),
-            };
+        } else if !seen.text
+            && !seen.root
+            && is_tag
+            && !is_confirmed(&text_report)
+            && !is_location(ahead)
+        {
+            if let Some(format) = format {
+                return Ok(Document::Skipped(unsupported(format.name)));
+            }
+            let skipped = search_other_xml(scanner.source(), &mut seen, &mut text_report)?;
+            if skipped.code != Code::NotAReport || !is_confirmed(&text_report) {
+                return Ok(Document::Skipped(skipped));
+            }
         } else {
             if let (Some(Format { name, .. }), false) = (format, seen.text) {
                 let message =
@@ -194,23 +202,47 @@ fn is_cut_start(ahead: &[u8]) -> bool {
     openings.chain(&["<?xml", "<!--"]).any(|opening| opening.as_bytes().starts_with(ahead))
 }
 
-fn unsupported(format: &str) -> Document {
-    let message = format!("its results are in {format}, which cannot be read");
-    Document::Skipped(Problem::new(Code::UnsupportedFormat, message))
+/// A warning may start like a tag, as in `<string>:1: DeprecationWarning`.
+fn is_location(ahead: &[u8]) -> bool {
+    memchr(b'>', ahead).is_some_and(|end| ahead.get(end + 1) == Some(&b':'))
 }
 
-/// Looks through XML with an unknown root for anything like a test case, which may have failed.
-fn search_for_cases(source: &mut Source) -> Result<Document, Cause> {
-    while source.until(|text| memchr(b'<', text), |_| {})?.is_some() {
-        let name = name_at(look_ahead(source)?);
-        // The last two are in Jenkins's own results, and in CTest's.
-        let cases = [&b"testcase"[..], b"test-case", b"failedSince", b"TestList"];
-        if cases.iter().any(|case| name.eq_ignore_ascii_case(case)) {
+fn unsupported(format: &str) -> Problem {
+    let message = format!("its results are in {format}, which cannot be read");
+    Problem::new(Code::UnsupportedFormat, message)
+}
+
+/// Looks from an unknown tag to the end of the file for anything like a test case, which may have
+/// failed, and says why the XML is not read. The tag may be only a program's output, so a report in
+/// lines is read on the way, except inside a root that a declaration shows to be XML.
+fn search_other_xml(
+    source: &mut Source,
+    seen: &mut Seen,
+    report: &mut Option<TextReport>,
+) -> Result<Problem, Cause> {
+    // The last two are in Jenkins's own results, and in CTest's.
+    const CASES: [&[u8]; 4] = [b"testcase", b"test-case", b"failedSince", b"TestList"];
+    let mut is_inside = std::mem::take(&mut seen.declaration);
+    let root = look_ahead(source)?.iter().skip(1).take_while(|byte| is_name_byte(**byte));
+    let root: Vec<u8> = root.copied().collect();
+    loop {
+        let ahead = look_ahead(source)?;
+        let name = name_at(ahead);
+        if CASES.iter().any(|case| name.eq_ignore_ascii_case(case)) {
             return Ok(unsupported(
                 "an unknown format (the root is not <testsuites> or <testsuite>, in lower case)",
             ));
         }
+        let after_root = ahead.strip_prefix(b"</").and_then(|name| name.strip_prefix(&*root));
+        is_inside &= !after_root.is_some_and(|rest| rest.starts_with(b">"));
         source.advance(1);
+        let has_tag = if is_inside {
+            source.until(|text| memchr(b'<', text), |_| {})?.is_some()
+        } else {
+            read_text(source, seen, report)?
+        };
+        if !has_tag {
+            return Ok(Problem::new(Code::NotAReport, "this XML holds no test results"));
+        }
     }
-    Ok(Document::Skipped(Problem::new(Code::NotAReport, "this XML holds no test results")))
 }

@@ -138,3 +138,21 @@ fn tap_hides_no_xml_that_the_table_knows() {
     }
     assert!(read("1..1\nok 1\nreturns List<TestResult> for a <testcase>\n").is_green());
 }
+
+#[test]
+fn output_that_starts_like_xml_hides_no_report() {
+    let go = r#"{"Action":"fail","Package":"p","Test":"T"}
+{"Action":"fail","Package":"p"}"#;
+    for output in [
+        "<frozen importlib._bootstrap>:228: RuntimeWarning",
+        "<Response [200]>",
+        "<info>connected</info>",
+        "<?xml version='1.0'?>\n<coverage>\n</coverage>",
+    ] {
+        assert_eq!(read(format!("{output}\n1..1\nnot ok 1 - pays\n")).outline(), "F pays");
+        assert_eq!(read(format!("{output}\n{go}\n")).outline(), "F p::T");
+    }
+    let xml = "<string>:1: SyntaxWarning\n<testsuite><testcase name='t'/></testsuite>";
+    assert_eq!(read(xml).outline(), "P t, repaired");
+    assert!(refusal("<?xml version='1.0'?><pages>\n1..5\n</pages>").starts_with("not_a_report"));
+}
