@@ -1,7 +1,7 @@
 //! A test point, with all that was said about it.
 
 use super::diagnosis::Diagnosis;
-use super::line::{Directive, Point};
+use super::line::{Directive, Point, closing_count};
 use crate::formats::complaint::{Complaint, Part};
 use crate::formats::values;
 use crate::model::Outcome;
@@ -50,10 +50,7 @@ impl Entry {
 
     /// Takes a line that may explain its failure.
     pub fn read_text(&mut self, text: &str) {
-        let is_closing_count = text.split_once(' ').is_some_and(|(word, count)| {
-            ["tests", "pass", "fail"].contains(&word) && count.trim().parse::<usize>().is_ok()
-        });
-        if !self.is_ok && !self.diagnosis.has_block && !is_closing_count {
+        if !self.is_ok && !self.diagnosis.has_block && closing_count(text).is_none() {
             self.diagnosis.say(Part::Trace, text);
         }
     }

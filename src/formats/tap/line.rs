@@ -75,6 +75,12 @@ impl<'a> Line<'a> {
     }
 }
 
+/// A comment such as `fail 2`, with which Node, tape and mocha end a stream.
+pub fn closing_count(comment: &str) -> Option<(&str, usize)> {
+    let (word, count) = comment.split_once(' ')?;
+    ["tests", "pass", "fail"].contains(&word).then(|| count.trim().parse().ok())?.map(|n| (word, n))
+}
+
 fn plan(rest: &str) -> Option<usize> {
     let (count, rest) = leading_number(rest)?;
     (rest.is_empty() || rest.trim_start().starts_with('#')).then_some(count)

@@ -6,7 +6,7 @@ mod line;
 mod tree;
 
 use self::entry::Entry;
-use self::line::Line;
+use self::line::{Line, closing_count};
 use self::tree::Tree;
 use super::builder::Builder;
 use super::error::{Cause, DEEPEST};
@@ -47,12 +47,20 @@ struct Reader<'b> {
     block: Option<usize>,
     /// The parents that came before their subtests, and wait for their closing brace.
     braced: Vec<Entry>,
+    /// A count of tests or passes came after the last test point.
+    is_in_totals: bool,
 }
 
 fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
     let tree = Tree::new(builder);
-    let mut reader =
-        Reader { tree, has_version: false, last: None, block: None, braced: Vec::new() };
+    let mut reader = Reader {
+        tree,
+        has_version: false,
+        last: None,
+        block: None,
+        braced: Vec::new(),
+        is_in_totals: false,
+    };
     let mut lines = Lines::new(source);
     while let Some(line) = lines.next()? {
         reader.take(line.text)?;
@@ -106,6 +114,9 @@ impl Reader<'_> {
                 self.tree.interrupted(brief(comment));
             }
             Line::Comment(comment) => {
+                if indent == 0 {
+                    self.take_count(comment);
+                }
                 self.last.iter_mut().for_each(|last| last.read_comment(comment))
             }
             Line::Version if indent == 0 => {
@@ -123,6 +134,7 @@ impl Reader<'_> {
                     point.take_time_from_description();
                 }
                 self.last = Some(Entry::new(depth, &point));
+                self.is_in_totals = false;
             }
             Line::ClosingBrace
                 if self.braced.last().is_some_and(|open| open.depth * INDENT == indent) =>
@@ -137,6 +149,15 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// By itself, `# fail 1` may be a test's title in tape, or what a test printed in Node.
+    fn take_count(&mut self, comment: &str) {
+        match closing_count(comment) {
+            Some(("fail", count)) if self.is_in_totals => self.tree.declare_failures(count),
+            Some(("tests" | "pass", _)) => self.is_in_totals = true,
+            _ => {}
+        }
     }
 
     /// Whether the line belongs to a YAML block, in which an `ok` is only text.

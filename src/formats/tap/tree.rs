@@ -40,13 +40,25 @@ pub struct Tree<'b> {
     parents: Vec<Parent>,
     tests: Waiting<usize>,
     failed_parents: usize,
+    /// The parents that failed only through their subtests. Node counts them too, but not its suites.
+    echoing_parents: usize,
+    declared_failures: usize,
     seconds: Option<f64>,
 }
 
 impl<'b> Tree<'b> {
     pub fn new(builder: &'b mut Builder) -> Self {
         let (parents, tests) = (vec![Parent::default()], Waiting::default());
-        Self { builder, levels: Vec::new(), parents, tests, failed_parents: 0, seconds: None }
+        Self {
+            builder,
+            levels: Vec::new(),
+            parents,
+            tests,
+            failed_parents: 0,
+            echoing_parents: 0,
+            declared_failures: 0,
+            seconds: None,
+        }
     }
 
     pub fn has_plan(&self) -> bool {
@@ -115,6 +127,8 @@ impl<'b> Tree<'b> {
             self.failed_parents += 1;
             let cause = entry.into_complaint().into_cause();
             self.builder.failed_outside(&format!("\"{}\"", brief(&name)), &cause);
+        } else if entry.outcome().is_red() && !entry.diagnosis.is_suite {
+            self.echoing_parents += 1;
         }
         self.parents[subtests.parent].name = name;
     }
@@ -129,8 +143,14 @@ impl<'b> Tree<'b> {
         self.builder.problem_unless_known(Problem::new(Code::Interrupted, message));
     }
 
+    pub fn declare_failures(&mut self, count: usize) {
+        self.declared_failures = self.declared_failures.saturating_add(count);
+    }
+
     pub fn finish(mut self) {
         self.end_stream();
+        let shown = self.failures() + self.echoing_parents;
+        self.builder.check_count("the report", self.declared_failures, shown);
         self.builder.add_seconds(self.seconds);
         // A parent comes after those around it.
         let mut paths: Vec<Arc<str>> = Vec::with_capacity(self.parents.len());

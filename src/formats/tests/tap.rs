@@ -156,3 +156,17 @@ fn output_that_starts_like_xml_hides_no_report() {
     assert_eq!(read(xml).outline(), "P t, repaired");
     assert!(refusal("<?xml version='1.0'?><pages>\n1..5\n</pages>").starts_with("not_a_report"));
 }
+
+#[test]
+fn the_closing_count_of_failures_must_be_shown() {
+    let totals = |failures| format!("# tests 2\n# pass  1\n# fail  {failures}\n");
+    for (points, failures, wanted) in [
+        ("ok 1 a\n1..1\n", 1, "P a, unexplained_failures"),
+        ("not ok 1 shows the # TODO list\n1..1\n", 1, "S shows the, unexplained_failures"),
+        ("not ok 1 a # TODO\n1..1\n", 0, "S a"),
+        ("    not ok 1 - b\n    1..1\nnot ok 1 - a\n1..1\n", 2, "F a::b"),
+        ("# pass 1\nok 1 a\n# fail 1\nok 2 b\n1..2\n", 0, "P a, P b"),
+    ] {
+        assert_eq!(read(format!("{points}{}", totals(failures))).outline(), wanted, "{points}");
+    }
+}
