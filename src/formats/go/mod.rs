@@ -14,7 +14,7 @@ use super::lines::{Lines, check_foreign_line};
 use super::source::Source;
 use super::tail::Tail;
 use super::values;
-use crate::model::{Code, Problem};
+use crate::model::{Case, Code, Problem};
 use crate::text::brief;
 
 pub const FORMAT: Format = Format {
@@ -36,11 +36,18 @@ struct Reader<'b> {
     packages: BTreeMap<String, Package>,
     /// The end of what the compiler has said, since the last build that failed.
     build_output: Tail,
+    /// The packages that a line outside the events says have failed.
+    said_to_fail: Vec<String>,
 }
 
 /// Stops at the first line that is not Go's, unless a package is still running.
 fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
-    let mut reader = Reader { builder, packages: BTreeMap::new(), build_output: Tail::default() };
+    let mut reader = Reader {
+        builder,
+        packages: BTreeMap::new(),
+        build_output: Tail::default(),
+        said_to_fail: Vec::new(),
+    };
     let mut lines = Lines::new(source);
     while !reader.packages.is_empty() || is_own_line(lines.ahead()?) {
         let Some(line) = lines.next()? else { break };
@@ -63,7 +70,18 @@ fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
         );
         reader.builder.problem(Problem::new(Code::Interrupted, message));
     }
+    for package in reader.said_to_fail {
+        check_failure_is_shown(&package, reader.builder);
+    }
     Ok(())
+}
+
+fn check_failure_is_shown(package: &str, builder: &mut Builder) {
+    let report = &builder.report;
+    let is_its_failure = |case: &Case| case.is_red() && report.scope(case).owner() == package;
+    if !builder.has_problem(Code::SuiteError) && !report.cases.iter().rev().any(is_its_failure) {
+        builder.failed_outside(&format!("package {}", brief(package)), "");
+    }
 }
 
 impl Reader<'_> {
@@ -112,6 +130,11 @@ impl Reader<'_> {
         if let Some(package) = failed {
             self.builder.confirm()?;
             self.failed_to_build(package, "");
+        } else if let Some((package, _time)) =
+            line.strip_prefix("FAIL\t").and_then(|rest| rest.split_once('\t'))
+        {
+            // Plain `go test` prints this too, so it does not show that the text is a report.
+            self.said_to_fail.push(values::label(package).into_owned());
         }
         Ok(())
     }

@@ -119,3 +119,17 @@ fn a_case_in_the_output_after_a_report_is_not_lost() {
     let file = go("run T, pass T, pass") + "done\n<testcase name='t'><failure/></testcase>";
     assert_eq!(read(file).outline(), "P p::T, unsupported_format");
 }
+
+#[test]
+fn a_plain_line_fails_a_package_that_has_no_failed_test() {
+    let (green, red) = (go("run T, pass T, pass"), go("run T, fail T, fail"));
+    for (text, wanted) in [
+        (format!("{green}FAIL\tq\t0.01s\nFAIL\n"), "P p::T, suite_error"),
+        (format!("FAIL\tq\t0.01s\n{green}"), "P p::T, suite_error"),
+        (format!("{red}FAIL\tq\t0.01s\n"), "F p::T, suite_error"),
+        (format!("{red}FAIL\nFAIL\tp\t0.01s\n"), "F p::T"),
+    ] {
+        assert_eq!(read(&text).outline(), wanted, "{text}");
+    }
+    assert!(refusal("FAIL\tq\t0.01s\n").contains("not a test report"));
+}
