@@ -46,6 +46,7 @@ struct OpenResult {
     definition: u64,
     name: String,
     outcome: Outcome,
+    is_not_runnable: bool,
     seconds: Option<f64>,
     complaint: Complaint,
     /// How many tests, and how many red ones, came before it.
@@ -176,6 +177,7 @@ impl Reader<'_> {
         self.open.push(OpenResult {
             definition: hash(id),
             name,
+            is_not_runnable: outcome == Some("NotRunnable"),
             outcome: match outcome {
                 Some("Passed") => Outcome::Passed,
                 Some("NotExecuted" | "Inconclusive" | "NotRunnable") => Outcome::Skipped,
@@ -191,11 +193,24 @@ impl Reader<'_> {
     }
 
     fn close_result(&mut self) {
-        let Some(OpenResult { definition, name, outcome, seconds, complaint, before }) =
-            self.open.pop()
+        let Some(OpenResult {
+            definition,
+            name,
+            outcome,
+            is_not_runnable,
+            seconds,
+            complaint,
+            before,
+        }) = self.open.pop()
         else {
             return;
         };
+        // MSTest says what is wrong with such a test. xUnit.net gives the same outcome, without an
+        // error, to an explicit test that was not asked for.
+        if is_not_runnable && complaint.has_message() {
+            let message = format!("{} could not be run", brief(&name));
+            self.builder.problem(Problem::new(Code::NotRun, message));
+        }
         self.red_results += usize::from(outcome.is_red());
         if self.tests.len() == before.0 {
             self.tests.push(definition, &name, complaint.into_attempt(outcome, seconds, &name));
@@ -229,6 +244,7 @@ impl Reader<'_> {
         self.builder.check_count("the report", self.declared_failures, self.red_results);
         let cause = self.first_error.take().unwrap_or_default();
         let message = match self.run_outcome.as_deref() {
+            // VSTest fails a run that logs an error, unless it was told to take errors for warnings.
             Some("Completed" | "Passed" | "Warning") => return,
             Some("Failed") if self.red_results > 0 && cause.is_empty() => return,
             Some("Failed") if self.builder.has_problem(Code::Interrupted) => return,

@@ -107,3 +107,15 @@ fn xunit_is_red_for_errors_outside_its_tests() {
     let problems = run("errors='1'", error).report.problems;
     assert_eq!(problems[0].message, "A (test-class-cleanup) failed outside any test: locked");
 }
+
+#[test]
+fn a_trx_test_that_cannot_run_is_red_but_an_explicit_one_is_not() {
+    let result = |inside| {
+        format!("<UnitTestResult testName='t' outcome='NotRunnable'>{inside}</UnitTestResult>")
+    };
+    let error =
+        "<Output><ErrorInfo><Message>UTA007: wrong signature</Message></ErrorInfo></Output>";
+    assert_eq!(trx(&result(error), COMPLETED), "S t, not_run");
+    assert_eq!(trx(&result(""), COMPLETED), "S t");
+    assert_eq!(trx(PASSED, &summary("Completed", "a data collector failed")), "P p");
+}
