@@ -167,7 +167,9 @@ impl Reader<'_> {
             &["type", "start-time", "date", "time", "failed", "failures", "errors", "invalid"];
         let [kind, started, date, time, counts @ ..] = tag.values(keys)?;
         if kind == Some("Assembly") {
-            name.rsplit(['/', '\\']).next().unwrap_or(name).clone_into(&mut self.assembly);
+            // Version 2 has the path in the name.
+            let path = tag.label(tag.values(&["fullname"])?[0]);
+            self.assembly = values::assembly_suite(if path.is_empty() { name } else { &path }, "");
         }
         if self.builder.report.started.is_none() {
             let in_parts = date.zip(time).map(|(date, time)| format!("{date}T{time}"));

@@ -58,6 +58,8 @@ struct Reader<'b> {
     open: Vec<OpenResult>,
     tests: Waiting<u64>,
     scopes: HashMap<u64, usize>,
+    /// The last definition's assembly, and the suite that it makes.
+    last_assembly: (String, String),
     /// The red results, with those that only hold others.
     red_results: usize,
     declared_failures: usize,
@@ -74,6 +76,7 @@ fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
         open: Vec::new(),
         tests: Waiting::default(),
         scopes: HashMap::default(),
+        last_assembly: Default::default(),
         red_results: 0,
         declared_failures: 0,
         run_outcome: None,
@@ -221,10 +224,11 @@ impl Reader<'_> {
 
     fn define(&mut self, id: u64, tag: &Tag) -> Result<Open, Cause> {
         let [class, assembly] = tag.values(&["className", "codeBase"])?.map(|raw| tag.label(raw));
-        // `net8.0/Shop.Tests.dll` tells apart the target frameworks, which share their ids.
-        let folder = assembly.rmatch_indices(['/', '\\']).nth(1).map_or(0, |(at, _)| at + 1);
-        let assembly = assembly[folder..].replace('\\', "/");
-        let scope = self.builder.scope(Runner::Dotnet, without_assembly(&class), &assembly, "");
+        if *assembly != self.last_assembly.0 {
+            self.last_assembly = (assembly.to_string(), suite_of(&assembly));
+        }
+        let suite = &self.last_assembly.1;
+        let scope = self.builder.scope(Runner::Dotnet, without_assembly(&class), suite, "");
         self.scopes.insert(id, scope);
         Ok(Open::Other)
     }
@@ -255,6 +259,13 @@ impl Reader<'_> {
         };
         self.builder.problem_unless_known(Problem::new(Code::Interrupted, message));
     }
+}
+
+/// `net8.0/Shop.Tests.dll` tells apart the target frameworks, which share their ids.
+fn suite_of(assembly: &str) -> String {
+    let (file, framework) = values::assembly_path(assembly);
+    let folder = framework.as_deref().or(assembly.rsplit(['/', '\\']).nth(1));
+    folder.map_or_else(|| file.to_owned(), |folder| format!("{folder}/{file}"))
 }
 
 fn hash(id: Option<&str>) -> u64 {

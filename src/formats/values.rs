@@ -125,6 +125,35 @@ pub fn status(word: &str) -> Status {
     })
 }
 
+/// The file name of a .NET assembly, and its folders from that of its target framework on:
+/// `Shop.dll` and `net8.0/linux-x64` for `bin/Debug/net8.0/linux-x64/Shop.dll`.
+pub fn assembly_path(path: &str) -> (&str, Option<String>) {
+    // The artifacts layout has `debug_net8.0`.
+    let names_framework = |folder: &str| {
+        let versions = ["net", "netcoreapp", "netstandard"]
+            .into_iter()
+            .flat_map(|start| folder.split('_').filter_map(move |word| word.strip_prefix(start)));
+        versions.filter_map(|version| version.bytes().next()).any(|first| first.is_ascii_digit())
+    };
+    let mut parts = path.rsplit(['/', '\\']);
+    let file = parts.next().unwrap_or(path);
+    // Only a runtime's folder and `publish` come between the two.
+    let mut folders: Vec<&str> = parts.take(3).collect();
+    folders.reverse();
+    let first = folders.iter().rposition(|folder| names_framework(folder));
+    (file, first.map(|first| folders[first..].join("/")))
+}
+
+/// The suite of an assembly's tests. Its target frameworks share their ids, and only this tells them
+/// apart. `framework` stands in for a path that names none.
+pub fn assembly_suite(path: &str, framework: &str) -> String {
+    let (file, folders) = assembly_path(path);
+    match folders.as_deref().unwrap_or(framework) {
+        "" => file.to_owned(),
+        framework => format!("{file} > {framework}"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -132,7 +132,8 @@ impl Reader<'_> {
     fn open_assembly(&mut self, tag: &Tag) -> Result<Open, Cause> {
         let keys = &["name", "time", "start-rtf", "run-date", "run-time", "failed", "errors"];
         let [name, seconds, started, date, time, counts @ ..] = tag.values(keys)?;
-        tag.label(name).rsplit(['/', '\\']).next().unwrap_or("").clone_into(&mut self.assembly);
+        let framework = tag.label(tag.values(&["target-framework"])?[0]);
+        self.assembly = values::assembly_suite(&tag.label(name), &framework);
         let in_parts = date.zip(time).map(|(date, time)| format!("{date}T{time}"));
         self.builder.saw_time(started.or(in_parts.as_deref()).and_then(values::timestamp));
         self.builder.add_seconds(seconds.and_then(values::seconds));

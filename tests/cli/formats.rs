@@ -124,3 +124,54 @@ fn a_tap_rerun_clears_only_what_can_be_no_other_test() {
     assert!(!cleared("1..2\nok 1 equal\nnot ok 2 equal", "1..1\nok 1 equal"));
     assert!(!cleared("1..2\nnot ok 1\nok 2", "1..1\nok 1"));
 }
+
+#[test]
+fn each_dotnet_format_tells_assemblies_and_frameworks_apart() {
+    let xunit = |path: &str, passed: bool| {
+        let result = if passed { "Pass" } else { "Fail" };
+        format!("<assembly name='{path}'><test name='t' type='A' result='{result}'/></assembly>")
+    };
+    let nunit = |path: &str, passed: bool| {
+        let result = if passed { "Passed" } else { "Failed" };
+        format!(
+            "<test-suite type='Assembly' name='T.dll' fullname='{path}'>\
+             <test-case name='t' fullname='A.t' result='{result}'/></test-suite>"
+        )
+    };
+    let trx = |path: &str, passed: bool| {
+        let result = if passed { "Passed" } else { "Failed" };
+        format!(
+            "<TestRun><Results><UnitTestResult testId='1' testName='t' outcome='{result}'/></Results>\
+             <TestDefinitions><UnitTest id='1'><TestMethod className='A' codeBase='{path}'/>\
+             </UnitTest></TestDefinitions><ResultSummary outcome='Completed'/></TestRun>"
+        )
+    };
+    let project = Project::new();
+    let formats: [fn(&str, bool) -> String; 3] = [xunit, nunit, trx];
+    for write in formats {
+        for (failed, passed, is_same) in [
+            ("/a/net48/T.dll", "C:\\b\\net48\\T.dll", true),
+            ("/a/net48/T.dll", "/a/net8.0/T.dll", false),
+            ("/a/net48/T.dll", "/a/net48/Other.T.dll", false),
+            ("/a/net8.0/linux-x64/T.dll", "/a/net9.0/linux-x64/T.dll", false),
+        ] {
+            let (failed, passed) = (write(failed, false), write(passed, true));
+            project
+                .write("a.xml", &failed)
+                .write("b.xml", &passed)
+                .write("both.xml", failed + &passed);
+            for flags in ["a.xml --rerun b.xml", "both.xml --repeats retries"] {
+                assert_eq!(project.gate(flags).starts_with("pass"), is_same, "{flags}: {passed}");
+            }
+        }
+    }
+    let named = |framework: &str, passed| {
+        xunit("T.dll", passed)
+            .replace("<assembly", &format!("<assembly target-framework='{framework}'"))
+    };
+    project.write("a.xml", named("v4.8", false)).write("b.xml", named("v9.0", true));
+    assert_eq!(project.gate("a.xml --rerun b.xml"), "fail max_failures");
+    project
+        .write("mcp-qa.toml", "[[quarantine]]\ntest = 'A::t'\nsuite = 'T.dll'\nreason = 'known'\n");
+    assert_eq!(project.gate("a.xml"), "pass");
+}
