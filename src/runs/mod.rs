@@ -3,6 +3,7 @@
 mod aliases;
 mod attempts;
 mod branch;
+mod browser;
 mod exit;
 mod group;
 mod order;

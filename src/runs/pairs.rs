@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::aliases::Aliases;
+use super::browser::are_other_browsers;
 use super::origin::{Namesake, Origin};
 use crate::model::{Case, CaseIndex, Ids, Run, TestId};
 
@@ -34,6 +35,7 @@ pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bo
             }
         }
     }
+    let (our_run, their_run) = (ours, theirs);
     let mut pairs = Vec::new();
     for [ours, mut theirs] in by_id.into_values() {
         let [among, their_origins] =
@@ -41,6 +43,12 @@ pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bo
         for (origin, ours) in ours {
             let found = Namesake { origin, among: &among, is_shared_elsewhere: false }
                 .find_in(&their_origins);
+            let is_in_other_browser = |found: &Origin| {
+                let suites =
+                    |theirs: &Vec<CaseIndex>| [suite(our_run, &ours), suite(their_run, theirs)];
+                *found != origin && theirs.get(found).map(suites).is_some_and(are_other_browsers)
+            };
+            let found = found.filter(|found| !is_in_other_browser(found));
             pairs.push(Pair {
                 ours,
                 theirs: found.and_then(|found| theirs.remove(&found)).unwrap_or_default(),
@@ -49,4 +57,9 @@ pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bo
         pairs.extend(theirs.into_values().map(|theirs| Pair { ours: Vec::new(), theirs }));
     }
     pairs
+}
+
+/// The suite of `cases`, which have one origin.
+fn suite<'a>(run: &'a Run, cases: &[CaseIndex]) -> &'a str {
+    cases.first().map(|case| run.at(*case)).map_or("", |(report, case)| &report.scope(case).suites)
 }

@@ -175,3 +175,20 @@ fn each_dotnet_format_tells_assemblies_and_frameworks_apart() {
         .write("mcp-qa.toml", "[[quarantine]]\ntest = 'A::t'\nsuite = 'T.dll'\nreason = 'known'\n");
     assert_eq!(project.gate("a.xml"), "pass");
 }
+
+#[test]
+fn one_browser_is_no_evidence_of_another() {
+    let ctrf = |browser: &str, status: &str| {
+        let test = json!({"suite": "cart", "name": "pays", "browser": browser, "status": status});
+        json!({"results": {"tests": [test]}}).to_string()
+    };
+    let project = Project::new();
+    project.write("now.json", ctrf("webkit 18.2", "failed"));
+    for (browser, wanted) in [("chromium 131.0", "fail max_failures"), ("webkit 18.4", "pass")] {
+        project
+            .write("again.json", ctrf(browser, "passed"))
+            .write("main.json", ctrf(browser, "failed"));
+        assert_eq!(project.gate("now.json --rerun again.json"), wanted);
+        assert_eq!(project.gate("now.json --baseline main.json --excuse preexisting"), wanted);
+    }
+}
