@@ -4,6 +4,7 @@
 
 mod attempt;
 mod case;
+mod copies;
 mod ids;
 mod names;
 mod numbers;
@@ -16,6 +17,7 @@ mod verdict;
 
 pub use attempt::{Attempt, Fault};
 pub use case::{Case, Location, Notes, fold_repeats};
+pub use copies::failures_only_in;
 pub use ids::{Ids, NameSpan, Scope, TestId};
 pub use names::Named;
 pub(crate) use names::enum_with_names;
