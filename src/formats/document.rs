@@ -1,6 +1,5 @@
 //! Finding the reports in a file, among declarations, program output and XML of other kinds.
 
-use foldhash::HashSet;
 use memchr::{memchr, memchr3};
 
 use super::ByContent;
@@ -11,7 +10,8 @@ use super::lines::unread_xml;
 use super::source::Source;
 use super::table::FORMATS;
 use super::xml::{Outside, Scanner, is_name_byte};
-use crate::model::{Code, Ids, Level, Problem, Report};
+use crate::model::{Case, Code, Ids, Level, Problem, Report, failures_only_in};
+use crate::runners::is_source_file;
 
 #[derive(Debug)]
 pub enum Document {
@@ -140,11 +140,13 @@ fn is_confirmed(report: &Option<TextReport>) -> bool {
 /// Beside an XML report, the rest is the runner's console. It matters only if it shows more.
 fn failure_in_output(TextReport { builder, format }: TextReport, xml: &Builder) -> Option<Problem> {
     let (report, ids) = builder.finish();
-    let known = xml.report.cases.iter().filter(|case| case.is_red());
-    let known: HashSet<&str> = known.map(|case| case.name(&xml.ids)).collect();
+    let new_failures = failures_only_in(
+        (&report, |case: &Case| case.name(&ids)),
+        (std::iter::once(&xml.report), |case: &Case| case.name(&xml.ids)),
+        is_source_file,
+    );
     let is_new = |problem: &Problem| problem.level == Level::Deny && !xml.has_problem(problem.code);
-    let shows_more = report.problems.iter().any(is_new)
-        || report.cases.iter().any(|case| case.is_red() && !known.contains(case.name(&ids)));
+    let shows_more = report.problems.iter().any(is_new) || !new_failures.is_empty();
     let message =
         format!("the output around the XML shows a failure in {format} that the XML does not");
     shows_more.then(|| Problem::new(Code::UnexplainedFailures, message))

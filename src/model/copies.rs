@@ -34,7 +34,8 @@ pub fn failures_only_in<'a>(
 }
 
 /// Formats spell a class differently, as `tests.cart` and `tests/cart.py`. So each of its words
-/// must be in what is `known`. Without a class, the failure's first line must be.
+/// must be in what is `known`. Without a class, the failure's first line must be. With
+/// neither, what is known must have no class either.
 fn is_same_test(
     (report, known): (&Report, &Case),
     owner: &str,
@@ -47,7 +48,7 @@ fn is_same_test(
     };
     if owner.is_empty() {
         let line = case.main_fault().and_then(|fault| fault.cause().lines().next()).unwrap_or("");
-        return !line.is_empty() && is_in_faults(line);
+        return if line.is_empty() { scope.owner().is_empty() } else { is_in_faults(line) };
     }
     let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
     let is_path = owner.split(" > ").any(is_source_file);

@@ -133,3 +133,14 @@ fn a_plain_line_fails_a_package_that_has_no_failed_test() {
     }
     assert!(refusal("FAIL\tq\t0.01s\n").contains("not a test report"));
 }
+
+#[test]
+fn a_failure_in_the_xml_stands_for_one_of_its_own_class_in_the_output() {
+    let xml = "<testsuite><testcase classname='p' name='T'><failure/></testcase></testsuite>";
+    let own = go("run T, fail T, fail");
+    let other = own.replace("\"p\"", "\"q\"");
+    assert_eq!(read(format!("{own}{xml}")).outline(), "F p::T, repaired");
+    for events in [format!("{own}{other}"), other, own.repeat(2)] {
+        assert_eq!(read(events + xml).outline(), "F p::T, unexplained_failures, repaired");
+    }
+}
