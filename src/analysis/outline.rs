@@ -18,11 +18,14 @@ impl Outline {
     pub fn of(run: &Run) -> Self {
         let problems =
             run.problems.iter().chain(run.reports.iter().flat_map(|report| &report.problems));
+        let is_test = |report: &Report, case: &Case| {
+            case.mark().is_execution() && !report.closing_hooks.contains(&case.id)
+        };
         let last_test = |part: &[Report]| {
-            part.iter()
-                .flat_map(|report| &report.cases)
-                .rfind(|case| case.mark().is_execution())
-                .is_some_and(Case::failed_at_first)
+            let last = part.iter().rev().find_map(|report| {
+                report.cases.iter().rfind(|case| is_test(report, case) || case.failed_at_first())
+            });
+            last.is_some_and(Case::failed_at_first)
         };
         // Among several runners, any report may be the last of one.
         let is_one_runner =
@@ -32,7 +35,7 @@ impl Outline {
                 .filter(|problem| problem.level == Level::Deny)
                 .map(|problem| problem.code)
                 .collect(),
-            has_tests: run.cases().any(|case| case.mark().is_execution()),
+            has_tests: run.cases_by_report().any(|(report, case)| is_test(report, case)),
             has_failure: run.cases().any(Case::failed_at_first),
             ends_in_failure: run.reports.chunk_by(is_one_runner).any(last_test),
         }

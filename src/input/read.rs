@@ -10,7 +10,7 @@ use super::{Error, File, Group};
 use crate::formats::{self, Document};
 use crate::model::{Code, Ids, Problem, Report, Run, RunInfo};
 use crate::parallel::Pool;
-use crate::runs::{Repeats, drop_second_copies, fold_retries};
+use crate::runs::{Repeats, drop_second_copies, fold_retries, note_closing_hooks};
 use crate::store;
 
 /// Follows the reading, and may stop it or the work that follows.
@@ -134,6 +134,7 @@ impl<'a> Reader<'a> {
     }
 
     fn adopt(&self, reports: &mut [Report], ids: Ids, file: &File) {
+        reports.iter_mut().for_each(|report| note_closing_hooks(report, &ids));
         let numbers = self.ids().adopt(ids);
         for report in reports {
             report.part = file.part;

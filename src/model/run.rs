@@ -1,5 +1,7 @@
 //! Reports, the runs that they make up, and where a run came from.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 
 use super::{Case, Decision, Problem, Scope, TestId};
@@ -19,12 +21,16 @@ pub struct Report {
     pub part: usize,
     /// It was read from a format other than JUnit XML, and so may be a second copy.
     pub is_other_format: bool,
+    /// The suite hooks that ran after its last test, or all of them if it has none. A history is
+    /// summed up without the names that would tell.
+    pub closing_hooks: BTreeSet<TestId>,
 }
 
 impl Report {
     /// `numbers` holds the new number of each id.
     pub fn renumber(&mut self, numbers: &[TestId]) {
         self.cases.iter_mut().for_each(|case| case.id = numbers[case.id.index()]);
+        self.closing_hooks = self.closing_hooks.iter().map(|id| numbers[id.index()]).collect();
     }
 
     pub fn is_red(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Whether a runner got to the end, and what a build's later attempts leave of its first.
 
-use crate::support::{Project, each};
+use crate::support::{Project, each, report};
 
 const TOLERANT: &str = "now.xml --max-failures 1 --exit-code 1";
 
@@ -71,7 +71,7 @@ fn runs_that_died_or_stopped_early_show_no_tests() {
 fn attempts(project: &Project, attempts: &[&str]) {
     for (parts, attempt) in attempts.iter().zip(1..) {
         for (index, part) in parts.split(' ').enumerate() {
-            let xml = crate::support::report(part.trim_end_matches('!'), &format!("id='{index}'"));
+            let xml = report(part.trim_end_matches('!'), &format!("id='{index}'"));
             let killed = if part.ends_with('!') { "--exit-code 137" } else { "" };
             let flags = format!("--run-id 7 --attempt {attempt} --branch main {killed}");
             project.write("r.xml", xml).run(&format!("record r.xml --into h {flags}")).success();
@@ -148,4 +148,26 @@ fn a_recording_that_is_passed_on_keeps_its_build_and_its_latest_attempt() {
     assert_eq!([&copied["branch"], &copied["run_id"]], ["topic", "7"]);
     assert_eq!([&copied["totals"]["tests"], &copied["totals"]["failed"]], [1, 0]);
     project.refuses("gate r.xml --baseline kept", "no recorded run can be the baseline");
+}
+
+#[test]
+fn a_suites_hook_does_not_show_that_the_runner_went_on() {
+    let with_hook = |letters| {
+        report(letters, "").replace("</testsuite>", "<testcase name='[AfterSuite]'/></testsuite>")
+    };
+    for (before, wanted) in
+        [("PFS", "fail unverified_exit"), ("", "fail unverified_exit"), ("PP", "pass")]
+    {
+        let mut project = Project::new();
+        project.build(1, "main").write("before.xml", with_hook(before) + "\n");
+        project.run("record before.xml --into h").success();
+        project.build(2, "topic>main").write("now.xml", with_hook("PFS"));
+        for evidence in ["--baseline before.xml", "--history h"] {
+            assert_eq!(
+                project.gate(&format!("{TOLERANT} {evidence}")),
+                wanted,
+                "{before} {evidence}"
+            );
+        }
+    }
 }
