@@ -10,7 +10,8 @@ use super::evidence::{Evidence, Finish};
 use super::rules::{MAX_MISSING, MIN_TESTS};
 use super::witnesses::{is_deleted, witnesses};
 use crate::analysis::{Outline, Snapshot, final_failure, is_executed_test};
-use crate::model::{Code, Decision, Ids, Problem, Run, TestId};
+use crate::model::{Case, Code, Decision, Ids, Problem, Run, TestId};
+use crate::runners::was_skipped_for_a_failure;
 use crate::text::{count, some_of};
 
 /// For a gate that would pass.
@@ -79,7 +80,8 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
     })
 }
 
-/// Some runners list the tests that they never reached as skipped.
+/// Some runners list the tests that they never reached as skipped, and so do those that leave out
+/// a test because another failed.
 fn without_unreached(run: &Run, ids: &Ids) -> Run {
     let mut run = run.clone();
     let has_stopped = run.reports.iter().any(|report| final_failure(report, ids).is_some());
@@ -90,6 +92,11 @@ fn without_unreached(run: &Run, ids: &Ids) -> Run {
         };
         report.cases.extract_if(first.., |case| !case.mark().is_execution()).for_each(drop);
     }
+    let follows_a_failure = |case: &Case| {
+        !case.mark().is_execution()
+            && case.faults().any(|skip| was_skipped_for_a_failure(&skip.message))
+    };
+    run.reports.iter_mut().for_each(|report| report.cases.retain(|case| !follows_a_failure(case)));
     run
 }
 
@@ -115,7 +122,10 @@ fn without_renamed(
     let mut is_replaced = |id: &str| {
         spare.get_mut(class_of(id)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
     };
-    absent.into_iter().filter(|id| !is_replaced(id)).collect()
+    // A test that is still listed under its own id was not renamed.
+    let skips = run.cases().filter(|case| ran_on && !case.mark().is_execution());
+    let skipped: HashSet<String> = skips.map(|case| ids.spelling(case.id)).collect();
+    absent.into_iter().filter(|id| skipped.contains(id) || !is_replaced(id)).collect()
 }
 
 /// A history keeps only an id's spelling. Rust's modules count as classes, and a parameter, which

@@ -171,3 +171,22 @@ fn a_suites_hook_does_not_show_that_the_runner_went_on() {
         }
     }
 }
+
+#[test]
+fn a_test_that_was_skipped_for_the_failure_did_not_run() {
+    let project = Project::new();
+    for (before, now, why, wanted) in [
+        ("PPP", "FSP", "t1 depends on t0", "fail unverified_exit"),
+        ("PPP", "FSPP", "t1 depends on t0", "fail unverified_exit"),
+        ("PPP", "FSP", "not on Linux", "pass"),
+        ("PSP", "FSP", "it depends on a network", "pass"),
+    ] {
+        let xml = report(now, "").replace("<skipped", &format!("<skipped message='{why}'"));
+        project.report("before.xml", before).write("now.xml", xml);
+        assert_eq!(
+            project.gate(&format!("{TOLERANT} --baseline before.xml")),
+            wanted,
+            "{now}: {why}"
+        );
+    }
+}
