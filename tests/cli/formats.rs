@@ -192,3 +192,25 @@ fn one_browser_is_no_evidence_of_another() {
         assert_eq!(project.gate("now.json --baseline main.json --excuse preexisting"), wanted);
     }
 }
+
+#[test]
+fn a_go_parent_follows_only_the_subtests_of_its_own_leg() {
+    let failed_parent = |x: &str, y: &str| -> String {
+        let events = [(x, "TestA/x"), (y, "TestA/y"), ("fail", "TestA"), ("fail", "")];
+        let line = |(action, test)| json!({"Action": action, "Package": "p", "Test": test});
+        events.map(|event| format!("{}\n", line(event))).concat()
+    };
+    let project = Project::new();
+    project.write("mcp-qa.toml", "[[quarantine]]\ntest = 'p::TestA/*'\nreason = 'known'\n");
+    project.write("r/linux.jsonl", failed_parent("fail", "fail"));
+    for (x, wanted) in [("pass", "fail"), ("fail", "pass")] {
+        project.write("r/windows.jsonl", failed_parent(x, "pass"));
+        project.run(&format!("record r --into {x}")).success();
+        assert!(
+            project.gate("r").starts_with(wanted) && project.gate(x).starts_with(wanted),
+            "{x}"
+        );
+    }
+    project.write("again.jsonl", failed_parent("pass", "fail"));
+    assert_eq!(project.gate("r/windows.jsonl --rerun again.jsonl"), "pass");
+}
