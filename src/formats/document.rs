@@ -225,6 +225,8 @@ fn search_other_xml(
     // The last two are in Jenkins's own results, and in CTest's.
     const CASES: [&[u8]; 4] = [b"testcase", b"test-case", b"failedSince", b"TestList"];
     let mut is_inside = std::mem::take(&mut seen.declaration);
+    let is_open_test_report =
+        Start::new(look_ahead(source)?, false).holds("schemas.opentest4j.org");
     let root = look_ahead(source)?.iter().skip(1).take_while(|byte| is_name_byte(**byte));
     let root: Vec<u8> = root.copied().collect();
     loop {
@@ -234,6 +236,10 @@ fn search_other_xml(
             return Ok(unsupported(
                 "an unknown format (the root is not <testsuites> or <testsuite>, in lower case)",
             ));
+        } else if is_open_test_report && name == b"result" && has_red_status(ahead) {
+            let message = "this open test report, which is not read, shows a failure that no JUnit XML \
+                           in its folder or below does";
+            return Ok(Problem::new(Code::UnreadFailure, message));
         }
         let after_root = ahead.strip_prefix(b"</").and_then(|name| name.strip_prefix(&*root));
         is_inside &= !after_root.is_some_and(|rest| rest.starts_with(b">"));
@@ -244,7 +250,17 @@ fn search_other_xml(
             read_text(source, seen, report)?
         };
         if !has_tag {
-            return Ok(Problem::new(Code::NotAReport, "this XML holds no test results"));
+            let message = match is_open_test_report {
+                true => "this open test report is not read, and shows no failure",
+                false => "this XML holds no test results",
+            };
+            return Ok(Problem::new(Code::NotAReport, message));
         }
     }
+}
+
+/// `ABORTED` is not one: it stands for an assumption that did not hold.
+fn has_red_status(ahead: &[u8]) -> bool {
+    let tag = Start::new(&ahead[..memchr(b'>', ahead).unwrap_or(ahead.len())], false);
+    tag.holds("FAILED") || tag.holds("ERRORED")
 }

@@ -16,6 +16,7 @@ enum_with_names! {
         DataRace = "data_race",
         StaleRerun = "stale_rerun",
         UnsupportedFormat = "unsupported_format",
+        UnreadFailure = "unread_failure",
         EmptyReport = "empty_report",
         NotAReport = "not_a_report",
         SecondCopy = "second_copy",
@@ -59,6 +60,7 @@ impl Code {
             | Self::MissingReport
             | Self::LeftOut
             | Self::DataRace
+            | Self::UnreadFailure
             | Self::UnsupportedFormat => Level::Deny,
             Self::EmptyReport
             | Self::NotAReport

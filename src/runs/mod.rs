@@ -31,6 +31,6 @@ pub use pairs::{Pair, pair_up};
 pub use repeats::{Repeats, fold_retries};
 pub use rerun::{Reach, Rerun, apply_rerun};
 pub use run_like::RunLike;
-pub use second_copy::drop_second_copies;
+pub use second_copy::{drop_second_copies, problems_beside_copies};
 pub use select::{by_build, join_parts, keep_newest, remove_own};
 pub use standing::{Standing, standings};

@@ -1,8 +1,10 @@
 //! A runner may write the same results twice, as Surefire does in JUnit XML and TestNG's format.
 
+use std::path::Path;
+
 use foldhash::HashMap;
 
-use crate::model::{Case, Code, Ids, Level, Problem, Report, Run, failures_only_in};
+use crate::model::{Case, Code, Ids, Level, Mark, Problem, Report, Run, failures_only_in};
 use crate::runners::is_source_file;
 use crate::text::{count, some_of};
 
@@ -29,7 +31,7 @@ pub fn drop_second_copies(run: &mut Run, ids: &Ids) {
     let copies: Vec<Report> = run.reports.extract_if(.., |report| is_copy(report)).collect();
     for copy in copies {
         let problem = match news(&copy, run, ids) {
-            None => Problem::new(Code::SecondCopy, "it repeats the JUnit XML, and is not counted"),
+            None => harmless_copy(),
             Some(news) => {
                 let message = format!("it mostly repeats the JUnit XML, but only it shows {news}");
                 Problem { level: Level::Deny, ..Problem::new(Code::SecondCopy, message) }
@@ -37,6 +39,29 @@ pub fn drop_second_copies(run: &mut Run, ids: &Ids) {
         };
         run.problems.push(problem.in_report(&copy.source));
     }
+}
+
+/// The run's own problems. A failure in a file that is not read is none if the JUnit XML beside it
+/// shows one too, even as a retry.
+pub fn problems_beside_copies(run: &Run) -> impl Iterator<Item = Problem> {
+    let is_shown = |file: &&str| {
+        let folder = Path::new(file).parent().unwrap_or(Path::new(""));
+        let is_beside = |report: &&Report| {
+            !report.is_other_format && Path::new(&report.source).starts_with(folder)
+        };
+        let mut cases = run.reports.iter().filter(is_beside).flat_map(|report| &report.cases);
+        cases.any(|case| case.mark() >= Mark::Retried)
+    };
+    run.problems.iter().map(move |problem| {
+        let unread = problem.report.as_deref().filter(|_| problem.code == Code::UnreadFailure);
+        unread
+            .filter(is_shown)
+            .map_or_else(|| problem.clone(), |file| harmless_copy().in_report(file))
+    })
+}
+
+fn harmless_copy() -> Problem {
+    Problem::new(Code::SecondCopy, "it repeats the JUnit XML, and is not counted")
 }
 
 /// The failures or the problem that would be lost with the `copy`.

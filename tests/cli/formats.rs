@@ -214,3 +214,23 @@ fn a_go_parent_follows_only_the_subtests_of_its_own_leg() {
     project.write("again.jsonl", failed_parent("pass", "fail"));
     assert_eq!(project.gate("r/windows.jsonl --rerun again.jsonl"), "pass");
 }
+
+#[test]
+fn an_open_test_report_hides_no_failure_and_may_repeat_the_junit_xml() {
+    let project = Project::new();
+    project.report("r/other/TEST-other.xml", "--R");
+    for (status, letters, wanted) in [
+        ("SUCCESSFUL", "P", "pass not_a_report"),
+        ("ABORTED", "PS", "pass not_a_report"),
+        ("FAILED", "P", "fail unread_failure"),
+        ("ERRORED", "P", "fail unread_failure"),
+        ("FAILED", "R", "pass second_copy"),
+    ] {
+        let events = format!(
+            "<?xml version='1.0'?><e:events xmlns='https://schemas.opentest4j.org/reporting/core/0.2.0'>\
+             <e:finished id='1'><result status='{status}'/></e:finished></e:events>"
+        );
+        project.write("r/app/open-test-report.xml", events).report("r/app/TEST-m.xml", letters);
+        assert_eq!([project.gate("r"), project.gate("r/*/*.xml")], [wanted; 2], "{status}");
+    }
+}
