@@ -35,7 +35,13 @@ impl<K> Waiting<K> {
         self.red += usize::from(outcome.is_red());
         self.names.push_str(name);
         let name_end = self.names.len();
-        self.tests.push(Test { key, name_end, outcome, seconds, faults: faults.into() });
+        self.tests.push(Test {
+            key,
+            name_end,
+            outcome,
+            seconds,
+            faults: faults.into_boxed_slice(),
+        });
     }
 
     /// The failures from this test on were expected.

@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{Fingerprint, Outcome, Signature};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Attempt {
     pub outcome: Outcome,
     pub seconds: Option<f64>,
-    pub faults: Vec<Fault>,
+    /// Nearly always one, which then needs no allocation of its own.
+    pub faults: SmallVec<[Fault; 1]>,
     /// It was made in a run of its own, and not by the runner's own retrying.
     pub is_rerun: bool,
 }
 
 impl Attempt {
     pub fn new(outcome: Outcome, seconds: Option<f64>, faults: Vec<Fault>) -> Self {
-        Self { outcome, seconds, faults, is_rerun: false }
+        Self { outcome, seconds, faults: faults.into(), is_rerun: false }
     }
 }
 

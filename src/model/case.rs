@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::{Attempt, Excuse, Fault, Fingerprint, Ids, Mark, NameSpan, Outcome, TestId};
 
@@ -23,8 +24,9 @@ pub struct Case {
 #[derive(Clone, Debug)]
 pub struct Notes {
     pub outcome: Outcome,
-    /// Oldest first, and never empty.
-    pub attempts: Vec<Attempt>,
+    /// Oldest first, and never empty. A single one lies right here, since following a pointer for each
+    /// of many failures is slow.
+    pub attempts: SmallVec<[Attempt; 1]>,
     pub location: Option<Location>,
     /// What a gate let its failure through for.
     pub excuse: Option<Excuse>,
@@ -41,7 +43,7 @@ pub struct Location {
 
 impl Notes {
     fn new(outcome: Outcome, attempts: Vec<Attempt>) -> Box<Self> {
-        Box::new(Self { outcome, attempts, location: None, excuse: None })
+        Box::new(Self { outcome, attempts: attempts.into(), location: None, excuse: None })
     }
 }
 
@@ -158,7 +160,7 @@ impl Case {
 
     /// Puts the runner's own failed attempts ahead of its last one.
     pub fn add_earlier_attempts(&mut self, earlier: Vec<Attempt>) {
-        self.notes_mut().attempts.splice(..0, earlier);
+        self.notes_mut().attempts.insert_many(0, earlier);
     }
 
     /// Takes in a later case of the same test. The worse outcome stands.

@@ -155,7 +155,7 @@ impl<'a> Group<'a> {
         report.scopes.push(scope);
         for attempts in self.attempts {
             report.cases[first..].get_mut(attempts.test)?.notes_mut().attempts =
-                attempts.decode()?;
+                attempts.decode()?.into();
         }
         for Excused { test, excuse } in self.excused {
             report.cases[first..].get_mut(test)?.notes_mut().excuse =
