@@ -184,7 +184,7 @@ impl Ids {
         let (mut firsts, mut repeats) = (Table::default(), Vec::new());
         for index in may_repeat(&hashes) {
             let id = TestId::at(index);
-            match self.find(&firsts, self.pieces(id), hashes[index]) {
+            match self.find(&firsts, hashes[index], || self.pieces(id)) {
                 Some(first) => repeats.push((id, first)),
                 None => insert(&mut firsts, id, hashes[index]),
             }
@@ -229,7 +229,7 @@ impl Ids {
 
     fn intern(&mut self, other: &Self, theirs: TestId) -> TestId {
         let hash = self.hash(other.pieces(theirs));
-        self.find(&self.table, other.pieces(theirs), hash).unwrap_or_else(|| {
+        self.find(&self.table, hash, || other.pieces(theirs)).unwrap_or_else(|| {
             self.enter_head(other.head(theirs));
             self.tails.text.push_str(other.tails.get(theirs.index()));
             let id = self.end_id();
@@ -238,8 +238,14 @@ impl Ids {
         })
     }
 
-    fn find(&self, table: &Table, pieces: Pieces, hash: u32) -> Option<TestId> {
-        let is_same = |&(theirs, id): &(u32, TestId)| theirs == hash && self.pieces(id) == pieces;
+    /// The text is fetched only where the hash is equal.
+    fn find<'a>(
+        &self,
+        table: &Table,
+        hash: u32,
+        pieces: impl Fn() -> Pieces<'a>,
+    ) -> Option<TestId> {
+        let is_same = |&(theirs, id): &(u32, TestId)| theirs == hash && self.pieces(id) == pieces();
         table.find(widen(hash), is_same).map(|(_, id)| *id)
     }
 
