@@ -35,7 +35,8 @@ pub trait Handler {
 
     fn content(&mut self) -> Content<'_>;
 
-    /// Whether an empty element is not even worth parsing. `tag` starts with its name.
+    /// Whether an element, if it is empty, is not even worth parsing. `tag` starts with its name, and
+    /// may go on past its end.
     fn ignores(&self, _tag: &[u8]) -> bool {
         false
     }

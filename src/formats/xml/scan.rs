@@ -15,7 +15,7 @@ use simdutf8::basic::from_utf8;
 
 use super::entities;
 use super::nesting::Nesting;
-use super::survey::Survey;
+use super::survey::{Survey, end_of_simple_tag};
 use super::tag::{Tag, is_name_start};
 use super::{Content, Handler};
 use crate::formats::error::Cause;
@@ -116,22 +116,22 @@ impl<'a> Scanner<'a> {
     fn start_tag(&mut self, handler: &mut impl Handler) -> Result<(), Cause> {
         let source = self.reader.get_mut();
         let ahead = source.peek(1)?;
+        if handler.ignores(&ahead[1..])
+            && let Some(end) = end_of_empty_element(ahead)
+        {
+            source.advance(end + 1);
+            return Ok(());
+        }
         let surveyed_end = self.survey.of_tag(&ahead[1..]).map(|end| end + 1);
         let Some(end) = surveyed_end.or_else(|| end_of_tag(ahead)) else {
             return self.markup(handler);
         };
         let is_empty = ahead[end - 1] == b'/';
-        let inside = &ahead[1..end - usize::from(is_empty)];
-        let survey = surveyed_end.map(|_| &self.survey);
-        let is_ignored = is_empty && handler.ignores(inside);
-        let opened = if is_ignored && (survey.is_some() || memchr(b'<', inside).is_none()) {
-            Ok(false)
-        } else {
-            let text = as_text(&ahead[1..], inside.len())?;
-            let name = inside.iter().position(|b| matches!(b, b' ' | b'\t' | b'\r' | b'\n'));
-            let start = BytesStart::from_content(text, name.unwrap_or(text.len()));
-            open(handler, Tag::new(start, survey), is_empty, &mut self.nesting)
-        };
+        let text = as_text(&ahead[1..], end - 1 - usize::from(is_empty))?;
+        let name = text.bytes().position(|b| matches!(b, b' ' | b'\t' | b'\r' | b'\n'));
+        let start = BytesStart::from_content(text, name.unwrap_or(text.len()));
+        let tag = Tag::new(start, surveyed_end.map(|_| &self.survey));
+        let opened = open(handler, tag, is_empty, &mut self.nesting);
         source.advance(end + 1);
         self.repaired |= opened?;
         Ok(())
@@ -295,17 +295,16 @@ fn as_text(bytes: &[u8], length: usize) -> io::Result<&str> {
 }
 
 /// The index of the `>` that ends the tag at the start of `text`.
-#[inline]
 fn end_of_tag(text: &[u8]) -> Option<usize> {
-    // Usually it is the first one, which paired double quotes before it prove. Following each
-    // quote in turn takes several searches for every tag.
-    let first = memchr2(b'>', b'\'', text)?;
-    let in_quotes = text[..first].iter().fold(false, |inside, &byte| inside ^ (byte == b'"'));
-    if text[first] == b'>' && !in_quotes {
-        Some(first)
-    } else {
-        ElementParser::default().feed(text)
-    }
+    ElementParser::default().feed(text)
+}
+
+/// The same, if the element is empty. A `<` inside it shows damage, which must be looked into.
+#[inline]
+fn end_of_empty_element(text: &[u8]) -> Option<usize> {
+    let is_sound = |end: &usize| memchr(b'<', &text[1..*end]).is_none();
+    let end = end_of_simple_tag(&text[1..]).map(|end| end + 1);
+    end.or_else(|| end_of_tag(text).filter(is_sound)).filter(|end| text[end - 1] == b'/')
 }
 
 /// Hands a tag over, and says whether anything in it had to be repaired.
@@ -337,14 +336,17 @@ mod tests {
 
     #[test]
     fn the_short_way_to_the_end_of_a_tag_agrees_with_the_parser() {
-        for mut number in 0..4_usize.pow(7) {
-            let text = [(); 7].map(|()| {
-                let byte = b"a>\"'"[number % 4];
-                number /= 4;
-                byte
-            });
+        for mut number in 0..5_usize.pow(6) {
+            // It starts just ahead of a block's end.
+            let mut text = [b'a'; 64];
+            for byte in &mut text[29..35] {
+                *byte = b"a><\"'"[number % 5];
+                number /= 5;
+            }
             let shown = text.escape_ascii();
-            assert_eq!(end_of_tag(&text), ElementParser::default().feed(&text), "{shown}");
+            let stop = text.iter().position(|byte| b"<>'".contains(byte));
+            let wanted = end_of_tag(&text).filter(|end| Some(*end) == stop);
+            assert_eq!(end_of_simple_tag(&text), wanted, "{shown}");
         }
     }
 }

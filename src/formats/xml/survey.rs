@@ -38,8 +38,7 @@ impl Survey {
                 self.is_plain = false;
                 stops = without_lowest(stops);
             }
-            let before_stop = !stops & stops.wrapping_sub(1);
-            let mut quotes = bits(block, is_quote) & before_stop;
+            let mut quotes = bits(block, is_quote) & before_lowest(stops);
             while quotes != 0 {
                 *self.quotes.get_mut(count)? = first(quotes) as u32;
                 count += 1;
@@ -53,6 +52,29 @@ impl Survey {
         }
         None
     }
+}
+
+/// Only the index of the tag's `>`, which is less work. `None` in much the same cases.
+#[inline]
+pub fn end_of_simple_tag(text: &[u8]) -> Option<usize> {
+    let is_stop = |bytes| is_byte(bytes, b'>') | is_byte(bytes, b'<') | is_byte(bytes, b'\'');
+    // Two quotes at the same place in their blocks cancel out, and the count stays even or odd.
+    let mut quotes = 0;
+    for (number, block) in text.as_chunks::<32>().0.iter().enumerate() {
+        let stops = bits(block, is_stop);
+        quotes ^= bits(block, is_quote) & before_lowest(stops);
+        if stops != 0 {
+            let end = number * 32 + stops.trailing_zeros() as usize;
+            return (text[end] == b'>' && quotes.count_ones().is_multiple_of(2)).then_some(end);
+        }
+    }
+    None
+}
+
+/// All bits below the lowest that is set.
+#[inline(always)]
+fn before_lowest(bits: u64) -> u64 {
+    !bits & bits.wrapping_sub(1)
 }
 
 #[inline(always)]
