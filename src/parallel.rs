@@ -12,16 +12,39 @@ pub struct Pool(OnceLock<Option<rayon::ThreadPool>>);
 impl Pool {
     /// Does `work` on each item. Where the system grants no threads, this thread does it all.
     pub fn map<I: Sync, T: Send>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
-        let in_parallel = || items.par_iter().map(&work).collect();
-        if items.len() > 1 {
+        let results = self.install(items.len() > 1, || items.par_iter().map(&work).collect());
+        results.unwrap_or_else(|| items.iter().map(work).collect())
+    }
+
+    /// The same for quick `work` that needs a worker, such as a cache. Each core gets one long stretch of
+    /// at least `least` items, and a `new_worker` for it.
+    pub fn map_in_stretches<I: Sync, W, T: Send>(
+        &self,
+        items: &[I],
+        least: usize,
+        new_worker: impl Fn() -> W + Sync,
+        work: impl Fn(&mut W, &I) -> T + Sync,
+    ) -> Vec<T> {
+        let results = self.install(items.len() >= 2 * least, || {
+            let stretch = least.max(items.len() / rayon::current_num_threads());
+            items.par_iter().with_min_len(stretch).map_init(&new_worker, &work).collect()
+        });
+        results.unwrap_or_else(|| {
+            let mut worker = new_worker();
+            items.iter().map(|item| work(&mut worker, item)).collect()
+        })
+    }
+
+    /// Runs `job` among the threads. `None` if it is not worth them, or there are none.
+    fn install<T: Send>(&self, is_worth_it: bool, job: impl FnOnce() -> T + Send) -> Option<T> {
+        if !is_worth_it {
+            None
+        } else if rayon::current_thread_index().is_some() {
             // Work that is part of another pool's work shares its threads.
-            if rayon::current_thread_index().is_some() {
-                return in_parallel();
-            } else if let Some(threads) = self.0.get_or_init(start_threads) {
-                return threads.install(in_parallel);
-            }
+            Some(job())
+        } else {
+            self.0.get_or_init(start_threads).as_ref().map(|threads| threads.install(job))
         }
-        items.iter().map(work).collect()
     }
 }
 

@@ -8,8 +8,13 @@ use super::{Context, Error};
 use crate::analysis::{Timing, details, families, group_by_cause};
 use crate::answer::{Group, Slowdown, Test};
 use crate::checkout::{Locator, Owners, TestFiles};
+use crate::input;
 use crate::model::{self, Case, Fault, Ids, Outcome};
+use crate::parallel::Pool;
 use crate::text::clip;
+
+/// Fewer tests than this are shown before another thread would have filled its caches.
+const WORTH_A_CORE: usize = 2000;
 
 pub struct View<'a> {
     context: &'a Context<'a>,
@@ -110,8 +115,25 @@ impl<'a> View<'a> {
         run: &model::Run,
         is_wanted: impl Fn(&Case) -> bool,
     ) -> Result<Vec<Test>, Error> {
-        let wanted = run.cases_by_report().filter(|(_, case)| is_wanted(case));
-        self.context.each(wanted, |(report, case)| self.test(report, case))
+        let wanted: Vec<_> = run.cases_by_report().filter(|(_, case)| is_wanted(case)).collect();
+        self.each(&wanted, |view, (report, case)| view.test(report, case))
+    }
+
+    /// Lets `show` make a test of each item. Many are shown on all cores, each with a view of its own.
+    pub fn each<I: Sync>(
+        &mut self,
+        items: &[I],
+        show: impl Fn(&mut View, &I) -> Test + Sync,
+    ) -> Result<Vec<Test>, Error> {
+        let (context, ids) = (self.context, self.ids);
+        if items.len() < 2 * WORTH_A_CORE {
+            return context.each(items, |item| show(self, item));
+        }
+        let owners = &self.owners;
+        let new_view = || View { owners: owners.clone(), ..View::new(context, ids) };
+        let show = |view: &mut View, item: &I| context.go_on().ok().map(|()| show(view, item));
+        let tests = Pool::default().map_in_stretches(items, WORTH_A_CORE, new_view, show);
+        tests.into_iter().map(|test| test.ok_or(input::Error::Cancelled.into())).collect()
     }
 }
 

@@ -29,9 +29,9 @@ pub fn present(
     }
     let (excused, unexcused): (Vec<_>, Vec<_>) =
         verdict.failures.iter().partition(|failure| failure.excuse.is_some());
-    let mut show = |failure: &&Failure| test(failure, run, history, &mut view);
-    let mut failures = context.each(&unexcused, &mut show)?;
-    let mut shown_excused = context.each(&excused, show)?;
+    let show = |view: &mut View, failure: &&Failure| test(failure, run, history, view);
+    let mut failures = view.each(&unexcused, show)?;
+    let mut shown_excused = view.each(&excused, show)?;
     for (list, tests) in [(&unexcused, &mut failures), (&excused, &mut shown_excused)] {
         view::mark_parents(
             &list.iter().map(|failure| run.at(failure.case)).collect::<Vec<_>>(),
