@@ -5,7 +5,7 @@ use super::attempt_context::Machine;
 use super::driver::Driver;
 use super::script::Script;
 use super::shell::inline_line;
-use super::wrappers::{bare_name, wrapper_length};
+use super::wrappers::{bare_name, is_nodes_run_flag, wrapper_length};
 
 /// Programs that run steps until one fails, and hand no argument on to any.
 const TASK_RUNNERS: [&str; 8] = ["make", "gmake", "just", "task", "rake", "tox", "nox", "turbo"];
@@ -23,10 +23,15 @@ pub fn starts_unknown_script(words: &[String]) -> bool {
     let Some((first, rest)) = words.split_first() else { return false };
     let has = |wanted: &[&str]| rest.iter().any(|word| wanted.contains(&&**word));
     match &*bare_name(first) {
-        "npm" | "pnpm" | "yarn" => {
-            rest.iter().any(|word| !word.starts_with('-'))
-                && !has(&["ci", "install", "i", "audit", "rebuild"])
+        manager @ ("npm" | "pnpm" | "yarn") => {
+            // Only the first word can be a command of its own. After `run`, `ci` names a script.
+            let installs = |word: &str| {
+                ["install", "i", "audit", "rebuild"].contains(&word)
+                    || manager == "npm" && word == "ci"
+            };
+            rest.iter().find(|word| !word.starts_with('-')).is_some_and(|word| !installs(word))
         }
+        "node" => rest.iter().any(|word| is_nodes_run_flag(word)),
         "bun" => has(&["run"]),
         // What is left of `yarn workspace web test` or `pnpm run test` without its wrapper.
         "workspace" | "workspaces" | "run" | "recursive" => true,

@@ -44,6 +44,11 @@ pub fn is_for_other_packages(flag: &str) -> bool {
     flags.split(' ').any(|known| flag.split('=').next() == Some(known))
 }
 
+/// After it comes the name of a script in `package.json`, and not a program.
+pub fn is_nodes_run_flag(flag: &str) -> bool {
+    flag.split('=').next() == Some("--run")
+}
+
 /// `python` for `.venv/bin/python3.12`, and `npx` for `NPX.CMD`.
 pub fn bare_name(program: &str) -> String {
     let name = program.rsplit(['/', '\\']).next().unwrap_or(program).to_ascii_lowercase();
@@ -79,6 +84,7 @@ pub fn wrapper_length(words: &[String]) -> Option<usize> {
             // After `-c` comes a program's text, which is no command.
             if flag == "-c"
                 || flag == "--call"
+                || program == "node" && is_nodes_run_flag(flag)
                 || PACKAGE_MANAGERS.contains(&&*program) && is_for_other_packages(flag)
             {
                 return None;
