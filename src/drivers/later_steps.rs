@@ -8,7 +8,7 @@ use super::programs::{
     without_wrappers,
 };
 use super::script::Script;
-use super::shell::{exits_on_error, inline_line, is_exit_on_error, rough_commands};
+use super::shell::{exits_on_error, has_branches, inline_line, is_exit_on_error, rough_commands};
 use super::wrappers::bare_name;
 
 /// What a command that no driver runs is known to go on to, if its tests pass.
@@ -38,8 +38,9 @@ fn masked_by(words: &[String], machine: &dyn Machine, depth: usize) -> Option<St
     let has_group = line.replace("${", "").replace("$(", "").contains(['(', '{']);
     let goes_on = |rest: &str| has_group || rest.contains([';', '\n']) || rest.contains("||");
     let has_errexit = exits_on_error(&line) || words.iter().any(|word| is_exit_on_error(word));
-    let stops =
-        line.split_once("&&").is_some_and(|(_, rest)| goes_on(rest)) || has_group && has_errexit;
+    let stops = line.split_once("&&").is_some_and(|(_, rest)| goes_on(rest))
+        || has_group && has_errexit
+        || has_branches(&line);
     stops.then(rest_of_script).or_else(|| skipped_within(&line, machine, depth))
 }
 
@@ -65,6 +66,7 @@ fn skipped_by(words: &[String], machine: &dyn Machine, depth: usize) -> Option<S
     }
     let line = inline_line(words).unwrap_or_else(|| words[1..].join(" "));
     let stops = line.contains("&&")
+        || has_branches(&line)
         || exits_on_error(&line)
         || words.iter().any(|word| is_exit_on_error(word));
     stops.then(|| more_to_do(&program)).or_else(|| skipped_within(&line, machine, depth))

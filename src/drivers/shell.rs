@@ -1,5 +1,6 @@
 //! What can be told of a line of shell without running it.
 
+const SEPARATORS: [char; 9] = ['&', '|', ';', '(', ')', '{', '}', '`', '\n'];
 /// Words that come ahead of a command.
 const KEYWORDS: [&str; 9] = ["if", "then", "elif", "else", "while", "until", "do", "!", "exec"];
 
@@ -12,7 +13,7 @@ pub fn rough_commands(line: &str) -> Vec<Vec<String>> {
         let words = command.split_whitespace().map(|word| word.trim_matches(['"', '\'']));
         words.skip_while(|word| KEYWORDS.contains(word)).map(str::to_owned).collect()
     };
-    let commands = line.split(['&', '|', ';', '(', ')', '{', '}', '`', '\n']).map(words);
+    let commands = line.split(SEPARATORS).map(words);
     commands.filter(|words| !words.is_empty()).collect()
 }
 
@@ -33,12 +34,19 @@ pub fn is_exit_on_error(flag: &str) -> bool {
 
 /// Whether `line` tells its shell to exit at a command that fails.
 pub fn exits_on_error(line: &str) -> bool {
-    let does_so = |words: &Vec<String>| match words[0].as_str() {
-        "set" | "setopt" | "shopt" => words.iter().any(|word| is_exit_on_error(word)),
-        "exit" | "return" => line.contains("||"),
-        _ => false,
+    let does_so = |words: &Vec<String>| {
+        ["set", "setopt", "shopt"].contains(&&*words[0])
+            && words.iter().any(|word| is_exit_on_error(word))
     };
     rough_commands(line).iter().any(does_so)
+}
+
+/// Whether `line` decides for itself which of its steps to run: by an `if`, or by an early `exit`.
+pub fn has_branches(line: &str) -> bool {
+    let mut commands = rough_commands(line);
+    commands.pop();
+    commands.iter().any(|words| ["exit", "return", "case"].contains(&&*words[0]))
+        || line.split(SEPARATORS).any(|command| command.split_whitespace().next() == Some("if"))
 }
 
 /// The letters of a word such as `-euo`. PowerShell's flags are whole words after one dash.
