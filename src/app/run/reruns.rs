@@ -10,7 +10,7 @@ use crate::app::gate::{Plan, Reading, Subject};
 use crate::drivers::{Findings, Launch, may_select_last_failures};
 use crate::model::{Code, Level, Problem, Report, Run};
 use crate::policy::Finish;
-use crate::runs::{Reach, Rerun};
+use crate::runs::{Reach, Rerun, repeats_only_failures};
 use crate::text::count;
 
 pub fn run_and_rerun(
@@ -55,8 +55,13 @@ pub fn run_and_rerun(
                 break;
             }
         };
+        let selects = may_select_last_failures(&request.command.words, &attempts.machine);
         let finish = match self::finish(&rerun, exit.code, attempts) {
-            Finish::Seen if has_narrowed_itself(&rerun.run, &so_far, attempts, request) => {
+            // Its pass says nothing of the tests that the first attempt never reached.
+            Finish::Seen
+                if attempts.runner().is_none()
+                    && repeats_only_failures(&rerun.run, &so_far, selects) =>
+            {
                 unknown_finish(exit.code)
             }
             finish => finish,
@@ -98,23 +103,6 @@ fn finish(attempt: &Attempt, first_code: i64, attempts: &Attempts) -> Finish {
 
 fn unknown_finish(first_code: i64) -> Finish {
     if first_code == 0 { Finish::Masked } else { Finish::Unknown }
-}
-
-/// Whether a command without a driver ran only its last failures, as `pytest --lf` does. Its pass
-/// then says nothing of the tests that the first attempt never reached.
-fn has_narrowed_itself(
-    rerun: &Run,
-    so_far: &Run,
-    attempts: &Attempts,
-    request: &RunRequest,
-) -> bool {
-    let executed = |run: &Run| run.cases().filter(|case| case.mark().is_execution()).count();
-    let failures = so_far.cases().filter(|case| case.is_red()).count();
-    // If every test failed at first, a whole rerun looks the same, and only a flag can tell.
-    attempts.runner().is_none()
-        && executed(rerun) <= failures
-        && (executed(so_far) > failures
-            || may_select_last_failures(&request.command.words, &attempts.machine))
 }
 
 /// The next attempt, if one could help, and how far it goes. It tells the user.
