@@ -1,7 +1,7 @@
 //! .NET's test loggers, and its traces.
 
 use super::frame::Frame;
-use super::quirks::{Quirks, Repeated};
+use super::quirks::Quirks;
 
 pub struct Dotnet;
 
@@ -13,7 +13,7 @@ impl Quirks for Dotnet {
     }
 
     /// A report that does not name its assembly or its framework contradicts no other.
-    fn may_be_other_test(&self, &Repeated { suites, .. }: &Repeated) -> bool {
+    fn hold_other_tests(&self, suites: [&str; 2]) -> bool {
         let [before, again] = suites.map(assembly_and_framework);
         let differ = |a: &str, b: &str| !a.is_empty() && !b.is_empty() && a != b;
         differ(before.0, again.0) || differ(before.1, again.1)

@@ -28,8 +28,6 @@ pub struct SuiteHeader<'a> {
 /// A failure, and the passes of its id in a rerun.
 pub struct Repeated<'a> {
     pub name: &'a str,
-    /// The suite in the run, and that in the rerun.
-    pub suites: [&'a str; 2],
     /// How many cases have the id in the run, and in the rerun.
     pub cases: [usize; 2],
 }
@@ -73,6 +71,11 @@ pub trait Quirks: Sync {
 
     fn repeat(&self) -> Repeat {
         Repeat::Unknown
+    }
+
+    /// Whether tests with one id are different tests, if they lie in these two suites.
+    fn hold_other_tests(&self, _suites: [&str; 2]) -> bool {
+        false
     }
 
     /// Whether what passed in the rerun may be another test with the same id.

@@ -11,7 +11,7 @@ impl Quirks for Tap {
     }
 
     /// A report names no file, and a rerun of some tests numbers them anew.
-    fn may_be_other_test(&self, &Repeated { name, cases: [before, again], .. }: &Repeated) -> bool {
+    fn may_be_other_test(&self, &Repeated { name, cases: [before, again] }: &Repeated) -> bool {
         again < before || name.parse::<usize>().is_ok()
     }
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::aliases::Aliases;
 use super::browser::are_other_browsers;
 use super::origin::{Namesake, Origin};
-use crate::model::{Case, CaseIndex, Ids, Run, TestId};
+use crate::model::{Case, CaseIndex, Ids, Run, Scope, TestId};
 
 /// One test's cases in our run and in theirs. Either may be empty.
 #[derive(Default)]
@@ -43,12 +43,11 @@ pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bo
         for (origin, ours) in ours {
             let found = Namesake { origin, among: &among, is_shared_elsewhere: false }
                 .find_in(&their_origins);
-            let is_in_other_browser = |found: &Origin| {
-                let suites =
-                    |theirs: &Vec<CaseIndex>| [suite(our_run, &ours), suite(their_run, theirs)];
-                *found != origin && theirs.get(found).map(suites).is_some_and(are_other_browsers)
+            let is_other_test = |found: &Origin| {
+                let theirs = theirs.get(found).and_then(|theirs| scope(their_run, theirs));
+                *found != origin && scope(our_run, &ours).zip(theirs).is_some_and(hold_other_tests)
             };
-            let found = found.filter(|found| !is_in_other_browser(found));
+            let found = found.filter(|found| !is_other_test(found));
             pairs.push(Pair {
                 ours,
                 theirs: found.and_then(|found| theirs.remove(&found)).unwrap_or_default(),
@@ -59,7 +58,13 @@ pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bo
     pairs
 }
 
-/// The suite of `cases`, which have one origin.
-fn suite<'a>(run: &'a Run, cases: &[CaseIndex]) -> &'a str {
-    cases.first().map(|case| run.at(*case)).map_or("", |(report, case)| &report.scope(case).suites)
+/// The scope of the first of `cases`, which have one origin.
+fn scope<'a>(run: &'a Run, cases: &[CaseIndex]) -> Option<&'a Scope> {
+    cases.first().map(|case| run.at(*case)).map(|(report, case)| report.scope(case))
+}
+
+/// A suite may change from run to run, unless it stands for a browser or a .NET framework.
+fn hold_other_tests((ours, theirs): (&Scope, &Scope)) -> bool {
+    let suites = [&*ours.suites, &theirs.suites];
+    are_other_browsers(suites) || ours.runner.quirks().hold_other_tests(suites)
 }

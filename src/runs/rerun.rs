@@ -74,13 +74,8 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, reach }: Reru
             for (failure, pass) in failures.into_iter().zip(&theirs) {
                 let (report, case) = rerun.at(*pass);
                 let scope = run.at(failure).0.scope(run.at(failure).1);
-                let (suites, cases) =
-                    ([&*scope.suites, &report.scope(case).suites], [ours.len(), theirs.len()]);
-                if scope.runner.quirks().may_be_other_test(&Repeated {
-                    name: case.name(ids),
-                    suites,
-                    cases,
-                }) {
+                let repeated = Repeated { name: case.name(ids), cases: [ours.len(), theirs.len()] };
+                if scope.runner.quirks().may_be_other_test(&repeated) {
                     continue;
                 }
                 if is_of_other_code

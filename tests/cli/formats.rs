@@ -163,6 +163,13 @@ fn each_dotnet_format_tells_assemblies_and_frameworks_apart() {
             for flags in ["a.xml --rerun b.xml", "both.xml --repeats retries"] {
                 assert_eq!(project.gate(flags).starts_with("pass"), is_same, "{flags}: {passed}");
             }
+            let attempts = Project::new();
+            attempts.write("1.xml", project.read("a.xml")).write("2.xml", &passed);
+            for attempt in 1..=2 {
+                attempts
+                    .json(&format!("record {attempt}.xml --into h --run-id 7 --attempt {attempt}"));
+            }
+            assert_eq!(attempts.gate("h/*.gz --one-run").starts_with("pass"), is_same, "{passed}");
         }
     }
     let named = |framework: &str, passed| {
