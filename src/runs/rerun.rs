@@ -4,6 +4,7 @@ use foldhash::HashSet;
 use jiff::Timestamp;
 
 use super::pairs::{Pair, pair_up};
+use super::second_copy::problems_beside_copies;
 use crate::model::{Attempt, Case, CaseIndex, Code, Ids, Outcome, Problem, Report, Run};
 use crate::runners::Repeated;
 
@@ -107,9 +108,12 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, reach }: Reru
         run.problems
             .push(Problem::new(Code::StaleRerun, message).in_report(&rerun.reports[report].source));
     }
+    // Its own failures explain its problems, so this comes before those are dropped.
+    let problems =
+        problems_beside_copies(&rerun).filter(|problem| problem.code != Code::EmptyReport);
+    run.problems.extend(problems);
     run.retain(|case| !replaced.contains(&case));
     rerun.retain(|case| joining.contains(&case));
-    run.problems.extend(rerun.problems.into_iter().filter(|p| p.code != Code::EmptyReport));
     for mut report in rerun.reports {
         // The first run's exit code does not speak for a rerun.
         let problems =

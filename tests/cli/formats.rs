@@ -240,4 +240,6 @@ fn an_open_test_report_hides_no_failure_and_may_repeat_the_junit_xml() {
         project.write("r/app/open-test-report.xml", events).report("r/app/TEST-m.xml", letters);
         assert_eq!([project.gate("r"), project.gate("r/*/*.xml")], [wanted; 2], "{status}");
     }
+    project.report("first.xml", "F").report("r/app/TEST-m.xml", "F").report("last.xml", "P");
+    assert_eq!(project.gate("first.xml --rerun r/app --rerun last.xml"), "pass second_copy");
 }
