@@ -151,11 +151,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// By itself, `# fail 1` may be a test's title in tape, or what a test printed in Node.
+    /// Ahead of the plan, or by itself, `# fail 1` may be what a test printed in Node, or its title in
+    /// tape.
     fn take_count(&mut self, comment: &str) {
+        let has_ended = self.tree.is_complete(usize::from(self.last.is_some()));
         match closing_count(comment) {
             Some(("fail", count)) if self.is_in_totals => self.tree.declare_failures(count),
-            Some(("tests" | "pass", _)) => self.is_in_totals = true,
+            Some(("tests" | "pass", _)) => self.is_in_totals = has_ended,
             _ => {}
         }
     }

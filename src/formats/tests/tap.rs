@@ -165,6 +165,7 @@ fn the_closing_count_of_failures_must_be_shown() {
         ("not ok 1 shows the # TODO list\n1..1\n", 1, "S shows the, unexplained_failures"),
         ("not ok 1 a # TODO\n1..1\n", 0, "S a"),
         ("    not ok 1 - b\n    1..1\nnot ok 1 - a\n1..1\n", 2, "F a::b"),
+        ("# tests 3\n# fail 1\nok 1 a\n1..1\n", 0, "P a"),
         ("# pass 1\nok 1 a\n# fail 1\nok 2 b\n1..2\n", 0, "P a, P b"),
     ] {
         assert_eq!(read(format!("{points}{}", totals(failures))).outline(), wanted, "{points}");
