@@ -5,6 +5,8 @@ mod package;
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
+
 pub use self::event::Event;
 use self::package::Package;
 use super::builder::Builder;
@@ -14,7 +16,7 @@ use super::lines::{Lines, check_foreign_line};
 use super::source::Source;
 use super::tail::Tail;
 use super::values;
-use crate::model::{Case, Code, Problem};
+use crate::model::{Code, Problem};
 use crate::text::brief;
 
 pub const FORMAT: Format = Format {
@@ -70,16 +72,16 @@ fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
         );
         reader.builder.problem(Problem::new(Code::Interrupted, message));
     }
-    for package in reader.said_to_fail {
-        check_failure_is_shown(&package, reader.builder);
-    }
+    check_failures_are_shown(&reader.said_to_fail, reader.builder);
     Ok(())
 }
 
-fn check_failure_is_shown(package: &str, builder: &mut Builder) {
+fn check_failures_are_shown(packages: &[String], builder: &mut Builder) {
     let report = &builder.report;
-    let is_its_failure = |case: &Case| case.is_red() && report.scope(case).owner() == package;
-    if !builder.has_problem(Code::SuiteError) && !report.cases.iter().rev().any(is_its_failure) {
+    let red = report.cases.iter().filter(|case| case.is_red());
+    let shown: HashSet<&str> = red.map(|case| report.scope(case).owner()).collect();
+    let unexplained = packages.iter().find(|package| !shown.contains(package.as_str()));
+    if let Some(package) = unexplained.filter(|_| !builder.has_problem(Code::SuiteError)) {
         builder.failed_outside(&format!("package {}", brief(package)), "");
     }
 }
