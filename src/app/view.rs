@@ -165,21 +165,21 @@ pub fn groups<'a>(cases: impl IntoIterator<Item = &'a Case>, tests: &mut [Test])
 /// Twelve digits, which drops the noise that a sum of decimal times gathers.
 pub fn tidy_seconds(seconds: f64) -> f64 {
     // Most times are whole milliseconds, and have no noise.
-    if seconds < 1e9 && to_milliseconds(seconds) == seconds {
+    if seconds < 1e9 && round_to_thousandths(seconds) == seconds {
         return seconds;
     }
     format!("{seconds:.11e}").parse().unwrap_or(seconds)
 }
 
 /// A history keeps times in single precision, and a millisecond is exact enough for people.
-pub fn to_milliseconds(seconds: f64) -> f64 {
+pub fn round_to_thousandths(seconds: f64) -> f64 {
     (seconds * 1000.0).round() / 1000.0
 }
 
 pub fn slowdown(test: &Timing, ids: &Ids) -> Slowdown {
     Slowdown {
         id: ids.spelling(test.id),
-        seconds: to_milliseconds(test.seconds),
-        usual_seconds: to_milliseconds(test.usual_seconds),
+        seconds: round_to_thousandths(test.seconds),
+        usual_seconds: round_to_thousandths(test.usual_seconds),
     }
 }

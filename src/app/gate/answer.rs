@@ -74,7 +74,7 @@ pub fn present(
         speed_factor: verdict
             .slowdowns
             .as_ref()
-            .map(|found| view::to_milliseconds(found.speed_factor)),
+            .map(|found| view::round_to_thousandths(found.speed_factor)),
         problems,
         whole: WholeRun { run: whole_run, ids: all_ids, excuses },
     })

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use self::rows::Rows;
 use super::next_step::NextSteps;
 use super::suite::{Detail, Suite};
-use super::view::to_milliseconds;
+use super::view::round_to_thousandths;
 use super::{ConfigChoice, Context, Error, RunsRequest};
 use crate::analysis::{BuildResult, LOSS_TO_REPORT, costs, slowdowns};
 use crate::answer::{
@@ -133,7 +133,7 @@ pub(super) fn assess(
             .flat_map(|slow| &slow.tests)
             .map(|test| rows.slowdown(test))
             .collect(),
-        speed_factor: slow.map(|slow| to_milliseconds(slow.speed_factor)),
+        speed_factor: slow.map(|slow| round_to_thousandths(slow.speed_factor)),
         failing: tests.iter().filter(|(test, _)| rows::is_failing(test)).count(),
         is_filtered: false,
         owners: owners::costs_by_owner(&tests),

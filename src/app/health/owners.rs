@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::{Cost, add_seconds};
 use crate::answer::{HealthTest, OwnerCost};
-use crate::app::view::to_milliseconds;
+use crate::app::view::round_to_thousandths;
 
 /// Most red builds first. A build that two of an owner's tests turned red counts once.
 pub fn costs_by_owner(tests: &[(HealthTest, &Cost)]) -> Vec<OwnerCost> {
@@ -20,7 +20,7 @@ pub fn costs_by_owner(tests: &[(HealthTest, &Cost)]) -> Vec<OwnerCost> {
             .iter()
             .map(|cost| cost.seconds_lost)
             .fold(None, add_seconds)
-            .map(to_milliseconds),
+            .map(round_to_thousandths),
     });
     let mut owners: Vec<_> = owners.collect();
     owners.sort_by_key(|owner| std::cmp::Reverse((owner.red_builds, owner.tests)));

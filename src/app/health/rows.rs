@@ -8,7 +8,7 @@ use crate::analysis::{BREAKAGE, Class, Cost, Finding, Listing, Timing, in_a_row,
 use crate::answer::{HealthSlowdown, HealthTest};
 use crate::app::next_step::{NextSteps, suspects};
 use crate::app::suite::{Detail, Suite, since};
-use crate::app::view::{self, to_milliseconds};
+use crate::app::view::{self, round_to_thousandths};
 use crate::checkout::{Owners, TestFiles};
 use crate::model::{Mark, TestId};
 use crate::policy::Quarantine;
@@ -48,7 +48,7 @@ impl Rows<'_> {
             failure_count: times(Mark::Failed),
             retry_count: times(Mark::Retried),
             red_builds: cost.red_runs.len(),
-            seconds_lost: cost.seconds_lost.map(to_milliseconds),
+            seconds_lost: cost.seconds_lost.map(round_to_thousandths),
             trend: trend(&history.steps(marks).0).filter(|_| !history.method.same_commit),
             since,
             last_pass,
