@@ -35,7 +35,7 @@ pub struct Command {
     /// Whether arguments that are added get to the runner.
     takes_arguments: bool,
     /// The runner is not the command itself, nor the last of its script, so its words are unknown.
-    is_hidden: bool,
+    is_behind_wrapper: bool,
     /// What the command goes on to if the runner passes.
     later_steps: Option<String>,
     /// The same for a script such as `posttest`, which has run if the command exits with 0.
@@ -68,7 +68,7 @@ impl Command {
             true => arguments.has(&[flag]),
             false => arguments.all().next() == Some(flag),
         };
-        match driver.endless_flags().iter().find(is_given).filter(|_| !command.is_hidden) {
+        match driver.endless_flags().iter().find(is_given).filter(|_| !command.is_behind_wrapper) {
             Some(flag) => Err(Refusal::Endless((*flag).to_owned())),
             None => Ok(command),
         }
@@ -82,7 +82,7 @@ impl Command {
             start,
             arguments,
             takes_arguments: true,
-            is_hidden: false,
+            is_behind_wrapper: false,
             later_steps: None,
             post_script: None,
         })
@@ -99,7 +99,7 @@ impl Command {
             start: script_start(words, script, machine),
             takes_arguments: arguments.can_grow(),
             arguments,
-            is_hidden: false,
+            is_behind_wrapper: false,
             later_steps: may_stop_early.then(rest_of_script),
             post_script: post_script(script),
         })
@@ -135,7 +135,7 @@ impl Command {
             arguments,
             takes_arguments: !driver.needs_no_arguments()
                 && last.is_some_and(|words| !swallows_arguments(words, machine)),
-            is_hidden: true,
+            is_behind_wrapper: true,
             later_steps: Some(more_to_do(&bare_name(&words[0]))),
             post_script: None,
         })
@@ -147,8 +147,8 @@ impl Command {
 
     /// The whole command, with what it takes to get its results.
     pub fn launch(&self, context: AttemptContext) -> Result<Launch, Obstacle> {
-        let (arguments, is_hidden) = (self.arguments.clone(), self.is_hidden);
-        let mut launch = Launch { arguments, is_hidden, ..Launch::default() };
+        let (arguments, is_behind_wrapper) = (self.arguments.clone(), self.is_behind_wrapper);
+        let mut launch = Launch { arguments, is_behind_wrapper, ..Launch::default() };
         self.driver.prepare(&mut launch, context)?;
         Ok(launch)
     }
@@ -161,7 +161,7 @@ impl Command {
         run: &Run,
         ids: &Ids,
     ) -> Result<Launch, Obstacle> {
-        if self.is_hidden || !self.takes_arguments {
+        if self.is_behind_wrapper || !self.takes_arguments {
             return Err(format!("{} is behind {}", self.runner(), bare_name(&self.start[0])));
         }
         let mut launch = self.launch(context)?;

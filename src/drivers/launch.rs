@@ -39,7 +39,7 @@ pub struct Launch {
     pub listen: Listen,
     pub reprint: Option<Box<dyn Reprint>>,
     /// The runner is behind a wrapper of which nothing is known.
-    pub is_hidden: bool,
+    pub is_behind_wrapper: bool,
     /// The runner exits with 0 even if tests fail.
     pub ignores_failures: bool,
 }

@@ -156,7 +156,7 @@ fn may_go_on(launch: &Launch, context: AttemptContext) -> bool {
     let config = machine.read(&project(&launch.arguments).join(".mvn/maven.config"));
     let others = [config, machine.variable("MAVEN_ARGS")].map(Option::unwrap_or_default).join(" ");
     let mut words = launch.arguments.all().chain(others.split_whitespace());
-    !launch.is_hidden
+    !launch.is_behind_wrapper
         && !goals.is_empty()
         && goals.iter().all(|goal| SAFE_GOALS.contains(goal))
         && !words.any(|word| word == "-l" || word.starts_with("--log-file"))
