@@ -1,4 +1,4 @@
-//! Bytes to reports. Only Go's driver, which prints Go's events, also knows about a format.
+//! Bytes to reports. No other module parses a format, though Go's driver borrows [`GoEvent`].
 //!
 //! The bytes pass through `gzip`, `decode` (to UTF-8), `feed` (chunks) and `source` (look-ahead).
 //! `document` asks the `table` which format they are in. That format's module reads them as `xml`,
