@@ -9,7 +9,7 @@ use memchr::{memchr_iter, memrchr_iter};
 
 use super::reader::{Piece, Reader};
 use crate::formats::xml::Scanner;
-use crate::parallel::Pool;
+use crate::parallel::{Pool, make_room};
 
 const CASE: &[u8] = b"<testcase ";
 /// How many pieces are read at a time.
@@ -30,7 +30,10 @@ fn try_to_read(scanner: &mut Scanner, reader: &mut Reader, pool: &Pool) -> Optio
     let place = scanner.place();
     let texts = cut(scanner.source().read_ahead());
     let length = texts.iter().map(|text| text.len()).sum();
-    let pieces = pool.map(&texts, |text| Piece::read(text, place, &reader.suite));
+    let pieces = pool.map(&texts, |text| {
+        make_room();
+        Piece::read(text, place, &reader.suite)
+    });
     for piece in pieces.into_iter().collect::<Option<Vec<_>>>()? {
         scanner.repaired |= piece.repaired;
         reader.append(piece);
