@@ -41,6 +41,16 @@ impl<'a> View<'a> {
     }
 
     pub fn test(&mut self, report: &model::Report, case: &Case) -> Test {
+        Test { owners: self.owners_of(report, case), ..self.located_test(report, case) }
+    }
+
+    fn owners_of(&mut self, report: &model::Report, case: &Case) -> Option<Vec<String>> {
+        let owners = self.owners.as_mut()?;
+        let id = self.ids.spelling(case.id);
+        Some(owners.of(&self.files.of(&id, report.scope(case), &report.source)?))
+    }
+
+    fn located_test(&mut self, report: &model::Report, case: &Case) -> Test {
         let fault = case.main_fault();
         let location =
             (case.outcome() != Outcome::Skipped).then(|| self.locator.locate(report, case));
@@ -55,10 +65,6 @@ impl<'a> View<'a> {
             details: Some(details(case)).filter(|details| !details.is_empty()),
             file: file.map(|file| self.shared(&file)),
             line: line.flatten(),
-            owners: self.owners.as_mut().and_then(|owners| {
-                let id = self.ids.spelling(case.id);
-                Some(owners.of(&self.files.of(&id, report.scope(case), &report.source)?))
-            }),
             ..self.bare_test(report, case)
         }
     }
@@ -104,9 +110,17 @@ impl<'a> View<'a> {
     }
 
     pub fn retried(&mut self, run: &model::Run) -> Result<Vec<Test>, Error> {
-        let mut tests = self.tests(run, Case::was_retried)?;
         let cases: Vec<_> = run.cases_by_report().filter(|(_, case)| case.was_retried()).collect();
-        mark_parents(&cases, &mut tests, self.ids);
+        self.tests_with_parents(&cases)
+    }
+
+    /// Those that only echo their subtests are marked.
+    pub fn tests_with_parents(
+        &mut self,
+        cases: &[(&model::Report, &Case)],
+    ) -> Result<Vec<Test>, Error> {
+        let mut tests = self.tests_of(cases)?;
+        mark_parents(cases, &mut tests, self.ids);
         Ok(tests)
     }
 
@@ -115,25 +129,24 @@ impl<'a> View<'a> {
         run: &model::Run,
         is_wanted: impl Fn(&Case) -> bool,
     ) -> Result<Vec<Test>, Error> {
-        let wanted: Vec<_> = run.cases_by_report().filter(|(_, case)| is_wanted(case)).collect();
-        self.each(&wanted, |view, (report, case)| view.test(report, case))
+        self.tests_of(&Vec::from_iter(run.cases_by_report().filter(|(_, case)| is_wanted(case))))
     }
 
-    /// Lets `show` make a test of each item. Many are shown on all cores, each with a view of its own.
-    pub fn each<I: Sync>(
-        &mut self,
-        items: &[I],
-        show: impl Fn(&mut View, &I) -> Test + Sync,
-    ) -> Result<Vec<Test>, Error> {
-        let (context, ids) = (self.context, self.ids);
-        if items.len() < 2 * WORTH_A_CORE {
-            return context.each(items, |item| show(self, item));
-        }
-        let owners = &self.owners;
-        let new_view = || View { owners: owners.clone(), ..View::new(context, ids) };
-        let show = |view: &mut View, item: &I| context.go_on().ok().map(|()| show(view, item));
-        let tests = Pool::default().map_in_stretches(items, WORTH_A_CORE, new_view, show);
-        tests.into_iter().map(|test| test.ok_or(input::Error::Cancelled.into())).collect()
+    /// Many are located on all cores, each with a view of its own. Owners need an index of the whole
+    /// checkout, so only this view finds them.
+    fn tests_of(&mut self, cases: &[(&model::Report, &Case)]) -> Result<Vec<Test>, Error> {
+        let (context, ids, locator) = (self.context, self.ids, &self.locator);
+        let new_view = || View { locator: locator.clone(), ..View::new(context, ids) };
+        let show = |view: &mut View, &(report, case): &(&model::Report, &Case)| {
+            context.go_on().ok().map(|()| view.located_test(report, case))
+        };
+        let tests = Pool::default().map_in_stretches(cases, WORTH_A_CORE, new_view, show);
+        let mut tests =
+            tests.into_iter().collect::<Option<Vec<_>>>().ok_or(input::Error::Cancelled)?;
+        context.each(tests.iter_mut().zip(cases), |(test, (report, case))| {
+            test.owners = self.owners_of(report, case);
+        })?;
+        Ok(tests)
     }
 }
 

@@ -2,27 +2,39 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
 /// How many entries of each folder itself are looked at. The working directory may be a whole disk.
 const MOST_AT_THE_TOP: usize = 5000;
 
+/// [`Folders`] for several threads, which the first to need them finds.
+#[derive(Clone, Default)]
+pub struct SharedFolders(Arc<Mutex<Option<Folders>>>);
+
+impl SharedFolders {
+    pub fn holding(&self, path: &Path, find: impl FnOnce() -> Vec<PathBuf>) -> Vec<PathBuf> {
+        let mut folders = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        folders.get_or_insert_with(|| Folders::new(find())).holding(path)
+    }
+}
+
 /// Asking the system about each path in each folder would take minutes in a large project. So each
 /// subfolder that a path leads through is listed once, and only in the folders that have it.
-pub struct Folders {
+struct Folders {
     folders: Vec<PathBuf>,
     /// For a relative path: each name below it, and the indexes of the folders that have that name.
     listings: HashMap<PathBuf, HashMap<OsString, Vec<usize>>>,
 }
 
 impl Folders {
-    pub fn new(folders: Vec<PathBuf>) -> Self {
+    fn new(folders: Vec<PathBuf>) -> Self {
         Self { folders, listings: HashMap::default() }
     }
 
     /// The folders in which `path` may be a file. Letter case counts.
-    pub fn holding(&mut self, path: &Path) -> Vec<PathBuf> {
+    fn holding(&mut self, path: &Path) -> Vec<PathBuf> {
         let (mut above, mut holders) = (PathBuf::new(), Vec::new());
         // No listing has `..`, so what follows it is left to the caller.
         for name in path.iter().take_while(|name| *name != "..") {

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use super::folders::Folders;
+use super::folders::SharedFolders;
 use super::modules::{modules, source_roots};
 use crate::input::Workspace;
 use crate::model::{Case, Report};
 use crate::runners::{Frame, Lookup, frames, is_library};
 use crate::text::{is_absolute, tidy_path};
 
+/// Its clones share what they learn of the checkout's folders.
+#[derive(Clone)]
 pub struct Locator<'a> {
     workspace: &'a Workspace,
     checkout: PathBuf,
@@ -19,9 +21,8 @@ pub struct Locator<'a> {
     files: HashMap<(OsString, String, Lookup), Option<Source>>,
     /// Whether each path is in a library. The same few are in most traces.
     libraries: HashMap<String, bool>,
-    /// Each is found when it is first needed.
-    source_roots: Option<Folders>,
-    modules: Option<Folders>,
+    source_roots: SharedFolders,
+    modules: SharedFolders,
 }
 
 #[derive(Clone)]
@@ -38,8 +39,8 @@ impl<'a> Locator<'a> {
             checkout: workspace.checkout.canonicalize().unwrap_or(workspace.checkout.clone()),
             files: HashMap::default(),
             libraries: HashMap::default(),
-            source_roots: None,
-            modules: None,
+            source_roots: SharedFolders::default(),
+            modules: SharedFolders::default(),
         }
     }
 
@@ -97,7 +98,7 @@ impl<'a> Locator<'a> {
             .then_some(source.path)
     }
 
-    fn search(&mut self, frame: &Frame, folder: &Path) -> Option<Source> {
+    fn search(&self, frame: &Frame, folder: &Path) -> Option<Source> {
         let (path, folder) =
             (Path::new(&frame.path), &self.workspace.resolve(folder).unwrap_or_default());
         let exact = match frame.lookup {
@@ -131,9 +132,8 @@ impl<'a> Locator<'a> {
     }
 
     /// The runner may have been started in a subfolder, and have written its report elsewhere.
-    fn in_one_module(&mut self, path: &Path) -> Option<String> {
-        let all = || Folders::new(modules(&self.checkout).collect());
-        let holders = self.modules.get_or_insert_with(all).holding(path);
+    fn in_one_module(&self, path: &Path) -> Option<String> {
+        let holders = self.modules.holding(path, || modules(&self.checkout).collect());
         let mut found = holders.iter().filter_map(|module| self.inside(&module.join(path)));
         found.next().filter(|_| found.next().is_none())
     }
@@ -149,9 +149,8 @@ impl<'a> Locator<'a> {
     }
 
     /// The one file of this package and name, or else the one in the report's own module.
-    fn in_source_roots(&mut self, path: &Path, folder: &Path) -> Option<String> {
-        let all = || Folders::new(source_roots(&self.checkout));
-        let mut found = self.source_roots.get_or_insert_with(all).holding(path);
+    fn in_source_roots(&self, path: &Path, folder: &Path) -> Option<String> {
+        let mut found = self.source_roots.holding(path, || source_roots(&self.checkout));
         found.retain(|root| root.join(path).is_file());
         if found.len() > 1 {
             found.retain(|root| {

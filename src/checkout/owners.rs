@@ -1,7 +1,6 @@
 //! Finding the repository's CODEOWNERS file, and a test's owners in it.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -13,9 +12,8 @@ use crate::text::{is_absolute, tidy_path};
 const PLACES: [&str; 4] =
     [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"];
 
-#[derive(Clone)]
 pub struct Owners {
-    rules: Arc<CodeOwners>,
+    rules: CodeOwners,
     /// The way from the repository's root down to the checkout: empty, or ending in `/`.
     prefix: String,
     by_file: HashMap<String, Vec<String>>,
@@ -41,7 +39,7 @@ impl Owners {
         let text = workspace.read_text(path.strip_prefix(&workspace.dir).unwrap_or(&path))?;
         let below = checkout.strip_prefix(root).unwrap_or(Path::new(""));
         Ok(Some(Self {
-            rules: Arc::new(CodeOwners::parse(&text, dialect(root, place))),
+            rules: CodeOwners::parse(&text, dialect(root, place)),
             prefix: below.iter().map(|part| format!("{}/", part.display())).collect(),
             by_file: HashMap::default(),
         }))

@@ -29,16 +29,8 @@ pub fn present(
     }
     let (excused, unexcused): (Vec<_>, Vec<_>) =
         verdict.failures.iter().partition(|failure| failure.excuse.is_some());
-    let show = |view: &mut View, failure: &&Failure| test(failure, run, history, view);
-    let mut failures = view.each(&unexcused, show)?;
-    let mut shown_excused = view.each(&excused, show)?;
-    for (list, tests) in [(&unexcused, &mut failures), (&excused, &mut shown_excused)] {
-        view::mark_parents(
-            &list.iter().map(|failure| run.at(failure.case)).collect::<Vec<_>>(),
-            tests,
-            ids,
-        );
-    }
+    let mut failures = tests(&unexcused, run, history, &mut view, context)?;
+    let shown_excused = tests(&excused, run, history, &mut view, context)?;
     let groups =
         view::groups(unexcused.iter().map(|failure| run.at(failure.case).1), &mut failures);
     let problems = Problem::list(verdict.problems);
@@ -80,15 +72,24 @@ pub fn present(
     })
 }
 
-fn test(failure: &Failure, run: &Run, history: Option<&History>, view: &mut View) -> Test {
-    let (report, case) = run.at(failure.case);
-    let mut test = view.test(report, case);
-    history.inspect(|history| add_past(&mut test, Trail::new(report, case, history), history));
-    test.excuse = failure.excuse;
-    if !failure.reason.is_empty() {
-        test.reason = Some(failure.reason.clone());
-    }
-    test
+fn tests(
+    failures: &[&Failure],
+    run: &Run,
+    history: Option<&History>,
+    view: &mut View,
+    context: &Context,
+) -> Result<Vec<Test>, Error> {
+    let cases: Vec<_> = failures.iter().map(|failure| run.at(failure.case)).collect();
+    let mut tests = view.tests_with_parents(&cases)?;
+    context.each(tests.iter_mut().zip(failures), |(test, failure)| {
+        let (report, case) = run.at(failure.case);
+        history.inspect(|history| add_past(test, Trail::new(report, case, history), history));
+        test.excuse = failure.excuse;
+        if !failure.reason.is_empty() {
+            test.reason = Some(failure.reason.clone());
+        }
+    })?;
+    Ok(tests)
 }
 
 fn retried(
