@@ -122,7 +122,8 @@ impl<'a> Source<'a> {
         self.has_controls
     }
 
-    fn offset(&self) -> u64 {
+    /// How many bytes have been read.
+    pub fn offset(&self) -> u64 {
         self.passed + (self.start - self.first) as u64
     }
 

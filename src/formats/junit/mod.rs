@@ -9,12 +9,12 @@ mod suite;
 #[cfg(test)]
 mod tests;
 
+use self::pieces::Pieces;
 use self::reader::Reader;
 use super::builder::Builder;
 use super::error::Cause;
 use super::format::{Format, Read, Start};
 use super::xml::Scanner;
-use crate::parallel::Pool;
 
 pub const FORMAT: Format = Format {
     name: "JUnit XML",
@@ -36,10 +36,10 @@ fn is_start(start: &Start) -> bool {
 
 /// Reads the root that starts here.
 fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
-    let (mut reader, pool) = (Reader::new(builder), Pool::default());
+    let (mut reader, mut pieces) = (Reader::new(builder), Pieces::default());
     scanner.markup(&mut reader)?;
     while scanner.is_in_root() {
-        pieces::read(scanner, &mut reader, &pool);
+        pieces.read(scanner, &mut reader);
         scanner.step(&mut reader)?;
     }
     reader.finish();

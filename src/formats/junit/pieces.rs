@@ -15,31 +15,42 @@ const CASE: &[u8] = b"<testcase ";
 /// How many pieces are read at a time.
 const PIECES: usize = 8;
 
-/// Reads the cases that are at hand, if they start here.
-#[inline]
-pub fn read(scanner: &mut Scanner, reader: &mut Reader, pool: &Pool) {
-    if reader.suite.is_read_in_pieces
-        && scanner.source().read_ahead().starts_with(CASE)
-        && reader.is_between_cases()
-    {
-        reader.suite.is_read_in_pieces = try_to_read(scanner, reader, pool).is_some();
-    }
+#[derive(Default)]
+pub struct Pieces {
+    pool: Pool,
+    /// The offset up to which text was already cut. Many small suites must not each cut it again.
+    tried_until: u64,
 }
 
-fn try_to_read(scanner: &mut Scanner, reader: &mut Reader, pool: &Pool) -> Option<()> {
-    let place = scanner.place();
-    let texts = cut(scanner.source().read_ahead());
-    let length = texts.iter().map(|text| text.len()).sum();
-    let pieces = pool.map(&texts, |text| {
-        make_room();
-        Piece::read(text, place, &reader.suite)
-    });
-    for piece in pieces.into_iter().collect::<Option<Vec<_>>>()? {
-        scanner.repaired |= piece.repaired;
-        reader.append(piece);
+impl Pieces {
+    /// Reads the cases that are at hand, if they start here.
+    #[inline]
+    pub fn read(&mut self, scanner: &mut Scanner, reader: &mut Reader) {
+        if reader.suite.is_read_in_pieces
+            && scanner.source().read_ahead().starts_with(CASE)
+            && scanner.source().offset() >= self.tried_until
+            && reader.is_between_cases()
+        {
+            reader.suite.is_read_in_pieces = self.try_to_read(scanner, reader).is_some();
+        }
     }
-    scanner.source().advance(length);
-    Some(())
+
+    fn try_to_read(&mut self, scanner: &mut Scanner, reader: &mut Reader) -> Option<()> {
+        let (place, offset) = (scanner.place(), scanner.source().offset());
+        let texts = cut(scanner.source().read_ahead());
+        let length = texts.iter().map(|text| text.len()).sum();
+        self.tried_until = offset + length as u64;
+        let pieces = self.pool.map(&texts, |text| {
+            make_room();
+            Piece::read(text, place, &reader.suite)
+        });
+        for piece in pieces.into_iter().collect::<Option<Vec<_>>>()? {
+            scanner.repaired |= piece.repaired;
+            reader.append(piece);
+        }
+        scanner.source().advance(length);
+        Some(())
+    }
 }
 
 /// Pieces of about one length. The last case is left out, as it may not end in `text`.
