@@ -129,7 +129,7 @@ impl Builder {
         self.report.cases.len() - 1
     }
 
-    /// Whether its cases are all that it holds, and none of them was taken back.
+    /// Whether its cases are all that it holds, and none was taken back as pytest's nameless one is.
     pub fn has_only_cases(&self) -> bool {
         self.problems.is_empty() && self.ids.len() == self.report.cases.len()
     }

@@ -53,8 +53,8 @@ impl Excerpt {
         }
     }
 
-    /// The same, up to the first byte that `stops` it, as any carriage return must. Returns how many
-    /// bytes that took.
+    /// The same, up to the first byte that `stops` it. Returns how many bytes that took. A carriage
+    /// return must stop it, since only [`Self::push_raw`] turns one into a newline.
     #[inline(always)]
     pub fn push_until(&mut self, text: &[u8], stops: impl Fn(u8x16) -> u8x16) -> usize {
         let skipped = usize::from(self.after_return && text.starts_with(b"\n"));

@@ -49,11 +49,11 @@ impl Element {
     }
 
     /// A piece of a suite holds cases, with no further case or suite inside them.
-    pub fn fits_in_piece(self, is_between_cases: bool) -> bool {
+    pub fn fits_in_piece(self, is_outside_case: bool) -> bool {
         match self {
             Self::Suites | Self::Suite => false,
-            Self::Case => is_between_cases,
-            _ => !is_between_cases,
+            Self::Case => is_outside_case,
+            _ => !is_outside_case,
         }
     }
 

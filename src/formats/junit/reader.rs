@@ -118,7 +118,7 @@ impl<'b> Reader<'b> {
     pub fn append(&mut self, piece: Piece) {
         self.suite.add_piece(&piece.suite, &piece.builder.report.cases);
         if self.scope_key.is_some() {
-            // A class that goes on in the piece keeps its scope.
+            // A class that goes on in the piece keeps one scope: the piece's equal one takes its index.
             let first = piece.builder.report.scopes.first();
             self.builder.report.scopes.pop_if(|last| first == Some(last));
         }
