@@ -203,3 +203,23 @@ fn a_folder_that_holds_only_a_placeholder_has_no_builds_yet() {
     assert_eq!(project.write("h/.gitkeep", "").json("health h")["runs_analyzed"], 0);
     project.write("h/notes.txt", "").run("health h").code(2);
 }
+
+#[test]
+fn each_of_many_failures_keeps_its_own_location_and_owners() {
+    let project = Project::new();
+    project.write("CODEOWNERS", "t0.py @team0\nt1.py @team1\nt2.py @team2");
+    let numbers = || (1..=4500).map(|number| (number, number % 3));
+    let case = |(number, file)| {
+        format!(
+            "<testcase name='t{number}' file='t{file}.py'>\
+             <failure>t{file}.py:{number}: AssertionError</failure></testcase>"
+        )
+    };
+    let cases: String = numbers().map(case).collect();
+    project.write("r.xml", format!("<testsuite>{cases}</testsuite>"));
+    let answer = project.json("gate r.xml");
+    let lines = numbers().map(|(number, _)| json!(number));
+    let owners = numbers().map(|(_, file)| json!([format!("@team{file}")]));
+    assert_eq!(column(&answer["failures"], "line"), Value::from_iter(lines));
+    assert_eq!(column(&answer["failures"], "owners"), Value::from_iter(owners));
+}
