@@ -9,7 +9,7 @@ use super::excerpt::Excerpt;
 use super::format::{Format, Read};
 use super::values;
 use super::xml::{Content, Elements, Scanner, Tag, walk};
-use crate::model::{Attempt, Code, Outcome, Problem, Runner};
+use crate::model::{Attempt, Code, Fault, Outcome, Problem, Runner};
 use crate::runners::steady_spelling;
 use crate::text::brief;
 
@@ -59,7 +59,10 @@ enum Role {
 struct Method {
     name: String,
     role: Role,
-    attempt: Attempt,
+    /// The parts of its attempt. A whole one keeps room for a fault, and most have none.
+    outcome: Outcome,
+    seconds: Option<f64>,
+    faults: Box<[Fault]>,
 }
 
 #[derive(Default)]
@@ -220,8 +223,15 @@ impl Reader<'_> {
             name = format!("{name} [{}]", method.instance);
         }
         let outcome = if role == Role::Test { outcome } else { Outcome::Failed };
-        let attempt = complaint.into_attempt(outcome, method.seconds, &name);
-        self.class.methods.push(Method { name, role, attempt });
+        let Attempt { outcome, seconds, faults, .. } =
+            complaint.into_attempt(outcome, method.seconds, &name);
+        self.class.methods.push(Method {
+            name,
+            role,
+            outcome,
+            seconds,
+            faults: faults.into_boxed_slice(),
+        });
     }
 
     fn close_class(&mut self) {
@@ -235,24 +245,26 @@ impl Reader<'_> {
         let mut waiting: BTreeMap<String, Vec<Method>> = BTreeMap::new();
         let mut last_cases = BTreeMap::new();
         let has_attempts = methods.iter().any(|method| method.role != Role::Test);
-        for method in methods {
+        for mut method in methods {
             if method.role != Role::Test {
                 waiting.entry(key(&method.name)).or_default().push(method);
                 continue;
             }
             let index = self.builder.report.cases.len();
-            let case = self.builder.add_test(scope, &method.name, method.attempt);
+            let attempt = method.take_attempt();
+            let case = self.builder.add_test(scope, &method.name, attempt);
             if has_attempts && case.mark().is_execution() {
                 if let Some(earlier) = waiting.remove(&key(&method.name)) {
-                    case.add_earlier_attempts(earlier.into_iter().map(|m| m.attempt).collect());
+                    case.add_earlier_attempts(attempts_of(earlier));
                 }
                 last_cases.insert(key(&method.name), index);
             }
         }
         for (key, attempts) in waiting {
             match last_cases.get(&key) {
-                Some(index) => self.builder.report.cases[*index]
-                    .add_earlier_attempts(attempts.into_iter().map(|m| m.attempt).collect()),
+                Some(index) => {
+                    self.builder.report.cases[*index].add_earlier_attempts(attempts_of(attempts))
+                }
                 None => {
                     attempts.into_iter().for_each(|method| method.add_alone(self.builder, scope))
                 }
@@ -261,13 +273,22 @@ impl Reader<'_> {
     }
 }
 
+fn attempts_of(mut methods: Vec<Method>) -> Vec<Attempt> {
+    methods.iter_mut().map(Method::take_attempt).collect()
+}
+
 impl Method {
     /// For an attempt that no last one followed.
     fn add_alone(mut self, builder: &mut Builder, scope: usize) {
         if self.role == Role::AttemptIfRepeated {
-            self.attempt.outcome = Outcome::Skipped;
-            self.attempt.faults.iter_mut().for_each(|fault| fault.is_skip = true);
+            self.outcome = Outcome::Skipped;
+            self.faults.iter_mut().for_each(|fault| fault.is_skip = true);
         }
-        builder.add_test(scope, &self.name, self.attempt);
+        let attempt = self.take_attempt();
+        builder.add_test(scope, &self.name, attempt);
+    }
+
+    fn take_attempt(&mut self) -> Attempt {
+        Attempt::new(self.outcome, self.seconds, std::mem::take(&mut self.faults).into())
     }
 }
