@@ -83,7 +83,11 @@ impl Workload {
         let started = jiff::Timestamp::from_second(1_780_000_000 + 3600 * run as i64);
         let started = started.map_err(io::Error::other)?;
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        writeln!(out, r#"<testsuite name="shop" timestamp="{started}"><properties>"#)?;
+        let total = tests.len();
+        writeln!(
+            out,
+            r#"<testsuite name="shop" tests="{total}" timestamp="{started}"><properties>"#
+        )?;
         for n in 0..self.properties {
             writeln!(
                 out,
