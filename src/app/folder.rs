@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::ending::Digests;
 use super::load::{self, Listed, Loader, non_empty};
@@ -23,6 +23,8 @@ pub struct Recorder<'a> {
     pub decision: Option<Decision>,
     /// It is recorded by the build that made it, so the clock has its time.
     pub is_fresh: bool,
+    /// The time that the recording is given.
+    pub now: Timestamp,
 }
 
 pub struct Added {
@@ -38,7 +40,7 @@ impl Recorder<'_> {
         locate_failures(run, context);
         // If the folder cannot be listed, writing to it gives the better error.
         let others = self.is_fresh.then(|| self.list(context, &mut Vec::new()).ok()).flatten();
-        let (key, info) = self.describe(&run.info, &others.unwrap_or_default(), context);
+        let (key, info) = self.describe(&run.info, &others.unwrap_or_default());
         let (file, workspace) = (store::path(self.folder, key), &context.workspace.dir);
         let held = store::write(&workspace.join(&file), &info, run, ids);
         let held = held.map_err(|error| failure(self.folder, error))?;
@@ -56,8 +58,8 @@ impl Recorder<'_> {
     }
 
     /// The recording's key and header.
-    fn describe(&self, run: &RunInfo, others: &[Listed], context: &Context) -> (u128, RunInfo) {
-        let (now, variant) = (context.now, non_empty(self.variant));
+    fn describe(&self, run: &RunInfo, others: &[Listed]) -> (u128, RunInfo) {
+        let (now, variant) = (self.now, non_empty(self.variant));
         let ci_run = run.ci_run.as_ref().map(|run| (&run.id, run.attempt));
         let mut key = self.digests.evidence.clone();
         key.update(serde_json::json!([run.commit, ci_run, variant]).to_string().as_bytes());

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use jiff::{SignedDuration, Timestamp};
+
 use super::ending::Ending;
 use super::folder::Recorder;
 use super::load::{Loader, merge, non_empty};
@@ -46,12 +48,18 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     let mut removed = Vec::new();
     if !is_one_run {
         // As one run, a pull request's failures could become the evidence of another's branch.
-        runs.sort_by_key(|run| run.info.time());
-        for run in runs.drain(..builds.saturating_sub(1)) {
-            removed.extend(add(run, &ids, &ending, request, context)?.removed);
+        runs.sort_by_key(|run| {
+            (run.info.time(), run.info.recorded.as_ref().map(|recorded| recorded.at))
+        });
+        for (run, later) in runs.drain(..builds.saturating_sub(1)).zip((1..builds).rev()) {
+            // Where runs have one timestamp, the time of their recording orders them.
+            let now = context.now.checked_sub(SignedDuration::from_micros(later as i64));
+            removed.extend(
+                add(run, &ids, &ending, now.unwrap_or(context.now), request, context)?.removed,
+            );
         }
     }
-    let mut answer = add(merge(runs), &ids, &ending, request, context)?;
+    let mut answer = add(merge(runs), &ids, &ending, context.now, request, context)?;
     answer.removed.splice(..0, removed);
     if builds > 1 {
         let outcome = match is_one_run {
@@ -71,6 +79,7 @@ fn add(
     mut run: Run,
     ids: &Ids,
     ending: &Ending,
+    now: Timestamp,
     request: &RecordRequest,
     context: &Context,
 ) -> Result<RecordAnswer, Error> {
@@ -91,6 +100,7 @@ fn add(
         digests: &digests,
         decision: decision.filter(|_| is_unchanged),
         is_fresh: context.build.is_in_ci && !is_passed_on,
+        now,
     };
     let added = recorder.add(&mut run, ids, context)?;
     let is_new = added.held.is_none();

@@ -377,6 +377,17 @@ fn a_regression_is_not_proven_flaky_by_a_branch_given_as_its_commit() {
 }
 
 #[test]
+fn builds_with_one_timestamp_are_passed_on_in_their_order() {
+    let project = Project::new();
+    for (number, letter) in "PFFPFP".chars().enumerate() {
+        project.write("r.xml", report(&letter.to_string(), "timestamp='2020-01-01T00:00:00Z'"));
+        project.stdout(&format!("record r.xml --into h --run-id {number}"));
+    }
+    project.stdout("record h --into kept");
+    assert_eq!(each(&project.json("flaky kept")["tests"], "history"), ["PFFPFP"]);
+}
+
+#[test]
 fn recordings_of_several_builds_stay_apart() {
     let mut project = Project::new();
     project.builds(1, "main", "P").builds(2, "topic>main", "F");

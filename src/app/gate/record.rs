@@ -43,6 +43,7 @@ pub fn record(
         digests,
         decision: is_decided.then(|| verdict.decision()),
         is_fresh: true,
+        now: context.now,
     };
     let added = recorder.add(run, &gathered.ids, context);
     run.reports.truncate(reports);
