@@ -97,7 +97,7 @@ pub trait Driver: Sync {
     }
 
     /// For a runner without a hook: the files that a hook would have written, by name.
-    fn translate(&self, _setting: AttemptContext) -> Vec<(&'static str, String)> {
+    fn translate(&self, _context: AttemptContext) -> Vec<(&'static str, String)> {
         Vec::new()
     }
 

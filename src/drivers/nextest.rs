@@ -82,14 +82,14 @@ impl Driver for Nextest {
         }
         let profile = Profile::find(&ended.launch.arguments, ended.context);
         findings.own_files.extend(profile.as_ref().and_then(Profile::report));
-        let context = |key| profile.as_ref().and_then(|profile| profile.context(&[key]));
+        let setting = |key| profile.as_ref().and_then(|profile| profile.setting(&[key]));
         let goes_on = ended.launch.arguments.has(&["--no-fail-fast", "--nff"])
-            || context("fail-fast").and_then(toml::Value::as_bool) == Some(false)
+            || setting("fail-fast").and_then(toml::Value::as_bool) == Some(false)
                 && !ended.launch.arguments.has(&["--fail-fast", "--ff", "--max-fail"]);
         // Its report has no trace of the tests that it never reached.
         if !goes_on {
             findings.left_out = Some("nextest stops at a failure".into());
-        } else if context("global-timeout").is_some() {
+        } else if setting("global-timeout").is_some() {
             findings.left_out = Some("nextest's global-timeout may have stopped it".into());
         }
     }
@@ -132,7 +132,7 @@ impl Profile {
     }
 
     /// Its own value, or else that of a profile that it inherits from.
-    fn context(&self, keys: &[&str]) -> Option<&toml::Value> {
+    fn setting(&self, keys: &[&str]) -> Option<&toml::Value> {
         let profiles = self.config.get("profile")?.as_table()?;
         let parent = |name: &&str| profiles.get(*name)?.get("inherits")?.as_str();
         // Profiles that inherit in a circle must not hang us.
@@ -145,6 +145,6 @@ impl Profile {
     fn report(&self) -> Option<PathBuf> {
         let store = self.config.get("store").and_then(|store| store.get("dir")?.as_str());
         let folder = self.workspace.join(store.unwrap_or("target/nextest")).join(&self.name);
-        Some(folder.join(self.context(&["junit", "path"])?.as_str()?))
+        Some(folder.join(self.setting(&["junit", "path"])?.as_str()?))
     }
 }
