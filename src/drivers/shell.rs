@@ -41,11 +41,13 @@ pub fn exits_on_error(line: &str) -> bool {
     rough_commands(line).iter().any(does_so)
 }
 
-/// Whether `line` decides for itself which of its steps to run: by an `if`, or by an early `exit`.
+/// Whether `line` decides for itself which of its steps to run: by an `if`, or by leaving early.
 pub fn has_branches(line: &str) -> bool {
     let mut commands = rough_commands(line);
     commands.pop();
-    commands.iter().any(|words| ["exit", "return", "case"].contains(&&*words[0]))
+    commands
+        .iter()
+        .any(|words| ["exit", "return", "break", "continue", "case"].contains(&&*words[0]))
         || line.split(SEPARATORS).any(|command| command.split_whitespace().next() == Some("if"))
 }
 

@@ -221,6 +221,7 @@ fn a_shell_may_skip_steps_and_exit_with_0() {
         ("sh -ec '(a; b) | cat'", true),
         ("sh -c 'a || exit 0; b'", true),
         ("sh -c 'if a; then b; fi'", true),
+        ("sh -c 'for suite in a b; do pytest $suite || break; done'", true),
         ("sh -c 'make test | tee log'", true),
         ("npm run one", false),
         ("sh -ec 'cd shop && pytest | tee log'", false),
