@@ -9,7 +9,7 @@ use super::subtests::has_no_complaint;
 use crate::model::{Decision, Fault, Ids, Mark, Run, Signature, TestId};
 use crate::runners::enclosing_tests;
 use crate::runs::Aliases;
-use crate::text::clip;
+use crate::text::{Masked, clip};
 
 const LONGEST_MESSAGE: usize = 300;
 
@@ -62,7 +62,7 @@ impl Setbacks {
                 has_no_complaint: has_no_complaint(case),
                 seconds: failed.map(|attempt| attempt.seconds).fold(None, add_seconds),
                 cause: fault.and_then(Fault::group),
-                message: clip(fault.map_or("", Fault::cause), LONGEST_MESSAGE).into(),
+                message: clip(fault.map_or("", |fault| fault.cause()), LONGEST_MESSAGE).into(),
             }
         });
         Self { run_seconds: run.seconds(), cases: cases.collect() }
@@ -98,11 +98,11 @@ impl Cost<'_> {
     }
 
     /// The newest message of each cause and how often that was seen, most recent first.
-    pub fn messages(&self) -> Vec<(String, usize)> {
+    pub fn messages(&self) -> Vec<(Masked, usize)> {
         let (mut messages, mut indexes) = (Vec::new(), HashMap::default());
         for setback in self.setbacks.iter().rev().filter(|setback| !setback.message.is_empty()) {
             let index = *indexes.entry(setback.cause).or_insert_with(|| {
-                messages.push((setback.message.to_string(), 0));
+                messages.push((Masked::new(&setback.message), 0));
                 messages.len() - 1
             });
             messages[index].1 += 1;

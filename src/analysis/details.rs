@@ -1,16 +1,15 @@
 //! All that a runner said about one case, as one text.
 
-use std::sync::Arc;
-
 use foldhash::HashSet;
 
 use crate::model::{Attempt, Case, Outcome};
+use crate::text::Masked;
 
 /// However many failures a case holds.
 const LONGEST_DETAILS: usize = 64 << 10;
 
 /// The text of every fault, those that decided the outcome first, and each text once.
-pub fn details(case: &Case) -> Arc<str> {
+pub fn details(case: &Case) -> Masked {
     if let [Attempt { faults, .. }] = case.attempts()
         && let [only] = &faults[..]
     {
@@ -29,10 +28,10 @@ pub fn details(case: &Case) -> Arc<str> {
             text += &format!("\n\n[… {} more cut …]", total - number);
             break;
         }
-        if seen.insert((&fault.message, &fault.details)) {
+        if seen.insert((&*fault.message, &*fault.details)) {
             // The first message has a field of its own.
-            let is_new = number > 0 && !fault.details.contains(&fault.message);
-            let parts = [if is_new { &fault.message } else { "" }, &fault.details];
+            let is_new = number > 0 && !fault.details.contains(&*fault.message);
+            let parts = [if is_new { &*fault.message } else { "" }, &fault.details];
             for (part, gap) in parts.into_iter().filter(|part| !part.is_empty()).zip(["\n\n", "\n"])
             {
                 text.extend([if text.is_empty() { "" } else { gap }, part]);

@@ -1,13 +1,12 @@
 //! The answer of `explain`.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Problem, RunMention};
 use crate::analysis::Class;
 use crate::model::{Excuse, enum_with_names};
+use crate::text::Masked;
 
 enum_with_names! {
     RunOutcome {
@@ -24,13 +23,13 @@ enum_with_names! {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ExplainAnswer {
     pub schema_version: u32,
-    pub id: String,
+    pub id: Masked,
     pub classification: Class,
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
     pub history: String,
-    pub reason: String,
+    pub reason: Masked,
     /// The file that holds the test.
-    pub file: Option<String>,
+    pub file: Option<Masked>,
     /// Those of that file in CODEOWNERS.
     pub owners: Vec<String>,
     /// The first red run of its newest streak, or its first flake.
@@ -47,28 +46,28 @@ pub struct ExplainAnswer {
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ExplainedFailure {
-    pub message: String,
+    pub message: Masked,
     /// In how many runs.
     pub count: usize,
     /// The source of the newest of them, from which the other fields come.
-    pub last_seen: String,
+    pub last_seen: Masked,
     /// Its trace, which a recorded history does not keep.
-    pub details: Option<Arc<str>>,
-    pub file: Option<String>,
+    pub details: Option<Masked>,
+    pub file: Option<Masked>,
     pub line: Option<u32>,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ExplainedRun {
-    pub source: String,
+    pub source: Masked,
     /// What people know it by.
     #[serde(skip)]
-    pub label: String,
+    pub label: Masked,
     pub outcome: RunOutcome,
     /// What the gate that recorded it let the failure through for.
     pub excuse: Option<Excuse>,
-    pub message: Option<String>,
+    pub message: Option<Masked>,
     pub time_seconds: Option<f64>,
     pub timestamp: Option<String>,
     pub commit: Option<String>,

@@ -7,6 +7,7 @@ use super::{HealthAnswer, Problem};
 use crate::analysis::{Class, Row};
 use crate::model::Decision;
 use crate::runs::Order;
+use crate::text::Masked;
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct FlakyAnswer {
@@ -30,10 +31,10 @@ pub struct FlakyAnswer {
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct FlakyRun {
-    pub source: String,
+    pub source: Masked,
     /// What people know it by.
     #[serde(skip)]
-    pub label: String,
+    pub label: Masked,
     /// So many tests failed and later passed that the run was set aside.
     pub outage: bool,
     pub timestamp: Option<String>,
@@ -58,7 +59,7 @@ pub struct Summary {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct FlakyTest {
-    pub id: String,
+    pub id: Masked,
     pub classification: Class,
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
     #[serde(serialize_with = "as_letters")]
@@ -71,7 +72,7 @@ pub struct FlakyTest {
     pub failure_rate: f64,
     /// An entry in the config excuses it today.
     pub quarantined: bool,
-    pub reason: String,
+    pub reason: Masked,
 }
 
 /// The letters of one test exist only while they are written.

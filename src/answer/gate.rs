@@ -8,6 +8,7 @@ use super::{Group, Problem, Slowdown, Test, Totals, WholeRun};
 use crate::model::{Decision, enum_with_names};
 use crate::policy::Status;
 use crate::policy::rules::RULES;
+use crate::text::Masked;
 
 enum_with_names! {
     ReadAs {
@@ -25,28 +26,28 @@ pub struct GateAnswer {
     /// Includes the judged run.
     pub runs_analyzed: usize,
     /// The path that stands for the judged run.
-    pub run: String,
+    pub run: Masked,
     /// How many reports it is made of.
     pub reports: usize,
     /// The config file that was used.
-    pub config: Option<String>,
+    pub config: Option<Masked>,
     /// The path that stands for the run that it was compared with.
-    pub baseline: Option<String>,
+    pub baseline: Option<Masked>,
     pub baseline_commit: Option<String>,
     /// What people know the two runs by.
     #[serde(skip)]
-    pub run_label: String,
+    pub run_label: Masked,
     #[serde(skip)]
-    pub baseline_label: Option<String>,
+    pub baseline_label: Option<Masked>,
     /// How often mcp-qa itself started the tests. If it did, `run` is their command.
     #[serde(skip)]
     pub attempts: usize,
     /// The file that the run was recorded in.
-    pub recorded: Option<String>,
+    pub recorded: Option<Masked>,
     pub totals: Totals,
     pub time_seconds: Option<f64>,
     /// A sentence for each rule, and for each kind of problem that fails the gate.
-    pub reasons: Vec<String>,
+    pub reasons: Vec<Masked>,
     pub checks: Vec<Check>,
     /// Failed and errored tests that are not excused.
     pub failures: Vec<Test>,
@@ -56,7 +57,7 @@ pub struct GateAnswer {
     /// Tests that passed only on retry.
     pub retried: Vec<Test>,
     /// Ids executed in the baseline and absent now.
-    pub missing: Vec<String>,
+    pub missing: Vec<Masked>,
     /// Empty unless `max_slowdowns` is given. The greatest loss first.
     pub slowdowns: Vec<Slowdown>,
     /// How many times as long the run's tests took on the whole, from 1 to 3.
@@ -76,5 +77,5 @@ pub struct Check {
     pub limit: Number,
     /// For people, who see it beside the status. JSON has it in `reasons`.
     #[serde(skip)]
-    pub sentence: String,
+    pub sentence: Masked,
 }

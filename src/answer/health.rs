@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Problem, QuarantineEntry, RunMention, Slowdown, Summary};
 use crate::analysis::{BuildResult, Class, Trend};
+use crate::text::Masked;
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
@@ -47,7 +48,7 @@ pub struct Builds {
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct HealthTest {
-    pub id: String,
+    pub id: Masked,
     pub classification: Class,
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
     pub history: String,
@@ -64,7 +65,7 @@ pub struct HealthTest {
     /// The run before that, if it passed there.
     pub last_pass: Option<RunMention>,
     /// The file that holds the test.
-    pub file: Option<String>,
+    pub file: Option<Masked>,
     /// Those of that file in CODEOWNERS.
     pub owners: Vec<String>,
     pub quarantined: bool,
@@ -74,11 +75,11 @@ pub struct HealthTest {
     #[serde(skip)]
     pub only_echoes_subtests: bool,
     #[serde(skip)]
-    pub reason: String,
+    pub reason: Masked,
     /// Only for a page: each way in which it failed and how often, most recent first; and its time
     /// in each run.
     #[serde(skip)]
-    pub messages: Vec<(String, usize)>,
+    pub messages: Vec<(Masked, usize)>,
     #[serde(skip)]
     pub seconds: Vec<Option<f64>>,
 }

@@ -4,16 +4,17 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Group, Problem, Test, Totals, WholeRun};
+use crate::text::Masked;
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct ParseAnswer {
     pub schema_version: u32,
     /// The path that stands for the run.
-    pub run: String,
+    pub run: Masked,
     /// What people know it by.
     #[serde(skip)]
-    pub run_label: String,
+    pub run_label: Masked,
     /// How many reports it is made of.
     pub reports: usize,
     pub totals: Totals,

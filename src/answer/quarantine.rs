@@ -7,6 +7,7 @@ use super::Problem;
 use crate::model::enum_with_names;
 use crate::policy::Quarantine;
 use crate::policy::quarantine_status::QuarantineStatus;
+use crate::text::Masked;
 
 enum_with_names! {
     Change {
@@ -20,7 +21,7 @@ enum_with_names! {
 #[derive(Debug, Serialize)]
 pub struct QuarantineAnswer {
     pub schema_version: u32,
-    pub config: Option<String>,
+    pub config: Option<Masked>,
     /// If there was one, `quarantine` holds only the entries that it concerned.
     pub change: Option<Change>,
     pub quarantine: Vec<QuarantineEntry>,
@@ -30,17 +31,17 @@ pub struct QuarantineAnswer {
     pub is_new_file: bool,
     /// After a removal, the patterns of the other entries that match the test.
     #[serde(skip)]
-    pub overlapping: Vec<String>,
+    pub overlapping: Vec<Masked>,
 }
 
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct QuarantineEntry {
-    pub test: String,
-    pub suite: Option<String>,
-    pub file: Option<String>,
-    pub report: Option<String>,
-    pub reason: String,
+    pub test: Masked,
+    pub suite: Option<Masked>,
+    pub file: Option<Masked>,
+    pub report: Option<Masked>,
+    pub reason: Masked,
     pub owner: Option<String>,
     /// The last day on which it holds.
     pub expires: Option<String>,
@@ -55,6 +56,8 @@ impl From<&Quarantine> for QuarantineEntry {
     fn from(entry: &Quarantine) -> Self {
         let Quarantine { test, suite, file, report, reason, owner, expires } = entry.clone();
         let expires = expires.map(|day| day.to_string());
+        let (test, reason) = (test.into(), reason.into());
+        let [suite, file, report] = [suite, file, report].map(|text| text.map(Masked::from));
         Self { test, suite, file, report, reason, owner, expires, status: None, next_step: None }
     }
 }

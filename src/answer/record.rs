@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::{Problem, Totals};
+use crate::text::Masked;
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize)]
 pub struct RecordAnswer {
     pub schema_version: u32,
-    pub file: String,
+    pub file: Masked,
     /// False if the folder already held this recording.
     pub added: bool,
     pub totals: Totals,
@@ -18,6 +19,6 @@ pub struct RecordAnswer {
     pub run_id: Option<String>,
     pub attempt: Option<u32>,
     /// The files that `--keep` removed.
-    pub removed: Vec<String>,
+    pub removed: Vec<Masked>,
     pub problems: Vec<Problem>,
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::GateAnswer;
+use crate::text::Masked;
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize)]
@@ -16,7 +17,7 @@ pub struct RunAnswer {
 
 #[derive(Debug, Serialize)]
 pub struct Attempt {
-    pub command: Vec<String>,
+    pub command: Vec<Masked>,
     pub exit_code: i64,
     /// How many tests it executed.
     pub tests: usize,

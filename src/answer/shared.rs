@@ -1,12 +1,11 @@
 //! The parts that several answers share.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::analysis::{self, Class};
 use crate::model::{self, Code, Excuse, Level, Outcome};
+use crate::text::Masked;
 
 #[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
 pub struct Totals {
@@ -36,23 +35,23 @@ impl From<analysis::Totals> for Totals {
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Test {
-    pub id: String,
-    pub name: String,
-    pub classname: Option<Arc<str>>,
+    pub id: Masked,
+    pub name: Masked,
+    pub classname: Option<Masked>,
     pub outcome: Outcome,
     /// The file that reported it.
-    pub report: Arc<str>,
+    pub report: Masked,
     pub time_seconds: Option<f64>,
     /// The time of its reruns, which `time_seconds` leaves out.
     pub rerun_seconds: Option<f64>,
     #[serde(rename = "type")]
-    pub kind: Option<Arc<str>>,
-    pub message: Option<Arc<str>>,
+    pub kind: Option<Masked>,
+    pub message: Option<Masked>,
     /// What went wrong, where `message` does not say.
-    pub cause: Option<String>,
+    pub cause: Option<Masked>,
     /// The text of all its failures.
-    pub details: Option<Arc<str>>,
-    pub file: Option<Arc<str>>,
+    pub details: Option<Masked>,
+    pub file: Option<Masked>,
     pub line: Option<u32>,
     /// Those of its own file in CODEOWNERS, if the gate found both.
     pub owners: Option<Vec<String>>,
@@ -63,7 +62,7 @@ pub struct Test {
     pub history: Option<String>,
     pub excuse: Option<Excuse>,
     /// Why it is excused or not, or else why it has its class.
-    pub reason: Option<String>,
+    pub reason: Option<Masked>,
     /// It failed only through subtests in the same list, so people are shown those instead.
     #[serde(skip)]
     pub only_echoes_subtests: bool,
@@ -82,10 +81,10 @@ impl Test {
 /// Failures and errors that share a likely cause.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Group {
-    pub message: String,
+    pub message: Masked,
     pub count: usize,
     /// The id of the first of them.
-    pub example: String,
+    pub example: Masked,
 }
 
 /// Every case of a run, for an output that lists the passes too.
@@ -94,14 +93,14 @@ pub struct WholeRun {
     pub run: model::Run,
     pub ids: model::Ids,
     /// Why each excused failure is. What a recording says of an earlier gate plays no part.
-    pub excuses: foldhash::HashMap<model::CaseIndex, String>,
+    pub excuses: foldhash::HashMap<model::CaseIndex, Masked>,
 }
 
 /// One run of a history.
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct RunMention {
-    pub source: String,
+    pub source: Masked,
     pub commit: Option<String>,
     pub run_id: Option<String>,
     pub timestamp: Option<String>,
@@ -113,7 +112,7 @@ pub struct RunMention {
 impl RunMention {
     pub fn of(run: &model::RunInfo) -> Self {
         Self {
-            source: run.source.clone(),
+            source: Masked::new(&run.source),
             commit: run.commit.clone(),
             run_id: run.run_id().map(Into::into),
             timestamp: run.started.map(|time| time.to_string()),
@@ -125,7 +124,7 @@ impl RunMention {
 /// A test that passed, but took much longer than it usually does.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Slowdown {
-    pub id: String,
+    pub id: Masked,
     pub seconds: f64,
     /// The median of its last 20 passes.
     pub usual_seconds: f64,
@@ -137,8 +136,8 @@ pub struct Slowdown {
 pub struct Problem {
     pub code: Code,
     pub level: Level,
-    pub message: String,
-    pub report: Option<String>,
+    pub message: Masked,
+    pub report: Option<Masked>,
 }
 
 impl Problem {
@@ -149,7 +148,7 @@ impl Problem {
             code: problem.code,
             level: problem.level,
             message: problem.message,
-            report: problem.report,
+            report: problem.report.map(Masked::from),
         };
         problems.into_iter().map(convert).collect()
     }
@@ -158,7 +157,7 @@ impl Problem {
     pub fn sentence(&self) -> String {
         match &self.report {
             Some(report) => format!("{}: {}", crate::text::elide(report, 160), self.message),
-            None => self.message.clone(),
+            None => self.message.to_string(),
         }
     }
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Problem;
+use crate::text::Masked;
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize)]
@@ -13,13 +14,13 @@ pub struct SplitAnswer {
     pub index: Option<usize>,
     pub shards: Vec<Shard>,
     /// The units that no run has a time for.
-    pub unknown: Vec<String>,
+    pub unknown: Vec<Masked>,
     pub problems: Vec<Problem>,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Shard {
-    /// Longest first.
+    /// Longest first. They are never masked, since a script hands them to its runner.
     pub units: Vec<String>,
     pub seconds: f64,
 }

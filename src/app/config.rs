@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::{Context, Error};
 use crate::config::{self, Config};
+use crate::text::secrets;
 
 /// Which config file to use.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -16,6 +17,11 @@ pub struct ConfigChoice {
     pub config: Option<PathBuf>,
     /// Use no config file, and so no quarantine.
     pub no_config: bool,
+}
+
+/// For a command that takes nothing else from the config, and so works beside a broken one.
+pub(super) fn learn_secrets(context: &Context) {
+    let _ = ConfigChoice::default().read(context);
 }
 
 impl ConfigChoice {
@@ -33,7 +39,10 @@ impl ConfigChoice {
         };
         let (text, name) = (context.workspace.read_text(path)?, path.display().to_string());
         match config::parse(&text, path) {
-            Ok(config) => Ok((Some(name), config)),
+            Ok(config) => {
+                secrets::learn_named(&config.settings.mask);
+                Ok((Some(name), config))
+            }
             Err(error) => Err(Error::Config { path: name, error }),
         }
     }

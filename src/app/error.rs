@@ -1,6 +1,6 @@
 //! Why a command could not answer. Each of these is exit code 2, or a tool's error result.
 
-use crate::text::elide;
+use crate::text::{Masked, elide};
 use crate::{config, input};
 
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +26,6 @@ impl Error {
             Self::Config { .. } => "Correct the file, or give --no-config to go without it.",
             Self::Request { advice, .. } => advice,
         };
-        format!("{}\n{advice}", elide(&self.to_string(), 6000))
+        format!("{}\n{}", elide(&self.to_string(), 6000), Masked::new(advice))
     }
 }

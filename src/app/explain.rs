@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::config::learn_secrets;
 use super::suite::since;
 use super::view::{View, tidy_seconds};
 use super::{Context, Error, RunsRequest};
@@ -14,8 +15,8 @@ use crate::answer::{
 use crate::checkout::{Owners, TestFiles};
 use crate::model::{Case, Fault, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
 use crate::runners::steady_spelling;
-use crate::runs::{Aliases, RunLike};
-use crate::text::{brief, clip, count, elide};
+use crate::runs::{Aliases, RunLike, recorded_seal, seal_of};
+use crate::text::{Masked, brief, clip, count, elide};
 
 const MOST_CANDIDATES: usize = 20;
 
@@ -47,6 +48,7 @@ impl RunLike for Kept {
 }
 
 pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAnswer, Error> {
+    learn_secrets(context);
     let loader = request.runs.loader(context);
     let keep =
         |run: Run| Kept(Snapshot::of(&run), candidates(run, &request.test, &loader.reader.ids()));
@@ -77,15 +79,15 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     let [since, last_pass] = since(&history, &marks, finding.class);
     Ok(ExplainAnswer {
         schema_version: SCHEMA_VERSION,
-        id: ids.spelling(id),
+        id: ids.spelling(id).into(),
         classification: finding.class,
         history: letters(&marks),
-        reason: finding.reason,
+        reason: finding.reason.into(),
         owners: owners
             .zip(file.as_ref())
             .map(|(mut owners, file)| owners.of(file))
             .unwrap_or_default(),
-        file,
+        file: file.map(Masked::from),
         since,
         last_pass,
         failures: failures(&cases, &history, &mut View::new(context, &ids)),
@@ -98,10 +100,14 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
 /// holds it, the request is ambiguous and no case is needed. An older spelling may differ where
 /// it changes by itself.
 fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
-    let first = run.cases().map(|case| case.id).find(|id| ids.spelling(*id).contains(test));
+    let first = run.cases().map(|case| case.id).find(|id| is_part_of(test, &ids.spelling(*id)));
     let steady = steady_spelling(test).unwrap_or(test.to_owned());
-    let is_meant =
-        |id: String| id == test || steady_spelling(&id).is_some_and(|id| id.contains(&steady));
+    let is_meant = |id: String| {
+        // An id that is masked in one run may be spelled out in another.
+        id == test
+            || Masked::new(&id).is_masked()
+            || steady_spelling(&id).is_some_and(|id| id.contains(&steady))
+    };
     run.reports.retain_mut(|report| {
         report.cases.retain(|case| Some(case.id) == first || is_meant(ids.spelling(case.id)));
         report.scopes = report.cases.iter().map(|case| report.scope(case).clone()).collect();
@@ -113,9 +119,15 @@ fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
     run
 }
 
+/// The user may give an id as the runner spells it, or as we show it.
+fn is_part_of(test: &str, id: &str) -> bool {
+    let shown = || Masked::new(id).contains(test);
+    recorded_seal(id).map_or_else(|| id.contains(test), |seal| seal == seal_of(test)) || shown()
+}
+
 fn choose(test: &str, history: &History, ids: &Ids) -> Result<TestId, Error> {
     let mut matches = history.tests();
-    matches.retain(|id| ids.spelling(*id).contains(test));
+    matches.retain(|id| is_part_of(test, &ids.spelling(*id)));
     matches.sort_unstable_by(|a, b| ids.compare(*a, *b));
     let exact = matches.iter().find(|id| ids.spelling(**id) == test);
     match (exact, &matches[..]) {
@@ -145,8 +157,8 @@ fn worst_case<'r>(run: &'r Run, id: TestId, aliases: &Aliases) -> Option<(&'r Re
 fn row(case: Option<&Case>, run: &RunInfo, outage: bool) -> ExplainedRun {
     let fault = case.and_then(|case| case.main_fault());
     ExplainedRun {
-        source: run.source.clone(),
-        label: run.label(),
+        source: Masked::new(&run.source),
+        label: run.label().into(),
         outcome: match case.map(|case| (case.outcome(), case.was_retried())) {
             None => RunOutcome::Absent,
             Some((Outcome::Passed, false)) => RunOutcome::Passed,
@@ -156,7 +168,7 @@ fn row(case: Option<&Case>, run: &RunInfo, outage: bool) -> ExplainedRun {
             Some((Outcome::Failed, _)) => RunOutcome::Failed,
         },
         excuse: case.and_then(Case::excuse),
-        message: fault.map(|fault| fault.cause().to_owned()).filter(|cause| !cause.is_empty()),
+        message: fault.map(|fault| fault.cause().clone()).filter(|cause| !cause.is_empty()),
         time_seconds: case.and_then(Case::seconds).map(tidy_seconds),
         timestamp: run.started.map(|time| time.to_string()),
         commit: run.commit.clone(),
@@ -181,11 +193,11 @@ fn failures(
         let index = *indexes.entry(signature).or_insert_with(|| {
             let test = view.test(report, case);
             failures.push(ExplainedFailure {
-                message: clip(test.headline().unwrap_or("(no message)"), 500).into_owned(),
+                message: clip(test.headline().unwrap_or("(no message)"), 500).as_ref().into(),
                 count: 0,
-                last_seen: run.info.source.clone(),
+                last_seen: Masked::new(&run.info.source),
                 details: test.details,
-                file: test.file.as_deref().map(str::to_owned),
+                file: test.file,
                 line: test.line,
             });
             failures.len() - 1

@@ -12,6 +12,7 @@ use crate::answer::{FlakyAnswer, FlakyRun, FlakyTest, Problem, SCHEMA_VERSION, S
 use crate::config::one_or_many;
 use crate::model::{self, Code, Mark, TestId};
 use crate::policy::Quarantine;
+use crate::text::Masked;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -86,8 +87,8 @@ pub(super) fn classify(
         a.classification.cmp(&b.classification).then(by_rate).then_with(|| a.id.cmp(&b.id))
     });
     let runs = history.runs.iter().zip(&history.outages).map(|(run, outage)| FlakyRun {
-        source: run.info.source.clone(),
-        label: run.info.label(),
+        source: Masked::new(&run.info.source),
+        label: run.info.label().into(),
         outage: *outage,
         timestamp: run.info.started.map(|time| time.to_string()),
         commit: run.info.commit.clone(),
@@ -113,7 +114,7 @@ fn test(id: TestId, row: Row, quarantined: bool, suite: &Suite) -> FlakyTest {
     let runs_executed = row.count(Mark::is_execution);
     let failure_count = row.count(|mark| mark == Mark::Failed);
     FlakyTest {
-        id: suite.ids.spelling(id),
+        id: suite.ids.spelling(id).into(),
         classification: finding.class,
         runs_executed,
         failure_count,
@@ -121,6 +122,6 @@ fn test(id: TestId, row: Row, quarantined: bool, suite: &Suite) -> FlakyTest {
         history: row,
         failure_rate: failure_count as f64 / runs_executed.max(1) as f64,
         quarantined,
-        reason: finding.reason,
+        reason: finding.reason.into(),
     }
 }

@@ -240,7 +240,7 @@ fn no_report(run: &Run) -> input::Error {
     let gravest = run.problems.iter().min_by_key(|problem| problem.level);
     input::Error::NoReport {
         path: gravest.and_then(|problem| problem.report.clone()).unwrap_or(run.info.source.clone()),
-        why: gravest.map_or("nothing was matched".into(), |problem| problem.message.clone()),
+        why: gravest.map_or("nothing was matched".into(), |problem| problem.message.to_string()),
     }
 }
 

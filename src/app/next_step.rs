@@ -7,6 +7,7 @@ use crate::answer::RunMention;
 use crate::model::Named;
 use crate::policy::Quarantine;
 use crate::render::guard::{defuse_brackets, one_line};
+use crate::text::Masked;
 
 /// Nobody reads a longer command before they run it.
 const LONGEST: usize = 600;
@@ -72,7 +73,9 @@ pub fn suspects(last_pass: &RunMention, first_red: &RunMention) -> Option<String
 }
 
 fn command(program: &str, operands: &[&str], flags: &[(&str, Option<&str>)]) -> Option<String> {
-    let quote = |word: &str| shlex::try_quote(word).ok().map(String::from);
+    let quote = |word: &str| {
+        shlex::try_quote(word).ok().filter(|_| !Masked::new(word).is_masked()).map(String::from)
+    };
     let flag = |(name, value): (&str, &str)| {
         Some(format!("{name}{}{}", if value.starts_with('-') { '=' } else { ' ' }, quote(value)?))
     };

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::config::learn_secrets;
 use super::load::Loader;
 use super::view::{self, View};
 use super::{Context, Error};
@@ -12,6 +13,7 @@ use crate::config::Paths;
 use crate::input::Depth;
 use crate::model::{Case, Outcome};
 use crate::runs::Repeats;
+use crate::text::Masked;
 
 const SLOWEST: usize = 10;
 
@@ -27,6 +29,7 @@ pub struct ParseRequest {
 }
 
 pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, Error> {
+    learn_secrets(context);
     let loader = Loader::new(context, request.repeats, request.variant.as_deref());
     let run =
         loader.one_run(loader.find(&request.path.0, Depth::FolderOnly, false)?, &request.path.0)?;
@@ -43,8 +46,8 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
     let slowest = slowest(&run, SLOWEST).into_iter();
     Ok(ParseAnswer {
         schema_version: SCHEMA_VERSION,
-        run: run.info.source.clone(),
-        run_label: run.info.label(),
+        run: Masked::new(&run.info.source),
+        run_label: run.info.label().into(),
         reports: run.reports.len(),
         totals: Totals::of(&run).into(),
         time_seconds: run.seconds().map(view::tidy_seconds),

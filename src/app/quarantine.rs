@@ -14,7 +14,7 @@ use crate::answer::{Change, Problem, QuarantineAnswer, QuarantineEntry, SCHEMA_V
 use crate::config::{self, ConfigFile, edit};
 use crate::policy::quarantine_status::QuarantineStatus;
 use crate::policy::{Quarantine, fits};
-use crate::text::{brief, some_of};
+use crate::text::{Masked, brief, some_of};
 
 const USUAL_DAYS: i64 = 30;
 
@@ -103,7 +103,7 @@ pub fn remove_quarantine(
         .iter()
         .filter(is_in_force)
         .filter(|entry| fits(&entry.test, &request.entry.test));
-    let overlapping = others.map(|entry| entry.test.clone()).collect();
+    let overlapping = others.map(|entry| Masked::new(&entry.test)).collect();
     Ok(QuarantineAnswer { overlapping, ..draft.save(Change::Removed, &removed, context)? })
 }
 
@@ -136,7 +136,7 @@ fn answer(
     let quarantine = entries.iter().map(show).collect();
     QuarantineAnswer {
         schema_version: SCHEMA_VERSION,
-        config,
+        config: config.map(Masked::from),
         change,
         quarantine,
         problems: Vec::new(),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::config::learn_secrets;
 use super::ending::Ending;
 use super::folder::Recorder;
 use super::load::{Loader, merge, non_empty};
@@ -27,6 +28,7 @@ pub struct RecordRequest {
 }
 
 pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer, Error> {
+    learn_secrets(context);
     let variant = non_empty(request.variant.as_deref());
     let mut loader = Loader::new(context, request.repeats, variant);
     loader.reader.digests = true;
@@ -107,7 +109,7 @@ fn add(
     let (run, ids) = added.held.as_ref().map_or((&run, ids), |(run, ids)| (run, ids));
     Ok(RecordAnswer {
         schema_version: SCHEMA_VERSION,
-        file: added.file.display().to_string(),
+        file: added.file.display().to_string().into(),
         added: is_new,
         totals: Totals::of(run).into(),
         problems: Problem::list([run_problems(run, ids), added.problems, warnings].concat()),
@@ -116,7 +118,7 @@ fn add(
         variant: variant.map(Into::into),
         attempt: run.info.ci_run.as_ref().map(|run| run.attempt),
         run_id: run.info.run_id().map(Into::into),
-        removed: added.removed.iter().map(|file| file.display().to_string()).collect(),
+        removed: added.removed.iter().map(|file| file.display().to_string().into()).collect(),
     })
 }
 

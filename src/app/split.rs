@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::config::learn_secrets;
 use super::load::Past;
 use super::{Context, Error, RunsRequest};
 use crate::analysis::{Units, deal};
@@ -39,6 +40,7 @@ impl RunLike for Timed {
 }
 
 pub fn split(request: &SplitRequest, context: &Context) -> Result<SplitAnswer, Error> {
+    learn_secrets(context);
     check(request)?;
     let mut names: Vec<&str> = request.units.iter().map(String::as_str).collect();
     names.sort_unstable();
@@ -49,7 +51,7 @@ pub fn split(request: &SplitRequest, context: &Context) -> Result<SplitAnswer, E
     let mut times = vec![Vec::new(); names.len()];
     runs.iter().flat_map(|run| &run.1).for_each(|(unit, seconds)| times[*unit].push(*seconds));
     let unknown = names.iter().zip(&times).filter(|(_, times)| times.is_empty());
-    let unknown: Vec<String> = unknown.map(|(name, _)| (*name).to_owned()).collect();
+    let unknown: Vec<_> = unknown.map(|(name, _)| (*name).into()).collect();
     if unknown.len() == names.len() {
         let message = "the history has no time for any unit, so they are dealt out by number";
         problems.push(model::Problem::new(Code::NoHistory, message));

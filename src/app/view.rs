@@ -1,8 +1,6 @@
 //! Cases as the answers show them.
 
-use std::sync::Arc;
-
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use super::{Context, Error};
 use crate::analysis::{Timing, details, families, group_by_cause};
@@ -11,7 +9,7 @@ use crate::checkout::{Locator, Owners, TestFiles};
 use crate::input;
 use crate::model::{self, Case, Fault, Ids, Outcome};
 use crate::parallel::Pool;
-use crate::text::clip;
+use crate::text::{Masked, clip};
 
 /// Fewer tests than this are shown before another thread would have filled its caches.
 const WORTH_A_CORE: usize = 2000;
@@ -21,8 +19,8 @@ pub struct View<'a> {
     ids: &'a Ids,
     locator: Locator<'a>,
     files: TestFiles<'a>,
-    /// In an outage, thousands of failures have one report, type, message and file.
-    texts: HashSet<Arc<str>>,
+    /// In an outage, thousands of failures have one report, class and file.
+    names: HashMap<String, Masked>,
     /// Only a view that is to name owners has them.
     pub owners: Option<Owners>,
 }
@@ -35,7 +33,7 @@ impl<'a> View<'a> {
             ids,
             locator: Locator::new(workspace),
             files: TestFiles::new(workspace),
-            texts: HashSet::default(),
+            names: HashMap::default(),
             owners: None,
         }
     }
@@ -51,17 +49,15 @@ impl<'a> View<'a> {
     }
 
     fn located_test(&mut self, report: &model::Report, case: &Case) -> Test {
-        let fault = case.main_fault();
+        let (fault, said) =
+            (case.main_fault(), |text: &Masked| (!text.is_empty()).then(|| text.clone()));
         let location =
             (case.outcome() != Outcome::Skipped).then(|| self.locator.locate(report, case));
         let (file, line) = location.flatten().unzip();
         Test {
-            kind: fault.and_then(|fault| self.known(&fault.kind)),
-            message: fault.and_then(|fault| self.known(&fault.message)),
-            cause: fault
-                .map(Fault::hidden_cause)
-                .filter(|cause| !cause.is_empty())
-                .map(str::to_owned),
+            kind: fault.and_then(|fault| said(&fault.kind)),
+            message: fault.and_then(|fault| said(&fault.message)),
+            cause: fault.map(Fault::hidden_cause).and_then(said),
             details: Some(details(case)).filter(|details| !details.is_empty()),
             file: file.map(|file| self.shared(&file)),
             line: line.flatten(),
@@ -73,9 +69,9 @@ impl<'a> View<'a> {
     pub fn bare_test(&mut self, report: &model::Report, case: &Case) -> Test {
         let (id, scope) = (self.ids.spelling(case.id), report.scope(case));
         Test {
-            id,
-            name: case.name(self.ids).to_owned(),
-            classname: self.known(scope.owner()),
+            id: id.into(),
+            name: case.name(self.ids).into(),
+            classname: (!scope.owner().is_empty()).then(|| self.shared(scope.owner())),
             outcome: case.outcome(),
             report: self.shared(&report.source),
             time_seconds: case.seconds().map(tidy_seconds),
@@ -97,16 +93,9 @@ impl<'a> View<'a> {
         }
     }
 
-    fn known(&mut self, text: &str) -> Option<Arc<str>> {
-        (!text.is_empty()).then(|| self.shared(text))
-    }
-
-    fn shared(&mut self, text: &str) -> Arc<str> {
-        self.texts.get(text).cloned().unwrap_or_else(|| {
-            let new: Arc<str> = text.into();
-            self.texts.insert(new.clone());
-            new
-        })
+    fn shared(&mut self, name: &str) -> Masked {
+        let known = self.names.get(name).cloned();
+        known.unwrap_or_else(|| self.names.entry(name.into()).or_insert(name.into()).clone())
     }
 
     pub fn retried(&mut self, run: &model::Run) -> Result<Vec<Test>, Error> {
@@ -167,7 +156,7 @@ pub fn groups<'a>(cases: impl IntoIterator<Item = &'a Case>, tests: &mut [Test])
         members.iter().for_each(|member| tests[*member].group = Some(number));
         let first = &tests[members[0]];
         Group {
-            message: clip(first.headline().unwrap_or("(no message)"), 500).into_owned(),
+            message: clip(first.headline().unwrap_or("(no message)"), 500).as_ref().into(),
             count: members.len(),
             example: first.id.clone(),
         }
@@ -191,7 +180,7 @@ pub fn round_to_thousandths(seconds: f64) -> f64 {
 
 pub fn slowdown(test: &Timing, ids: &Ids) -> Slowdown {
     Slowdown {
-        id: ids.spelling(test.id),
+        id: ids.spelling(test.id).into(),
         seconds: round_to_thousandths(test.seconds),
         usual_seconds: round_to_thousandths(test.usual_seconds),
     }

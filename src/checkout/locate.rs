@@ -52,8 +52,9 @@ impl<'a> Locator<'a> {
         let class = report.scope(case).owner().rsplit('.').next().unwrap_or_default();
         let mut trace = Vec::new();
         if let Some(fault) = case.main_fault() {
-            let text = if fault.details.is_empty() { &*fault.message } else { &*fault.details };
-            trace = frames(text, report.scope(case).owner(), |path| self.is_library(path));
+            let text = if fault.details.is_empty() { &fault.message } else { &fault.details };
+            trace =
+                frames(text.original(), report.scope(case).owner(), |path| self.is_library(path));
         }
         if let Some(stated) = case.location() {
             let path = tidy_path(&stated.file);

@@ -12,6 +12,7 @@ use super::args::{Format, OutputArgs, OutputFile};
 use super::files;
 use crate::render::terminal::{self, Terminal};
 use crate::render::{Extent, Layout, guard};
+use crate::text::Masked;
 
 /// Longer lines are hard to read, however wide the terminal.
 const WIDEST: u16 = 120;
@@ -89,7 +90,7 @@ impl Console {
     }
 
     fn say(&self, label: &str, style: Style, message: &str) {
-        let message = guard::visible(message).replace('\n', "\n  ");
+        let message = guard::visible(&Masked::new(message)).replace('\n', "\n  ");
         let mut text = format!("{}: {message}\n", label.style(style.bold()));
         // In a log, a message stays on one line, where a search finds it.
         if let Some((width, _)) = terminal_size::terminal_size_of(io::stderr()) {
@@ -133,7 +134,7 @@ fn widen_pipe() {
 /// Prints help, or an error that may quote any argument.
 pub fn usage(error: &clap::Error) {
     let plain = error.to_string();
-    let safe = guard::defuse(&guard::visible(&plain));
+    let safe = guard::defuse(&guard::visible(&Masked::new(&plain)));
     let has_escapes =
         std::env::args_os().any(|argument| argument.as_encoded_bytes().contains(&0x1b));
     let _ = if error.use_stderr() && (has_escapes || safe != plain) {

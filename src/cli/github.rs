@@ -8,6 +8,7 @@ use super::console::Console;
 use crate::answer::GateAnswer;
 use crate::host;
 use crate::render::{Extent, github};
+use crate::text::Masked;
 
 /// GitHub drops the whole of a step's summary if it is larger.
 const LARGEST_SUMMARY: u64 = 1 << 20;
@@ -18,7 +19,7 @@ pub fn publish(result: Result<&GateAnswer, String>, args: &JudgeArgs, console: &
     }
     let (annotations, outputs) = match &result {
         Ok(answer) => (github::annotations(answer), github::outputs(answer)),
-        Err(message) => (github::error(message), "decision=error\n".to_owned()),
+        Err(message) => (github::error(&Masked::new(message)), "decision=error\n".to_owned()),
     };
     // On standard error, so that standard output stays pure.
     let _ = io::stderr().write_all(annotations.as_bytes());

@@ -24,6 +24,7 @@ use crate::answer::{GateAnswer, SplitAnswer};
 use crate::app::Executor;
 use crate::model::{Code, Decision};
 use crate::render::{Extent, Layout};
+use crate::text::secrets;
 use crate::{app, host};
 
 const GATE_FAILED: u8 = 1;
@@ -48,6 +49,7 @@ enum Error {
 }
 
 pub fn run() -> Next {
+    secrets::learn_environment(host::variables());
     let cli = match Cli::from_arguments() {
         Ok(cli) => cli,
         Err(error) => {
@@ -58,6 +60,7 @@ pub fn run() -> Next {
             return Next::Exit(if error.use_stderr() { COULD_NOT_JUDGE } else { 0 }.into());
         }
     };
+    secrets::learn_named(&cli.mask);
     if let Command::Mcp { root } = cli.command {
         return Next::Serve { root };
     }

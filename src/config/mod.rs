@@ -16,7 +16,7 @@ pub use settings::{AskedExcuse, Paths, Settings, one_or_many};
 
 use self::gate_table::GateTable;
 use crate::policy::{Limits, Quarantine};
-use crate::text::clip;
+use crate::text::Masked;
 
 pub const FILE_NAME: &str = "mcp-qa.toml";
 
@@ -31,7 +31,7 @@ pub struct Config {
 #[error("line {line}: {cause}")]
 pub struct Error {
     line: usize,
-    cause: String,
+    cause: Masked,
 }
 
 #[derive(Deserialize)]
@@ -67,7 +67,7 @@ pub fn parse(text: &str, path: &Path) -> Result<Config, Error> {
         let cause = if is_toml { error.message() } else { "this is not valid mcp-qa config" };
         Error {
             line: 1 + text.bytes().take(at).filter(|byte| *byte == b'\n').count(),
-            cause: clip(cause, 600).into_owned(),
+            cause: Masked::new(cause).clipped(600),
         }
     })?;
     let folder = path.parent().unwrap_or(Path::new(""));

@@ -63,6 +63,10 @@ pub struct Settings {
     /// Problem codes that fail the gate.
     #[serde(deserialize_with = "some_list")]
     pub deny: Option<Vec<Code>>,
+    /// More variables that hold secrets. A tool does not take it, since it would hold for all later calls.
+    #[serde(deserialize_with = "one_or_many")]
+    #[schemars(skip)]
+    pub mask: Vec<String>,
 }
 
 impl Settings {
@@ -86,6 +90,7 @@ impl Settings {
             excuse: self.excuse.or(file.excuse),
             allow: self.allow.or(allow),
             deny: self.deny.or(deny),
+            mask: file.mask,
         }
     }
 }

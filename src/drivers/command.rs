@@ -240,8 +240,9 @@ impl Command {
 
 /// What can be found of a command that no driver runs.
 pub fn review_without_driver(words: &[String], ended: Ended) -> Findings {
-    let shows_race =
-        |fault: &Fault| says_data_race(&fault.details) || says_data_race(&fault.message);
+    let shows_race = |fault: &Fault| {
+        says_data_race(fault.details.original()) || says_data_race(fault.message.original())
+    };
     let has_race = ended.failures().any(|(_, case)| case.faults().any(shows_race));
     let machine = ended.context.machine;
     let later_steps = match ended.exit_code {
@@ -258,7 +259,7 @@ pub fn review_without_driver(words: &[String], ended: Ended) -> Findings {
 fn skipped_dependents(ended: Ended) -> Option<String> {
     let is_dependent = |case: &Case| {
         case.outcome() == Outcome::Skipped
-            && case.faults().any(|skip| was_skipped_for_a_failure(&skip.message))
+            && case.faults().any(|skip| was_skipped_for_a_failure(skip.message.original()))
     };
     (ended.has_failure() && ended.run.cases().any(is_dependent))
         .then(|| "tests that depend on a failed one were skipped".into())

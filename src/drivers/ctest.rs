@@ -91,8 +91,8 @@ impl Driver for Ctest {
         // CTest fails for any skip that a test did not ask for, which a failed test would hide.
         let is_unasked = |skip: &&Fault| {
             skip.is_skip
-                && !skip.message.starts_with("SKIP_")
-                && !was_skipped_for_a_failure(&skip.message)
+                && !skip.message.original().starts_with("SKIP_")
+                && !was_skipped_for_a_failure(skip.message.original())
         };
         let is_known = ended
             .run

@@ -201,7 +201,7 @@ impl Builder {
         }
         for (mut problem, more) in self.problems.into_values() {
             if more > 0 {
-                problem.message += &format!(" (and {more} more like it)");
+                problem.message = format!("{} (and {more} more like it)", problem.message).into();
             }
             self.report.problems.push(problem);
         }

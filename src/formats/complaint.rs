@@ -5,6 +5,7 @@ use super::fault::{explain_fault, fault};
 use super::output::Output;
 use super::xml::Content;
 use crate::model::{Attempt, Fault, Outcome};
+use crate::text::Masked;
 
 /// Where a piece of text goes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,8 +61,8 @@ impl Complaint {
 
     pub fn into_fault(self, is_skip: bool, test: &str) -> Fault {
         let text = |excerpt: Option<Excerpt>| excerpt.map(Excerpt::finish).unwrap_or_default().0;
-        let (message, trace) = (bounded_message(text(self.message).to_string()), text(self.trace));
-        let mut fault = fault(is_skip, self.kind, message, trace, test);
+        let (message, trace) = (bounded_message(text(self.message)), text(self.trace));
+        let mut fault = fault(is_skip, &self.kind, message, trace, test);
         if fault.lacks_cause {
             explain_fault(&mut fault, &self.output.texts(), test);
         }
@@ -69,7 +70,7 @@ impl Complaint {
     }
 
     /// What went wrong, for a problem's message.
-    pub fn into_cause(self) -> String {
-        self.into_fault(false, "").cause().to_owned()
+    pub fn into_cause(self) -> Masked {
+        self.into_fault(false, "").cause().clone()
     }
 }

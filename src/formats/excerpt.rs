@@ -2,17 +2,19 @@
 //!
 //! Both ends are kept: Java names the cause at the top, and Python at the bottom.
 
-use std::borrow::Cow;
-use std::sync::{Arc, LazyLock};
+use std::ops::Range;
+use std::sync::LazyLock;
 
 use memchr::memmem;
 use wide::u8x16;
 
 use crate::runners::{self, Quirks, clean};
-use crate::text::copy_until;
+use crate::text::{Masked, copy_until};
 
 const HEAD: usize = 12 << 10;
 const TAIL: usize = 4 << 10;
+/// This much more is kept on either side of the cut, so that a secret which lies across it is found.
+const MARGIN: usize = 8 << 10;
 /// How far the text may outgrow its limit before the middle is dropped.
 const SLACK: usize = 64 << 10;
 const LONGEST_MESSAGE: usize = 4 << 10;
@@ -74,17 +76,35 @@ impl Excerpt {
     }
 
     /// The cleaned text, and the signs that it held.
-    pub fn finish(mut self) -> (Arc<str>, Vec<&'static str>) {
+    pub fn finish(mut self) -> (Masked, Vec<&'static str>) {
         self.drop_middle();
-        let text = if self.dropped == 0 {
-            Cow::Borrowed(simdutf8::basic::from_utf8(&self.bytes).unwrap_or_default())
-        } else {
-            let (head, tail) = self.bytes.split_at(HEAD);
-            let whole = |part: &[u8]| part.utf8_chunks().map(|c| c.valid()).collect::<String>();
-            let (head, tail) = (whole(head), whole(tail));
-            Cow::Owned(format!("{head}\n[… {} bytes cut …]\n{tail}", self.dropped))
+        let text = match self.bytes.len().checked_sub(HEAD + TAIL) {
+            None | Some(0) => {
+                let text = simdutf8::basic::from_utf8(&self.bytes).unwrap_or_default();
+                Masked::prose(clean(text).trim())
+            }
+            Some(middle) => {
+                let cut = self.dropped + middle;
+                let ends = [self.part(0..HEAD), self.part(HEAD + middle..self.bytes.len())];
+                Masked::derive(ends.each_ref(), |[head, tail]| {
+                    format!("{head}\n[… {cut} bytes cut …]\n{tail}").trim().to_owned()
+                })
+            }
         };
-        (clean(&text).trim().into(), self.signs)
+        (text, self.signs)
+    }
+
+    /// The whole characters among these bytes, cleaned.
+    fn part(&self, bytes: Range<usize>) -> Masked {
+        let is_start = |at: &usize| self.bytes.get(*at).is_none_or(|byte| byte.leading_ones() != 1);
+        let start = (bytes.start..).find(is_start).unwrap_or(bytes.start);
+        let end = (start..=bytes.end).rfind(is_start).unwrap_or(start);
+        let [before, part, after] = [0..start, start..end, end..self.bytes.len()].map(|bytes| {
+            let text: String = self.bytes[bytes].utf8_chunks().map(|chunk| chunk.valid()).collect();
+            clean(&text).into_owned()
+        });
+        let place = before.len()..before.len() + part.len();
+        Masked::part_of_prose(&[before, part, after].concat(), place)
     }
 
     #[inline]
@@ -95,28 +115,31 @@ impl Excerpt {
 
     #[inline]
     fn stay_bounded(&mut self) {
-        if self.bytes.len() > HEAD + TAIL + SLACK {
+        if self.bytes.len() > HEAD + TAIL + 2 * MARGIN + SLACK {
             self.drop_middle();
         }
     }
 
     fn drop_middle(&mut self) {
-        let unseen = &self.bytes[if self.dropped == 0 { 0 } else { HEAD }..];
+        let unseen = &self.bytes[if self.dropped == 0 { 0 } else { HEAD + MARGIN }..];
         for (sign, finder) in SIGNS.iter() {
             if !self.signs.contains(sign) && finder.find(unseen).is_some() {
                 self.signs.push(sign);
             }
         }
-        if let Some(middle) = self.bytes.len().checked_sub(HEAD + TAIL) {
-            self.bytes.drain(HEAD..HEAD + middle);
+        if let Some(middle) = self.bytes.len().checked_sub(HEAD + TAIL + 2 * MARGIN) {
+            self.bytes.drain(HEAD + MARGIN..HEAD + MARGIN + middle);
             self.dropped += middle;
         }
     }
 }
 
-pub fn bounded_message(message: String) -> String {
-    match message.floor_char_boundary(LONGEST_MESSAGE) {
-        kept if kept == message.len() => message,
-        kept => format!("{} [… {} bytes cut …]", &message[..kept], message.len() - kept),
+pub fn bounded_message(message: Masked) -> Masked {
+    if message.len().max(message.original().len()) <= LONGEST_MESSAGE {
+        return message;
     }
+    message.map(|message| match message.floor_char_boundary(LONGEST_MESSAGE) {
+        kept if kept == message.len() => message.to_owned(),
+        kept => format!("{} [… {} bytes cut …]", &message[..kept], message.len() - kept),
+    })
 }

@@ -2,11 +2,9 @@
 //!
 //! The cause is in the message, or else in the failure's text, or else in the test's output.
 
-use std::sync::Arc;
-
 use crate::model::{Attempt, Case, Fault, Signature};
 use crate::runners;
-use crate::text::clip;
+use crate::text::{Masked, short_line};
 
 /// How much of a cause is shown. Its signature is of the whole.
 const LONGEST_CAUSE: usize = 500;
@@ -17,45 +15,56 @@ const SHOWN_OUTPUT_LINES: usize = 5;
 const EMPTY_WORDS: [&str; 7] =
     ["error", "exception", "fail", "failed", "failure", "test failed", "assertion failed"];
 
-pub fn fault(is_skip: bool, kind: String, message: String, details: Arc<str>, test: &str) -> Fault {
-    let is_constant = !is_skip && is_placeholder(&message);
-    let mut words =
-        if is_constant { telling_lines(&details, test).join("\n") } else { String::new() };
-    let has_no_complaint =
-        words.is_empty() && runners::all().any(|r| r.may_only_echo_subtests(&message));
-    let mut lacks_cause = is_constant && words.lines().all(is_filler);
+/// Signatures are made from the text as the runner wrote it, so they do not depend on what is masked.
+pub fn fault(is_skip: bool, kind: &str, message: Masked, details: Masked, test: &str) -> Fault {
+    let kind = Masked::prose(kind).map(short_line);
+    let is_constant = !is_skip && is_placeholder(message.original());
+    let hides_cause = !is_constant && !is_skip && hides_cause(message.original());
+    let mut words = Masked::derive([&message, &details], |[message, details]| match () {
+        _ if is_constant => telling_lines(details, test).join("\n"),
+        _ if is_skip => String::new(),
+        _ => {
+            cause_in_text(message, hides_cause || is_incomplete(message), details, test).join("\n")
+        }
+    });
+    let has_no_complaint = (!is_constant || words.is_empty())
+        && runners::all().any(|runner| runner.may_only_echo_subtests(message.original()));
+    let lacks_cause = match is_constant {
+        true => words.original().lines().all(is_filler),
+        false => hides_cause && words.is_empty(),
+    };
     if is_constant && message.is_empty() && details.is_empty() {
         words.clone_from(&kind);
     }
-    let message = match details.lines().next() {
-        Some(first) if message.is_empty() => clip(first.trim_end(), 1 << 10).into_owned(),
-        _ => message,
+    let message = match message.is_empty() {
+        true => {
+            details.map(|text| text.lines().next().unwrap_or("").trim_end().into()).clipped(1 << 10)
+        }
+        false => message,
     };
-    let signature = match if words.is_empty() { &message } else { &words } {
-        // A bare number, such as an index, would match any other.
-        text if !text.contains(char::is_alphabetic) => Signature::of(&format!("{kind} {text}")),
-        text => Signature::of(text),
+    let signature =
+        match if is_constant && !words.is_empty() { &words } else { &message }.original() {
+            // A bare number, such as an index, would match any other.
+            text if !text.contains(char::is_alphabetic) => {
+                Signature::of(&format!("{} {text}", kind.original()))
+            }
+            text => Signature::of(text),
+        };
+    let cause_signature = match is_constant || is_skip {
+        true => None,
+        false => Signature::of(words.original()).or_else(|| without_digits(message.original())),
     };
-
-    let mut cause_signature = signature;
-    if !is_constant && !is_skip {
-        let hides_cause = hides_cause(&message);
-        words = cause_in_text(&message, hides_cause || is_incomplete(&message), &details, test)
-            .join("\n");
-        lacks_cause = hides_cause && words.is_empty();
-        cause_signature = Signature::of(&words).or_else(|| without_digits(&message)).or(signature);
-    }
     Fault {
         is_skip,
+        kind_signature: Signature::of_kind(kind.original()),
         kind,
         signature,
-        cause_signature: cause_signature.or(Some(Signature::NO_CAUSE)),
-        cause_in_body: if words == message {
-            String::new()
-        } else {
-            clip(&words, LONGEST_CAUSE).into_owned()
+        cause_signature: cause_signature.or(signature).or(Some(Signature::NO_CAUSE)),
+        cause_in_body: match words.original() == message.original() {
+            true => Masked::default(),
+            false => words.clipped(LONGEST_CAUSE),
         },
-        cause_in_output: String::new(),
+        cause_in_output: Masked::default(),
         lacks_cause,
         message,
         details,
@@ -71,7 +80,7 @@ pub fn needs_output(case: &Case) -> bool {
 }
 
 /// Lets the ends of its standard output and standard error stand for the cause of `case`.
-pub fn explain_case(case: &mut Case, streams: &[String; 2], test: &str) {
+pub fn explain_case(case: &mut Case, streams: &[Masked; 2], test: &str) {
     let Some(Attempt { faults, .. }) = case.notes_mut().attempts.first_mut() else { return };
     if faults.iter().all(|fault| fault.is_skip) {
         let mut unstated = Fault { lacks_cause: true, ..Fault::default() };
@@ -84,17 +93,19 @@ pub fn explain_case(case: &mut Case, streams: &[String; 2], test: &str) {
         .for_each(|fault| explain_fault(fault, streams, test));
 }
 
-pub fn explain_fault(fault: &mut Fault, streams: &[String; 2], test: &str) {
-    let ends = streams.each_ref().map(|stream| {
-        let lines = stream.lines().map(str::trim);
-        let lines: Vec<_> =
-            lines.filter(|line| !is_boilerplate(line, test) && !is_filler(line)).collect();
-        last(&lines, OUTPUT_LINES).to_vec()
+pub fn explain_fault(fault: &mut Fault, streams: &[Masked; 2], test: &str) {
+    let lines = Masked::derive(streams.each_ref(), |streams| {
+        let ends = streams.map(|stream| {
+            let lines = stream.lines().map(str::trim);
+            let lines: Vec<_> =
+                lines.filter(|line| !is_boilerplate(line, test) && !is_filler(line)).collect();
+            last(&lines, OUTPUT_LINES).to_vec()
+        });
+        ends.concat().join("\n")
     });
-    let lines = ends.concat();
-    let Some(signature) = Signature::of(&lines.join("\n")) else { return };
-    fault.cause_in_output =
-        clip(&last(&lines, SHOWN_OUTPUT_LINES).join("\n"), LONGEST_CAUSE).into_owned();
+    let Some(signature) = Signature::of(lines.original()) else { return };
+    let shown = |lines: &str| last(&Vec::from_iter(lines.lines()), SHOWN_OUTPUT_LINES).join("\n");
+    fault.cause_in_output = lines.map(shown).clipped(LONGEST_CAUSE);
     fault.cause_signature = Some(signature);
     fault.has_no_complaint = false;
 }

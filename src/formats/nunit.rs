@@ -191,7 +191,8 @@ impl Reader<'_> {
         if suite.outcome.is_red() {
             let (what, cause) = (describe(), suite.complaint.into_cause());
             let is_explained = red_cases > 0 || self.red_suites > suite.red_before.1;
-            if !is_explained || suite.failed_in_tear_down || cause.contains("TearDown :") {
+            if !is_explained || suite.failed_in_tear_down || cause.original().contains("TearDown :")
+            {
                 self.red_suites += 1;
                 self.builder.failed_outside(&what, &cause);
             }

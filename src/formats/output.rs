@@ -5,14 +5,15 @@ use super::fault::{explain_case, needs_output};
 use super::tail::Tail;
 use super::xml::unescape;
 use crate::runners::clean;
+use crate::text::Masked;
 
 /// Standard output and standard error.
 #[derive(Default)]
 pub struct Output(pub [Tail; 2]);
 
 impl Output {
-    pub fn texts(&self) -> [String; 2] {
-        self.0.each_ref().map(|tail| clean(&unescape(&tail.text(), '\n').0).into_owned())
+    pub fn texts(&self) -> [Masked; 2] {
+        self.0.each_ref().map(|tail| tail.text(|raw| clean(&unescape(raw, '\n').0).into_owned()))
     }
 
     /// Explains the case at `index`, if it needs that, and starts again.

@@ -1,5 +1,7 @@
 //! The end of a test's captured output, in bounded memory.
 
+use crate::text::Masked;
+
 /// How much is kept once it is known to be needed, and before. Most output belongs to tests that
 /// pass, and keeping more of it would slow down every large report.
 const NEEDED: usize = 8 << 10;
@@ -31,12 +33,17 @@ impl Tail {
         self.length = 0;
     }
 
-    /// Its whole lines, as the file has them.
-    pub fn text(&self) -> String {
+    /// Its whole lines, or the end of its only one. `decode` is given them as the file has them.
+    pub fn text(&self, decode: impl Fn(&str) -> String) -> Masked {
         let end = &self.bytes[self.bytes.len().saturating_sub(self.most())..];
-        let first_line =
-            memchr::memchr(b'\n', end.trim_ascii_end()).filter(|_| self.length > end.len());
-        String::from_utf8_lossy(&end[first_line.unwrap_or(0)..]).into_owned()
+        let is_cut = self.length > end.len();
+        let first_line = memchr::memchr(b'\n', end.trim_ascii_end()).filter(|_| is_cut);
+        let text = decode(&String::from_utf8_lossy(&end[first_line.unwrap_or(0)..]));
+        if is_cut && first_line.is_none() {
+            Masked::end_of_prose(&text)
+        } else {
+            Masked::prose(&text)
+        }
     }
 
     fn most(&self) -> usize {

@@ -125,7 +125,7 @@ impl Elements for Reader<'_> {
             (Some(Open::Parameters), "param") => Open::Parameter,
             (Some(Open::Parameter), "value") => Open::Value,
             (Some(Open::Method), "exception") => {
-                let kind = brief(&tag.label(tag.values(&["class"])?[0]));
+                let kind = tag.label(tag.values(&["class"])?[0]).into_owned();
                 self.methods
                     .last_mut()
                     .into_iter()
@@ -144,7 +144,7 @@ impl Elements for Reader<'_> {
             (Open::Method, _) => self.close_method(),
             (Open::Parameter, Some(method)) => {
                 let value = self.value.take().map_or("null".into(), |value| value.finish().0);
-                method.parameters.push(value.replace('\n', " "));
+                method.parameters.push(value.original().replace('\n', " "));
             }
             _ => {}
         }

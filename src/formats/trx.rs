@@ -13,7 +13,7 @@ use super::waiting::Waiting;
 use super::xml::{Content, Elements, Scanner, Tag, walk};
 use crate::model::{Code, Outcome, Problem, Runner};
 use crate::runners::{class_prefix, only_repeats_failure, says_run_was_aborted};
-use crate::text::brief;
+use crate::text::{Masked, brief};
 
 pub const FORMAT: Format = Format {
     name: "TRX",
@@ -67,7 +67,7 @@ struct Reader<'b> {
     seconds: Option<f64>,
     run_info: Complaint,
     /// What the first `RunInfo` that is an error says, unless it is about a failed test.
-    first_error: Option<String>,
+    first_error: Option<Masked>,
 }
 
 fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
@@ -141,10 +141,10 @@ impl Elements for Reader<'_> {
             Open::Result => self.close_result(),
             Open::RunInfo => {
                 let text = std::mem::take(&mut self.run_info).into_cause();
-                if says_run_was_aborted(&text) {
+                if says_run_was_aborted(text.original()) {
                     self.builder.problem(Problem::new(Code::Interrupted, brief(&text)));
                 }
-                if !only_repeats_failure(&text) {
+                if !only_repeats_failure(text.original()) {
                     self.first_error.get_or_insert(text);
                 }
             }

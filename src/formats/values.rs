@@ -9,7 +9,7 @@ use jiff::tz::Offset;
 
 use crate::model::Outcome;
 use crate::runners::clean;
-use crate::text::{any_byte, may_need_cleaning};
+use crate::text::{Masked, any_byte, may_need_cleaning};
 
 /// No test takes a year: such a time is in another unit, or a clock's error.
 const LONGEST_TIME: f64 = 365.0 * 86_400.0;
@@ -147,7 +147,9 @@ pub fn assembly_path(path: &str) -> (&str, Option<String>) {
 /// The suite of an assembly's tests. Its target frameworks share their ids, and only this tells them
 /// apart. `framework` stands in for a path that names none.
 pub fn assembly_suite(path: &str, framework: &str) -> String {
-    let (file, folders) = assembly_path(path);
+    // A piece of a URL would no longer be known for one. No id holds this name.
+    let path = Masked::new(path);
+    let (file, folders) = assembly_path(&path);
     match folders.as_deref().unwrap_or(framework) {
         "" => file.to_owned(),
         framework => format!("{file} > {framework}"),

@@ -80,7 +80,7 @@ impl Elements for Reader<'_> {
             (Open::Test | Open::Error, "failure") => {
                 let kind = tag.label(tag.values(&["exception-type"])?[0]);
                 if let Some(entry) = self.open.last_mut() {
-                    entry.complaint.kind = brief(&kind);
+                    entry.complaint.kind = kind.into_owned();
                     if entry.outcome == Outcome::Passed {
                         entry.outcome = Outcome::Failed;
                     }

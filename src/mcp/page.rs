@@ -182,8 +182,8 @@ fn shorten(field: &str, text: &str, longest: usize) -> String {
         "history" if text.len() > 100 => format!("…{}", &text[text.len() - 90..]),
         // A command with a piece missing would do something else.
         "next_step" if text.len() > longest => "…".into(),
-        "details" | "id" => elide(text, longest * 5 / 3).into_owned(),
-        _ => elide(text, longest).into_owned(),
+        "details" | "id" => elide(text, longest * 5 / 3),
+        _ => elide(text, longest),
     }
 }
 

@@ -11,6 +11,7 @@ use super::tools::{self, Tool};
 use crate::host;
 use crate::input::{Watch, Workspace};
 use crate::render::guard;
+use crate::text::Masked;
 
 const INSTRUCTIONS: &str = "\
 mcp-qa reads test reports from local files, and never writes. When CI is red, start with \
@@ -81,9 +82,9 @@ impl ServerHandler for Server {
             |_| Err("internal error: this is a bug in mcp-qa. The server is still running.".into());
         Ok(match work.await.unwrap_or_else(panicked) {
             Ok(value) => CallToolResult::structured(value),
-            Err(message) => {
-                CallToolResult::error(vec![ContentBlock::text(guard::visible(&message))])
-            }
+            Err(message) => CallToolResult::error(vec![ContentBlock::text(guard::visible(
+                &Masked::new(&message),
+            ))]),
         }
         .into())
     }

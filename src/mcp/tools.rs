@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::page::{self, Long, Paging};
 use super::schema;
 use crate::app::{self, Context};
-use crate::text::clip;
+use crate::text::Masked;
 
 type Run = dyn Fn(JsonObject, &Context) -> Result<Value, String> + Send + Sync;
 
@@ -156,7 +156,7 @@ impl Tool {
         if let Some(unknown) = arguments.keys().find(|name| !known.contains(&name.as_str())) {
             return Err(format!(
                 "unknown argument `{}`\nThe arguments are: {}.",
-                clip(unknown, 100),
+                Masked::new(unknown).clipped(100),
                 known.join(", ")
             ));
         }
@@ -176,7 +176,7 @@ fn decode<T: DeserializeOwned>(arguments: &JsonObject) -> Result<T, String> {
         if let Err(error) = T::deserialize(serde_json::json!({ name: value })) {
             return Err(format!(
                 "argument `{name}`: {}\nCorrect it and call again.",
-                clip(&error.to_string(), 600)
+                Masked::from(error.to_string()).clipped(600)
             ));
         }
     }

@@ -1,10 +1,9 @@
 //! One execution of a test, and what the runner said about it.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
 use super::{Fingerprint, Outcome, Signature};
+use crate::text::Masked;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Attempt {
@@ -27,14 +26,16 @@ impl Attempt {
 pub struct Fault {
     pub is_skip: bool,
     /// The exception or assertion type.
-    pub kind: String,
-    pub message: String,
+    pub kind: Masked,
+    /// Of the type before it was masked.
+    pub kind_signature: Option<Signature>,
+    pub message: Masked,
     /// Shared with the answers that show it, since traces are most of a red run.
-    pub details: Arc<str>,
+    pub details: Masked,
     /// The lines that say what went wrong, where the message does not.
-    pub cause_in_body: String,
+    pub cause_in_body: Masked,
     /// The end of the test's output, where neither says it. It is never recorded.
-    pub cause_in_output: String,
+    pub cause_in_output: Masked,
     /// Neither its message nor its text says what went wrong.
     pub lacks_cause: bool,
     /// Of the message, or of the text where the message is one of a few constants.
@@ -47,11 +48,11 @@ pub struct Fault {
 
 impl Fault {
     /// What went wrong, where the message does not say.
-    pub fn hidden_cause(&self) -> &str {
+    pub fn hidden_cause(&self) -> &Masked {
         if self.cause_in_output.is_empty() { &self.cause_in_body } else { &self.cause_in_output }
     }
 
-    pub fn cause(&self) -> &str {
+    pub fn cause(&self) -> &Masked {
         if self.hidden_cause().is_empty() { &self.message } else { self.hidden_cause() }
     }
 
@@ -61,6 +62,10 @@ impl Fault {
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::new(&self.kind, self.signature, self.cause_signature)
+        Fingerprint {
+            kind: self.kind_signature,
+            signature: self.signature,
+            cause: self.cause_signature,
+        }
     }
 }

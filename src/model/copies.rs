@@ -44,15 +44,20 @@ fn is_same_test(
 ) -> bool {
     let scope = report.scope(known);
     let is_in_faults = |text: &str| {
-        known.faults().any(|fault| fault.message.contains(text) || fault.details.contains(text))
+        known.faults().any(|fault| {
+            [&fault.message, &fault.details].iter().any(|said| said.original().contains(text))
+        })
     };
     if owner.is_empty() {
-        let line = case.main_fault().and_then(|fault| fault.cause().lines().next()).unwrap_or("");
+        let line = case
+            .main_fault()
+            .and_then(|fault| fault.cause().original().lines().next())
+            .unwrap_or("");
         return if line.is_empty() { scope.owner().is_empty() } else { is_in_faults(line) };
     }
     let is_separator = |character: char| !character.is_alphanumeric() && character != '_';
     let is_path = owner.split(" > ").any(is_source_file);
-    let traces = known.faults().map(|fault| &*fault.details).filter(|_| is_path);
+    let traces = known.faults().map(|fault| fault.details.original()).filter(|_| is_path);
     let texts = [scope.owner(), &scope.suites, &scope.file].into_iter().chain(traces);
     let words: HashSet<&str> = texts.flat_map(|text| text.split(is_separator)).collect();
     owner.split(is_separator).all(|word| word.is_empty() || words.contains(word))

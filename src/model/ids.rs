@@ -128,8 +128,13 @@ impl Ids {
         self.head_of.len()
     }
 
+    /// As the report has it, so it may hold a secret.
     pub fn spelling(&self, id: TestId) -> String {
         [self.head(id), self.tails.get(id.index())].concat()
+    }
+
+    pub fn any_name_holds(&self, character: char) -> bool {
+        self.tails.text.contains(character)
     }
 
     /// Orders ids by their spelling.

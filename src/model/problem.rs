@@ -1,6 +1,7 @@
 //! What is wrong with the evidence, rather than with one test.
 
 use super::enum_with_names;
+use crate::text::Masked;
 
 enum_with_names! {
     Code {
@@ -89,7 +90,7 @@ impl Code {
 pub struct Problem {
     pub code: Code,
     pub level: Level,
-    pub message: String,
+    pub message: Masked,
     /// The file it was found in.
     pub report: Option<String>,
     /// It is only a warning if the runner is known to have exited with 0.
@@ -97,7 +98,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(code: Code, message: impl Into<String>) -> Self {
+    pub fn new(code: Code, message: impl Into<Masked>) -> Self {
         Self {
             code,
             level: code.default_level(),

@@ -21,30 +21,25 @@ impl Signature {
         }
         (!masked.is_empty()).then(|| Self(xxh3_64(masked.as_bytes())))
     }
+
+    /// A digit tells `Http404Error` from `Http500Error`, but some runners put a message here.
+    pub fn of_kind(kind: &str) -> Option<Self> {
+        match kind {
+            _ if kind.is_empty() || kind.contains(' ') => Self::of(kind),
+            name => Some(Self(xxh3_64(name.as_bytes()))),
+        }
+    }
 }
 
 /// All that is compared to tell whether two failures are the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint {
-    kind: Option<Signature>,
-    signature: Option<Signature>,
-    cause: Option<Signature>,
+    pub kind: Option<Signature>,
+    pub signature: Option<Signature>,
+    pub cause: Option<Signature>,
 }
 
 impl Fingerprint {
-    pub fn new(kind: &str, signature: Option<Signature>, cause: Option<Signature>) -> Self {
-        // A digit tells `Http404Error` from `Http500Error`, but some runners put a message here.
-        let kind = match kind {
-            _ if kind.is_empty() || kind.contains(' ') => Signature::of(kind),
-            name => Some(Signature(xxh3_64(name.as_bytes()))),
-        };
-        Self { kind, signature, cause }
-    }
-
-    pub fn signature(self) -> Option<Signature> {
-        self.signature
-    }
-
     pub fn says_nothing(self) -> bool {
         self.signature.is_none() && self.cause.is_none_or(|cause| cause == Signature::NO_CAUSE)
     }

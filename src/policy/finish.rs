@@ -94,7 +94,7 @@ fn without_unreached(run: &Run, ids: &Ids) -> Run {
     }
     let follows_a_failure = |case: &Case| {
         !case.mark().is_execution()
-            && case.faults().any(|skip| was_skipped_for_a_failure(&skip.message))
+            && case.faults().any(|skip| was_skipped_for_a_failure(skip.message.original()))
     };
     run.reports.iter_mut().for_each(|report| report.cases.retain(|case| !follows_a_failure(case)));
     run

@@ -17,10 +17,10 @@ pub fn rulings(run: &Run, baseline: &Run, ids: &Ids) -> HashMap<CaseIndex, Rulin
         // The same failure has the same signature, so only those need comparing.
         let mut ways: HashMap<_, HashSet<Fingerprint>> = HashMap::default();
         for way in before.iter().filter(|case| case.is_red()).flat_map(|case| case.fingerprints()) {
-            ways.entry(way.signature()).or_default().insert(way);
+            ways.entry(way.signature).or_default().insert(way);
         }
         let is_known = |ours: Fingerprint| {
-            ways.get(&ours.signature()).is_some_and(|ways| {
+            ways.get(&ours.signature).is_some_and(|ways| {
                 ways.contains(&ours) || ways.iter().any(|way| way.is_same_failure(ours))
             })
         };

@@ -4,7 +4,8 @@ use jiff::civil::Date;
 
 use crate::analysis::Listing;
 use crate::model::Ids;
-use crate::text::tidy_path;
+use crate::runs::{recorded_seal, seal_of};
+use crate::text::{Masked, tidy_path};
 
 /// A test that one of this many runs held may still exist.
 pub const RECENT_RUNS: usize = 5;
@@ -40,10 +41,17 @@ impl Quarantine {
         let is_suite = |pattern: &String| {
             scope.suites.split(" > ").chain([&*scope.suites]).any(|suite| fits(pattern, suite))
         };
-        fits(&self.test, &ids.spelling(id))
+        self.names(&ids.spelling(id))
             && self.suite.as_ref().is_none_or(is_suite)
             && is_path(&self.file, &scope.file)
             && is_path(&self.report, report)
+    }
+
+    fn names(&self, id: &str) -> bool {
+        match recorded_seal(id) {
+            Some(seal) => seal == seal_of(&self.test) || fits(&self.test, &Masked::new(id)),
+            None => fits(&self.test, id),
+        }
     }
 }
 

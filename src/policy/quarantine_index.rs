@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use super::quarantine::Quarantine;
 use crate::analysis::Listing;
 use crate::model::Ids;
+use crate::runs::recorded_seal;
 use crate::text::tidy_path;
 
 pub struct QuarantineIndex<'a> {
@@ -45,13 +46,16 @@ impl<'a> QuarantineIndex<'a> {
 
     /// The indexes of the entries that are about `test`, in order, whether or not they have expired.
     pub fn about(&self, test: Listing, ids: &Ids) -> Vec<usize> {
-        let mut found = self.unfiled.clone();
-        if let Some(search) = &self.search {
+        let (id, mut found) = (ids.spelling(test.id), self.unfiled.clone());
+        // An entry may spell out what the recording masks.
+        if recorded_seal(&id).is_some() {
+            found.extend(0..self.entries.len());
+        } else if let Some(search) = &self.search {
             let mut look_in = |text: &str| {
                 let hits = search.find_overlapping_iter(text);
                 found.extend(hits.flat_map(|hit| &self.filed[hit.pattern()]));
             };
-            look_in(&ids.spelling(test.id));
+            look_in(&id);
             if self.has_narrowed_entry {
                 look_in(&test.scope.suites);
                 look_in(&tidy_path(&test.scope.file));

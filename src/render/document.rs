@@ -7,6 +7,7 @@ use super::phrases;
 use crate::analysis::Class;
 use crate::answer::{Check, ExplainedFailure, Problem, Test};
 use crate::model::Decision;
+use crate::text::Masked;
 
 pub struct Document<'a> {
     pub headline: Headline<'a>,
@@ -36,7 +37,7 @@ pub enum Section<'a> {
     },
     Ids {
         title: &'static str,
-        ids: Listed<&'a String>,
+        ids: Listed<&'a Masked>,
     },
     /// Tests that are worth only a line each, behind `mark`.
     Asides {
@@ -153,11 +154,11 @@ pub enum Cell {
     /// A history's letters.
     Strip(String),
     /// What the row is about: an id or a path, of any length.
-    Name(String),
+    Name(Masked),
     /// A sentence that may quote a report.
-    Sentence(String),
+    Sentence(Masked),
     /// What a report said, if anything.
-    Quote(Option<String>),
+    Quote(Option<Masked>),
 }
 
 impl From<Class> for Tone {

@@ -220,7 +220,7 @@ impl Layout for SplitAnswer {
                 label(*number),
                 time(seconds),
                 label(shard.units.len()),
-                Cell::Name(some_of(names, shard.units.len())),
+                Cell::Name(some_of(names, shard.units.len()).into()),
             ]
         });
         let unknown = if self.runs_analyzed > 0 { &self.unknown[..] } else { &[] };

@@ -37,7 +37,7 @@ impl Layout for QuarantineAnswer {
         let note = |entry: &QuarantineEntry| {
             let narrowed: String =
                 narrowing(entry).map(|pattern| format!(" ({pattern})")).collect();
-            let (test, until) = (entry.test.clone() + &narrowed, until(entry));
+            let (test, until) = (format!("{}{narrowed}", entry.test), until(entry));
             let over = if entry.status.is_some() { ", which is already past" } else { "" };
             match change {
                 Change::Added => format!("Quarantined {test} in {config}, {until}{over}."),

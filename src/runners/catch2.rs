@@ -7,6 +7,6 @@ pub struct Catch2;
 
 impl Quirks for Catch2 {
     fn may_allow_failure(&self, skip: &Fault) -> bool {
-        skip.message == "TEST_CASE tagged with !mayfail"
+        skip.message.original() == "TEST_CASE tagged with !mayfail"
     }
 }

@@ -17,7 +17,7 @@ impl Quirks for Ctest {
     /// It reports a test that it could not start as skipped.
     fn problem(&self, symptoms: &Symptoms) -> Option<(Code, &'static str)> {
         let fault = symptoms.fault;
-        (fault.is_skip && CANNOT_START.contains(&&*fault.message))
+        (fault.is_skip && CANNOT_START.contains(&fault.message.original()))
             .then_some((Code::NotRun, "CTest could not find what it needs to run"))
     }
 

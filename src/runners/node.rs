@@ -21,7 +21,7 @@ impl Quirks for Node {
     }
 
     fn allows_failure(&self, skip: &Fault) -> bool {
-        skip.kind == "todo"
+        skip.kind.original() == "todo"
     }
 
     /// A parent test that fails while its subtests pass leaves no trace but `<!-- fail 1 -->`.

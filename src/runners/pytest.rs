@@ -36,7 +36,7 @@ impl Quirks for Pytest {
 
     fn problem(&self, symptoms: &Symptoms) -> Option<(Code, &'static str)> {
         let Symptoms { runner, fault, .. } = symptoms;
-        let stopped = match &*fault.message {
+        let stopped = match fault.message.original() {
             "collection failure" => matches!(runner, Runner::Pytest | Runner::Unknown),
             "internal error" => *runner == Runner::Pytest,
             _ => false,

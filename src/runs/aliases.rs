@@ -1,9 +1,11 @@
-//! Ids that differ from run to run only in parts that change by themselves.
+//! Ids that differ from run to run only in parts that change by themselves, or in what is masked.
 
 use foldhash::{HashMap, HashSet};
 
+use super::seal::seal_of;
 use crate::model::{Ids, TestId};
 use crate::runners::steady_spelling;
+use crate::text::SEAL;
 
 /// Each older spelling of a test, and its newest.
 #[derive(Default)]
@@ -50,12 +52,16 @@ impl Aliases {
     }
 }
 
-/// The ids that share their steady spelling with another, each with the first of them.
+/// The ids that share their steady spelling or their seal with another, each with the first of them.
 fn families(ids: &Ids) -> HashMap<TestId, TestId> {
     let (mut firsts, mut families) = (HashMap::default(), HashMap::default());
+    let has_seals = ids.any_name_holds(SEAL);
     for id in (0..ids.len()).map(TestId::at) {
-        let Some(steady) = steady_spelling(&ids.spelling(id)) else { continue };
-        let first = *firsts.entry(steady).or_insert(id);
+        let spelling = ids.spelling(id);
+        if !has_seals && steady_spelling(&spelling).is_none() {
+            continue;
+        }
+        let first = *firsts.entry(seal_of(&spelling)).or_insert(id);
         if first != id {
             families.extend([(first, first), (id, first)]);
         }

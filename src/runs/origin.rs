@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{Report, Scope};
 use crate::runners::steady_spelling;
-use crate::text::{is_absolute, tidy_path};
+use crate::text::{Masked, is_absolute, tidy_path};
 
 const UNKNOWN: u32 = 0;
 
@@ -22,9 +22,10 @@ impl Origin {
         let hash = |text: &str| {
             if text.is_empty() { UNKNOWN } else { xxh3_64(text.as_bytes()) as u32 | 1 }
         };
-        let file = tidy_path(&scope.file);
+        // As a recording has them.
+        let (suites, file) = (Masked::new(&scope.suites), tidy_path(&Masked::new(&scope.file)));
         Self {
-            suite: hash(steady_spelling(&scope.suites).as_deref().unwrap_or(&scope.suites)),
+            suite: hash(steady_spelling(&suites).as_deref().unwrap_or(&suites)),
             file: hash(&file),
             file_name: hash(file.rsplit('/').next().filter(|_| is_absolute(&file)).unwrap_or("")),
         }

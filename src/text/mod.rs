@@ -1,9 +1,12 @@
-//! Searching, cleaning and shortening text, and wording counts and lists of names.
+//! Searching, cleaning, masking and shortening text, and wording counts and lists of names.
 
+mod masked;
 mod search;
+pub mod secrets;
 
 use std::borrow::Cow;
 
+pub use masked::{Masked, SEAL, SEAL_DIGITS};
 pub use search::{any_byte, bits, copy_until, is_byte, is_control};
 
 /// Whether a byte can start something that [`clean`] removes. 0xC2 leads the C1 controls.
@@ -53,7 +56,7 @@ fn escape_sequence(text: &str, spelled: &[&str]) -> Option<usize> {
     }
 }
 
-/// The start of `text`, in at most `most` bytes and an ellipsis.
+/// The start of `text`, in at most `most` bytes and an ellipsis. It must be masked already.
 pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
     if text.len() <= most {
         return Cow::Borrowed(text);
@@ -61,20 +64,25 @@ pub fn clip(text: &str, most: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{}…", text[..text.floor_char_boundary(most)].trim_end()))
 }
 
-/// Both ends of `text`. A test's name is at the end of its id, and so is a file's in its path.
-pub fn elide(text: &str, most: usize) -> Cow<'_, str> {
+/// Both ends of `text`, masked. A test's name is at the end of its id, and so is a file's in its path.
+pub fn elide(text: &str, most: usize) -> String {
+    let text = Masked::new(text);
     if text.len() <= most {
-        return Cow::Borrowed(text);
+        return text.to_string();
     }
     let head = text.floor_char_boundary(most / 2);
     let tail = text.ceil_char_boundary(text.len() - most / 2);
-    Cow::Owned(format!("{}…{}", &text[..head], &text[tail..]))
+    format!("{}…{}", &text[..head], &text[tail..])
 }
 
-/// `text` on one line, short enough to be quoted in a sentence.
+/// `text`, masked and short enough to be quoted in a sentence.
 pub fn brief(text: &str) -> String {
-    let start = clip(text, 200);
-    start.split_whitespace().collect::<Vec<_>>().join(" ")
+    short_line(&Masked::new(text))
+}
+
+/// The start of `text`, on one line.
+pub fn short_line(text: &str) -> String {
+    clip(text, 200).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A path from a report, with `/` between its components and no `./` ahead of them.
@@ -94,8 +102,7 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// The first few of `total` names, and how many more there are.
 pub fn some_of(names: impl IntoIterator<Item: AsRef<str>>, total: usize) -> String {
-    let shown: Vec<_> =
-        names.into_iter().take(3).map(|name| elide(name.as_ref(), 160).into_owned()).collect();
+    let shown: Vec<_> = names.into_iter().take(3).map(|name| elide(name.as_ref(), 160)).collect();
     match total.saturating_sub(shown.len()) {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

@@ -27,6 +27,7 @@ mod record;
 mod rules;
 mod run;
 mod same_test;
+mod secrets;
 mod split;
 mod support;
 mod whose_evidence;

@@ -10,15 +10,15 @@ use serde_json::{Value, json};
 
 use crate::support::Project;
 
-struct Agent(RunningService<RoleClient, ()>);
+pub struct Agent(RunningService<RoleClient, ()>);
 
 impl Agent {
-    async fn start(project: &Project, arguments: &str) -> Self {
+    pub async fn start(project: &Project, arguments: &str) -> Self {
         let command = tokio::process::Command::from(project.command(arguments));
         Self(().serve(TokioChildProcess::new(command).unwrap()).await.unwrap())
     }
 
-    async fn call(&self, tool: &'static str, arguments: Value) -> Result<Value, String> {
+    pub async fn call(&self, tool: &'static str, arguments: Value) -> Result<Value, String> {
         let arguments = serde_json::from_value(arguments).unwrap();
         let result = self.0.call_tool(CallToolRequestParams::new(tool).with_arguments(arguments));
         let result = result.await.unwrap();
@@ -57,7 +57,7 @@ async fn every_flag_that_judges_is_an_argument() {
     let samples = Project::samples();
     let tools = Agent::start(&samples, "serve").await.0.list_all_tools().await.unwrap();
     let only_on_one_side =
-        "help color format output json all ci record keep path path_glob test offset";
+        "help color format output json all ci mask record keep path path_glob test offset";
     let shared = |name: &String| !only_on_one_side.split(' ').any(|other| other == name);
     assert_eq!(tools.len(), 5);
     for (tool, command) in tools.iter().zip(["parse", "flaky", "gate", "explain", "health"]) {

@@ -11,6 +11,7 @@ use crate::app::{Context, Error};
 use crate::checkout::Owners;
 use crate::model::{Ids, Level, Run, RunInfo};
 use crate::policy::{self, Failure, Status, Value};
+use crate::text::Masked;
 
 pub fn present(
     judged: Judged,
@@ -34,20 +35,21 @@ pub fn present(
     let groups =
         view::groups(unexcused.iter().map(|failure| run.at(failure.case).1), &mut failures);
     let problems = Problem::list(verdict.problems);
-    let excuses = excused.iter().map(|failure| (failure.case, failure.reason.clone())).collect();
+    let excuses =
+        excused.iter().map(|failure| (failure.case, Masked::new(&failure.reason))).collect();
     let slow = verdict.slowdowns.iter().flat_map(|found| &found.tests);
     Ok(GateAnswer {
         schema_version: SCHEMA_VERSION,
         decision,
         read_as: if is_latest { ReadAs::Runs } else { ReadAs::OneRun },
         runs_analyzed: history.map_or(1, |history| history.runs.len()),
-        run: run.info.source.clone(),
+        run: Masked::new(&run.info.source),
         reports: run.reports.len(),
-        config: plan.config.clone(),
-        run_label: run.info.label(),
-        baseline_label: baseline.as_ref().map(RunInfo::label),
+        config: plan.config.clone().map(Masked::from),
+        run_label: run.info.label().into(),
+        baseline_label: baseline.as_ref().map(RunInfo::label).map(Masked::from),
         baseline_commit: baseline.as_ref().and_then(|baseline| baseline.commit.clone()),
-        baseline: baseline.map(|baseline| baseline.source),
+        baseline: baseline.map(|baseline| baseline.source).map(Masked::from),
         recorded: None,
         attempts: 0,
         totals: verdict.totals.into(),
@@ -61,7 +63,7 @@ pub fn present(
             0 => Vec::new(),
             _ => retried(run, history, &mut view, context)?,
         },
-        missing: verdict.missing.iter().map(|id| ids.spelling(*id)).collect(),
+        missing: verdict.missing.iter().map(|id| ids.spelling(*id).into()).collect(),
         slowdowns: slow.map(|test| view::slowdown(test, ids)).collect(),
         speed_factor: verdict
             .slowdowns
@@ -86,7 +88,7 @@ fn tests(
         history.inspect(|history| add_past(test, Trail::new(report, case, history), history));
         test.excuse = failure.excuse;
         if !failure.reason.is_empty() {
-            test.reason = Some(failure.reason.clone());
+            test.reason = Some(Masked::new(&failure.reason));
         }
     })?;
     Ok(tests)
@@ -111,11 +113,11 @@ fn add_past(test: &mut Test, trail: Trail, history: &History) {
     let finding = history.classify(&marks);
     test.classification = Some(finding.class);
     test.history = Some(letters(&marks));
-    test.reason = Some(finding.reason);
+    test.reason = Some(finding.reason.into());
 }
 
 /// What fails the gate comes first.
-fn reasons(checks: &[policy::Check], problems: &[Problem]) -> Vec<String> {
+fn reasons(checks: &[policy::Check], problems: &[Problem]) -> Vec<Masked> {
     let with_status = |status, label: &'static str| {
         let checks = checks.iter().filter(move |check| check.status == status);
         checks.map(move |check| format!("{label}: {}", check.sentence))
@@ -130,6 +132,7 @@ fn reasons(checks: &[policy::Check], problems: &[Problem]) -> Vec<String> {
     failed
         .chain(with_status(Status::Pass, "PASS"))
         .chain(with_status(Status::NotApplied, "NOT APPLIED"))
+        .map(Masked::from)
         .collect()
 }
 
@@ -143,6 +146,6 @@ fn check(check: policy::Check) -> Check {
         status: check.status,
         actual: check.actual.map(number),
         limit: number(check.limit),
-        sentence: check.sentence,
+        sentence: check.sentence.into(),
     }
 }

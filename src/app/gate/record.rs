@@ -6,6 +6,7 @@ use super::request::Plan;
 use crate::app::Context;
 use crate::app::folder::Recorder;
 use crate::model::{Code, Problem, Report};
+use crate::text::Masked;
 
 /// Returns the recording's file. Failing to record only adds a problem to the verdict.
 pub fn record(
@@ -14,7 +15,7 @@ pub fn record(
     gathered: &Gathered,
     plan: &Plan,
     context: &Context,
-) -> Option<String> {
+) -> Option<Masked> {
     let Judged { run, verdict, digests, .. } = judged;
     // A shard that died must be there for the gate that judges them all.
     let has_died = run
@@ -33,7 +34,8 @@ pub fn record(
         .problems
         .iter()
         .filter(|problem| is_decided && problem.code == Code::UnverifiedExit);
-    run.problems.extend(unverified.map(|problem| Problem::new(problem.code, &problem.message)));
+    run.problems
+        .extend(unverified.map(|problem| Problem::new(problem.code, problem.message.clone())));
     // A later gate may let through a failure that this one did not.
     run.problems.extend(gathered.ending.finish.problem());
     let recorder = Recorder {
@@ -48,7 +50,7 @@ pub fn record(
     let added = recorder.add(run, &gathered.ids, context);
     run.reports.truncate(reports);
     match added {
-        Ok(added) => Some(added.file.display().to_string()),
+        Ok(added) => Some(added.file.display().to_string().into()),
         Err(error) => {
             let message =
                 format!("the run was not recorded: {}", error.message().replace('\n', ". "));

@@ -12,6 +12,7 @@ use crate::app::view::{self, round_to_thousandths};
 use crate::checkout::{Owners, TestFiles};
 use crate::model::{Mark, TestId};
 use crate::policy::Quarantine;
+use crate::text::Masked;
 
 pub struct Rows<'a> {
     pub suite: &'a Suite,
@@ -42,7 +43,7 @@ impl Rows<'_> {
         let [since, last_pass] = since(history, marks, class);
         let timed = history.runs.iter().take_while(|_| self.suite.detail == Detail::Page);
         let test = HealthTest {
-            id: self.suite.ids.spelling(id),
+            id: self.suite.ids.spelling(id).into(),
             classification: class,
             history: letters(marks),
             failure_count: times(Mark::Failed),
@@ -52,12 +53,12 @@ impl Rows<'_> {
             trend: trend(&history.steps(marks).0).filter(|_| !history.method.same_commit),
             since,
             last_pass,
-            file,
+            file: file.map(Masked::from),
             owners,
             quarantined: self.is_quarantined[id.index()],
             next_step: None,
             only_echoes_subtests: cost.only_echoes_subtests(),
-            reason: finding.reason,
+            reason: finding.reason.into(),
             messages: cost.messages(),
             seconds: timed.map(|run| run.seconds(id).map(f64::from)).collect(),
         };
@@ -68,7 +69,7 @@ impl Rows<'_> {
         HealthSlowdown {
             test: view::slowdown(test, &self.suite.ids),
             owners: self.file_and_owners(test.id).1,
-            next_step: self.steps.explain(&self.suite.ids.spelling(test.id)),
+            next_step: self.steps.explain(&Masked::new(&self.suite.ids.spelling(test.id))),
         }
     }
 
@@ -109,7 +110,7 @@ impl Rows<'_> {
             {
                 let runs = marks.iter().filter(|mark| mark.is_execution()).count();
                 self.steps.quarantine(&Quarantine {
-                    test: test.id.clone(),
+                    test: test.id.to_string(),
                     reason: format!("Flaky: failed in {} of {runs} runs", test.failure_count),
                     ..Quarantine::default()
                 })
@@ -131,7 +132,7 @@ impl Rows<'_> {
         let (name, tests) =
             (self.suite.ids.spelling(id), self.by_id.get(&id).map_or(&[][..], Vec::as_slice));
         let is_narrowed = |entry: &Quarantine| entry.test == name && entry.narrowing() != [None; 3];
-        !name.contains('*')
+        !Masked::new(&name).contains('*')
             && !self.suite.history.is_shared(id)
             && tests.windows(2).all(|pair| pair[0].report != pair[1].report)
             && !self.quarantine.iter().any(is_narrowed)

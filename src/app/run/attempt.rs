@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 use tempfile::TempDir;
 
+use super::assignments::{learn_secrets, masked_words};
 use super::fresh::Before;
 use super::kept::copy_file;
 use super::machine::RealMachine;
@@ -57,6 +58,7 @@ impl<'a> Attempts<'a> {
         loader: &'a Loader<'a>,
         context: &'a Context,
     ) -> Result<Self, Error> {
+        learn_secrets(&request.words);
         let machine = RealMachine { workspace: &context.workspace, executor };
         if request.words.first().is_none_or(String::is_empty) {
             return Err(Error::request(
@@ -167,7 +169,7 @@ impl<'a> Attempts<'a> {
             variables: &launch.variables,
         };
         let exit =
-            self.machine.executor.execute(job).map_err(|error| not_started(&words[0], &error))?;
+            self.machine.executor.execute(job).map_err(|error| not_started(&words, &error))?;
 
         let mut problems = Vec::from_iter(self.stopped(&exit));
         let copy = launch.copy.as_ref().filter(|(ours, _)| self.made.is_empty() && ours.exists());
@@ -200,7 +202,12 @@ impl<'a> Attempts<'a> {
         self.name_reports(&mut run);
         let tests = run.cases().filter(|case| case.mark().is_execution()).count();
         let seconds = exit.time.as_millis() as f64 / 1e3;
-        self.made.push(answer::Attempt { command: words, exit_code: exit.code, tests, seconds });
+        self.made.push(answer::Attempt {
+            command: masked_words(&words),
+            exit_code: exit.code,
+            tests,
+            seconds,
+        });
         Ok(Attempt { run, exit, findings, files })
     }
 

@@ -13,7 +13,7 @@ use crate::drivers::Machine;
 use crate::model::{Code, Level, Run};
 use crate::runners::clean;
 use crate::runs::Order;
-use crate::text::{clip, count};
+use crate::text::{Masked, count};
 
 const SHOWN_LINES: usize = 20;
 
@@ -58,7 +58,7 @@ pub fn hunt(
 fn no_tests(run: &Run, attempts: &Attempts) -> Error {
     let mut lines = VecDeque::new();
     attempts.machine.read_lines(&attempts.log(), &mut |line| {
-        lines.push_back(clip(&clean(line), 200).into_owned());
+        lines.push_back(Masked::prose(&clean(line)).clipped(200).to_string());
         lines.drain(..lines.len().saturating_sub(SHOWN_LINES));
     });
     let why =

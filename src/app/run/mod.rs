@@ -1,5 +1,6 @@
 //! `run` and `hunt`: the commands that run the tests themselves.
 
+mod assignments;
 mod attempt;
 mod fresh;
 mod hunt;

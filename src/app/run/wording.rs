@@ -2,20 +2,21 @@
 
 use std::io;
 
+use super::assignments::masked_words;
 use crate::app::Error;
 use crate::drivers::{self, Refusal};
-use crate::text::brief;
+use crate::text::{Masked, brief};
 
-/// A command as it would be typed.
+/// A command as it would be typed, but masked.
 pub fn shown(words: &[String]) -> String {
     let is_plain = |word: &str| {
         !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:,+@".contains(c))
     };
-    let quote = |word: &String| match shlex::try_quote(word) {
-        Ok(quoted) if !is_plain(word) => quoted.into_owned(),
-        _ => word.clone(),
+    let quote = |word: &Masked| match shlex::try_quote(word) {
+        Ok(quoted) if !is_plain(&word.replace("***", "x")) => quoted.into_owned(),
+        _ => word.to_string(),
     };
-    words.iter().map(quote).collect::<Vec<_>>().join(" ")
+    masked_words(words).iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
 pub fn refuse(refusal: &Refusal, words: &[String]) -> Error {
@@ -41,7 +42,8 @@ pub fn refuse(refusal: &Refusal, words: &[String]) -> Error {
     }
 }
 
-pub fn not_started(program: &str, error: &io::Error) -> Error {
+pub fn not_started(words: &[String], error: &io::Error) -> Error {
+    let program = &masked_words(words)[0];
     let why = if error.kind() == io::ErrorKind::NotFound {
         "no such program".into()
     } else {

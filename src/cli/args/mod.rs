@@ -59,6 +59,9 @@ pub struct Cli {
         help_heading = "Output"
     )]
     pub color: ColorChoice,
+    /// Also show this variable's value as ***, as those of tokens and passwords are; repeatable
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Output")]
+    pub mask: Vec<String>,
 }
 
 impl Cli {

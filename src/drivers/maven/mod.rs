@@ -102,7 +102,7 @@ impl Driver for Maven {
             let own_frame = format!(".{}(", method(name));
             // A source of parameters throws before the method is entered.
             let is_source = name.ends_with(['}', ')'])
-                && !case.faults().any(|fault| fault.details.contains(&own_frame));
+                && !case.faults().any(|fault| fault.details.original().contains(&own_frame));
             is_class_entry(class, name) || is_source && case.outcome() == Outcome::Errored
         };
         if ended.exit_code != 0 {

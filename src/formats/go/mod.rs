@@ -98,7 +98,7 @@ impl Reader<'_> {
         match &*event.action {
             "build-output" => self.build_output.push(event.output.as_bytes()),
             "build-fail" => {
-                let output = std::mem::take(&mut self.build_output).text();
+                let output = std::mem::take(&mut self.build_output).text(str::to_owned);
                 let mut said =
                     output.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
                 self.failed_to_build(&event.import_path, said.next().unwrap_or(""));

@@ -1,7 +1,5 @@
 //! A package that is running, and its tests.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 
 use super::event::Event;
@@ -11,7 +9,7 @@ use crate::formats::fault::fault;
 use crate::formats::values;
 use crate::model::{Attempt, Code, Fault, Outcome, Problem, Runner};
 use crate::runners::Symptoms;
-use crate::text::brief;
+use crate::text::{Masked, brief};
 
 /// gotestsum's message for every failure. With it, both reports give the same signature.
 const FAILED: &str = "Failed";
@@ -76,7 +74,7 @@ impl Package {
 
     /// `has_passed` is `None` if the package never ended.
     pub fn end(mut self, builder: &mut Builder, has_passed: Option<bool>) {
-        let output = own_lines(&std::mem::replace(&mut self.output, Excerpt::new()).finish().0);
+        let output = std::mem::replace(&mut self.output, Excerpt::new()).finish().0.map(own_lines);
         let got_to_end = has_passed == Some(true) || self.has_verdict;
         let mut unended: Vec<_> = std::mem::take(&mut self.running).into_iter().collect();
         unended.sort_unstable_by_key(|(_, test)| test.number);
@@ -87,7 +85,9 @@ impl Package {
                 self.add(&name, Outcome::Passed, None, None, builder);
             } else {
                 let mut text = test.output.unwrap_or_else(Excerpt::new);
-                text.push_raw(unexplained.take().map_or(b"", String::as_bytes));
+                text.push_raw(
+                    unexplained.take().map_or(b"", |output| output.original().as_bytes()),
+                );
                 self.add(&name, Outcome::Errored, None, Some(text), builder);
             }
         }
@@ -147,8 +147,8 @@ impl Package {
 }
 
 /// Go has no message apart from a test's output, so the lines that say something stand for one.
-fn describe(outcome: Outcome, details: Arc<str>, test: &str) -> Fault {
-    let mut fault = fault(false, String::new(), FAILED.into(), details, test);
+fn describe(outcome: Outcome, details: Masked, test: &str) -> Fault {
+    let mut fault = fault(false, "", FAILED.into(), details, test);
     fault.is_skip = outcome == Outcome::Skipped;
     fault.has_no_complaint &= outcome == Outcome::Failed;
     fault.message = match std::mem::take(&mut fault.cause_in_body) {

@@ -14,7 +14,7 @@ use crate::formats::values::{self, Status};
 use crate::formats::xml::{Content, Handler, Place, Tag};
 use crate::model::{Code, Location, Outcome, Problem, Report, Runner, Scope};
 use crate::runners::{self, Repeat, Symptoms, is_source_file};
-use crate::text::brief;
+use crate::text::{Masked, brief};
 
 /// The names of the properties that give a runner away.
 static TELLING: LazyLock<Vec<&str>> =
@@ -39,7 +39,7 @@ struct OpenFault {
     element: Element,
     seconds: Option<f64>,
     kind: String,
-    message: String,
+    message: Masked,
     text: Excerpt,
     /// A retry holds its own output.
     output: Output,
@@ -395,7 +395,7 @@ impl Reader<'_> {
         self.faults.push(OpenFault {
             element,
             seconds: time.and_then(values::seconds),
-            kind: brief(&tag.label(kind)),
+            kind: tag.label(kind).into_owned(),
             message: tag.message(message),
             text: Excerpt::new(),
             output: Output::default(),
@@ -410,7 +410,7 @@ impl Reader<'_> {
         let case = self.cases.last().map(|owner| &report.cases[owner.index]);
         let name = case.map_or("", |case| case.name(ids));
         let mut fault =
-            fault(open.element == Element::Skipped, open.kind, open.message, details, name);
+            fault(open.element == Element::Skipped, &open.kind, open.message, details, name);
         if fault.lacks_cause {
             explain_fault(&mut fault, &open.output.texts(), name);
         }

@@ -5,7 +5,6 @@
 
 use crate::formats::complaint::{Complaint, Part};
 use crate::formats::values;
-use crate::text::brief;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Key {
@@ -92,7 +91,7 @@ impl Diagnosis {
             let colon = if self.line.is_empty() { "" } else { ":" };
             self.say(Part::Trace, &format!("at {}{colon}{}", self.file, self.line));
         }
-        self.complaint.kind = brief(&values::label(&self.complaint.kind));
+        self.complaint.kind = values::label(&self.complaint.kind).into_owned();
         self.complaint
     }
 }

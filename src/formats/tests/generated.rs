@@ -94,7 +94,7 @@ proptest! {
             let read = try_read(&saving.save(&write(&tests)), chunk).unwrap();
             prop_assert!(read.codes().iter().all(|code| code == "repaired"), "{format}: {}", read.outline());
             let found: Vec<_> = read.report.cases.iter().map(|case| {
-                let message = case.main_fault().map(|fault| fault.message.clone());
+                let message = case.main_fault().map(|fault| fault.message.to_string());
                 (read.ids.spelling(case.id), case.outcome(), message, case.seconds())
             }).collect();
             let written: Vec<_> = tests.iter().map(|test| {

@@ -1,7 +1,7 @@
 //! The elements that are open, which end tags must match.
 
 use crate::formats::error::{Cause, DEEPEST};
-use crate::text::clip;
+use crate::text::Masked;
 
 #[derive(Default)]
 pub struct Nesting {
@@ -47,7 +47,7 @@ impl Nesting {
                 Ok(())
             }
             Some(open) => {
-                let (open, name) = (clip(open, 40), clip(name, 40));
+                let (open, name) = (Masked::new(open).clipped(40), Masked::new(name).clipped(40));
                 Err(Cause::Malformed(format!("mismatched tags: <{open}> is closed by </{name}>")))
             }
             None => Err(Cause::Malformed("an end tag closes nothing".into())),

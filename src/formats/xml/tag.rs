@@ -12,7 +12,7 @@ use super::survey::Survey;
 use crate::formats::error::Cause;
 use crate::formats::excerpt::bounded_message;
 use crate::runners::clean;
-use crate::text::{any_byte, clip, may_need_cleaning};
+use crate::text::{Masked, any_byte, may_need_cleaning};
 
 pub struct Tag<'a> {
     start: BytesStart<'a>,
@@ -137,8 +137,8 @@ impl<'a> Tag<'a> {
         }
     }
 
-    pub fn message(&self, raw: Option<&str>) -> String {
-        bounded_message(self.text(raw.unwrap_or(""), '\n'))
+    pub fn message(&self, raw: Option<&str>) -> Masked {
+        bounded_message(Masked::prose(&self.text(raw.unwrap_or(""), '\n')))
     }
 
     fn text(&self, raw: &str, line_end: char) -> String {
@@ -153,7 +153,7 @@ impl<'a> Tag<'a> {
 
     #[cold]
     fn damaged(&self, why: &str) -> Cause {
-        let name = clip(self.name(), 40);
+        let name = Masked::new(self.name()).clipped(40);
         Cause::Malformed(format!("a <{name}> tag is damaged: {why}"))
     }
 }

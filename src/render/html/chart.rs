@@ -133,7 +133,7 @@ impl<'a> Window<'a> {
             Some(format!("Run {}", self.older + column + 1)),
             run.timestamp.as_ref().map(|time| format!("{time:.16} UTC").replacen('T', " ", 1)),
             run.commit.as_ref().map(|commit| format!("commit {commit:.8}")),
-            (!run.is_recorded).then(|| run.source.clone()),
+            (!run.is_recorded).then(|| run.source.to_string()),
         ];
         let build = [
             Some(format!(

@@ -10,7 +10,7 @@ use crate::model::Outcome;
 use crate::render::document::{Cell, Task, Tone};
 use crate::render::message::{LONGEST_DETAILS, LONGEST_MESSAGE, folded_text};
 use crate::render::phrases;
-use crate::text::{clip, count, elide};
+use crate::text::{Masked, clip, count, elide};
 
 pub const LONGEST_NAME: usize = 1000;
 
@@ -40,7 +40,7 @@ pub enum Entry<'a> {
 
 /// A test with what it said.
 pub struct Card<'a> {
-    name: Cow<'a, str>,
+    name: String,
     tone: Tone,
     class: Option<(String, Tone)>,
     cells: Option<Cells>,
@@ -48,7 +48,7 @@ pub struct Card<'a> {
     owners: &'a [String],
     pub message: Cow<'a, str>,
     sentences: Vec<String>,
-    pub trace: Option<Cow<'a, str>>,
+    pub trace: Option<String>,
 }
 
 impl<'a> Card<'a> {
@@ -66,7 +66,12 @@ impl<'a> Card<'a> {
                 .chain(test.kind.as_deref().map(str::to_owned))
                 .collect(),
             owners: test.owners.as_deref().unwrap_or_default(),
-            sentences: test.reason.clone().into_iter().chain(phrases::parents(test)).collect(),
+            sentences: test
+                .reason
+                .iter()
+                .map(Masked::to_string)
+                .chain(phrases::parents(test))
+                .collect(),
             ..Self::new(
                 elide(&test.id, LONGEST_NAME),
                 tone,
@@ -81,11 +86,11 @@ impl<'a> Card<'a> {
         let name = format!("{number}. In {}", count(way.count, "run"));
         Self {
             facts: Vec::from_iter(phrases::file_and_line(way.file.as_deref(), way.line)),
-            ..Self::new(name.into(), Tone::Bad, &way.message, way.details.as_deref())
+            ..Self::new(name, Tone::Bad, &way.message, way.details.as_deref())
         }
     }
 
-    fn new(name: Cow<'a, str>, tone: Tone, message: &'a str, details: Option<&'a str>) -> Self {
+    fn new(name: String, tone: Tone, message: &'a str, details: Option<&'a str>) -> Self {
         Self {
             name,
             tone,

@@ -1,7 +1,5 @@
 //! The grid of tests by runs.
 
-use std::borrow::Cow;
-
 use askama::Template;
 
 use super::cells::Cells;
@@ -31,7 +29,7 @@ struct Head {
 struct Row<'a> {
     test: &'a HealthTest,
     task: Task<'a>,
-    name: Cow<'a, str>,
+    name: String,
     cells: Cells,
     lost: String,
     story: String,

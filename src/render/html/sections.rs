@@ -64,7 +64,7 @@ fn rule(check: &Check) -> Entry<'_> {
         Status::Pass => (Tone::Good, "pass"),
         Status::NotApplied => (Tone::Quiet, "n/a"),
     };
-    Entry::Line { tone, label, name: check.rule.into(), text: check.sentence.clone() }
+    Entry::Line { tone, label, name: check.rule.into(), text: check.sentence.to_string() }
 }
 
 fn problem(problem: &Problem) -> Entry<'_> {
@@ -72,7 +72,7 @@ fn problem(problem: &Problem) -> Entry<'_> {
         Level::Deny => (Tone::Bad, "deny"),
         Level::Warn => (Tone::Doubtful, "warn"),
     };
-    let text = elide(&problem.sentence(), LONGEST_SENTENCE).into_owned();
+    let text = elide(&problem.sentence(), LONGEST_SENTENCE);
     Entry::Line { tone, label, name: problem.code.to_string(), text }
 }
 

@@ -7,7 +7,7 @@ use crate::answer::HealthAnswer;
 use crate::render::document::{Cell, Column, Figure, Listed, Section, Table, TableKind, Tone};
 use crate::render::quarantine::quarantine_task;
 use crate::render::{health, phrases};
-use crate::text::count;
+use crate::text::{Masked, count};
 
 pub fn figures(answer: &HealthAnswer) -> Vec<Figure> {
     let (summary, builds) = (&answer.summary, &answer.builds);
@@ -65,7 +65,7 @@ fn owners(answer: &HealthAnswer) -> Section<'_> {
         let lost = owner.seconds_lost.map(phrases::duration).unwrap_or_default();
         let figures = [owner.tests.to_string(), owner.red_builds.to_string(), lost];
         let figures = figures.map(|figure| Cell::Label(figure, Tone::Plain));
-        [Cell::Name(owner.owner.clone())].into_iter().chain(figures).collect()
+        [Cell::Name(Masked::new(&owner.owner))].into_iter().chain(figures).collect()
     });
     let columns = ["Owner", "Tests", "Red builds", "Time lost"].map(Column::new).into();
     Section::Table(Table { kind: TableKind::Titled("Owners"), columns, rows })

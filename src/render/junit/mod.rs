@@ -11,6 +11,7 @@ use crate::model::{Case, CaseIndex, Fault, Level, Outcome, Scope};
 use crate::policy::Status;
 use crate::policy::rules::MAX_FAILURES;
 use crate::runners;
+use crate::text::Masked;
 
 pub struct Merged<'a> {
     pub whole: &'a WholeRun,
@@ -29,12 +30,15 @@ pub fn write(merged: &Merged, out: &mut impl Write) -> io::Result<()> {
         (index.report, suite_name(report.scope(case)))
     };
     let suites = cases.chunk_by(|a, b| suite_of(a) == suite_of(b)).map(|cases| {
-        (suite_of(&cases[0]).1, cases.iter().map(|index| entry(*index, merged.whole)).collect())
+        (
+            suite_of(&cases[0]).1.into(),
+            cases.iter().map(|index| entry(*index, merged.whole)).collect(),
+        )
     });
     let names = objection_names(merged);
     let objections: Vec<_> =
         names.iter().map(|(name, sentence)| objection(name, sentence)).collect();
-    let ours = (!objections.is_empty()).then_some((OURS, objections));
+    let ours = (!objections.is_empty()).then_some((OURS.into(), objections));
     let started = run.info.started.map(|time| time.to_string());
     write_suites(ours.into_iter().chain(suites).collect(), run.seconds(), started.as_deref(), out)
 }
@@ -43,7 +47,7 @@ pub fn write(merged: &Merged, out: &mut impl Write) -> io::Result<()> {
 /// a build that could not be judged.
 pub fn write_unjudged(out: &mut impl Write) -> io::Result<()> {
     let entry = objection("not_judged", "mcp-qa ended before it had an answer: see its log");
-    write_suites(vec![(OURS, vec![entry])], None, None, out)
+    write_suites(vec![(OURS.into(), vec![entry])], None, None, out)
 }
 
 /// The name and the sentence of all that fails the gate besides tests. Each name is different.
@@ -59,13 +63,13 @@ fn objection_names(merged: &Merged) -> Vec<(String, String)> {
         1 => (problem.code.to_string(), problem.sentence()),
         _ => (format!("{} {number}", problem.code), problem.sentence()),
     });
-    rules.map(|check| (check.rule.to_owned(), check.sentence.clone())).chain(problems).collect()
+    rules.map(|check| (check.rule.to_owned(), check.sentence.to_string())).chain(problems).collect()
 }
 
-fn objection(name: &str, sentence: &str) -> Entry<'static> {
-    let (message, text) = (sentence.to_owned(), sentence.to_owned());
-    let error = Child { element: "error", kind: String::new(), message, text, seconds: None };
-    Entry { classname: OURS, name: name.into(), children: vec![error], ..Entry::default() }
+fn objection(name: &str, sentence: &str) -> Entry {
+    let (message, text) = (sentence.into(), sentence.into());
+    let error = Child { element: "error", kind: Masked::default(), message, text, seconds: None };
+    Entry { classname: OURS.into(), name: name.into(), children: vec![error], ..Entry::default() }
 }
 
 /// Readers pass over some classnames, and take the suite's name in their place.
@@ -75,7 +79,7 @@ fn suite_name(scope: &Scope) -> &str {
     if is_passed_over { scope.owner() } else { &scope.suites }
 }
 
-fn entry(index: CaseIndex, WholeRun { run, ids, excuses }: &WholeRun) -> Entry<'_> {
+fn entry(index: CaseIndex, WholeRun { run, ids, excuses }: &WholeRun) -> Entry {
     let (report, case) = run.at(index);
     let (scope, id) = (report.scope(case), ids.spelling(case.id));
     let children = match (case.outcome(), excuses.get(&index)) {
@@ -83,10 +87,11 @@ fn entry(index: CaseIndex, WholeRun { run, ids, excuses }: &WholeRun) -> Entry<'
         (Outcome::Skipped, _) => vec![outcome("skipped", case)],
         (_, Some(reason)) => {
             let failure = outcome("skipped", case);
-            let said = case.main_fault().map(Fault::cause).filter(|cause| !cause.is_empty());
-            let message = format!("Excused. {reason}\n{}", said.unwrap_or("(no message)"));
+            let said =
+                case.main_fault().map(|fault| &**fault.cause()).filter(|cause| !cause.is_empty());
+            let message = format!("Excused. {reason}\n{}", said.unwrap_or("(no message)")).into();
             vec![Child {
-                text: format!("Excused. {reason}\n\n{}", failure.text),
+                text: format!("Excused. {reason}\n\n{}", failure.text).into(),
                 message,
                 ..failure
             }]
@@ -96,8 +101,9 @@ fn entry(index: CaseIndex, WholeRun { run, ids, excuses }: &WholeRun) -> Entry<'
     };
     // The rest of the id also holds its project, which JUnit has no place for.
     let name = id.strip_prefix(scope.owner()).and_then(|rest| rest.strip_prefix("::"));
-    let name = name.filter(|_| !scope.owner().is_empty()).unwrap_or(&id).to_owned();
-    Entry { classname: scope.owner(), name, file: &scope.file, seconds: case.seconds(), children }
+    let name = name.filter(|_| !scope.owner().is_empty()).unwrap_or(&id).into();
+    let [classname, file] = [scope.owner(), &scope.file].map(Masked::new);
+    Entry { classname, name, file, seconds: case.seconds(), children }
 }
 
 fn outcome(element: &'static str, case: &Case) -> Child {
@@ -119,5 +125,5 @@ fn child(element: &'static str, fault: Option<&Fault>, details: &str) -> Child {
     let Fault { kind, message, cause_in_output, .. } = fault.cloned().unwrap_or_default();
     let news = [&*message, &cause_in_output].into_iter().filter(|part| !details.contains(*part));
     let parts: Vec<&str> = news.chain([details]).filter(|part| !part.is_empty()).collect();
-    Child { element, kind, text: parts.join("\n\n"), message, seconds: None }
+    Child { element, kind, text: parts.join("\n\n").into(), message, seconds: None }
 }

@@ -6,30 +6,31 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 
 use crate::render::guard::{defuse_markup, is_unseen};
+use crate::text::Masked;
 
 /// The name of the whole report, and the suite and class of the cases that stand for rules and problems.
 pub const OURS: &str = "mcp-qa";
 
 /// A test, a rule or a problem.
 #[derive(Default)]
-pub struct Entry<'a> {
-    pub classname: &'a str,
-    pub name: String,
-    pub file: &'a str,
+pub struct Entry {
+    pub classname: Masked,
+    pub name: Masked,
+    pub file: Masked,
     pub seconds: Option<f64>,
     pub children: Vec<Child>,
 }
 
 pub struct Child {
     pub element: &'static str,
-    pub kind: String,
-    pub message: String,
-    pub text: String,
+    pub kind: Masked,
+    pub message: Masked,
+    pub text: Masked,
     pub seconds: Option<f64>,
 }
 
 pub fn write_suites(
-    suites: Vec<(&str, Vec<Entry>)>,
+    suites: Vec<(Masked, Vec<Entry>)>,
     seconds: Option<f64>,
     started: Option<&str>,
     out: &mut impl Write,
@@ -40,7 +41,7 @@ pub fn write_suites(
     xml.write_event(Event::Start(header("testsuites", all, seconds, [("name", OURS)])))?;
     for (name, entries) in &suites {
         let seconds = entries.iter().filter_map(|entry| entry.seconds).reduce(|a, b| a + b);
-        let more = [("name", *name), ("timestamp", started.unwrap_or_default())];
+        let more = [("name", &**name), ("timestamp", started.unwrap_or_default())];
         xml.write_event(Event::Start(header("testsuite", entries.iter(), seconds, more)))?;
         entries.iter().try_for_each(|entry| write_entry(entry, &mut xml))?;
         xml.write_event(Event::End(BytesStart::new("testsuite").to_end()))?;
@@ -51,7 +52,7 @@ pub fn write_suites(
 
 fn header<'a, const N: usize>(
     element: &'static str,
-    entries: impl Iterator<Item = &'a Entry<'a>> + Clone,
+    entries: impl Iterator<Item = &'a Entry> + Clone,
     seconds: Option<f64>,
     more: [(&str, &str); N],
 ) -> BytesStart<'static> {
@@ -74,7 +75,7 @@ fn header<'a, const N: usize>(
 }
 
 fn write_entry(entry: &Entry, xml: &mut Writer<impl Write>) -> io::Result<()> {
-    let names = [("classname", entry.classname), ("name", &entry.name), ("file", entry.file)];
+    let names = [("classname", &*entry.classname), ("name", &entry.name), ("file", &entry.file)];
     let case = tag("testcase", names, entry.seconds);
     if entry.children.is_empty() {
         return xml.write_event(Event::Empty(case));

@@ -165,8 +165,13 @@ fn about(test: &Test) -> String {
     if let (Some(history), Some(class)) = (&test.history, test.classification) {
         text += &format!(" · {} {}", code(&phrases::strip(history)), phrases::class(class));
     }
-    for sentence in
-        test.reason.iter().chain(&phrases::parents(test)).chain(&phrases::owned_by(test))
+    for sentence in [
+        test.reason.as_deref(),
+        phrases::parents(test).as_deref(),
+        phrases::owned_by(test).as_deref(),
+    ]
+    .into_iter()
+    .flatten()
     {
         text += &format!(" · {}", prose(sentence));
     }

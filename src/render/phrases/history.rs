@@ -67,7 +67,7 @@ pub fn run(run: &RunMention) -> String {
         (Some(day), Some(commit)) => format!("{day} ({commit:.8})"),
         (Some(day), None) if run.is_recorded => day,
         (Some(day), None) => format!("{day} ({})", run.source),
-        (None, _) => run.source.clone(),
+        (None, _) => run.source.to_string(),
     }
 }
 

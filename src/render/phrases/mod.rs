@@ -131,7 +131,7 @@ pub fn gate_source(answer: &GateAnswer) -> String {
     if let Some(config) = &answer.config {
         text += &format!(", using {config}");
     }
-    let folder = answer.recorded.as_ref().and_then(|file| Path::new(file).parent());
+    let folder = answer.recorded.as_deref().and_then(|file| Path::new(file).parent());
     text + "."
         + &folder.map(|folder| format!(" Recorded it in {}.", folder.display())).unwrap_or_default()
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::attempts::Attempts;
 use crate::model::{self, Attempt, Case, Ids, Location, Named, Outcome, Runner, Scope, Signature};
-use crate::text::clip;
+use crate::runs::{seal_of, sealed_name};
+use crate::text::{Masked, clip};
 
 const LONGEST_MESSAGE: usize = 300;
 
@@ -36,6 +37,16 @@ pub struct Group<'a> {
     attempts: Vec<Attempts>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     excused: Vec<Excused>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    seals: Vec<Seal>,
+}
+
+/// Stands for the real id of a test whose id is masked.
+#[derive(Serialize, Deserialize)]
+struct Seal {
+    /// An index in `names`.
+    test: usize,
+    seal: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +66,8 @@ struct Failure {
     test: usize,
     #[serde(default, rename = "type", skip_serializing_if = "str::is_empty")]
     kind: String,
+    /// Only where the type is masked.
+    type_signature: Option<String>,
     message: String,
     signature: Option<String>,
     cause_signature: Option<String>,
@@ -80,29 +93,45 @@ impl<'a> Group<'a> {
         for (test, case) in faulty {
             let mut faults: Vec<_> = case.deciding_faults().collect();
             faults.dedup_by_key(|fault| (fault.fingerprint(), fault.has_no_complaint));
-            failures.extend(faults.into_iter().map(|fault| Failure {
-                test,
-                kind: fault.kind.clone(),
-                message: clip(recordable(fault), LONGEST_MESSAGE).into_owned(),
-                signature: fault.signature.map(to_hex),
-                cause_signature: fault.cause_signature.map(to_hex),
-                file: case.location().map(|location| location.file.clone()),
-                line: case.location().and_then(|location| location.line),
-                silent: fault.has_no_complaint,
+            failures.extend(faults.into_iter().map(|fault| {
+                Failure {
+                    test,
+                    kind: fault.kind.to_string(),
+                    type_signature: fault
+                        .kind_signature
+                        .filter(|own| Some(*own) != Signature::of_kind(&fault.kind))
+                        .map(to_hex),
+                    message: clip(recordable(fault), LONGEST_MESSAGE).into_owned(),
+                    signature: fault.signature.map(to_hex),
+                    cause_signature: fault.cause_signature.map(to_hex),
+                    file: case.location().map(|location| Masked::new(&location.file).to_string()),
+                    line: case.location().and_then(|location| location.line),
+                    silent: fault.has_no_complaint,
+                }
             }));
         }
         let letter = |case: &Case| {
             let found = LETTERS.iter().find(|l| (l.1, l.2) == (case.outcome(), case.was_retried()));
             found.map_or('F', |(letter, ..)| *letter)
         };
+        let (owner, project) = (masked(scope.owner()), masked(&scope.project));
+        let is_scope_masked = owner != scope.owner() || *project != *scope.project;
+        let names: Vec<_> = cases.iter().map(|case| Name(masked(case.name(ids)))).collect();
+        let seals = cases.iter().zip(&names).enumerate();
+        let seals = seals.filter(|(_, (case, name))| is_scope_masked || name.0 != case.name(ids));
+        let seals = seals.map(|(test, (case, _))| Seal {
+            test,
+            seal: format!("{:016x}", seal_of(&ids.spelling(case.id))),
+        });
         Self {
-            classname: Cow::Borrowed(&scope.classname),
-            class: Cow::Borrowed(&scope.class),
-            suites: Cow::Borrowed(&scope.suites),
-            project: Cow::Borrowed(&scope.project),
+            seals: seals.collect(),
+            classname: masked(&scope.classname),
+            class: masked(&scope.class),
+            suites: masked(&scope.suites),
+            project,
             runner: Cow::Borrowed(scope.runner.name()),
-            file: Cow::Borrowed(&scope.file),
-            names: cases.iter().map(|case| Name(case.name(ids).into())).collect(),
+            file: masked(&scope.file),
+            names,
             outcomes: cases.iter().map(letter).collect(),
             seconds: cases.iter().map(Case::seconds).collect(),
             failures,
@@ -128,9 +157,13 @@ impl<'a> Group<'a> {
         self.names.iter().map(|name| (shared + name.0.len()) as u64).sum()
     }
 
-    pub fn add_to(self, report: &mut model::Report, ids: &mut Ids) -> Option<()> {
+    pub fn add_to(mut self, report: &mut model::Report, ids: &mut Ids) -> Option<()> {
         if self.outcomes.len() != self.names.len() || self.seconds.len() != self.names.len() {
             return None;
+        }
+        for Seal { test, seal } in &self.seals {
+            let Name(name) = self.names.get_mut(*test)?;
+            *name = sealed_name(name, u64::from_str_radix(seal, 16).ok()?).into();
         }
         let scope = Scope {
             classname: self.classname.into(),
@@ -167,8 +200,11 @@ impl<'a> Group<'a> {
             notes.location =
                 failure.file.map(|file| Location { file, line: failure.line, is_final: false });
             notes.attempts.first_mut()?.faults.push(model::Fault {
-                kind: failure.kind,
-                message: failure.message,
+                kind_signature: from_hex(failure.type_signature)
+                    .ok()?
+                    .or(Signature::of_kind(&failure.kind)),
+                kind: Masked::prose(&failure.kind),
+                message: Masked::prose(&failure.message),
                 signature: from_hex(failure.signature).ok()?,
                 cause_signature: from_hex(failure.cause_signature).ok()?,
                 has_no_complaint: failure.silent,
@@ -179,7 +215,12 @@ impl<'a> Group<'a> {
     }
 }
 
-/// A fault's cause, unless that is captured output, which may hold secrets.
+fn masked(name: &str) -> Cow<'_, str> {
+    let shown = Masked::new(name);
+    if shown.is_masked() { shown.to_string().into() } else { name.into() }
+}
+
+/// A fault's cause, unless that is captured output, which may hold secrets that we cannot recognise.
 fn recordable(fault: &model::Fault) -> &str {
     if fault.cause_in_body.is_empty() { &fault.message } else { &fault.cause_in_body }
 }

@@ -13,6 +13,7 @@ pub use header::{FORMAT, VERSION};
 use self::group::Group;
 use self::header::Header;
 use crate::model::{self, Code, Ids, Level, Named, Run, RunInfo};
+use crate::text::Masked;
 
 /// What follows the header in every file that we write. No text in a JSON string can look like it.
 const END_OF_HEADER: &[u8] = br#","problems":"#;
@@ -35,7 +36,7 @@ struct Body<'a> {
 #[serde_with::skip_serializing_none]
 #[derive(Serialize, Deserialize)]
 struct Report<'a> {
-    source: String,
+    source: Masked,
     seconds: Option<f64>,
     started: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -49,8 +50,8 @@ struct Report<'a> {
 struct Problem {
     code: String,
     level: String,
-    message: String,
-    report: Option<String>,
+    message: Masked,
+    report: Option<Masked>,
 }
 
 /// Reads the header from the `start` of a recording. `None` if it is not whole there.
@@ -74,7 +75,7 @@ impl<'a> Recording<'a> {
     /// `None` if `info` lacks a recording's details.
     pub fn of(info: &RunInfo, run: &'a Run, ids: &'a Ids) -> Option<Self> {
         let reports = run.reports.iter().map(|report| Report {
-            source: report.source.clone(),
+            source: Masked::new(&report.source),
             seconds: report.seconds,
             started: report.started,
             problems: report.problems.iter().map(Problem::from).collect(),
@@ -104,7 +105,7 @@ impl<'a> Recording<'a> {
         let mut ids = Ids::default();
         for stored in body.reports {
             let mut report = model::Report {
-                source: stored.source,
+                source: stored.source.original().to_owned(),
                 seconds: stored.seconds,
                 started: stored.started.or(stamp),
                 problems: stored.problems.into_iter().map(Into::into).collect(),
@@ -127,7 +128,7 @@ impl From<&model::Problem> for Problem {
             code: problem.code.to_string(),
             level: problem.level.to_string(),
             message: problem.message.clone(),
-            report: problem.report.clone(),
+            report: problem.report.as_ref().map(Masked::from),
         }
     }
 }
@@ -138,8 +139,8 @@ impl From<Problem> for model::Problem {
         Self {
             code: Code::from_name(&problem.code).unwrap_or(Code::UnreadableHistory),
             level: Level::from_name(&problem.level).unwrap_or(Level::Deny),
-            message: problem.message,
-            report: problem.report,
+            message: Masked::prose(&problem.message),
+            report: problem.report.map(|report| report.original().to_owned()),
             yields_to_exit_code: false,
         }
     }

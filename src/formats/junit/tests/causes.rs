@@ -2,6 +2,7 @@
 
 use super::read;
 use crate::model::Fingerprint;
+use crate::model::Signature;
 
 fn failure(kind: &str, message: &str, text: &str) -> String {
     format!(
@@ -10,7 +11,7 @@ fn failure(kind: &str, message: &str, text: &str) -> String {
 }
 
 fn cause(xml: &str) -> String {
-    read(xml).report.cases[0].main_fault().unwrap().cause().to_owned()
+    read(xml).report.cases[0].main_fault().unwrap().cause().to_string()
 }
 
 fn are_same(a: &str, b: &str) -> bool {
@@ -99,7 +100,11 @@ fn an_empty_failure_does_not_hide_the_error_beside_it() {
 #[test]
 fn a_recording_without_causes_is_compared_by_message_and_type() {
     let now = read(failure("E", "exited with error code 1", "no stock")).first_fault().clone();
-    let recorded = |kind| Fingerprint::new(kind, now.signature, None);
+    let recorded = |kind| Fingerprint {
+        kind: Signature::of_kind(kind),
+        signature: now.signature,
+        cause: None,
+    };
     assert!(recorded("E").is_same_failure(now.fingerprint()));
     assert!(!recorded("Other").is_same_failure(now.fingerprint()));
 }

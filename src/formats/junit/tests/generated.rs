@@ -159,8 +159,8 @@ proptest! {
                 Some(_) => 'F',
             };
             prop_assert_eq!(shown, format!("{letter} {}::{}", test.classname, test.name));
-            let said = case.faults().next().map(|fault| (&fault.message, &*fault.details));
-            prop_assert_eq!(said, test.child.map(|_| (&test.message, &*test.details)));
+            let said = case.faults().next().map(|fault| (&*fault.message, &*fault.details));
+            prop_assert_eq!(said, test.child.map(|_| (&*test.message, &*test.details)));
         }
     }
 

@@ -1,0 +1,91 @@
+//! Where a text holds secrets. `docs/secrets.md` says what counts as one.
+//!
+//! The secrets are those of the whole process, and not of one request: an error that a parser words
+//! deep down must be masked too. They only ever grow, and no verdict depends on them.
+
+mod shapes;
+mod values;
+mod variables;
+
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{LazyLock, PoisonError, RwLock};
+
+use aho_corasick::{AhoCorasick, MatchKind};
+
+pub use self::variables::{Variable, is_token_character};
+
+use self::values::{Reach, Values};
+
+/// What a text is, which decides whether a plain word in it can be a password.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setting {
+    /// An id or a path.
+    Name,
+    Prose,
+}
+
+#[derive(Default)]
+struct Known {
+    environment: BTreeMap<String, String>,
+    values: Values,
+    /// Nearly no text holds a secret, and one quick search for these shows that.
+    signs: Option<AhoCorasick>,
+}
+
+static KNOWN: LazyLock<RwLock<Known>> = LazyLock::new(|| RwLock::new(Known::default()));
+
+/// Takes the secrets among the process's variables.
+pub fn learn_environment(environment: BTreeMap<String, String>) {
+    learn(|known| {
+        let variables = environment.iter().map(|(name, value)| Variable { name, value });
+        let secrets = variables::secrets_among(&variables.collect::<Vec<_>>());
+        known.environment.extend(environment);
+        secrets
+    });
+}
+
+/// Takes the values of these variables for secrets, whatever they look like.
+pub fn learn_named(names: &[String]) {
+    learn(|known| {
+        let values = names.iter().filter_map(|name| known.environment.get(name));
+        values.flat_map(|value| variables::spellings(value, 1)).collect()
+    });
+}
+
+/// Takes the secrets that a command hands to its tests, which are in no variable of ours.
+pub fn learn_command(assignments: &[Variable], options: &[Variable]) {
+    learn(|_| {
+        let named = options.iter().copied().filter(Variable::is_named_as_secret);
+        let mut secrets = variables::secrets_among(&[assignments, &Vec::from_iter(named)].concat());
+        // Any other value may be a secret too, but also a piece of ids and paths.
+        let others = assignments.iter().filter(|variable| variable.may_be_secret());
+        secrets.extend(others.map(|variable| (variable.value.to_owned(), Reach::AloneInProse)));
+        secrets
+    });
+}
+
+fn learn(secrets: impl FnOnce(&mut Known) -> Vec<(String, Reach)>) {
+    let known = &mut *KNOWN.write().unwrap_or_else(PoisonError::into_inner);
+    let secrets = secrets(known);
+    if known.values.add(secrets) || known.signs.is_none() {
+        let signs = shapes::signs().map(str::as_bytes).chain(known.values.signs());
+        // Only this kind of search uses vector instructions for many patterns.
+        known.signs = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(signs).ok();
+    }
+}
+
+/// In no order, and they may overlap.
+pub fn find(text: &str, setting: Setting) -> Vec<Range<usize>> {
+    if text.is_empty() {
+        return Vec::new();
+    }
+    let known = KNOWN.read().unwrap_or_else(PoisonError::into_inner);
+    if known.signs.as_ref().is_some_and(|signs| !signs.is_match(text)) {
+        return Vec::new();
+    }
+    shapes::find(text).chain(known.values.find(text, setting)).collect()
+}
