@@ -33,3 +33,16 @@ if [ ! -x actionlint/bin/actionlint ]; then
 fi
 cp "$here/package.json" .
 npm install --loglevel=error --no-audit --no-fund
+
+cp -R "$here/vitest-4" "$here/vitest-5" .
+# vitest 5 needs a newer Node than Debian has. npm and npx find it among the package's programs.
+if [ ! -x node-24/bin/node ]; then
+  if command -v micromamba >/dev/null; then
+    micromamba create --quiet --yes --prefix "$PWD/node-24" --channel conda-forge nodejs=24
+  else
+    npm install --loglevel=error --no-audit --no-fund --global --prefix "$PWD/node-24" node@24
+  fi
+fi
+(cd vitest-4 && npm install --loglevel=error --no-audit --no-fund)
+(PATH=$PWD/node-24/bin:$PATH && cd vitest-5 && npm install --loglevel=error --no-audit --no-fund)
+ln -sf "$PWD/node-24/bin/node" vitest-5/node_modules/.bin/node

@@ -64,9 +64,14 @@ pub fn tools() -> PathBuf {
 
 impl Suite {
     pub fn new(name: &str) -> Self {
+        Self::with_packages(name, ".")
+    }
+
+    /// With the npm packages that `install.sh` put into this folder of its own.
+    pub fn with_packages(name: &str, folder: &str) -> Self {
         let suite = Self { scratch: TempDir::new().unwrap() };
         std::os::unix::fs::symlink(
-            tools().join("node_modules"),
+            tools().join(folder).join("node_modules"),
             suite.scratch.path().join("node_modules"),
         )
         .unwrap();

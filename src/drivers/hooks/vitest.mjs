@@ -15,14 +15,42 @@ const SETTINGS = JSON.parse(fs.readFileSync(path.join(FOLDER, "settings.json"), 
 const IS_RERUN = fs.existsSync(path.join(FOLDER, "selection.json"));
 
 /**
+ * A module of the vitest that is running.
+ * @param {string} name
+ */
+function importFromVitest(name) {
+  return import(pathToFileURL(createRequire(fs.realpathSync(process.argv[1])).resolve(name)).href);
+}
+
+/**
+ * The reporters that the config names.
+ * @param {Vitest} vitest
+ * @returns {Promise<unknown[]>}
+ */
+async function reportersInConfig(vitest) {
+  const { test, root, configFile, mode, inlineConfig } = (vitest.vite ?? vitest.server).config;
+  if (!Object.is(test, vitest.config)) return [test?.reporters ?? []].flat();
+  // From vitest 5 on, those of the command line have taken their place, so the config is read again.
+  const { resolveConfig } = await importFromVitest("vitest/node");
+  const withoutProjects = {
+    name: "mcp-qa:without-projects",
+    enforce: "post",
+    config: (/** @type {{ test?: { projects?: unknown } }} */ config) => void delete config.test?.projects,
+  };
+  const options = { root, mode, config: configFile ?? false, configLoader: inlineConfig.configLoader };
+  return (await resolveConfig(options, { plugins: [withoutProjects] })).test.reporters;
+}
+
+/**
  * Naming this reporter on the command line drops the configured ones, so they are made here.
  * @param {Vitest} vitest
  * @returns {Promise<Reporter[]>}
  */
 async function configuredReporters(vitest) {
-  const module = createRequire(fs.realpathSync(process.argv[1])).resolve("vitest/reporters");
-  const { ReportersMap } = await import(pathToFileURL(module).href);
-  const configured = IS_RERUN ? [] : [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+  // It moved in vitest 4.1.
+  const ReportersMap =
+    (await importFromVitest("vitest/node")).ReportersMap ?? (await importFromVitest("vitest/reporters")).ReportersMap;
+  const configured = IS_RERUN ? [] : await reportersInConfig(vitest);
   const usual = process.env.GITHUB_ACTIONS === "true" && !IS_RERUN ? ["default", "github-actions"] : ["default"];
   const make = async (/** @type {unknown} */ entry) => {
     const [name, options = {}] = Array.isArray(entry) ? entry : [entry];
@@ -93,7 +121,9 @@ export default class {
     await Promise.all(added.map((reporter) => reporter.onInit?.(vitest)));
 
     const outputs = typeof config.outputFile === "string" ? [config.outputFile] : Object.values(config.outputFile ?? {});
-    const files = [...outputs, ...reporters.map((reporter) => Reflect.get(reporter, "options")?.outputFile)];
+    const named = reporters.map((reporter) => Reflect.get(reporter, "options")?.outputFile);
+    // From vitest 5 on, a report that is given no file goes into `.vitest`.
+    const files = [...outputs, ...named, ".vitest"];
     if (config.coverage.enabled) files.push(config.coverage.reportsDirectory);
     this.ownFiles = files.filter(Boolean).map((file) => path.resolve(config.root, file));
   }
