@@ -1,6 +1,11 @@
 //! The rules of a CODEOWNERS file, as GitHub and GitLab each read them.
 
-use glob::{MatchOptions, Pattern};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+use glob::Pattern;
+
+use super::globs::Globs;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
@@ -8,21 +13,17 @@ pub enum Dialect {
     Gitlab,
 }
 
-/// Each section names owners by itself. GitHub's files are one section.
-pub struct CodeOwners(Vec<Section>);
-
-#[derive(Default)]
-struct Section {
-    /// In lower case.
-    name: String,
+pub struct CodeOwners {
     rules: Vec<Rule>,
-    /// No rule of the section holds for these paths.
-    exclusions: Vec<Pattern>,
+    /// The rules' paths, in the same order.
+    globs: Globs,
 }
 
 struct Rule {
-    patterns: Vec<Pattern>,
-    owners: Vec<String>,
+    /// Each section names owners by itself. GitHub's files are one section.
+    section: usize,
+    /// `None` for an exclusion: no rule of its section holds for its paths.
+    owners: Option<Vec<String>>,
 }
 
 impl CodeOwners {
@@ -34,44 +35,41 @@ impl CodeOwners {
         };
         let has_sections = lines().any(|line| heading(line).is_some());
         let dialect = if has_sections { Dialect::Gitlab } else { dialect };
-        let (mut sections, mut current, mut defaults) = (vec![Section::default()], 0, Vec::new());
+        let mut sections = HashMap::from_iter([(String::new(), 0)]);
+        let (mut section, mut defaults) = (0, Vec::new());
+        let (mut rules, mut globs) = (Vec::new(), Vec::new());
         for line in lines() {
             if let Some((name, rest)) = heading(line) {
-                let name = name.trim().to_lowercase();
-                current =
-                    sections.iter().position(|old| old.name == name).unwrap_or(sections.len());
-                if current == sections.len() {
-                    sections.push(Section { name, ..Section::default() });
-                }
+                let next = sections.len();
+                section = *sections.entry(name.trim().to_lowercase()).or_insert(next);
                 defaults = owners(rest, dialect).unwrap_or_default();
                 continue;
             }
             let (path, rest) = split_path(line);
-            let section = &mut sections[current];
-            match (path.strip_prefix('!'), owners(rest, dialect)) {
-                (Some(path), _) if dialect == Dialect::Gitlab => {
-                    section.exclusions.extend(patterns(path, dialect));
-                }
-                (None, Some(named)) => section.rules.push(Rule {
-                    patterns: patterns(path, dialect),
-                    owners: if named.is_empty() { defaults.clone() } else { named },
-                }),
-                _ => {}
-            }
+            let (path, owners) = match (path.strip_prefix('!'), owners(rest, dialect)) {
+                (Some(path), _) if dialect == Dialect::Gitlab => (path, None),
+                (None, Some(named)) if named.is_empty() => (path, Some(defaults.clone())),
+                (None, Some(named)) => (path, Some(named)),
+                _ => continue,
+            };
+            rules.push(Rule { section, owners });
+            globs.push(patterns(path, dialect));
         }
-        Self(sections)
+        Self { rules, globs: Globs::new(globs) }
     }
 
     /// `path` starts from the root of the repository. In each section, the last rule that matches wins.
     pub fn of(&self, path: &str) -> Vec<String> {
-        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        let matches =
-            |patterns: &[Pattern]| patterns.iter().any(|glob| glob.matches_with(path, options));
-        let sections = self.0.iter().filter(|section| !matches(&section.exclusions));
-        let rules = sections
-            .filter_map(|section| section.rules.iter().rfind(|rule| matches(&rule.patterns)));
-        let mut seen = foldhash::HashSet::default();
-        rules.flat_map(|rule| &rule.owners).filter(|owner| seen.insert(*owner)).cloned().collect()
+        let mut winners = BTreeMap::new();
+        for rule in self.globs.matching(path).map(|index| &self.rules[index]) {
+            let winner = winners.entry(rule.section).or_insert(rule);
+            if winner.owners.is_some() {
+                *winner = rule;
+            }
+        }
+        let mut seen = HashSet::default();
+        let owners = winners.into_values().flat_map(|rule| rule.owners.iter().flatten());
+        owners.filter(|owner| seen.insert(*owner)).cloned().collect()
     }
 }
 

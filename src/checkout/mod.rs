@@ -2,6 +2,7 @@
 
 mod codeowners;
 mod folders;
+mod globs;
 mod index;
 mod locate;
 mod modules;
