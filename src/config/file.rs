@@ -5,6 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// How the name of a new config begins until it is whole. No file of the user's is called so.
+const UNFINISHED: &str = ".mcp-qa-unfinished-edit-";
 
 pub struct ConfigFile {
     pub is_new: bool,
@@ -19,6 +21,7 @@ impl ConfigFile {
     /// `path` must be absolute and free of links, or the link would be replaced and not its file.
     pub fn open(path: PathBuf) -> io::Result<Self> {
         let lock = File::open(folder(&path)).ok().filter(|folder| folder.lock().is_ok());
+        remove_unfinished(folder(&path));
         let text = match fs::symlink_metadata(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             Ok(file) if !file.is_file() => {
@@ -44,7 +47,7 @@ impl ConfigFile {
         // A temporary file is private, and a config is for the whole team.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut new = builder.prefix(".mcp-qa-").tempfile_in(folder(&self.path))?;
+        let mut new = builder.prefix(UNFINISHED).tempfile_in(folder(&self.path))?;
         write!(new, "{}{text}", if self.has_mark { BYTE_ORDER_MARK } else { "" })?;
         if let Ok(old) = fs::metadata(&self.path) {
             // As root in a container, we must not take the file from its owner. Nobody else may give it away.
@@ -57,6 +60,16 @@ impl ConfigFile {
         }
         new.as_file().sync_all()?;
         new.persist(&self.path).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+/// Removes what killed edits left. Where there is no lock, this may make a running edit fail, which
+/// then changes nothing.
+fn remove_unfinished(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(UNFINISHED.as_bytes()) {
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }
 

@@ -78,3 +78,19 @@ fn edits_at_once_all_reach_the_file_behind_a_link() {
     });
     assert_eq!(project.read("shared.toml").matches("[[quarantine]]").count(), 8);
 }
+
+#[cfg(unix)]
+#[test]
+fn the_next_edit_removes_what_a_killed_one_left() {
+    let project = Project::new();
+    project.write("team/qa.toml", "# Ours.\n").write("team/.mcp-qa-backup", "mine");
+    let add = "quarantine add a --reason slow --config team/qa.toml";
+    // The system kills it at the first byte that it writes.
+    let script = format!("ulimit -c 0; ulimit -f 0; exec \"$0\" {add}");
+    let mut shell = project.program("sh", "-c");
+    let killed = shell.args([&script, env!("CARGO_BIN_EXE_mcp-qa")]).output().unwrap();
+    assert_eq!((killed.status.code(), project.files_in("team").len()), (None, 3));
+    assert_eq!(project.read("team/qa.toml"), "# Ours.\n");
+    project.run(add).success();
+    assert_eq!(project.files_in("team").len(), 2);
+}

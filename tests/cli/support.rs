@@ -62,6 +62,13 @@ impl Project {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// What a history folder holds, besides its `.gitignore`.
+    pub fn files_in(&self, folder: impl AsRef<std::path::Path>) -> Vec<PathBuf> {
+        let entries = self.path("").join(folder).read_dir().unwrap();
+        let files = entries.map(|entry| entry.unwrap().path());
+        files.filter(|file| !file.ends_with(".gitignore")).collect()
+    }
+
     pub fn report(&self, name: &str, letters: &str) -> &Self {
         self.write(name, report(letters, ""))
     }
