@@ -8,16 +8,12 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::args::{Format, OutputFile};
+use crate::answer::SCHEMA_VERSION;
 use crate::app::{self, Context};
 use crate::render::{Extent, Layout, html, json, junit, markdown};
 
-/// What stands near the start of our JUnit, JSON, page and verdict in Markdown.
-const SIGNS: [&str; 4] = [
-    "<testsuites name=\"mcp-qa\"",
-    "{\n  \"schema_version\": ",
-    "<meta name=\"generator\" content=\"mcp-qa\">",
-    ": quality gate\n",
-];
+/// The first line of a file in Markdown, unless a gate's verdict shows that it is ours.
+const MARKDOWN_SIGN: &str = "<!-- Written by mcp-qa -->\n";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -33,8 +29,9 @@ pub enum Error {
     NoJunit,
 }
 
-/// Makes sure that the files can be written, and that none is among the `inputs`. Those that pass are
-/// cleared away even if another does not, so that none outlives a command that ends without an answer.
+/// Makes sure that the files can be written, and that none is among the `inputs`. Our earlier answers
+/// are cleared away even if another file does not pass, so that none outlives a command that ends
+/// without an answer. Anyone else's file stays until there is one.
 pub fn prepare(
     files: &[OutputFile],
     inputs: Result<Vec<PathBuf>, app::Error>,
@@ -52,10 +49,11 @@ pub fn prepare(
         }
         match &read {
             Ok(read) if read.contains(&real) => Err(Error::Input(path.clone())),
-            Err(cause) if !is_new && !is_our_answer(path) => {
-                Err(Error::MayBeInput { path: path.clone(), cause: cause.to_string() })
+            _ if is_new || is_our_answer(file) => {
+                clear(file).map_err(|error| unwritable(path, error))
             }
-            _ => clear(file).map_err(|error| unwritable(path, error)),
+            Ok(_) => Ok(()),
+            Err(cause) => Err(Error::MayBeInput { path: path.clone(), cause: cause.to_string() }),
         }
     };
     files.iter().zip(tried).map(prepare).fold(Ok(()), Result::and)
@@ -71,18 +69,33 @@ pub fn clear_earlier_answers(words: &[OsString]) {
     let joined = words.iter().filter_map(|word| word.strip_prefix("--output="));
     let paths = apart.into_iter().map(|index| words[index]).chain(joined);
     let paths = paths.filter(|path| others.iter().all(|other| words[*other] != *path));
-    for file in
-        paths.flat_map(|path| OutputFile::at(path.into())).filter(|file| is_our_answer(&file.path))
-    {
+    for file in paths.flat_map(|path| OutputFile::at(path.into())).filter(is_our_answer) {
         let _ = clear(&file);
     }
 }
 
-fn is_our_answer(path: &Path) -> bool {
+fn is_our_answer(OutputFile { path, format }: &OutputFile) -> bool {
     let mut start = Vec::new();
-    let read = path.is_file()
+    let is_read = path.is_file()
         && File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok();
-    read && SIGNS.iter().any(|sign| String::from_utf8_lossy(&start).contains(sign))
+    let start = String::from_utf8_lossy(&start);
+    is_read
+        && match format {
+            Format::Junit => start.contains("<testsuites name=\"mcp-qa\""),
+            Format::Html => start.contains("<meta name=\"generator\" content=\"mcp-qa\">"),
+            Format::Markdown | Format::Table => {
+                start.starts_with(MARKDOWN_SIGN) || starts_with_verdict(&start)
+            }
+            // Other tools' files begin with a `schema_version` too. Each of our answers has problems.
+            Format::Json => {
+                start.starts_with(&format!("{{\n  \"schema_version\": {SCHEMA_VERSION},\n"))
+                    && fs::read_to_string(path).is_ok_and(|all| all.contains("\n  \"problems\": ["))
+            }
+        }
+}
+
+fn starts_with_verdict(markdown: &str) -> bool {
+    matches!(markdown.lines().next(), Some("## ✅ PASS: quality gate" | "## ❌ FAIL: quality gate"))
 }
 
 /// Opens the file for writing without changing it, or makes it. Returns whether it was made.
@@ -99,9 +112,6 @@ fn try_out(path: &Path) -> io::Result<bool> {
 }
 
 fn clear(OutputFile { path, format }: &OutputFile) -> io::Result<()> {
-    if path.exists() && !path.is_file() {
-        return Ok(());
-    }
     // Unlike emptying it, this spares an input that is a hard link to it. A file that is mounted
     // into a container cannot be removed.
     if path.is_file() && (path.is_symlink() || fs::remove_file(path).is_err()) {
@@ -115,8 +125,37 @@ pub fn write(
     answer: &(impl Serialize + Layout),
     extent: Extent,
 ) -> Result<(), Error> {
-    let written = create(&file.path).and_then(|out| write_as(file.format, answer, extent, out));
+    let draw = |out: &mut dyn Write| match file.format {
+        Format::Markdown => {
+            let text = markdown::draw(&answer.document(extent));
+            write!(out, "{}{text}", if starts_with_verdict(&text) { "" } else { MARKDOWN_SIGN })
+        }
+        format => write_as(format, answer, extent, out),
+    };
+    let has_content = fs::metadata(&file.path).is_ok_and(|old| old.is_file() && old.len() > 0);
+    let written = match has_content && !is_our_answer(file) {
+        true => replace(&file.path, draw),
+        false => create(&file.path).and_then(|mut out| draw(&mut out)),
+    };
     written.map_err(|error| unwritable(&file.path, error))
+}
+
+/// Puts a whole file in the place of someone else's, which so outlives a full disk or a kill.
+fn replace(path: &Path, draw: impl Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem, ResourceBusy};
+
+    let real = path.canonicalize()?;
+    let swap = || {
+        let mut new = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
+        draw(new.as_file_mut())?;
+        new.as_file().set_permissions(fs::metadata(&real)?.permissions())?;
+        new.persist(&real).map(drop).map_err(io::Error::from)
+    };
+    swap().or_else(|error| match error.kind() {
+        // The file is mounted into a container, or is all that we may write in its folder.
+        PermissionDenied | ReadOnlyFilesystem | ResourceBusy => draw(&mut File::create(&real)?),
+        _ => Err(error),
+    })
 }
 
 /// Any format but the table, which only a terminal has.

@@ -186,3 +186,72 @@ fn a_file_is_left_alone_while_it_may_be_an_input() {
     project.refuses("gate r.xml --output base.xml --typo", "--typo");
     assert_eq!(project.read("base.xml"), before);
 }
+
+#[test]
+fn a_file_of_someone_elses_is_replaced_only_by_an_answer() {
+    let theirs = [
+        ("a.md", "## Step 3: quality gate\n"),
+        ("a.json", "{\n  \"schema_version\": 1,\n  \"hosts\": []\n}\n"),
+        ("a.html", "<p>Mine</p>"),
+        ("a.xml", "<testsuites name=\"pytest\"/>"),
+        ("empty.md", ""),
+    ];
+    let project = Project::new();
+    project.report("r.xml", "P").write("cut.xml", "<testsuite");
+    for (name, content) in theirs {
+        project.write(name, content);
+        for mistake in ["missing.xml", "cut.xml", "r.xml --typo", "r.xml --output r.xml"] {
+            project.run(&format!("gate --output {name} {mistake}")).code(2);
+            assert_eq!(project.read(name), content, "{mistake}");
+        }
+        project.run(&format!("gate r.xml --output {name} --output new/{name}")).success();
+        assert_eq!(project.read(name), project.read(&format!("new/{name}")));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn replacing_a_file_spares_its_hard_links_and_follows_a_symbolic_one() {
+    let project = Project::new();
+    let report = project.report("r.xml", "P").write("real.md", "mine").read("r.xml");
+    fs::hard_link(project.path("r.xml"), project.path("a.xml")).unwrap();
+    std::os::unix::fs::symlink("real.md", project.path("a.md")).unwrap();
+    project.run("gate r.xml --output a.xml --output a.md").success();
+    assert_eq!(project.read("r.xml"), report);
+    assert!(project.read("real.md").contains("PASS") && project.path("a.md").is_symlink());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_of_someone_elses_outlives_an_answer_that_does_not_fit() {
+    let project = Project::new();
+    project.report("r.xml", "P").write("out/a.html", "mine");
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" gate r.xml --output out/a.html";
+    let mut shell = project.program("sh", "-c");
+    let output = shell.args([script, env!("CARGO_BIN_EXE_mcp-qa")]).output().unwrap();
+    assert_eq!((output.status.code(), &*project.read("out/a.html")), (Some(2), "mine"));
+    assert_eq!(project.files_in("out").len(), 1);
+}
+
+#[test]
+fn no_commands_answer_outlives_its_refusal() {
+    let project = Project::new();
+    project.report("r.xml", "P").runs("P F");
+    for command in [
+        "parse r.xml",
+        "flaky runs",
+        "health runs",
+        "explain t0 runs",
+        "record r.xml --into h",
+        "split a b --shards 2 --history runs",
+        "quarantine list",
+        "demo",
+    ] {
+        let command = format!("{command} --output a.md --output a.json --output a.html");
+        project.run(&command).success();
+        project.run(&format!("{command} --typo")).code(2);
+        for file in ["a.md", "a.json", "a.html"] {
+            assert!(!project.path(file).exists(), "{file} of {command}");
+        }
+    }
+}
