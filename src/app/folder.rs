@@ -48,8 +48,7 @@ impl Recorder<'_> {
         let (mut removed, mut problems) = (Vec::new(), Vec::new());
         if let Some(keep) = self.keep {
             let listed = self.list(context, &mut problems)?;
-            let change = Some(&info).filter(|info| is_off_default_branch(info, context));
-            removed = surplus(listed, keep.get(), key, change)?;
+            removed = surplus(listed, keep.get(), (key, &info), is_change_in_ci(&info, context))?;
         }
         for file in &removed {
             store::remove(&workspace.join(file)).map_err(|error| failure(file, error))?;
@@ -114,23 +113,33 @@ fn locate_failures(run: &mut Run, context: &Context) {
     }
 }
 
-fn is_off_default_branch(run: &RunInfo, context: &Context) -> bool {
+/// Whether the CI says that this is a build of a pull request, or of another branch than its default.
+fn is_change_in_ci(run: &RunInfo, context: &Context) -> bool {
     let branches = run.branch.as_ref().zip(context.build.default_branch.as_ref());
-    run.target.is_some() || branches.is_some_and(|(own, default)| own != default)
+    context.build.is_in_ci
+        && (run.target.is_some() || branches.is_some_and(|(own, default)| own != default))
 }
 
-/// The files of all but the newest `keep` runs of each variant. The run of the `new` recording
-/// stays, and so do the earlier attempts of a build that does, since a later one may be partial.
+/// Runs that name no branch are one line of their own.
+fn is_same_line(run: &RunInfo, new: &RunInfo) -> bool {
+    run.target == new.target
+        && (is_same_change(run, new, None) || run.branch.is_none() && new.branch.is_none())
+}
+
+/// The files of all but the newest `keep` runs of each variant, among those of the `new` recording's
+/// branch or pull request. Its own run stays, and so do the earlier attempts of a build that does,
+/// since a later one may be partial.
 ///
-/// The runs of the same pull request or branch as `change` are counted apart. Otherwise a busy default
-/// branch would push out its reds, and the next one would be excused as the first of a streak.
+/// Other runs never count towards these. Otherwise a busy default branch would push out a change's
+/// reds, and the next one would be excused as the first of a streak. A change in CI `trims_others`
+/// by themselves, since each of its builds brings another copy of its target's history.
 fn surplus(
     parts: Vec<Listed>,
     keep: usize,
-    new: u128,
-    change: Option<&RunInfo>,
+    (new_key, new): (u128, &RunInfo),
+    trims_others: bool,
 ) -> Result<Vec<PathBuf>, Error> {
-    let is_new = |part: &&Listed| part.info.recorded.as_ref().is_some_and(|r| r.key == new);
+    let is_new = |part: &&Listed| part.info.recorded.as_ref().is_some_and(|r| r.key == new_key);
     let new_files: Vec<_> =
         parts.iter().filter(is_new).map(|part| part.files[0].given.clone()).collect();
     let mut runs = join_parts(parts);
@@ -138,9 +147,10 @@ fn surplus(
     let mut newer: HashMap<_, usize> = HashMap::default();
     let (mut kept_builds, mut surplus) = (HashSet::default(), Vec::new());
     for Listed { info, files } in runs.into_iter().rev() {
-        let is_own = change.is_some_and(|change| {
-            info.target == change.target && is_same_change(&info, change, None)
-        });
+        let is_own = is_same_line(&info, new);
+        if !is_own && !trims_others {
+            continue;
+        }
         let variant = info.recorded.and_then(|recorded| recorded.variant);
         let build = info.ci_run.map(|run| (run.id, variant.clone()));
         let count = newer.entry((variant, is_own)).or_default();

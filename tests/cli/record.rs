@@ -24,7 +24,7 @@ fn histories(project: &Project, flags: &str) -> String {
 }
 
 fn files(project: &Project) -> usize {
-    project.path("h").read_dir().unwrap().count()
+    project.files_in("h").len()
 }
 
 /// The folder was written by format version 1, and must never be written again.
@@ -241,7 +241,22 @@ fn keep_counts_a_changes_own_runs_apart_from_the_default_branchs() {
         let history = histories(&project, "");
         assert_eq!((&*history, files(&project)), ("FPPF", 4), "{change}");
         project.build(7, "main").run("record r.xml --into h --keep 2").success();
-        assert_eq!(files(&project), 2);
+        assert_eq!((&*histories(&project, ""), files(&project)), ("FPFF", 4), "{change}");
+    }
+}
+
+#[test]
+fn keep_removes_no_run_of_another_branch() {
+    // Outside CI, and in one that does not say which branch is the default.
+    for variables in ["CI=", "CI=true CIRCLECI=true"] {
+        let mut project = Project::new();
+        project.set(variables);
+        let branches = ["--branch main", "--branch topic", "", "--branch other"];
+        for (day, branch) in (1..).zip(branches.iter().flat_map(|branch| [branch; 3])) {
+            let answer = record(&project, day, "P", &format!("--keep 2 --run-id {day} {branch}"));
+            assert_eq!(answer["removed"].as_array().unwrap().len(), usize::from(day % 3 == 0));
+        }
+        assert_eq!(files(&project), 8);
     }
 }
 
@@ -278,7 +293,7 @@ fn a_small_recording_that_would_take_gigabytes_is_left_out() {
 
 /// Cuts the recording of this build off after its header.
 fn damage(project: &Project, build: usize) {
-    for file in project.path("h").read_dir().unwrap().map(|file| file.unwrap().path()) {
+    for file in project.files_in("h") {
         let mut json = String::new();
         GzDecoder::new(std::fs::File::open(&file).unwrap()).read_to_string(&mut json).unwrap();
         if json.contains(&format!("\"run_id\":\"{build}\"")) {
