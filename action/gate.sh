@@ -91,6 +91,7 @@ gate() {
   cd -- "${INPUT_WORKING_DIRECTORY:-.}" ||
     refuse "The working-directory input names no folder. Check it, and that the code is checked out."
   if [ "${INPUT_RUN-none}" = none ]; then words_of_gate; else words_of_run; fi
+  hide_if_restored "$gate_history"
   recordings_before=$(if [ -d "$gate_history" ]; then recordings "$gate_history"; fi)
   # The project under test may be an action itself, and would take these for its own inputs.
   unset "${!INPUT_@}"

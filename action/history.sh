@@ -54,9 +54,22 @@ recordings() (
   for file in "$1"/*.mcp-qa.json.gz; do echo "${file##*/}"; done
 )
 
+# As mcp-qa does in a history folder that it creates.
+hide_from_git() {
+  echo '*' >"$1/.gitignore"
+}
+
+# Where the folder $1 was not there before this step, it is the restoring of a cache that made it.
+hide_if_restored() {
+  if [ -f "$action_temp/is-new-folder" ] && [ -d "$1" ]; then hide_from_git "$1"; fi
+}
+
 move_recordings() {
   local file
-  mkdir -p "$2"
+  if [ ! -d "$2" ]; then
+    mkdir -p "$2"
+    hide_from_git "$2"
+  fi
   recordings "$1" | while read -r file; do mv -f "$1/$file" "$2/"; done
 }
 
@@ -86,6 +99,7 @@ keys() {
   folder=$(history_folder)
   if [ -z "$folder" ]; then return; fi
   output folder "$folder"
+  if [ -e "$folder" ]; then rm -f "$action_temp/is-new-folder"; else touch "$action_temp/is-new-folder"; fi
   set_aside "$folder"
 
   # A restore looks among a pull request's own caches first, and stops at a match. So each branch and

@@ -11,6 +11,7 @@ use super::args::{Format, OutputFile};
 use crate::answer::SCHEMA_VERSION;
 use crate::app::{self, Context};
 use crate::render::{Extent, Layout, html, json, junit, markdown};
+use crate::store;
 
 /// The first line of a file in Markdown, unless a gate's verdict shows that it is ours.
 const MARKDOWN_SIGN: &str = "<!-- Written by mcp-qa -->\n";
@@ -27,6 +28,17 @@ pub enum Error {
         "JUnit XML holds one run, which this command does not answer with\nUse it with gate, run or parse, or choose another format."
     )]
     NoJunit,
+}
+
+/// A `history` folder that was made for one of the `files` in it would pass for the user's own.
+pub fn make_history_first(files: &[OutputFile], history: Option<PathBuf>, context: &Context) {
+    let real = |path: &Path| context.workspace.resolve(path).ok();
+    let Some(history) = history.as_deref().and_then(real) else { return };
+    if files.iter().filter_map(|file| real(file.path.parent()?)).any(|it| it.starts_with(&history))
+    {
+        // Trying the file out gives the error.
+        let _ = store::create_folder(&history);
+    }
 }
 
 /// Makes sure that the files can be written, and that none is among the `inputs`. Our earlier answers

@@ -186,6 +186,7 @@ fn prepare_outputs(command: &Command, context: &app::Context) -> Result<(), file
     } else if output.files.is_empty() {
         Ok(())
     } else {
+        files::make_history_first(&output.files, command.history_folder(), context);
         files::prepare(&output.files, command.inputs(context), context)
     }
 }

@@ -15,7 +15,7 @@ use crate::formats::{
     ByContent, ByName, describe_empty_directory, judge_by_content, judge_by_name,
 };
 use crate::runs::natural;
-use crate::store::is_recording;
+use crate::store::{is_housekeeping, is_recording};
 
 /// Which of the recordings in a directory it stands for, beside its reports at any depth.
 #[derive(Clone, Copy, PartialEq)]
@@ -252,7 +252,9 @@ fn walk(
                 folders.push(relative.clone());
             }
             let is_link = entry.path_is_symlink();
-            if is_macos_metadata(entry.file_name()) || !may_lead_on(&relative) {
+            let name = entry.file_name();
+            let is_ours = entry.file_type().is_file() && is_housekeeping(name);
+            if is_ours || is_macos_metadata(name) || !may_lead_on(&relative) {
                 if entry.file_type().is_dir() {
                     walker.skip_current_dir();
                 }

@@ -5,6 +5,7 @@
 
 mod v1;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ use serde::Deserialize;
 use crate::model::{Ids, Run, RunInfo};
 
 const SUFFIX: &str = ".mcp-qa.json.gz";
+const GITIGNORE: &str = ".gitignore";
 const PARTIAL: &str = ".partial-";
 /// No writer takes this long, so an older partial file was left by one that was killed.
 const ABANDONED_AFTER: SignedDuration = SignedDuration::from_hours(1);
@@ -62,6 +64,24 @@ impl Error {
 
 pub fn is_recording(path: &Path) -> bool {
     path.as_os_str().as_encoded_bytes().ends_with(SUFFIX.as_bytes())
+}
+
+/// Whether this is the name of a file that we put beside the recordings.
+pub fn is_housekeeping(name: &OsStr) -> bool {
+    name == GITIGNORE || name.as_encoded_bytes().starts_with(PARTIAL.as_bytes())
+}
+
+/// Makes a history folder that git ignores. One that is there is the user's, who may commit it.
+pub fn create_folder(folder: &Path) -> io::Result<()> {
+    // Without a last `.`, which `create_dir` would look for inside the folder.
+    let folder: PathBuf = folder.components().collect();
+    folder.parent().map_or(Ok(()), fs::create_dir_all)?;
+    // Only this tells whether it is new: `new/..` does not exist before, and is the user's.
+    match fs::create_dir(&folder) {
+        Ok(()) => fs::write(folder.join(GITIGNORE), "*\n"),
+        Err(_) if folder.is_dir() => Ok(()),
+        Err(error) => Err(error),
+    }
 }
 
 pub fn read(input: &mut (dyn Read + Send)) -> Result<(Run, Ids), Error> {
@@ -129,7 +149,7 @@ pub fn write(
         return Err(Error::TooLarge);
     }
     let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
+    create_folder(folder)?;
     let mut partial = tempfile::Builder::new();
     partial.prefix(PARTIAL);
     // A temporary file is private, but a cache may be saved by another user.

@@ -130,7 +130,7 @@ fn keep_works_in_a_folder_whose_name_is_not_utf8() {
             .command(&format!("record r.xml --keep 1 --run-id {run} --into"));
         assert!(record.arg(folder).output().unwrap().status.success());
     }
-    assert_eq!(project.path("").join(folder).read_dir().unwrap().count(), 1);
+    assert_eq!(project.files_in(folder).len(), 1);
 }
 
 #[test]

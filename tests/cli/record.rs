@@ -261,6 +261,37 @@ fn keep_removes_no_run_of_another_branch() {
 }
 
 #[test]
+fn only_a_history_folder_that_we_make_is_ignored_by_git() {
+    let project = Project::new();
+    project.report("r.xml", "P").write("mine/notes.txt", "");
+    for (command, folder) in [
+        ("record r.xml --into a/b/c", "a/b/c"),
+        ("record r.xml --into dot/.", "dot"),
+        ("record r.xml --into d --output d/x.md", "d"),
+        ("gate r.xml --record e --output ./e/pages/x.html", "e"),
+        ("gate r.xml --record f/g --output f/x.xml", "f/g"),
+    ] {
+        project.run(command).success();
+        assert_eq!(project.read(&format!("{folder}/.gitignore")), "*\n");
+    }
+    project.run("gate r.xml --record mine --output mine/x.md").success();
+    project.run("record r.xml --into new/../mine").success();
+    for folder in [".", "a", "a/b", "e/pages", "f", "mine", "new"] {
+        assert!(!project.path(folder).join(".gitignore").exists(), "{folder}");
+    }
+}
+
+#[test]
+fn a_glob_over_a_history_folder_matches_only_its_recordings() {
+    let project = Project::new();
+    record(&project, 1, "P", "--exit-code 0");
+    project.write("h/.partial-abc123", "cut");
+    assert_eq!(project.gate("h/* --min-parts 1"), "pass");
+    assert!(project.gate("h/* --min-parts 2").starts_with("fail"));
+    assert_eq!(project.json("flaky h/**/*")["problems"], serde_json::json!([]));
+}
+
+#[test]
 fn a_recording_that_is_passed_on_keeps_its_decision_unless_more_is_known() {
     let project = Project::new();
     project.report("r.xml", "FP");

@@ -209,6 +209,16 @@ impl Command {
         })
     }
 
+    /// The history folder that it records in.
+    pub fn history_folder(&self) -> Option<PathBuf> {
+        match self {
+            Self::Run(args) => args.request().gate.record.map(|record| record.folder),
+            Self::Gate(args) => args.request().record.map(|record| record.folder),
+            Self::Record(args) => Some(args.request().into),
+            _ => None,
+        }
+    }
+
     /// `None` for a command that gives no verdict.
     pub fn judge(&self) -> Option<&JudgeArgs> {
         match self {

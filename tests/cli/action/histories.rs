@@ -152,7 +152,7 @@ fn two_uses_in_a_job_each_have_a_history() {
                 let laptop = job.download(&format!("mcp-qa-history-ci-test-Linux{end}"));
                 assert_eq!(history(&laptop, "got", 0), letter.repeat(runs), "{name}");
             }
-            assert_eq!(job.project.path(".mcp-qa").read_dir().unwrap().count(), 2 * runs);
+            assert_eq!(job.project.files_in(".mcp-qa").len(), 2 * runs);
         }
         assert!(repository.cache.borrow().refused.is_empty());
     }
@@ -194,4 +194,18 @@ fn histories_under_the_older_keys_are_found() {
     job.values.insert("github.event.action".into(), "opened".into());
     job.run_tests("F", &[("variant", "py")]);
     assert_eq!(history(&job.project, ".mcp-qa --variant py", 0), "PF");
+}
+
+#[test]
+fn git_ignores_a_restored_folder_but_not_the_repositorys_own() {
+    let repository = Repository::default();
+    // The first build saves a cache that has no `.gitignore`.
+    for is_committed in [true, false] {
+        let job = repository.job("main");
+        if is_committed {
+            job.project.write(".mcp-qa/.gitkeep", "");
+        }
+        job.run_tests("P", &[]).is("pass");
+        assert_eq!(job.project.path(".mcp-qa/.gitignore").exists(), !is_committed);
+    }
 }

@@ -112,6 +112,6 @@ fn a_working_directory_holds_the_tests_and_their_history() {
         job.project.report("my api/planned/1", "P");
         let folders = [("working-directory", "my api/"), ("history", "./.mcp-qa")];
         job.uses(&[&[("run", "tests"), ("path", "r.xml")], &folders[..]].concat()).is("pass");
-        assert_eq!(job.project.path("my api/.mcp-qa").read_dir().unwrap().count(), runs);
+        assert_eq!(job.project.files_in("my api/.mcp-qa").len(), runs);
     }
 }
