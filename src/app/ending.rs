@@ -28,11 +28,8 @@ impl Ending {
         evidence.update(&content.to_le_bytes());
         let red_reruns =
             self.reruns.iter().filter(|rerun| rerun.run.reports.iter().any(Report::is_red)).count();
-        // What `run` saw of the command is in neither the reports nor the exit codes.
-        let seen = run
-            .problems
-            .iter()
-            .filter(|problem| problem.level == Level::Deny && problem.report.is_none());
+        // What was seen of the command and of other files is in neither the reports nor the exit codes.
+        let seen = run.problems.iter().filter(|problem| problem.level == Level::Deny);
         for problem in seen.chain(&self.finish.problem()).filter(|_| run.info.recorded.is_none()) {
             evidence.update(problem.code.name().as_bytes());
         }

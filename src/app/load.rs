@@ -237,7 +237,11 @@ pub fn non_empty(name: Option<&str>) -> Option<&str> {
 }
 
 fn no_report(run: &Run) -> input::Error {
-    let gravest = run.problems.iter().min_by_key(|problem| problem.level);
+    // What a file holds in place of a report says more than that its directory has none.
+    let gravest = run
+        .problems
+        .iter()
+        .min_by_key(|problem| (problem.code == Code::EmptyReport, problem.level));
     input::Error::NoReport {
         path: gravest.and_then(|problem| problem.report.clone()).unwrap_or(run.info.source.clone()),
         why: gravest.map_or("nothing was matched".into(), |problem| problem.message.to_string()),

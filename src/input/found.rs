@@ -66,8 +66,17 @@ pub struct Found {
 pub struct Group {
     pub source: String,
     pub files: Vec<File>,
-    /// Matched directories that hold no report.
-    pub empty_directories: Vec<String>,
+    /// The matched directories that they lie in, and those that hold no file that could be a report.
+    pub directories: Vec<Directory>,
+}
+
+#[derive(Debug)]
+pub struct Directory {
+    pub name: String,
+    /// Which match it is.
+    pub part: usize,
+    /// How many of its files may be reports or recordings, in this group or not.
+    pub files: usize,
 }
 
 impl Group {
@@ -76,7 +85,7 @@ impl Group {
     }
 
     pub fn of_recording(file: File) -> Self {
-        Self { source: file.name(), files: vec![file], empty_directories: Vec::new() }
+        Self { source: file.name(), files: vec![file], directories: Vec::new() }
     }
 }
 
@@ -201,7 +210,7 @@ impl Found {
         self,
         mut run_of: impl FnMut(&File) -> (K, String),
     ) -> Vec<Group> {
-        let new = |source| Group { source, files: Vec::new(), empty_directories: Vec::new() };
+        let new = |source| Group { source, files: Vec::new(), directories: Vec::new() };
         let (mut groups, mut recordings) = (Vec::new(), Vec::new());
         let mut indexes = HashMap::default();
         let mut index_of = |file: &File, groups: &mut Vec<Group>| {
@@ -212,9 +221,11 @@ impl Found {
             })
         };
         for matched in self.matches {
-            if matched.is_directory && matched.files.is_empty() {
-                let index = index_of(&matched.entry, &mut groups);
-                groups[index].empty_directories.push(matched.entry.name());
+            let first = matched.files.first().unwrap_or(&matched.entry);
+            if matched.is_directory && !first.is_recording() {
+                let (name, files) = (matched.entry.name(), matched.files.len());
+                let index = index_of(first, &mut groups);
+                groups[index].directories.push(Directory { name, part: first.part, files });
             }
             for file in matched.files {
                 if file.is_recording() {

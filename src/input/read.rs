@@ -4,11 +4,13 @@ use std::fs;
 use std::io::{self, Read};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use foldhash::HashMap;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::found::Directory;
 use super::{Error, File, Group};
 use crate::formats::{self, Document};
-use crate::model::{Code, Ids, Problem, Report, Run, RunInfo};
+use crate::model::{Code, Ids, Level, Problem, Report, Run, RunInfo};
 use crate::parallel::Pool;
 use crate::runs::{Repeats, drop_second_copies, fold_retries, note_closing_hooks};
 use crate::store;
@@ -81,23 +83,30 @@ impl<'a> Reader<'a> {
     fn run(&self, group: &Group) -> Result<Run, Error> {
         let mut run = match &group.files[..] {
             [file] if file.is_recording() => self.recording(file)?,
-            files => self.reports(files)?,
+            _ => self.reports(group)?,
         };
         run.info.source.clone_from(&group.source);
-        let empty = Problem::new(Code::EmptyReport, formats::describe_empty_directory());
-        run.problems
-            .extend(group.empty_directories.iter().map(|name| empty.clone().in_report(name)));
         Ok(run)
     }
 
-    fn reports(&self, files: &[File]) -> Result<Run, Error> {
+    fn reports(&self, Group { files, directories, .. }: &Group) -> Result<Run, Error> {
         let mut run = Run::default();
-        for result in self.pool.map(files, |file| self.report(file)) {
+        let mut files_without_results: HashMap<usize, usize> = HashMap::default();
+        for (file, result) in files.iter().zip(self.pool.map(files, |file| self.report(file))) {
             match result? {
                 Ok(report) => run.reports.push(report),
-                Err(problem) => run.problems.push(problem),
+                Err(problem) => {
+                    *files_without_results.entry(file.part).or_default() +=
+                        usize::from(matches!(problem.code, Code::NotAReport | Code::EmptyReport));
+                    run.problems.push(problem);
+                }
             }
         }
+        // A shard that dies may still leave its coverage, or the empty target of a redirection.
+        let holds_no_report = |directory: &&Directory| {
+            directory.files == files_without_results.get(&directory.part).copied().unwrap_or(0)
+        };
+        run.problems.extend(directories.iter().filter(holds_no_report).map(dead_shard));
         if run.reports.iter().any(|report| report.is_other_format) {
             drop_second_copies(&mut run, &self.ids());
         }
@@ -167,6 +176,15 @@ impl<'a> Reader<'a> {
         }
         Ok((parsed, bytes.hasher.map_or(0, |hasher| hasher.digest128())))
     }
+}
+
+fn dead_shard(directory: &Directory) -> Problem {
+    let message = format!(
+        "{}: look for a shard that died, or narrow the path",
+        formats::describe_empty_directory()
+    );
+    let problem = Problem::new(Code::EmptyReport, message).in_report(&directory.name);
+    Problem { level: Level::Deny, ..problem }
 }
 
 struct Watched<'a> {

@@ -38,6 +38,27 @@ fn a_shard_that_wrote_nothing_is_noticed() {
     let project = Project::new();
     project.report("s/1/r.xml", "P-").report("s/2/r.xml", "-P").write("s/3/log.txt", "killed");
     assert_eq!(project.gate("s/* --one-run --min-parts 3"), "fail min_parts empty_report");
+    assert_eq!([project.gate("s/*"), project.gate("s/* --one-run")], ["fail empty_report"; 2]);
+    assert_eq!(project.gate("s/* --allow empty_report"), "pass empty_report");
+    // Inside a directory that holds reports, it may be any folder.
+    assert_eq!(project.gate("s"), "pass");
+
+    project.write("s/3/coverage.xml", "<coverage/>").write("s/3/go.json", "");
+    for paths in ["s/*", "s/1 s/2 s/3"] {
+        let verdict = project.gate(&format!("{paths} --one-run"));
+        assert_eq!(verdict, "fail empty_report not_a_report empty_report", "{paths}");
+    }
+    assert_eq!(project.gate("s"), "pass not_a_report empty_report");
+    project.write("s/3/r.xml", "<testsuite/>");
+    assert!(project.gate("s/* --one-run").starts_with("pass"));
+}
+
+#[test]
+fn a_dead_shard_is_recorded_beside_the_same_reports() {
+    let project = Project::new();
+    project.report("s/1/r.xml", "P").run("record s/* --into h --run-id 1").success();
+    project.write("s/2/log.txt", "killed").run("record s/* --into h --run-id 1").success();
+    assert_eq!(project.gate("h"), "fail empty_report");
 }
 
 #[test]
