@@ -4,11 +4,12 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::model::{Ids, Level, Named, Report, Run};
 use crate::policy::Finish;
-use crate::runs::{Exits, Rerun, apply_rerun};
+use crate::runs::{Exits, GivenPath, Rerun, apply_rerun};
 
 #[derive(Default)]
 pub struct Ending {
     pub exit_codes: Vec<i64>,
+    pub given_paths: Vec<GivenPath>,
     pub matched_paths: usize,
     pub reruns: Vec<Rerun>,
     pub finish: Finish,
@@ -24,6 +25,15 @@ pub struct Digests {
 
 impl Ending {
     pub fn apply(&self, run: &mut Run, ids: &Ids) -> Digests {
+        self.apply_with(&self.given_paths, run, ids)
+    }
+
+    /// Where the paths are successive runs, every exit code is one of the latest's.
+    pub fn apply_to_latest(&self, run: &mut Run, ids: &Ids) -> Digests {
+        self.apply_with(&[], run, ids)
+    }
+
+    fn apply_with(&self, given_paths: &[GivenPath], run: &mut Run, ids: &Ids) -> Digests {
         let (content, mut evidence) = (run.content(), Xxh3::new());
         evidence.update(&content.to_le_bytes());
         let red_reruns =
@@ -38,8 +48,13 @@ impl Ending {
             evidence.update(b"masked");
         }
         let problems = run.problems.len();
-        Exits { codes: &self.exit_codes, matched_paths: self.matched_paths, red_reruns }
-            .add_to(run);
+        Exits {
+            codes: &self.exit_codes,
+            given_paths,
+            matched_paths: self.matched_paths,
+            red_reruns,
+        }
+        .add_to(run);
         // Two shards can write the same bytes and end differently. The red one must not be lost.
         if run.problems.len() > problems {
             self.exit_codes.iter().for_each(|code| evidence.update(&code.to_le_bytes()));

@@ -34,11 +34,12 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     loader.reader.digests = true;
     let found = loader.find(&request.paths, Depth::FolderOnly, false)?;
     let (mut used, matched_paths) = (found.real_paths(), found.parts());
+    let given_paths = found.given_paths(&request.paths);
     let mut runs = loader.builds(found, &request.paths)?;
     let reruns = loader.reruns(&request.rerun, &mut used)?;
     let ids = loader.reader.into_ids();
     let exit_codes = request.exit_code.clone();
-    let ending = Ending { exit_codes, matched_paths, reruns, ..Ending::default() };
+    let ending = Ending { exit_codes, given_paths, matched_paths, reruns, ..Ending::default() };
 
     let builds = runs.iter().filter(|run| run.info.ci_run.is_some()).count();
     // These flags describe a single run, and so does a report among the recordings.

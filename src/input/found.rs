@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::Workspace;
-use crate::runs::{differ_only_in_digits, first_difference};
+use crate::runs::{GivenPath, differ_only_in_digits, first_difference};
 use crate::store;
 use crate::text::some_of;
 
@@ -165,6 +165,21 @@ impl Found {
     /// How many files and directories were matched.
     pub fn parts(&self) -> usize {
         self.matches.len()
+    }
+
+    /// Each of the `paths` that were expanded, with what it matched. What two of them match is the
+    /// first one's alone.
+    pub fn given_paths(&self, paths: &[PathBuf]) -> Vec<GivenPath> {
+        let mut parts: HashMap<&Path, HashSet<usize>> = HashMap::default();
+        for Match { entry, files, glob, .. } in &self.matches {
+            let given = glob.as_ref().map_or(&entry.given, |glob| &glob.given);
+            parts.entry(given).or_default().extend(files.first().map(|file| file.part));
+        }
+        let given = |path: &PathBuf| GivenPath {
+            name: path.display().to_string(),
+            parts: parts.remove(path.as_path()).unwrap_or_default(),
+        };
+        paths.iter().map(given).collect()
     }
 
     /// All the reports as one group, named after the `paths`, and then each recording.

@@ -8,8 +8,17 @@ use foldhash::HashSet;
 use crate::model::{Code, Level, Problem, Report, Run};
 use crate::text::count;
 
+/// One of the paths that the user gave.
+pub struct GivenPath {
+    pub name: String,
+    /// The files and directories that it matched, as reports number them.
+    pub parts: HashSet<usize>,
+}
+
 pub struct Exits<'a> {
     pub codes: &'a [i64],
+    /// If there is one code for each of these, each code belongs to its path.
+    pub given_paths: &'a [GivenPath],
     /// How many files and directories the run's paths matched.
     pub matched_paths: usize,
     /// How many reruns hold a failure, and so may have an exit code of their own.
@@ -26,30 +35,28 @@ impl Exits<'_> {
             yielding.for_each(|problem| problem.level = Level::Warn);
             return run.info.exit_codes.extend(self.codes);
         };
-        let problems = [self.signal(run), self.unexplained(run, *code)];
+        let problems = if self.codes.len() > 1 && self.codes.len() == self.given_paths.len() {
+            self.path_by_path(run)
+        } else {
+            vec![signal(self.codes, run.reports.iter()), self.unexplained(run, *code)]
+        };
         run.problems.extend(problems.into_iter().flatten());
         run.info.exit_codes.extend(self.codes);
         // A gate that recorded the run decided without these codes.
         run.info.recorded.iter_mut().for_each(|recorded| recorded.decision = None);
     }
 
-    fn signal(&self, run: &Run) -> Option<Problem> {
-        // A crash on Windows is a negative number, which some shells show unsigned.
-        let is_signal = |code: &&i64| matches!(**code, ..0 | 129..=159 | 0x8000_0000..);
-        let mut counts: Vec<i64> = run.reports.iter().map(failures_in_exit_code).collect();
-        if self.codes.len() == 1 {
-            counts = vec![counts.iter().sum()];
-        }
-        let mut signals = self.codes.iter().filter(is_signal);
-        let code = signals.find(|code| {
-            counts
-                .iter()
-                .position(|count| count == *code)
-                .map(|at| counts.swap_remove(at))
-                .is_none()
-        })?;
-        let message = format!("the runner was killed by a signal or crashed (exit code {code})");
-        Some(Problem::new(Code::Interrupted, message))
+    /// Only a path's own reports can explain its code.
+    fn path_by_path(&self, run: &Run) -> Vec<Option<Problem>> {
+        let problems = |(code, path): (&i64, &GivenPath)| {
+            let reports = || run.reports.iter().filter(|report| path.parts.contains(&report.part));
+            let finding = format!("{} here (codes go with paths in order)", no_test_failed(*code));
+            let unexplained = (!reports().any(Report::is_red)).then(|| runner_failed(&finding));
+            [signal(&[*code], reports()), unexplained]
+                .map(|problem| Some(problem?.in_report(&path.name)))
+        };
+        let failed = self.codes.iter().zip(self.given_paths).filter(|(code, _)| **code != 0);
+        failed.flat_map(problems).collect()
     }
 
     /// Each code that is not 0 needs a failure of its own: one shard's cannot stand for another's.
@@ -64,7 +71,7 @@ impl Exits<'_> {
             (red.len(), "report", self.red_reruns)
         };
         let finding = if red.is_empty() {
-            format!("the runner exited with {code}, but no test failed")
+            no_test_failed(code)
         } else if failed > explained + spare {
             format!(
                 "{} failed, but tests failed in only {}",
@@ -74,8 +81,7 @@ impl Exits<'_> {
         } else {
             return None;
         };
-        let advice = "look in the log for a load error, a hook or a coverage threshold";
-        Some(Problem::new(Code::RunnerFailed, format!("{finding}: {advice}")))
+        Some(runner_failed(&finding))
     }
 
     /// The depth at which the reports lie in as many folders as there are codes.
@@ -85,6 +91,29 @@ impl Exits<'_> {
             distinct(run.reports.iter().map(|report| folder(report, *depth))) == self.codes.len()
         })
     }
+}
+
+fn signal<'r>(codes: &[i64], reports: impl Iterator<Item = &'r Report>) -> Option<Problem> {
+    // A crash on Windows is a negative number, which some shells show unsigned.
+    let is_signal = |code: &&i64| matches!(**code, ..0 | 129..=159 | 0x8000_0000..);
+    let mut counts: Vec<i64> = reports.map(failures_in_exit_code).collect();
+    if codes.len() == 1 {
+        counts = vec![counts.iter().sum()];
+    }
+    let code = codes.iter().filter(is_signal).find(|code| {
+        counts.iter().position(|count| count == *code).map(|at| counts.swap_remove(at)).is_none()
+    })?;
+    let message = format!("the runner was killed by a signal or crashed (exit code {code})");
+    Some(Problem::new(Code::Interrupted, message))
+}
+
+fn no_test_failed(code: i64) -> String {
+    format!("the runner exited with {code}, but no test failed")
+}
+
+fn runner_failed(finding: &str) -> Problem {
+    let advice = "look in the log for a load error, a hook or a coverage threshold";
+    Problem::new(Code::RunnerFailed, format!("{finding}: {advice}"))
 }
 
 /// The first components of a report's folder.

@@ -60,3 +60,35 @@ fn a_rerun_of_another_commit_clears_nothing() {
     assert_eq!(project.gate("now.xml --rerun h --commit a"), "pass");
     assert_eq!(project.gate("now.xml --rerun h --commit b"), "fail max_failures stale_rerun");
 }
+
+#[test]
+fn with_one_code_for_each_path_each_belongs_to_its_path() {
+    let project = Project::new();
+    project.report("s/1/a.xml", "F--").report("s/1/b.xml", "-P-").report("s/2/c.xml", "--P");
+    for shard in 1..=2 {
+        project.run(&format!("record s/{shard} --into parts/{shard} --run-id 7")).success();
+    }
+    let gate =
+        |arguments: &str| project.gate(&format!("{arguments} --min-tests 2 --max-failures 1"));
+    for paths in ["s/1 s/2", "s/1/a.xml s/2/c.xml", "s/1/*.xml s/2/*.xml", "parts/1 parts/2"] {
+        for flag in ["", "--one-run"] {
+            let gate = |codes| gate(&format!("{paths} {flag} {codes}"));
+            assert_eq!(gate("--exit-code 1 --exit-code 0"), "pass", "{paths}");
+            assert_eq!(gate("--exit-code 0 --exit-code 1"), "fail runner_failed", "{paths}");
+        }
+    }
+    assert_eq!(gate("s/2 s/1 --exit-code 0 --exit-code 1"), "pass");
+    assert_eq!(gate("s/1 s/1 --exit-code 1 --exit-code 1"), "fail runner_failed");
+    let answer = project.json("record s/1 s/2 --exit-code 0 --exit-code 1 --into h");
+    assert_eq!(answer["problems"][0]["report"], "s/2");
+    assert_eq!(gate("h"), "fail runner_failed");
+}
+
+#[test]
+fn a_guess_at_successive_runs_does_not_give_one_legs_code_to_another() {
+    let project = Project::new();
+    project.report("linux.xml", "PP").report("mac.xml", "FP");
+    let gate = "linux.xml mac.xml --exit-code 1 --exit-code 0 --min-tests 2 --max-failures 1";
+    project.refuses(&format!("gate {gate}"), "--one-run");
+    assert_eq!(project.gate(&format!("{gate} --runs")), "pass");
+}

@@ -41,10 +41,12 @@ pub fn read_paths(plan: &Plan, loader: &Loader, context: &Context) -> Result<Sub
     let mut problems = Vec::new();
     let found = paths::find(plan, loader, context, &mut problems)?;
     let (mut files, matched) = (found.real_paths(), found.parts());
+    let given_paths = found.given_paths(&plan.request.path.0);
     let unjudged = stray_recordings::of_other_builds(&found, plan, loader);
     let reading = paths::read(found, plan, loader, context)?;
     let ending = Ending {
         exit_codes: plan.request.exit_code.clone(),
+        given_paths,
         matched_paths: if matches!(reading, Reading::OneRun(_)) { matched } else { 1 },
         reruns: loader.reruns(&plan.request.rerun.0, &mut files)?,
         finish: Finish::Unknown,

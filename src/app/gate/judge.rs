@@ -75,9 +75,13 @@ fn judge_run(
         run.problems.extract_if(.., |problem| problem.code == Code::UnverifiedExit).count();
     // Some recordings show a masked exit code only by this problem.
     run.info.is_exit_masked |= doubts > 0 && run.info.exit_codes.iter().all(|code| *code == 0);
-    let digests = gathered.ending.apply(&mut run, ids);
-
     let is_latest = earlier.is_some();
+    let digests = if is_latest {
+        gathered.ending.apply_to_latest(&mut run, ids)
+    } else {
+        gathered.ending.apply(&mut run, ids)
+    };
+
     // Among the gate's own paths, the judged run is one of the `--last`.
     let last = plan.settings.last.map(|last| Positive::get(last) - usize::from(is_latest));
     let to_past = |earlier: Earlier| earlier.into_past(&run, last, ids, plan);

@@ -33,7 +33,7 @@ pub struct Attempt {
 /// Adds what its exit code shows to an attempt's run, unless a problem explains that already.
 pub fn add_exit_code(run: &mut Run, code: i64) {
     if run.problems.iter().all(|problem| problem.level != Level::Deny) {
-        Exits { codes: &[code], matched_paths: 1, red_reruns: 0 }.add_to(run);
+        Exits { codes: &[code], given_paths: &[], matched_paths: 1, red_reruns: 0 }.add_to(run);
     }
 }
 

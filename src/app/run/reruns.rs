@@ -32,7 +32,7 @@ pub fn run_and_rerun(
     };
     let exit_codes =
         Vec::from_iter(Some(exit.code).filter(|_| !run.problems.iter().any(is_explained)));
-    let mut ending = Ending { exit_codes, matched_paths: 1, reruns: Vec::new(), finish };
+    let mut ending = Ending { exit_codes, matched_paths: 1, finish, ..Ending::default() };
 
     let (executor, own_files, mut kept) =
         (attempts.machine.executor, findings.own_files.clone(), None);
