@@ -2,7 +2,6 @@
 
 use crate::model::{Case, Code, Ids, Level, Report, Run};
 use crate::runners::is_hook;
-use crate::runs::problems_beside_copies;
 
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
@@ -17,8 +16,8 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(run: &Run) -> Self {
-        let own: Vec<_> = problems_beside_copies(run).collect();
-        let problems = own.iter().chain(run.reports.iter().flat_map(|report| &report.problems));
+        let problems =
+            run.problems.iter().chain(run.reports.iter().flat_map(|report| &report.problems));
         let is_test = |report: &Report, case: &Case| {
             case.mark().is_execution() && !report.closing_hooks.contains(&case.id)
         };

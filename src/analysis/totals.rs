@@ -2,7 +2,6 @@
 
 use crate::model::{Case, Code, Ids, Outcome, Problem, Report, Run};
 use crate::runners;
-use crate::runs::problems_beside_copies;
 use crate::text::{count, some_of};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,7 +45,7 @@ pub fn is_executed_test(case: &Case, ids: &Ids) -> bool {
 
 /// The problems that the reports brought, and those that only the whole run shows.
 pub fn run_problems(run: &Run, ids: &Ids) -> Vec<Problem> {
-    let mut problems: Vec<_> = problems_beside_copies(run).collect();
+    let mut problems = run.problems.clone();
     let has_cases = run.cases().next().is_some();
     for report in &run.reports {
         problems.extend(report.problems.iter().map(|p| p.clone().in_report(&report.source)));

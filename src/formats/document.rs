@@ -7,6 +7,7 @@ use super::builder::{Builder, Repair};
 use super::error::Cause;
 use super::format::{Format, LOOK_AHEAD, Read, Start, name_at};
 use super::lines::unread_xml;
+use super::open_test_report;
 use super::source::Source;
 use super::table::FORMATS;
 use super::xml::{Outside, Scanner, is_name_byte};
@@ -70,7 +71,7 @@ pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
             if let Some(format) = format {
                 return Ok(Document::Skipped(unsupported(format.name)));
             }
-            let skipped = search_other_xml(scanner.source(), &mut seen, &mut text_report)?;
+            let skipped = search_other_xml(scanner, &mut seen, &mut text_report)?;
             if skipped.code != Code::NotAReport || !is_confirmed(&text_report) {
                 return Ok(Document::Skipped(skipped));
             }
@@ -218,49 +219,42 @@ fn unsupported(format: &str) -> Problem {
 /// failed, and says why the XML is not read. The tag may be only a program's output, so a report in
 /// lines is read on the way, except inside a root that a declaration shows to be XML.
 fn search_other_xml(
-    source: &mut Source,
+    scanner: &mut Scanner,
     seen: &mut Seen,
     report: &mut Option<TextReport>,
 ) -> Result<Problem, Cause> {
     // The last two are in Jenkins's own results, and in CTest's.
     const CASES: [&[u8]; 4] = [b"testcase", b"test-case", b"failedSince", b"TestList"];
     let mut is_inside = std::mem::take(&mut seen.declaration);
-    let is_open_test_report =
-        Start::new(look_ahead(source)?, false).holds("schemas.opentest4j.org");
-    let root = look_ahead(source)?.iter().skip(1).take_while(|byte| is_name_byte(**byte));
+    let mut open_test_failures: Option<Vec<_>> = None;
+    let root = look_ahead(scanner.source())?.iter().skip(1).take_while(|byte| is_name_byte(**byte));
     let root: Vec<u8> = root.copied().collect();
+    // Further in, an open test report is only quoted.
+    let mut is_at_root = true;
     loop {
-        let ahead = look_ahead(source)?;
+        let ahead = look_ahead(scanner.source())?;
         let name = name_at(ahead);
         if CASES.iter().any(|case| name.eq_ignore_ascii_case(case)) {
             return Ok(unsupported(
                 "an unknown format (the root is not <testsuites> or <testsuite>, in lower case)",
             ));
-        } else if is_open_test_report && name == b"result" && has_red_status(ahead) {
-            let message = "this open test report, which is not read, shows a failure that no JUnit XML \
-                           in its folder or below does";
-            return Ok(Problem::new(Code::UnreadFailure, message));
-        }
-        let after_root = ahead.strip_prefix(b"</").and_then(|name| name.strip_prefix(&*root));
-        is_inside &= !after_root.is_some_and(|rest| rest.starts_with(b">"));
-        source.advance(1);
-        let has_tag = if is_inside {
-            source.until(|text| memchr(b'<', text), |_| {})?.is_some()
+        } else if is_at_root && open_test_report::is_start(&Start::new(ahead, false)) {
+            open_test_failures.get_or_insert_default().extend(open_test_report::read(scanner)?);
+            is_inside = false;
         } else {
-            read_text(source, seen, report)?
+            is_at_root = open_test_failures.is_some();
+            let after_root = ahead.strip_prefix(b"</").and_then(|name| name.strip_prefix(&*root));
+            is_inside &= !after_root.is_some_and(|rest| rest.starts_with(b">"));
+            scanner.source().advance(1);
+        }
+        let has_tag = if is_inside {
+            scanner.source().until(|text| memchr(b'<', text), |_| {})?.is_some()
+        } else {
+            read_text(scanner.source(), seen, report)?
         };
         if !has_tag {
-            let message = match is_open_test_report {
-                true => "this open test report is not read, and shows no failure",
-                false => "this XML holds no test results",
-            };
-            return Ok(Problem::new(Code::NotAReport, message));
+            let other_xml = || Problem::new(Code::NotAReport, "this XML holds no test results");
+            return Ok(open_test_failures.map_or_else(other_xml, open_test_report::problem));
         }
     }
-}
-
-/// `ABORTED` is not one: it stands for an assumption that did not hold.
-fn has_red_status(ahead: &[u8]) -> bool {
-    let tag = Start::new(&ahead[..memchr(b'>', ahead).unwrap_or(ahead.len())], false);
-    tag.holds("FAILED") || tag.holds("ERRORED")
 }

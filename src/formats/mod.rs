@@ -28,6 +28,7 @@ mod ctrf;
 mod go;
 mod junit;
 mod nunit;
+mod open_test_report;
 mod tap;
 mod testng;
 mod trx;

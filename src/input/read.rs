@@ -12,7 +12,9 @@ use super::{Error, File, Group};
 use crate::formats::{self, Document};
 use crate::model::{Code, Ids, Level, Problem, Report, Run, RunInfo};
 use crate::parallel::Pool;
-use crate::runs::{Repeats, drop_second_copies, fold_retries, note_closing_hooks};
+use crate::runs::{
+    Repeats, compare_unread_failures, drop_second_copies, fold_retries, note_closing_hooks,
+};
 use crate::store;
 
 /// Follows the reading, and may stop it or the work that follows.
@@ -109,6 +111,9 @@ impl<'a> Reader<'a> {
         run.problems.extend(directories.iter().filter(holds_no_report).map(dead_shard));
         if run.reports.iter().any(|report| report.is_other_format) {
             drop_second_copies(&mut run, &self.ids());
+        }
+        if !run.problems.is_empty() {
+            compare_unread_failures(&mut run, &self.ids());
         }
         run.info.started = run.reports.iter().filter_map(|report| report.started).min();
         Ok(run)

@@ -13,6 +13,7 @@ mod problem;
 mod run;
 mod runner;
 mod signature;
+mod unread;
 mod verdict;
 
 pub use attempt::{Attempt, Fault};
@@ -27,4 +28,5 @@ pub use problem::{Code, Level, Problem};
 pub use run::{Build, CaseIndex, CiRun, Recorded, Report, Run, RunInfo};
 pub use runner::Runner;
 pub use signature::{Fingerprint, Signature};
+pub use unread::UnreadFailure;
 pub use verdict::{Decision, Excuse};

@@ -1,6 +1,6 @@
 //! What is wrong with the evidence, rather than with one test.
 
-use super::enum_with_names;
+use super::{UnreadFailure, enum_with_names};
 use crate::text::Masked;
 
 enum_with_names! {
@@ -95,6 +95,8 @@ pub struct Problem {
     pub report: Option<String>,
     /// It is only a warning if the runner is known to have exited with 0.
     pub yields_to_exit_code: bool,
+    /// It is none if the JUnit XML beside its file shows each of these.
+    pub unread_failures: Vec<UnreadFailure>,
 }
 
 impl Problem {
@@ -105,6 +107,7 @@ impl Problem {
             message: message.into(),
             report: None,
             yields_to_exit_code: false,
+            unread_failures: Vec::new(),
         }
     }
 

@@ -19,6 +19,7 @@ mod seal;
 mod second_copy;
 mod select;
 mod standing;
+mod unread;
 
 pub use aliases::Aliases;
 pub use attempts::{attempt, latest_executions};
@@ -35,6 +36,7 @@ pub use repeats::{Repeats, fold_retries};
 pub use rerun::{Reach, Rerun, apply_rerun};
 pub use run_like::RunLike;
 pub use seal::{recorded_seal, seal_of, sealed_name};
-pub use second_copy::{drop_second_copies, problems_beside_copies};
+pub use second_copy::drop_second_copies;
 pub use select::{by_build, join_parts, keep_newest, remove_own};
 pub use standing::{Standing, standings};
+pub use unread::compare_unread_failures;

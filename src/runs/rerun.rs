@@ -4,7 +4,6 @@ use foldhash::HashSet;
 use jiff::Timestamp;
 
 use super::pairs::{Pair, pair_up};
-use super::second_copy::problems_beside_copies;
 use crate::model::{Attempt, Case, CaseIndex, Code, Ids, Outcome, Problem, Report, Run};
 use crate::runners::Repeated;
 
@@ -108,10 +107,8 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, reach }: Reru
         run.problems
             .push(Problem::new(Code::StaleRerun, message).in_report(&rerun.reports[report].source));
     }
-    // Its own failures explain its problems, so this comes before those are dropped.
-    let problems =
-        problems_beside_copies(&rerun).filter(|problem| problem.code != Code::EmptyReport);
-    run.problems.extend(problems);
+    run.problems
+        .extend(rerun.problems.drain(..).filter(|problem| problem.code != Code::EmptyReport));
     run.retain(|case| !replaced.contains(&case));
     rerun.retain(|case| joining.contains(&case));
     for mut report in rerun.reports {

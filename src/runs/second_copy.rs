@@ -1,10 +1,8 @@
 //! A runner may write the same results twice, as Surefire does in JUnit XML and TestNG's format.
 
-use std::path::Path;
-
 use foldhash::HashMap;
 
-use crate::model::{Case, Code, Ids, Level, Mark, Problem, Report, Run, failures_only_in};
+use crate::model::{Case, Code, Ids, Level, Problem, Report, Run, failures_only_in};
 use crate::runners::is_source_file;
 use crate::text::{count, some_of};
 
@@ -41,26 +39,7 @@ pub fn drop_second_copies(run: &mut Run, ids: &Ids) {
     }
 }
 
-/// The run's own problems. A failure in a file that is not read is none if the JUnit XML beside it
-/// shows one too, even as a retry.
-pub fn problems_beside_copies(run: &Run) -> impl Iterator<Item = Problem> {
-    let is_shown = |file: &&str| {
-        let folder = Path::new(file).parent().unwrap_or(Path::new(""));
-        let is_beside = |report: &&Report| {
-            !report.is_other_format && Path::new(&report.source).starts_with(folder)
-        };
-        let mut cases = run.reports.iter().filter(is_beside).flat_map(|report| &report.cases);
-        cases.any(|case| case.mark() >= Mark::Retried)
-    };
-    run.problems.iter().map(move |problem| {
-        let unread = problem.report.as_deref().filter(|_| problem.code == Code::UnreadFailure);
-        unread
-            .filter(is_shown)
-            .map_or_else(|| problem.clone(), |file| harmless_copy().in_report(file))
-    })
-}
-
-fn harmless_copy() -> Problem {
+pub fn harmless_copy() -> Problem {
     Problem::new(Code::SecondCopy, "it repeats the JUnit XML, and is not counted")
 }
 

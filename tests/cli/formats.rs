@@ -231,15 +231,94 @@ fn an_open_test_report_hides_no_failure_and_may_repeat_the_junit_xml() {
         ("ABORTED", "PS", "pass not_a_report"),
         ("FAILED", "P", "fail unread_failure"),
         ("ERRORED", "P", "fail unread_failure"),
+        ("FAILED", "PR", "fail unread_failure"),
         ("FAILED", "R", "pass second_copy"),
     ] {
         let events = format!(
             "<?xml version='1.0'?><e:events xmlns='https://schemas.opentest4j.org/reporting/core/0.2.0'>\
-             <e:finished id='1'><result status='{status}'/></e:finished></e:events>"
+             <e:started id='1' name='t0()'/><e:finished id='1'><result status='{status}'/></e:finished></e:events>"
         );
         project.write("r/app/open-test-report.xml", events).report("r/app/TEST-m.xml", letters);
         assert_eq!([project.gate("r"), project.gate("r/*/*.xml")], [wanted; 2], "{status}");
     }
     project.report("first.xml", "F").report("r/app/TEST-m.xml", "F").report("last.xml", "P");
     assert_eq!(project.gate("first.xml --rerun r/app --rerun last.xml"), "pass second_copy");
+}
+
+/// An open test report in which the `failed` nodes fail, laid out as JUnit 5 writes it.
+fn open_test_report(failed: &[usize]) -> String {
+    let class = |name| format!("<java:classSource className='{name}'/>");
+    let method = |name| format!("<java:methodSource className='shop.Cart' methodName='{name}'/>");
+    let nodes = [
+        (0, "JUnit Jupiter", "JUnit Jupiter", "CONTAINER", String::new()),
+        (1, "A cart", "shop.Cart", "CONTAINER", class("shop.Cart")),
+        (2, "pays &amp; leaves", "pays()", "TEST", method("pays")),
+        (2, "adds(int, int)", "adds(int, int)", "CONTAINER", method("adds")),
+        (4, "[1] 1, 2", "adds(int, int)[1]", "TEST", method("adds")),
+        (4, "[2] 3, 4", "adds(int, int)[2]", "TEST", method("adds")),
+    ];
+    let mut xml =
+        "<e:events xmlns='https://schemas.opentest4j.org/reporting/core/0.1.0'>".to_owned();
+    for ((parent, name, legacy_name, kind, source), id) in nodes.iter().zip(1..) {
+        xml += &format!(
+            "<e:started id='{id}' name='{name}' parentId='{parent}'><metadata>\
+             <junit:legacyReportingName>{legacy_name}</junit:legacyReportingName>\
+             <junit:type>{kind}</junit:type></metadata><sources>{source}</sources></e:started>"
+        );
+    }
+    for id in (1..=nodes.len()).rev() {
+        let status = if failed.contains(&id) { "FAILED" } else { "SUCCESSFUL" };
+        xml += &format!("<e:finished id='{id}'><result status='{status}'/></e:finished>");
+    }
+    xml + "</e:events>"
+}
+
+#[test]
+fn an_open_test_report_is_compared_test_by_test_in_each_tools_spelling() {
+    let project = Project::new();
+    for (failed, class, name, child, is_shown) in [
+        (&[3][..], "shop.Cart", "pays()", "failure", true),
+        (&[3], "shop.Cart", "pays", "flakyFailure", true),
+        (&[3], "shop.Cart", "pays &amp; leaves", "failure", true),
+        (&[3], "A cart", "pays &amp; leaves", "failure", true),
+        (&[3], "shop.Order", "pays", "failure", false),
+        (&[3], "shop.Cart", "refunds", "failure", false),
+        (&[6], "shop.Cart", "adds(int, int)[2]", "failure", true),
+        (&[6], "shop.Cart", "adds{int, int}[2]", "failure", true),
+        (&[6], "shop.Cart", "[2] 3, 4", "failure", true),
+        (&[6], "A cart", "adds(int, int)[2] 3, 4", "failure", true),
+        (&[6], "shop.Cart", "adds(int, int)[1]", "flakyFailure", false),
+        (&[5, 6], "shop.Cart", "adds", "failure", false),
+        // The class itself fails, as in its set-up.
+        (&[2], "shop.Cart", "initializationError", "flakyFailure", true),
+        (&[2], "shop.Cart", "pays()", "error", true),
+        (&[2], "shop.Cart", "pays", "flakyFailure", false),
+        (&[2], "shop.Order", "initializationError", "failure", false),
+        (&[2, 3], "shop.Cart", "pays", "failure", false),
+    ] {
+        let case = format!("<testcase classname='{class}' name='{name}'><{child}/></testcase>");
+        project
+            .write("r/TEST-a.xml", &case)
+            .write("r/open-test-report.xml", open_test_report(failed));
+        let wanted = if is_shown { "pass second_copy" } else { "fail unread_failure" };
+        assert_eq!(project.gate("r --max-failures 9"), wanted, "{failed:?}: {case}");
+    }
+    assert!(project.stdout("gate r --json").contains("(shop.Cart)"));
+}
+
+#[test]
+fn an_open_test_report_that_is_a_tree_or_unfinished_hides_no_failure() {
+    let project = Project::new();
+    project.report("r/TEST-m.xml", "RP");
+    for (name, wanted) in [("t0()", "pass second_copy"), ("t1()", "fail unread_failure")] {
+        let tree = format!(
+            "<h:execution><h:root name='m'><result status='SUCCESSFUL'/><h:child name='{name}'>\
+             <result status='FAILED'/></h:child></h:root></h:execution>"
+        );
+        assert_eq!(project.write("r/open.xml", tree).gate("r"), wanted);
+    }
+    let started = "<e:events><e:started id='1' name='exits()'/>";
+    project.write("r/open.xml", started).refuses("gate r", "cut off");
+    project.write("r/open.xml", format!("{started}</e:events>"));
+    assert_eq!(project.gate("r"), "fail unread_failure");
 }

@@ -10,8 +10,8 @@ use crate::input::{self, Depth, Found};
 use crate::model::{Code, Ids, Problem, Run};
 use crate::policy::rules::MAX_FLAKY_RATE;
 use crate::runs::{
-    Order, attempt, by_build, differ_only_in_digits, drop_second_copies, join_parts,
-    latest_executions, mostly_repeat, undated_among_unordered,
+    Order, attempt, by_build, compare_unread_failures, differ_only_in_digits, drop_second_copies,
+    join_parts, latest_executions, mostly_repeat, undated_among_unordered,
 };
 use crate::text::count;
 
@@ -79,6 +79,7 @@ pub fn read(
         let mut run = whole(runs, own_id, paths);
         drop_second_copies(&mut run, &loader.reader.ids());
         run.problems.extend(skipped_files);
+        compare_unread_failures(&mut run, &loader.reader.ids());
         return Ok(Reading::OneRun(Box::new(run)));
     }
     if let Some(undated) = undated_among_unordered(&runs, plan.settings.order) {
@@ -102,6 +103,7 @@ pub fn read(
     }
     let mut latest = Box::new(runs.pop().unwrap_or_default());
     latest.problems.extend(skipped_files);
+    compare_unread_failures(&mut latest, &loader.reader.ids());
     Ok(Reading::Runs { earlier: runs, latest, is_guess })
 }
 

@@ -142,6 +142,7 @@ impl From<Problem> for model::Problem {
             message: Masked::prose(&problem.message),
             report: problem.report.map(|report| report.original().to_owned()),
             yields_to_exit_code: false,
+            unread_failures: Vec::new(),
         }
     }
 }
