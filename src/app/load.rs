@@ -127,6 +127,11 @@ impl<'a> Loader<'a> {
         headers.map(|(info, file)| Ok(Listed { info: info?, files: vec![file.clone()] })).collect()
     }
 
+    /// Whether a listed run would still be there, were it read whole.
+    pub fn is_readable(&self, run: &Listed) -> bool {
+        run.files.iter().any(|file| self.reader.is_readable(file))
+    }
+
     /// The runs of all variants, oldest first, from their headers alone. `None` unless each group is a
     /// recording with a sound header.
     pub fn list_runs(&self, groups: &[Group], order: Option<Order>) -> Option<Vec<Listed>> {

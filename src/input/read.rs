@@ -82,6 +82,11 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Whether a recording is sound to its end. Nothing of it is kept.
+    pub fn is_readable(&self, file: &File) -> bool {
+        matches!(self.with_bytes(file, store::read), Ok((Ok(_), _)))
+    }
+
     fn run(&self, group: &Group) -> Result<Run, Error> {
         let mut run = match &group.files[..] {
             [file] if file.is_recording() => self.recording(file)?,

@@ -1,32 +1,72 @@
 //! Whose runs are evidence. A change must have had no hand in what excuses it.
 
+use std::cmp::Reverse;
+
+use foldhash::{HashMap, HashSet};
+
 use crate::model::RunInfo;
 
-/// With this many runs of its own, a branch is no change under review, but a line of releases.
-const LONG_LIVED: usize = 20;
+/// With this many builds of its own, a branch is no change under review, but a line of releases.
+pub const LONG_LIVED: usize = 20;
+/// As the branch that gives evidence, it leaves only the runs without a branch. No branch has this name.
+pub const NO_BRANCH: &str = "";
 const USUAL_DEFAULTS: [&str; 2] = ["main", "master"];
 
 /// The branch whose runs give evidence about `judged`, unless the user names one. `None` for all.
+///
+/// `past` is oldest first. `is_readable` tells by its index whether a run is more than a sound header,
+/// and is asked as little as it can be.
 pub fn evidence_branch(
     judged: &RunInfo,
     default_branch: Option<&str>,
     past: &[&RunInfo],
+    is_readable: &dyn Fn(usize) -> bool,
 ) -> Option<String> {
     if judged.target.is_some() || judged.branch.is_none() && judged.ci_run.is_none() {
         return judged.target.clone();
     }
-    let builds_of = |branch: &str| {
-        let runs =
-            past.iter().filter(|run| run.target.is_none() && run.branch.as_deref() == Some(branch));
-        let builds = runs.enumerate().map(|(index, run)| run.run_id().ok_or(index));
-        builds.collect::<foldhash::HashSet<_>>().len()
+    let mut runs_by_branch: HashMap<&str, Vec<usize>> = HashMap::default();
+    for (index, run) in past.iter().enumerate().filter(|(_, run)| run.target.is_none()) {
+        if let Some(branch) = &run.branch {
+            runs_by_branch.entry(branch).or_default().push(index);
+        }
+    }
+    let runs_of = |branch: &str| runs_by_branch.get(branch).map_or(&[][..], Vec::as_slice);
+    let build = |index: &usize| past[*index].run_id().ok_or(*index);
+    let builds_of = |branch: &str| runs_of(branch).iter().map(build).collect::<HashSet<_>>().len();
+    let default =
+        default_branch.into_iter().chain(USUAL_DEFAULTS).find(|branch| builds_of(branch) > 0);
+    let Some(own) = judged.branch.as_deref() else { return default.map(str::to_owned) };
+
+    let is_default = default_branch.map_or(USUAL_DEFAULTS.contains(&own), |default| default == own);
+    // A pull request shows that its target is there, and its own branch is only a change.
+    let is_alone = past
+        .iter()
+        .all(|run| run.target.as_ref().or(run.branch.as_ref()).is_none_or(|branch| branch == own));
+    let is_long_lived = || {
+        let (mut builds, newest_first) = (HashSet::default(), runs_of(own).iter().rev());
+        let mut readable = newest_first.filter(|index| is_readable(**index));
+        builds_of(own) >= LONG_LIVED
+            && readable.any(|index| builds.insert(build(index)) && builds.len() >= LONG_LIVED)
     };
-    let own = judged.branch.as_deref();
-    let is_default =
-        |own: &&str| default_branch.map_or(USUAL_DEFAULTS.contains(own), |default| default == *own);
-    let trusted = own.filter(|own| is_default(own) || builds_of(own) >= LONG_LIVED);
-    let candidates = trusted.into_iter().chain(default_branch).chain(USUAL_DEFAULTS);
-    candidates.into_iter().find(|branch| builds_of(branch) > 0).map(str::to_owned)
+    // A default branch of another name was there before the change, and is built more than others are.
+    let likely_default = || {
+        let own_first = runs_of(own).first().copied().unwrap_or(past.len());
+        let firsts =
+            runs_by_branch.iter().filter_map(|(branch, runs)| Some((*branch, *runs.first()?)));
+        let older = firsts.filter(|(_, first)| *first < own_first);
+        older
+            .max_by_key(|(branch, first)| (builds_of(branch), Reverse(*first)))
+            .map(|(branch, _)| branch)
+    };
+    let branch = if is_default && builds_of(own) == 0 {
+        default.unwrap_or(own)
+    } else if is_default || is_alone || is_long_lived() {
+        own
+    } else {
+        default.or_else(likely_default).unwrap_or(NO_BRANCH)
+    };
+    Some(branch.to_owned())
 }
 
 /// A run without a branch always is. A pull request's never is: a fork's may be called `main`.

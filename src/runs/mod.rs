@@ -23,7 +23,7 @@ mod unread;
 
 pub use aliases::Aliases;
 pub use attempts::{attempt, latest_executions};
-pub use branch::{evidence_branch, is_evidence, is_same_change};
+pub use branch::{LONG_LIVED, NO_BRANCH, evidence_branch, is_evidence, is_same_change};
 pub use exit::{Exits, GivenPath};
 pub use group::{differ_only_in_digits, first_difference};
 pub use hooks::note_closing_hooks;

@@ -26,7 +26,7 @@ fn a_pull_request_or_a_new_branch_cannot_make_its_own_excuse() {
 fn the_ci_names_the_default_branch_and_a_long_lived_branch_is_its_own() {
     let mut project = Project::new();
     project.builds(1, "develop", "P P P").builds(4, "release", FLAKY).build(99, "release");
-    assert_eq!(excused(&project, "F"), "t0");
+    assert_eq!(excused(&project, "F"), "");
     project.write("event.json", r#"{"repository": {"default_branch": "develop"}}"#);
     assert_eq!(excused(project.set("GITHUB_EVENT_PATH=event.json"), "F"), "");
     project.builds(10, "release", &format!("{FLAKY} {FLAKY} P P")).build(99, "release");
@@ -153,4 +153,71 @@ fn another_forks_pass_does_not_end_a_red_streak() {
         }
     }
     assert_eq!(excused(&project, "F"), "");
+}
+
+#[test]
+fn a_default_branch_that_the_ci_does_not_name_is_the_busiest_older_one() {
+    let mut project = Project::new();
+    project.builds(1, "develop", "PP PF PP PP PF PP").builds(7, "fix>develop", "PP");
+    assert_eq!(excused(project.build(99, "develop"), "FF"), "t1");
+    project.builds(8, "topic", "FP PP FP PP").builds(12, "spike", "FP PP FP PP FP PP FP PP");
+    for branch in ["topic", "spike"] {
+        assert_eq!(excused(project.build(99, branch), "FF"), "t1", "{branch}");
+        let answer = project.json("gate now.xml --baseline h");
+        assert_eq!(answer["baseline_commit"], format!("{:040x}", 6));
+    }
+    // Nothing tells it from a change that happened to be built first.
+    assert_eq!(excused(project.build(99, "develop"), "FF"), "");
+    let answer = project.json("gate now.xml --history h");
+    assert_eq!(each(&answer["problems"], "code"), ["no_history"]);
+    assert!(each(&answer["problems"], "message")[0].contains("--history-branch"));
+    project.refuses("gate now.xml --baseline h", "--history-branch");
+    project.write("mcp-qa.toml", "[gate]\nhistory_branch = 'develop'");
+    assert_eq!(excused(&project, "FF"), "t1");
+}
+
+#[test]
+fn a_recording_that_cannot_be_read_is_not_one_of_twenty_builds() {
+    let mut project = Project::new();
+    project.builds(1, "main", "P P P").build(4, "topic");
+    // It is long enough for its header to outlast the loss of its end.
+    let recorded = project.report("r.xml", &"P".repeat(900)).json("record r.xml --into h");
+    project.builds(5, "topic", &format!("{FLAKY} {FLAKY} {FLAKY} P")).build(99, "topic");
+    project.report("now.xml", "F");
+    let decisions = || {
+        ["", "--last 12"].map(|last| {
+            project.json(&format!("gate now.xml --history h --excuse flaky {last}"))["decision"]
+                .clone()
+        })
+    };
+    let baseline = || project.json("gate now.xml --baseline h")["baseline_commit"].clone();
+    assert_eq!(decisions(), ["pass"; 2]);
+    assert_eq!(baseline(), format!("{:040x}", 23));
+    let file = recorded["file"].as_str().unwrap();
+    let bytes = std::fs::read(project.path(file)).unwrap();
+    project.write(file, &bytes[..bytes.len() - 20]);
+    assert_eq!(decisions(), ["fail"; 2]);
+    assert_eq!(baseline(), format!("{:040x}", 3));
+}
+
+#[test]
+fn a_build_of_newer_code_is_never_the_baseline() {
+    let gate = "now.xml --baseline h --excuse preexisting";
+    let mut project = Project::new();
+    project.builds(1003, "main", "F").report("now.xml", "F");
+    project.build(1002, "topic>main").refuses(&format!("gate {gate}"), "newer code");
+    assert_eq!(
+        project.builds(1001, "main", "P").build(1002, "topic>main").gate(gate),
+        "fail max_failures"
+    );
+
+    // These run ids are too short to go by, so the build's first attempt must date its code.
+    for branch in ["main", "topic>main"] {
+        let mut project = Project::new();
+        project.builds(1, "main", "P").builds(2, branch, "F").builds(3, "main", "F");
+        for again in ["GITHUB_RUN_ATTEMPT=1", "GITHUB_RUN_ATTEMPT=2"] {
+            project.build(2, branch).set(again).report("now.xml", "F");
+            assert_eq!(project.gate(gate), "fail max_failures", "{branch} {again}");
+        }
+    }
 }

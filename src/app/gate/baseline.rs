@@ -1,13 +1,15 @@
 //! Choosing and reading the run that the judged one is compared with.
 
+use foldhash::HashSet;
+
 use super::own_run::OwnRun;
 use super::request::Plan;
 use crate::analysis::Outline;
 use crate::app::Error;
 use crate::app::load::{self, Listed, Loader};
 use crate::input::{self, Depth, File, Group};
-use crate::model::{Code, Problem, Run};
-use crate::runs::{is_evidence, join_parts, latest_executions, remove_own, standings};
+use crate::model::{Code, Problem, Run, RunInfo};
+use crate::runs::{Standing, is_evidence, join_parts, latest_executions, remove_own, standings};
 
 /// A parallel job's `--keep` may remove the chosen recording. The folder is then listed again.
 const TRIES: usize = 3;
@@ -76,7 +78,8 @@ fn choose(plan: &Plan, loader: &Loader, own: &OwnRun) -> Result<Run, Error> {
     } else {
         (
             "no recorded run can be the baseline",
-            "It takes a finished run of another build, on the target branch or that of --history-branch.",
+            "It takes a finished run of another build, and not of newer code, on the target or default \
+             branch. If that has another name than main or master, give it as --history-branch.",
         )
     };
     Err(Error::request(format!("{}: {cause}", input::name_of(paths)), advice))
@@ -90,13 +93,25 @@ fn newest_finished(
     own: &OwnRun,
 ) -> Result<Option<Run>, Error> {
     load::sort(&mut listed, None)?;
-    remove_own(&mut listed, own.info.ci_run.as_ref(), own.content);
-    let branch =
-        plan.evidence_branch(&own.info, &listed.iter().map(|run| &run.info).collect::<Vec<_>>());
     // With an earlier attempt at this build as its baseline, trying again would excuse anything.
-    let is_own_build =
-        |run: &Listed| own.info.run_id().is_some_and(|id| run.info.run_id() == Some(id));
-    listed.retain(|run| is_evidence(&run.info, branch.as_deref()) && !is_own_build(run));
+    let is_own_build = |run: &RunInfo| own.info.run_id().is_some_and(|id| run.run_id() == Some(id));
+    let all: Vec<RunInfo> = listed.iter().map(|run| run.info.clone()).collect();
+    remove_own(&mut listed, own.info.ci_run.as_ref(), own.content);
+    let infos: Vec<_> = listed.iter().map(|run| &run.info).collect();
+    let branch = plan.evidence_branch(&own.info, &infos, &|at| loader.is_readable(&listed[at]));
+    let is_candidate = |run: &RunInfo| is_evidence(run, branch.as_deref()) && !is_own_build(run);
+    // Where run ids have no order, only the judged code's own earlier builds show how old it is.
+    let is_own_code = |run: &RunInfo| {
+        is_own_build(run) || run.commit == own.info.commit && run.branch == own.info.branch
+    };
+    let dated: Vec<_> = all.iter().filter(|run| is_candidate(run) || is_own_code(run)).collect();
+    let newer = dated.iter().zip(standings(&dated, &own.info));
+    let newer: HashSet<&str> = newer
+        .filter(|(_, standing)| *standing == Standing::Ahead)
+        .map(|(run, _)| run.source.as_str())
+        .collect();
+    // Newer code may hold the very change that is judged, and with it its failures.
+    listed.retain(|run| is_candidate(&run.info) && !newer.contains(run.info.source.as_str()));
     let standings = standings(&listed.iter().map(|run| &run.info).collect::<Vec<_>>(), &own.info);
     let mut candidates: Vec<_> = listed.iter().zip(standings).rev().collect();
     candidates.sort_by_key(|(_, standing)| *standing);

@@ -13,7 +13,8 @@ use crate::input::{Depth, Group};
 use crate::model::{Code, Ids, Positive, Problem, Run, RunInfo};
 use crate::policy::{Past, RECENT_RUNS};
 use crate::runs::{
-    Aliases, Order, RunLike, Standing, is_evidence, is_same_change, remove_own, standings,
+    Aliases, NO_BRANCH, Order, RunLike, Standing, is_evidence, is_same_change, remove_own,
+    standings,
 };
 
 /// How many of the newest runs in a baseline's folder are read to see which tests there are. If the
@@ -40,8 +41,24 @@ pub struct HistoryReader<'a> {
 
 impl<T: RunLike> Earlier<T> {
     pub fn new(runs: Vec<T>, judged: &RunInfo, plan: &Plan) -> Self {
-        let branch = plan.evidence_branch(judged, &runs.iter().map(T::info).collect::<Vec<_>>());
+        Self::of_headers(runs, judged, plan, |_| true)
+    }
+
+    /// Of `runs` that may be damaged further on.
+    fn of_headers(
+        runs: Vec<T>,
+        judged: &RunInfo,
+        plan: &Plan,
+        is_readable: impl Fn(&T) -> bool,
+    ) -> Self {
+        let infos: Vec<_> = runs.iter().map(T::info).collect();
+        let branch = plan.evidence_branch(judged, &infos, &|index| is_readable(&runs[index]));
         Self { runs, older: Vec::new(), branch }
+    }
+
+    /// Whether no branch may give evidence, since none is known to be the default.
+    pub fn lacks_default_branch(&self) -> bool {
+        self.branch.as_deref() == Some(NO_BRANCH)
     }
 
     /// Takes out the `last` of the runs that give evidence, and the runs of the judged change itself.
@@ -178,7 +195,7 @@ impl HistoryReader<'_> {
         let (mut ours, others): (Vec<_>, Vec<_>) =
             listed.into_iter().partition(|run| loader.sees(&run.info));
         remove_own(&mut ours, own.info.ci_run.as_ref(), own.content);
-        let mut listed = Earlier::new(ours, &own.info, plan);
+        let mut listed = Earlier::of_headers(ours, &own.info, plan, |run| loader.is_readable(run));
         let (mut chosen, of_change) = listed.sort_out(&own.info, last);
         chosen.extend(of_change);
         // A quarantine is not unused if another leg has its test.

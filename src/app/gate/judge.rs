@@ -9,6 +9,7 @@ use crate::app::ending::Digests;
 use crate::app::{Context, Error, load};
 use crate::model::{Code, Excuse, Positive, Problem, Run};
 use crate::policy::{self, Evidence, Past, Verdict};
+use crate::runs::LONG_LIVED;
 use crate::text::count;
 
 pub struct Judged {
@@ -86,12 +87,14 @@ fn judge_run(
     let last = plan.settings.last.map(|last| Positive::get(last) - usize::from(is_latest));
     let to_past = |earlier: Earlier| earlier.into_past(&run, last, ids, plan);
     let earlier = earlier.map(|runs| Earlier::new(runs, &run.info, plan));
-    let mut past = earlier.or_else(|| gathered.history.clone()).map(to_past);
+    let earlier = earlier.or_else(|| gathered.history.clone());
+    let lacks_default_branch = earlier.as_ref().is_some_and(Earlier::lacks_default_branch);
+    let mut past = earlier.map(to_past);
     let baseline_past = gathered.baseline_history.clone().map(to_past);
     let mut problems = gathered.problems.clone();
     if let Some(past) = &mut past {
         past.is_ordered = problems.iter().all(|problem| problem.code != Code::UnorderedRuns);
-        problems.extend(history_problem(past, is_latest, ids.len()));
+        problems.extend(history_problem(past, is_latest, lacks_default_branch, ids.len()));
     }
     let baseline = gathered.baseline.as_ref().ok().and_then(Option::as_ref);
     let evidence = Evidence {
@@ -119,9 +122,21 @@ fn judge_run(
     Judged { run, is_latest, history: past.map(|past| past.history), verdict, digests }
 }
 
-fn history_problem(past: &Past, is_latest: bool, id_count: usize) -> Option<Problem> {
+fn history_problem(
+    past: &Past,
+    is_latest: bool,
+    lacks_default_branch: bool,
+    id_count: usize,
+) -> Option<Problem> {
     let earlier = past.evidence().runs;
-    let message = "the history holds no earlier run to go by, so nothing is known to be flaky";
-    let is_cold = earlier.is_empty() && !is_latest;
+    let mut message =
+        "the history holds no earlier run to go by, so nothing is known to be flaky".to_owned();
+    if lacks_default_branch {
+        message += &format!(
+            ": a branch's own runs count from {LONG_LIVED} builds on, so give the name of your default \
+             branch as --history-branch"
+        );
+    }
+    let is_cold = earlier.is_empty() && (!is_latest || lacks_default_branch);
     unrelated(earlier, id_count).or(is_cold.then(|| Problem::new(Code::NoHistory, message)))
 }

@@ -140,9 +140,16 @@ impl<'a> Plan<'a> {
     }
 
     /// The branch whose runs among `past` give evidence. `None` for all.
-    pub fn evidence_branch(&self, judged: &RunInfo, past: &[&RunInfo]) -> Option<String> {
+    pub fn evidence_branch(
+        &self,
+        judged: &RunInfo,
+        past: &[&RunInfo],
+        is_readable: &dyn Fn(usize) -> bool,
+    ) -> Option<String> {
         let asked = non_empty(self.settings.history_branch.as_deref()).map(str::to_owned);
-        asked.or_else(|| evidence_branch(judged, self.build.default_branch.as_deref(), past))
+        asked.or_else(|| {
+            evidence_branch(judged, self.build.default_branch.as_deref(), past, is_readable)
+        })
     }
 
     pub fn history(&self) -> &[PathBuf] {
