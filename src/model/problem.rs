@@ -16,6 +16,7 @@ enum_with_names! {
         LeftOut = "left_out",
         DataRace = "data_race",
         StaleRerun = "stale_rerun",
+        StaleReport = "stale_report",
         UnsupportedFormat = "unsupported_format",
         UnreadFailure = "unread_failure",
         EmptyReport = "empty_report",
@@ -58,6 +59,7 @@ impl Code {
             | Self::RunnerFailed
             | Self::UnverifiedExit
             | Self::StaleRerun
+            | Self::StaleReport
             | Self::MissingReport
             | Self::LeftOut
             | Self::DataRace

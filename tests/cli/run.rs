@@ -254,3 +254,38 @@ fn a_runner_beside_a_report_is_ignored_with_a_warning() {
     let warning = contains("--runner is ignored");
     command(&Project::new(), "run --runner pytest", "P").assert().success().stderr(warning);
 }
+
+#[test]
+fn a_red_report_that_was_not_written_again_fails_a_command_that_passes() {
+    let project = Project::new();
+    let problems = |old: &str, flags: &str, steps| {
+        project.write("old.xml", old);
+        let _ = fs::remove_file(project.path("out.xml"));
+        let answer = answer(&project, &format!("run --report *.xml {flags}"), steps);
+        let mut words = vec![answer["decision"].as_str().unwrap()];
+        words.extend(each(&answer["problems"], "code"));
+        words.join(" ")
+    };
+    let red = report("-F", "");
+    assert_eq!(problems(&red, "", "P"), "fail stale_report");
+    assert_eq!(problems(&red, "--allow stale_report", "P"), "pass stale_report");
+    assert_eq!(problems(&red, "", "PP"), "pass");
+    assert_eq!(problems(&red, "", "F"), "fail");
+    assert_eq!(problems(&red, "--reruns 1", "F,P"), "fail stale_report");
+    assert_eq!(problems(&red, "--reruns 1", "FP,P-P"), "pass");
+    assert_eq!(problems(&red, "--allow no_tests", "nothing"), "fail stale_report no_tests");
+    assert_eq!(problems(&report("-P", ""), "", "P"), "pass");
+    assert_eq!(problems("<testsuite errors='1'/>", "", "P"), "fail stale_report");
+    assert_eq!(problems("<testsuite", "", "P"), "pass");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_directory_without_a_report_is_a_dead_shard_but_one_with_an_older_report_is_not() {
+    let project = Project::new();
+    project.report("green.xml", "P").write("s/1/log.txt", "").write("s/2/log.txt", "");
+    let run = || project.run("run --report s/* -- cp green.xml s/1/r.xml");
+    run().code(1).stdout(contains("empty_report"));
+    project.report("s/2/r.xml", "-P");
+    run().success();
+}

@@ -18,10 +18,9 @@ pub fn record(
 ) -> Option<Masked> {
     let Judged { run, verdict, digests, .. } = judged;
     // A shard that died must be there for the gate that judges them all.
-    let has_died = run
-        .problems
-        .iter()
-        .any(|problem| matches!(problem.code, Code::Interrupted | Code::MissingReport));
+    let has_died = run.problems.iter().any(|problem| {
+        matches!(problem.code, Code::Interrupted | Code::MissingReport | Code::StaleReport)
+    });
     let to = plan.request.record.as_ref().filter(|_| has_died || !run.reports.is_empty())?;
     let reports = run.reports.len();
     if reports == 0 {

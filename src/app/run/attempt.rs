@@ -32,7 +32,10 @@ pub struct Attempt {
 
 /// Adds what its exit code shows to an attempt's run, unless a problem explains that already.
 pub fn add_exit_code(run: &mut Run, code: i64) {
-    if run.problems.iter().all(|problem| problem.level != Level::Deny) {
+    // A rerun's empty directory is dropped, and so could not fail in the code's place.
+    let explains =
+        |problem: &Problem| problem.level == Level::Deny && problem.code != Code::EmptyReport;
+    if !run.problems.iter().any(explains) {
         Exits { codes: &[code], given_paths: &[], matched_paths: 1, red_reruns: 0 }.add_to(run);
     }
 }
@@ -46,6 +49,8 @@ pub struct Attempts<'a> {
     /// Holds a folder for each attempt, and is removed with this.
     scratch: TempDir,
     made: Vec<answer::Attempt>,
+    /// The files at `--report` that an attempt wrote, or that are known to hide no failure.
+    settled_reports: HashSet<PathBuf>,
     pub to_the_end: bool,
     /// The command's output is not shown.
     pub is_hunt: bool,
@@ -98,6 +103,7 @@ impl<'a> Attempts<'a> {
             machine,
             scratch,
             made: Vec::new(),
+            settled_reports: HashSet::default(),
             to_the_end: false,
             is_hunt: false,
         })
@@ -189,7 +195,15 @@ impl<'a> Attempts<'a> {
         }
         let mut found = Vec::new();
         let (mut run, files) = self.read(&launch, &before, &mut found);
+        self.settled_reports.extend(files.iter().cloned());
+        if self.command.is_none() && !self.is_hunt {
+            let stale =
+                before.stale_reports(&launch.reports, &run, &mut self.settled_reports, self.loader);
+            // A command that failed may have stopped before their tasks, which the gate asks about itself.
+            found.extend(stale.into_iter().filter(|_| exit.code == 0));
+        }
         let ids = self.loader.reader.ids();
+        let context = self.context(&folder);
         let ended = Ended { context, launch: &launch, exit_code: exit.code, run: &run, ids: &ids };
         let mut findings = match &self.command {
             Some(command) => command.review(ended),
