@@ -210,6 +210,14 @@ fn a_build_of_newer_code_is_never_the_baseline() {
         project.builds(1001, "main", "P").build(1002, "topic>main").gate(gate),
         "fail max_failures"
     );
+    assert_eq!(
+        project
+            .builds(7, "main", "P")
+            .builds(1004, "main", "F")
+            .build(1002, "topic>main")
+            .gate(gate),
+        "fail max_failures"
+    );
 
     // These run ids are too short to go by, so the build's first attempt must date its code.
     for branch in ["main", "topic>main"] {

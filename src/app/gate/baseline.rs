@@ -102,14 +102,11 @@ fn newest_finished(
     let is_candidate = |run: &RunInfo| is_evidence(run, branch.as_deref()) && !is_own_build(run);
     // Where run ids have no order, only the judged code's own earlier builds show how old it is.
     let is_own_code = |run: &RunInfo| {
-        is_own_build(run) || run.commit == own.info.commit && run.branch == own.info.branch
+        let is_own_commit = run.commit.is_some() && run.commit == own.info.commit;
+        is_own_build(run) || is_own_commit && run.branch == own.info.branch
     };
-    let dated: Vec<_> = all.iter().filter(|run| is_candidate(run) || is_own_code(run)).collect();
-    let newer = dated.iter().zip(standings(&dated, &own.info));
-    let newer: HashSet<&str> = newer
-        .filter(|(_, standing)| *standing == Standing::Ahead)
-        .map(|(run, _)| run.source.as_str())
-        .collect();
+    let dated = all.iter().filter(|run| is_candidate(run) || is_own_code(run));
+    let newer = of_newer_code(dated.collect(), &own.info);
     // Newer code may hold the very change that is judged, and with it its failures.
     listed.retain(|run| is_candidate(&run.info) && !newer.contains(run.info.source.as_str()));
     let standings = standings(&listed.iter().map(|run| &run.info).collect::<Vec<_>>(), &own.info);
@@ -128,4 +125,18 @@ fn newest_finished(
         }
     }
     Ok(None)
+}
+
+/// The sources of the `runs` that tested newer code than `judged`.
+fn of_newer_code<'r>(runs: Vec<&'r RunInfo>, judged: &RunInfo) -> HashSet<&'r str> {
+    // One run with another kind of id must not hide the order of the rest.
+    let digits = |run: &RunInfo| {
+        run.run_id().filter(|id| id.bytes().all(|byte| byte.is_ascii_digit())).map(str::len)
+    };
+    let alike = runs.iter().copied().filter(|run| digits(run) == digits(judged)).collect();
+    let ahead = |runs: Vec<&'r RunInfo>| {
+        let standings = standings(&runs, judged);
+        runs.into_iter().zip(standings).filter(|(_, standing)| *standing == Standing::Ahead)
+    };
+    ahead(runs).chain(ahead(alike)).map(|(run, _)| run.source.as_str()).collect()
 }
