@@ -188,5 +188,9 @@ fn a_test_that_was_skipped_for_the_failure_did_not_run() {
             wanted,
             "{now}: {why}"
         );
+        let recording = project.json("record now.xml --exit-code 1 --into h")["file"].clone();
+        let gate =
+            format!("{} --max-failures 1 --baseline before.xml", recording.as_str().unwrap());
+        assert_eq!(project.gate(&gate), wanted, "recorded {now}: {why}");
     }
 }

@@ -7,10 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::attempts::Attempts;
 use crate::model::{self, Attempt, Case, Ids, Location, Named, Outcome, Runner, Scope, Signature};
+use crate::runners::was_skipped_for_a_failure;
 use crate::runs::{seal_of, sealed_name};
 use crate::text::{Masked, clip};
 
 const LONGEST_MESSAGE: usize = 300;
+/// Stands for the runner's own words, and is recognised as those are.
+const BLOCKED: &str = "it depends on a test that failed";
 
 /// Neighbouring tests whose ids differ only in the name. Columns compress better than rows.
 #[derive(Serialize, Deserialize)]
@@ -37,6 +40,9 @@ pub struct Group<'a> {
     attempts: Vec<Attempts>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     excused: Vec<Excused>,
+    /// The indexes in `names` of the tests that were skipped because another failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    blocked: Vec<usize>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     seals: Vec<Seal>,
 }
@@ -135,6 +141,7 @@ impl<'a> Group<'a> {
             outcomes: cases.iter().map(letter).collect(),
             seconds: cases.iter().map(Case::seconds).collect(),
             failures,
+            blocked: (0..cases.len()).filter(|test| is_blocked(&cases[*test])).collect(),
             attempts: cases
                 .iter()
                 .enumerate()
@@ -194,6 +201,12 @@ impl<'a> Group<'a> {
             report.cases[first..].get_mut(test)?.notes_mut().excuse =
                 Named::from_name(&excuse).ok();
         }
+        for test in self.blocked {
+            let attempt = report.cases[first..].get_mut(test)?.notes_mut().attempts.first_mut()?;
+            let skip =
+                model::Fault { is_skip: true, message: BLOCKED.into(), ..Default::default() };
+            attempt.faults.push(skip);
+        }
         for failure in self.failures {
             let case = report.cases[first..].get_mut(failure.test)?;
             let notes = case.notes_mut();
@@ -218,6 +231,11 @@ impl<'a> Group<'a> {
 fn masked(name: &str) -> Cow<'_, str> {
     let shown = Masked::new(name);
     if shown.is_masked() { shown.to_string().into() } else { name.into() }
+}
+
+fn is_blocked(case: &Case) -> bool {
+    case.outcome() == Outcome::Skipped
+        && case.faults().any(|skip| was_skipped_for_a_failure(skip.message.original()))
 }
 
 /// A fault's cause, unless that is captured output, which may hold secrets that we cannot recognise.
