@@ -46,9 +46,9 @@ fn a_shard_that_wrote_nothing_is_noticed() {
     project.write("s/3/coverage.xml", "<coverage/>").write("s/3/go.json", "");
     for paths in ["s/*", "s/1 s/2 s/3"] {
         let verdict = project.gate(&format!("{paths} --one-run"));
-        assert_eq!(verdict, "fail empty_report not_a_report empty_report", "{paths}");
+        assert_eq!(verdict, "fail empty_report empty_report not_a_report", "{paths}");
     }
-    assert_eq!(project.gate("s"), "pass not_a_report empty_report");
+    assert_eq!(project.gate("s"), "pass empty_report not_a_report");
     project.write("s/3/r.xml", "<testsuite/>");
     assert!(project.gate("s/* --one-run").starts_with("pass"));
 }
