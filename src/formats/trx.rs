@@ -263,7 +263,8 @@ impl Reader<'_> {
 
 /// `net8.0/Shop.Tests.dll` tells apart the target frameworks, which share their ids.
 fn suite_of(assembly: &str) -> String {
-    let (file, framework) = values::assembly_path(assembly);
+    let assembly = Masked::new(assembly);
+    let (file, framework) = values::assembly_path(&assembly);
     let folder = framework.as_deref().or(assembly.rsplit(['/', '\\']).nth(1));
     folder.map_or_else(|| file.to_owned(), |folder| format!("{folder}/{file}"))
 }

@@ -127,7 +127,8 @@ pub fn status(word: &str) -> Status {
 
 /// The file name of a .NET assembly, and its folders from that of its target framework on:
 /// `Shop.dll` and `net8.0/linux-x64` for `bin/Debug/net8.0/linux-x64/Shop.dll`.
-pub fn assembly_path(path: &str) -> (&str, Option<String>) {
+/// It is masked first, since a piece of a secret would no longer be known for one.
+pub fn assembly_path(path: &Masked) -> (&str, Option<String>) {
     // The artifacts layout has `debug_net8.0`.
     let names_framework = |folder: &str| {
         let versions = ["net", "netcoreapp", "netstandard"]
@@ -147,7 +148,6 @@ pub fn assembly_path(path: &str) -> (&str, Option<String>) {
 /// The suite of an assembly's tests. Its target frameworks share their ids, and only this tells them
 /// apart. `framework` stands in for a path that names none.
 pub fn assembly_suite(path: &str, framework: &str) -> String {
-    // A piece of a URL would no longer be known for one. No id holds this name.
     let path = Masked::new(path);
     let (file, folders) = assembly_path(&path);
     match folders.as_deref().unwrap_or(framework) {

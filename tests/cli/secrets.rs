@@ -247,3 +247,17 @@ fn what_a_command_sets_is_shown_nowhere() {
     assert!(!shown.contains("opensesame"), "{shown}");
     project.refuses("run --report out.xml -- DOOR=open sh", "DOOR=*** could not be started");
 }
+
+/// Seals and signatures are stored, so today's must equal those in the sample.
+#[test]
+fn a_masked_recording_still_recognises_its_test_and_its_failure() {
+    let (project, sample) = (Project::new(), crate::support::testdata().join("recorded/v1-masked"));
+    let judge = |kind: &str| {
+        let failure = format!("<failure type='{kind}' message='refused vq-81kz-Tmw4-xr77'/>");
+        write_report(&project, &[("in[vq-81kz-Tmw4-xr77]", &failure)]);
+        project.gate(&format!("r.xml --excuse preexisting --baseline {}", sample.display()))
+    };
+    assert_eq!([judge("No-vq-81kz-Tmw4-xr77"), judge("No-***")], ["pass", "fail max_failures"]);
+    let skipped = &Project::samples().json("parse recorded/v1-masked")["skipped"];
+    assert_eq!(each(skipped, "message"), ["it depends on a test that failed"]);
+}
