@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::error::Cause;
+use super::tally::{Tally, check_id_bytes};
 use crate::model::{
     Attempt, Case, Code, Ids, Notes, Outcome, Problem, Report, Runner, Scope, TestId, fold_repeats,
 };
@@ -39,6 +40,7 @@ pub struct Fold {
 pub struct Builder {
     pub report: Report,
     pub ids: Ids,
+    pub tally: Tally,
     /// The first problem of each kind, and how many followed it.
     problems: BTreeMap<Code, (Problem, usize)>,
     folds: Vec<Fold>,
@@ -69,6 +71,13 @@ impl Builder {
 
     pub fn is_confirmed(&self) -> bool {
         self.is_confirmed
+    }
+
+    /// Refuses a report that one more result takes past a limit.
+    #[inline]
+    pub fn count(&mut self, outcome: Outcome) -> Result<(), Cause> {
+        check_id_bytes(self.ids.bytes())?;
+        self.tally.count(outcome)
     }
 
     /// The index of the scope with these parts, for formats in which classes take turns.
@@ -135,7 +144,7 @@ impl Builder {
     }
 
     /// Adds the cases of a builder that [has only cases](Self::has_only_cases).
-    pub fn append(&mut self, Self { report: later, ids, .. }: Self) {
+    pub fn append(&mut self, Self { report: later, ids, tally, .. }: Self) -> Result<(), Cause> {
         let Report { cases, scopes, .. } = &mut self.report;
         let (first_id, first_scope) = (self.ids.len(), scopes.len() as u32);
         cases.extend(later.cases.into_iter().map(|mut case| {
@@ -145,6 +154,8 @@ impl Builder {
         }));
         scopes.extend(later.scopes);
         self.ids.append(&ids);
+        check_id_bytes(self.ids.bytes())?;
+        self.tally.add(&tally)
     }
 
     pub fn add_seconds(&mut self, seconds: Option<f64>) {

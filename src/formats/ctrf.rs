@@ -124,7 +124,12 @@ impl Reader<'_> {
                 self.builder.confirm()?;
                 let mut test = Test::default();
                 json.array(|json| {
-                    test.read(json, true)?;
+                    test.read(json, self.builder, true)?;
+                    self.builder.count(if test.was_retried && test.attempts.is_empty() {
+                        Outcome::Failed
+                    } else {
+                        test.outcome()
+                    })?;
                     self.add(&mut test);
                     Ok(())
                 })
@@ -213,7 +218,12 @@ fn label(raw: &[u8]) -> Cow<'_, str> {
 }
 
 impl Test {
-    fn read(&mut self, json: &mut Json, may_have_attempts: bool) -> Result<(), Cause> {
+    fn read(
+        &mut self,
+        json: &mut Json,
+        builder: &mut Builder,
+        may_have_attempts: bool,
+    ) -> Result<(), Cause> {
         let Self { name, place, status, raw_status, .. } = self;
         [name, status, raw_status].into_iter().chain(place).for_each(Vec::clear);
         (self.seconds, self.line, self.was_retried) = (None, None, false);
@@ -242,7 +252,10 @@ impl Test {
                 b"stdout" => self.text(json, Part::Output(0))?,
                 b"stderr" => self.text(json, Part::Output(1))?,
                 b"retryAttempts" if may_have_attempts && json.kind()? == Kind::Array => {
-                    json.array(|json| self.attempts.push_mut(Self::default()).read(json, false))?;
+                    json.array(|json| {
+                        builder.count(Outcome::Failed)?;
+                        self.attempts.push_mut(Self::default()).read(json, builder, false)
+                    })?;
                 }
                 _ => json.skip()?,
             }

@@ -34,6 +34,8 @@ pub enum Cause {
     TagTooLarge,
     #[error("one {0} is larger than 16 MiB, which is the limit")]
     TooLong(&'static str),
+    #[error("it holds more than {0}, which is the limit")]
+    TooMany(&'static str),
     /// Ends a search for a report. Users never see it.
     #[error("the file holds a report")]
     Found,
@@ -88,6 +90,7 @@ impl Error {
             Cause::Malformed(_) => {
                 "Check that only one process writes this file, then run the tests again."
             }
+            Cause::TooMany(_) => "Split the suite into shards that each write a report.",
             Cause::TooDeep => "Make the runner write flatter suites.",
             Cause::TagTooLarge | Cause::TooLong(_) => "Shorten the test's name or message.",
         }

@@ -20,6 +20,7 @@ mod output;
 mod source;
 mod table;
 mod tail;
+mod tally;
 mod values;
 mod waiting;
 mod xml;

@@ -77,6 +77,7 @@ impl Elements for Reader<'_> {
                 // A suite that passed with warnings may hold one.
                 if let Some(case) = passed.filter(|node| node.scope.is_some()) {
                     case.outcome = Outcome::Failed;
+                    self.builder.tally.count_failure()?;
                 }
                 Open::Complaint
             }
@@ -146,6 +147,7 @@ impl Reader<'_> {
             None if is_case && executed.or(success).or(time).is_none() => Outcome::Errored,
             None => Outcome::Passed,
         };
+        self.builder.count(if is_case { outcome } else { Outcome::Passed })?;
         let declared_failures = if is_case { 0 } else { self.read_header(tag, name)? };
         self.open.push(Node {
             scope: is_case.then(|| self.builder.scope(Runner::Dotnet, class, &self.assembly, "")),

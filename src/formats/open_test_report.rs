@@ -8,6 +8,7 @@ use super::builder::bounded;
 use super::error::Cause;
 use super::excerpt::Excerpt;
 use super::format::Start;
+use super::tally::check_failures;
 use super::xml::{Content, Elements, Scanner, Tag, walk};
 use crate::model::{Code, Problem, UnreadFailure};
 
@@ -112,6 +113,7 @@ impl Elements for Reader {
     type Open = Open;
 
     fn open(&mut self, _: Option<Open>, tag: &Tag) -> Result<Open, Cause> {
+        check_failures(self.running.len() + self.failures.len())?;
         let element = tag.local_name();
         if !matches!(element, "started" | "reported" | "finished" | "root" | "child") {
             return self.open_detail(tag);

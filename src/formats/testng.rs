@@ -172,7 +172,7 @@ impl Reader<'_> {
             "data-provider",
         ];
         let [name, instance, status, duration, is_config, retried, provider] = tag.values(keys)?;
-        self.methods.push(OpenMethod {
+        let method = self.methods.push_mut(OpenMethod {
             name: tag.label(name).into_owned(),
             instance: tag.label(instance).into_owned(),
             parameters: Vec::new(),
@@ -188,6 +188,7 @@ impl Reader<'_> {
             has_provider: provider.is_some(),
             complaint: Complaint::default(),
         });
+        self.builder.count(method.outcome)?;
         Ok(Open::Method)
     }
 

@@ -92,8 +92,7 @@ fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
         let scope = scopes.get(&definition).copied();
         let scope = scope.unwrap_or_else(|| builder.scope(Runner::Dotnet, "", "", ""));
         (scope, class_prefix(name, &builder.report.scopes[scope].classname))
-    });
-    Ok(())
+    })
 }
 
 impl Elements for Reader<'_> {
@@ -177,7 +176,7 @@ impl Reader<'_> {
             let message = format!("the run was aborted in {}", brief(&name));
             self.builder.problem(Problem::new(Code::Interrupted, message));
         }
-        self.open.push(OpenResult {
+        let result = self.open.push_mut(OpenResult {
             definition: hash(id),
             name,
             is_not_runnable: outcome == Some("NotRunnable"),
@@ -192,6 +191,7 @@ impl Reader<'_> {
             complaint: Complaint::default(),
             before: (self.tests.len(), self.tests.red),
         });
+        self.builder.count(result.outcome)?;
         Ok(Open::Result)
     }
 

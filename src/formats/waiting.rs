@@ -1,6 +1,8 @@
 //! Tests that cannot be given their ids yet, because the report names their class after them.
 
 use super::builder::Builder;
+use super::error::Cause;
+use super::tally::check_id_bytes;
 use crate::model::{Attempt, Fault, Outcome};
 
 struct Test<K> {
@@ -57,12 +59,14 @@ impl<K> Waiting<K> {
         self,
         builder: &mut Builder,
         mut place: impl FnMut(&mut Builder, K, &str) -> (usize, usize),
-    ) {
+    ) -> Result<(), Cause> {
         let mut start = 0;
         for Test { key, name_end, outcome, seconds, faults } in self.tests {
             let name = &self.names[std::mem::replace(&mut start, name_end)..name_end];
             let (scope, prefix) = place(builder, key, name);
             builder.add_test(scope, &name[prefix..], Attempt::new(outcome, seconds, faults.into()));
+            check_id_bytes(builder.ids.bytes())?;
         }
+        Ok(())
     }
 }

@@ -83,6 +83,7 @@ impl Elements for Reader<'_> {
                     entry.complaint.kind = kind.into_owned();
                     if entry.outcome == Outcome::Passed {
                         entry.outcome = Outcome::Failed;
+                        self.builder.tally.count_failure()?;
                     }
                 }
                 Open::Failure
@@ -151,6 +152,7 @@ impl Reader<'_> {
             Some("Fail") => Outcome::Failed,
             _ => Outcome::Errored,
         };
+        self.builder.count(outcome)?;
         let line = line.and_then(|line| line.parse().ok()).filter(|line| *line > 0);
         self.open.push(Entry {
             scope: self.builder.scope(Runner::Dotnet, &class, &self.assembly, &file),

@@ -133,6 +133,12 @@ impl Ids {
         [self.head(id), self.tails.get(id.index())].concat()
     }
 
+    /// How much text they take.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.heads.text.len() + self.tails.text.len()
+    }
+
     pub fn any_name_holds(&self, character: char) -> bool {
         self.tails.text.contains(character)
     }

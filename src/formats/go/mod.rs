@@ -16,7 +16,7 @@ use super::lines::{Lines, check_foreign_line};
 use super::source::Source;
 use super::tail::Tail;
 use super::values;
-use crate::model::{Code, Problem};
+use crate::model::{Code, Outcome, Problem};
 use crate::text::brief;
 
 pub const FORMAT: Format = Format {
@@ -112,10 +112,11 @@ impl Reader<'_> {
                 package.end(self.builder, Some(event.action != "fail" || is_known));
             }
             _ => match self.packages.get_mut(&*event.package) {
-                Some(package) => package.take(event, self.builder),
+                Some(package) => package.take(event, self.builder)?,
                 None => {
+                    self.builder.count(Outcome::Passed)?;
                     let mut package = Package::new(&event.package, self.builder);
-                    package.take(event, self.builder);
+                    package.take(event, self.builder)?;
                     self.packages.insert(event.package.to_string(), package);
                 }
             },

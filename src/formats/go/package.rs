@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::event::Event;
 use crate::formats::builder::Builder;
+use crate::formats::error::Cause;
 use crate::formats::excerpt::{Excerpt, bounded_message};
 use crate::formats::fault::fault;
 use crate::formats::values;
@@ -50,26 +51,44 @@ impl Package {
         }
     }
 
-    pub fn take(&mut self, event: &Event, builder: &mut Builder) {
-        let outcome = match &*event.action {
-            "run" => {
-                self.started += 1;
-                let test = Running { number: self.started, output: None, printed_pass: false };
-                // `-count` repeats a benchmark without ending it.
-                let earlier = self.running.insert(event.test.to_string(), test);
-                if let Some(earlier) = earlier.filter(|_| !is_benchmark(&event.test)) {
-                    self.add(&event.test, Outcome::Errored, None, earlier.output, builder);
-                }
-                return;
-            }
-            "output" => return self.print(event),
-            "pass" | "bench" => Outcome::Passed,
-            "skip" => Outcome::Skipped,
-            "fail" => Outcome::Failed,
-            _ => return,
-        };
-        let output = self.running.remove(&*event.test).and_then(|test| test.output);
-        self.add(&event.test, outcome, event.seconds(), output, builder);
+    pub fn take(&mut self, event: &Event, builder: &mut Builder) -> Result<(), Cause> {
+        match &*event.action {
+            "run" => self.start(event, builder)?,
+            "output" => self.print(event),
+            "pass" | "bench" => self.finish(event, Outcome::Passed, builder)?,
+            "skip" => self.finish(event, Outcome::Skipped, builder)?,
+            "fail" => self.finish(event, Outcome::Failed, builder)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, event: &Event, builder: &mut Builder) -> Result<(), Cause> {
+        self.started += 1;
+        let test = Running { number: self.started, output: None, printed_pass: false };
+        // `-count` repeats a benchmark without ending it.
+        let earlier = self.running.insert(event.test.to_string(), test);
+        if let Some(earlier) = earlier.filter(|_| !is_benchmark(&event.test)) {
+            self.add(&event.test, Outcome::Errored, None, earlier.output, builder);
+        }
+        // A test that never ends is an error.
+        builder.count(Outcome::Errored)
+    }
+
+    fn finish(
+        &mut self,
+        event: &Event,
+        outcome: Outcome,
+        builder: &mut Builder,
+    ) -> Result<(), Cause> {
+        let test = self.running.remove(&*event.test);
+        match test {
+            Some(_) if outcome == Outcome::Passed => builder.tally.count_pass(),
+            Some(_) => {}
+            None => builder.count(outcome)?,
+        }
+        self.add(&event.test, outcome, event.seconds(), test.and_then(|test| test.output), builder);
+        Ok(())
     }
 
     /// `has_passed` is `None` if the package never ended.

@@ -39,7 +39,7 @@ fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
     let (mut reader, mut pieces) = (Reader::new(builder), Pieces::default());
     scanner.markup(&mut reader)?;
     while scanner.is_in_root() {
-        pieces.read(scanner, &mut reader);
+        pieces.read(scanner, &mut reader)?;
         scanner.step(&mut reader)?;
     }
     reader.finish();

@@ -8,6 +8,7 @@
 use memchr::{memchr_iter, memrchr_iter};
 
 use super::reader::{Piece, Reader};
+use crate::formats::error::Cause;
 use crate::formats::xml::Scanner;
 use crate::parallel::{Pool, make_room};
 
@@ -25,17 +26,19 @@ pub struct Pieces {
 impl Pieces {
     /// Reads the cases that are at hand, if they start here.
     #[inline]
-    pub fn read(&mut self, scanner: &mut Scanner, reader: &mut Reader) {
+    pub fn read(&mut self, scanner: &mut Scanner, reader: &mut Reader) -> Result<(), Cause> {
         if reader.suite.is_read_in_pieces
             && scanner.source().read_ahead().starts_with(CASE)
             && scanner.source().offset() >= self.tried_until
             && reader.is_between_cases()
         {
-            reader.suite.is_read_in_pieces = self.try_to_read(scanner, reader).is_some();
+            reader.suite.is_read_in_pieces = self.try_to_read(scanner, reader)?;
         }
+        Ok(())
     }
 
-    fn try_to_read(&mut self, scanner: &mut Scanner, reader: &mut Reader) -> Option<()> {
+    /// Returns whether the pieces could be read apart.
+    fn try_to_read(&mut self, scanner: &mut Scanner, reader: &mut Reader) -> Result<bool, Cause> {
         let (place, offset) = (scanner.place(), scanner.source().offset());
         let texts = cut(scanner.source().read_ahead());
         let length = texts.iter().map(|text| text.len()).sum();
@@ -44,12 +47,13 @@ impl Pieces {
             make_room();
             Piece::read(text, place, &reader.suite)
         });
-        for piece in pieces.into_iter().collect::<Option<Vec<_>>>()? {
+        let Some(pieces) = pieces.into_iter().collect::<Option<Vec<_>>>() else { return Ok(false) };
+        for piece in pieces {
             scanner.repaired |= piece.repaired;
-            reader.append(piece);
+            reader.append(piece)?;
         }
         scanner.source().advance(length);
-        Some(())
+        Ok(true)
     }
 }
 

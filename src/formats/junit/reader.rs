@@ -115,16 +115,16 @@ impl<'b> Reader<'b> {
     }
 
     /// Goes on as if it had read `piece` itself.
-    pub fn append(&mut self, piece: Piece) {
+    pub fn append(&mut self, piece: Piece) -> Result<(), Cause> {
         self.suite.add_piece(&piece.suite, &piece.builder.report.cases);
         if self.scope_key.is_some() {
             // A class that goes on in the piece keeps one scope: the piece's equal one takes its index.
             let first = piece.builder.report.scopes.first();
             self.builder.report.scopes.pop_if(|last| first == Some(last));
         }
-        self.builder.append(piece.builder);
         self.scope_key = piece.scope_key;
         self.comment_counts_failures |= piece.comment_counts_failures;
+        self.builder.append(piece.builder)
     }
 
     /// After the end of the root.
@@ -303,6 +303,7 @@ impl Reader<'_> {
         }
         let index = self.builder.add_case(&name, Outcome::Passed, seconds);
         let outcome = self.status(tag, status, index).max(self.status(tag, result, index));
+        self.builder.count(outcome)?;
         if is_empty && outcome == Outcome::Passed && !name.is_empty() && flaky.is_none() {
             return Ok(None);
         }
@@ -391,6 +392,7 @@ impl Reader<'_> {
 
     fn open_fault(&mut self, tag: &Tag, element: Element) -> Result<Open, Cause> {
         let [kind, message, time] = tag.values(&["type", "message", "time"])?;
+        self.builder.tally.count_failure()?;
         self.suite.faults += usize::from(element != Element::Skipped);
         self.faults.push(OpenFault {
             element,

@@ -76,8 +76,7 @@ fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
         reader.tree.interrupted("a group of subtests never ended".into());
         reader.tree.add(parent)?;
     }
-    reader.tree.finish();
-    Ok(())
+    reader.tree.finish()
 }
 
 impl Reader<'_> {

@@ -8,8 +8,9 @@ use super::entry::Entry;
 use super::line::Directive;
 use crate::formats::builder::{Builder, bounded};
 use crate::formats::error::{Cause, DEEPEST};
+use crate::formats::tally::check_id_bytes;
 use crate::formats::waiting::Waiting;
-use crate::model::{Code, Problem, Runner};
+use crate::model::{Code, Outcome, Problem, Runner};
 use crate::text::{brief, count};
 
 /// A parent, which is named only after its subtests.
@@ -87,6 +88,7 @@ impl<'b> Tree<'b> {
 
     pub fn add(&mut self, mut entry: Entry) -> Result<(), Cause> {
         let (depth, outcome, seconds) = (entry.depth, entry.outcome(), entry.seconds());
+        self.builder.count(outcome)?;
         if depth == 0 && self.levels.len() == 1 && self.levels[0].is_closed {
             self.end_stream();
         }
@@ -147,23 +149,26 @@ impl<'b> Tree<'b> {
         self.declared_failures = self.declared_failures.saturating_add(count);
     }
 
-    pub fn finish(mut self) {
+    pub fn finish(mut self) -> Result<(), Cause> {
         self.end_stream();
         let shown = self.failures() + self.echoing_parents;
         self.builder.check_count("the report", self.declared_failures, shown);
         self.builder.add_seconds(self.seconds);
         // A parent comes after those around it.
         let mut paths: Vec<Arc<str>> = Vec::with_capacity(self.parents.len());
+        let mut path_bytes = 0;
         for Parent { outer, name } in &self.parents {
-            paths.push(match paths.get(*outer).filter(|outer| !outer.is_empty()) {
+            let path = paths.push_mut(match paths.get(*outer).filter(|outer| !outer.is_empty()) {
                 Some(outer) if name.is_empty() => outer.clone(),
                 Some(outer) => bounded(&format!("{outer} > {name}")),
                 None => bounded(name),
             });
+            path_bytes += path.len();
+            check_id_bytes(path_bytes)?;
         }
         self.tests.add_to(self.builder, |builder, parent, _| {
             (builder.scope(Runner::Tap, &paths[parent], "", ""), 0)
-        });
+        })
     }
 
     fn end_stream(&mut self) {
@@ -183,6 +188,10 @@ impl<'b> Tree<'b> {
             return Err(Cause::TooDeep);
         }
         while self.levels.len() <= depth {
+            // A line that is indented far starts many groups at once.
+            if self.levels.len() < depth {
+                self.builder.count(Outcome::Passed)?;
+            }
             let parent = self.levels.last().map_or(0, |outer| {
                 self.parents.push(Parent { outer: outer.parent, name: String::new() });
                 self.parents.len() - 1
