@@ -196,11 +196,10 @@ impl<'a> Attempts<'a> {
         let mut found = Vec::new();
         let (mut run, files) = self.read(&launch, &before, &mut found);
         self.settled_reports.extend(files.iter().cloned());
+        let mut stale = Vec::new();
         if self.command.is_none() && !self.is_hunt {
-            let stale =
+            stale =
                 before.stale_reports(&launch.reports, &run, &mut self.settled_reports, self.loader);
-            // A command that failed may have stopped before their tasks, which the gate asks about itself.
-            found.extend(stale.into_iter().filter(|_| exit.code == 0));
         }
         let ids = self.loader.reader.ids();
         let context = self.context(&folder);
@@ -209,6 +208,13 @@ impl<'a> Attempts<'a> {
             Some(command) => command.review(ended),
             None => drivers::review_without_driver(&words, ended),
         };
+        // A command that failed may have stopped before their tasks, and a rerun may get to them.
+        if exit.code == 0 {
+            found.append(&mut stale);
+        } else if let Some(report) = stale.pop().and_then(|problem| problem.report) {
+            let why = format!("{report} shows a failure, and the command did not write it again");
+            findings.left_out.get_or_insert(why);
+        }
         // Once it was stopped, all else that is wrong follows from that.
         found.append(&mut findings.problems);
         problems.extend(found.into_iter().filter(|_| exit.stop.is_none()));
