@@ -52,7 +52,7 @@ pub struct JudgeArgs {
     /// Also add the run to this history folder, which is the history unless --history is given
     #[arg(long, value_name = "DIR", help_heading = "Recording")]
     record: Option<PathBuf>,
-    /// Keep only the newest N runs of each variant there
+    /// Keep only the newest N runs of this branch and variant there
     #[arg(long, value_name = "N", requires = "record", help_heading = "Recording")]
     keep: Option<Positive>,
     #[command(flatten)]

@@ -22,7 +22,7 @@ pub struct RecordArgs {
     /// Reports from running the failures again; repeatable, in order
     #[arg(long, value_name = "PATH")]
     rerun: Vec<PathBuf>,
-    /// Keep only the newest N runs of each variant
+    /// Keep only the newest N runs of this branch and variant
     #[arg(long, value_name = "N")]
     keep: Option<Positive>,
     #[command(flatten)]
