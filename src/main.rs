@@ -2,9 +2,9 @@
 
 mod analysis;
 mod answer;
-mod app;
-mod checkout;
+mod assemble;
 mod cli;
+mod commands;
 mod config;
 mod drivers;
 mod formats;
@@ -16,8 +16,8 @@ mod parallel;
 mod policy;
 mod process;
 mod render;
+mod repository;
 mod runners;
-mod runs;
 mod store;
 mod text;
 

@@ -6,9 +6,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::snapshot::Snapshot;
 use super::subtests::has_no_complaint;
+use crate::assemble::Aliases;
 use crate::model::{Decision, Fault, Ids, Mark, Run, Signature, TestId};
 use crate::runners::enclosing_tests;
-use crate::runs::Aliases;
 use crate::text::{Masked, clip};
 
 const LONGEST_MESSAGE: usize = 300;

@@ -6,8 +6,8 @@ use super::classify::{BREAKAGE, Finding, Method, Step, classify};
 use super::median::median;
 use super::row::Row;
 use super::snapshot::Snapshot;
+use crate::assemble::mostly_repeat;
 use crate::model::{Code, Mark, Problem, TestId};
-use crate::runs::mostly_repeat;
 use crate::text::count;
 
 pub struct History {

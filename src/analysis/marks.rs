@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
+use crate::assemble::Origin;
 use crate::model::{Mark, TestId};
-use crate::runs::Origin;
 
 /// Filling a gap this short costs no more than starting a new stretch.
 const LONGEST_GAP: usize = 8;

@@ -2,8 +2,8 @@
 
 use super::median::median;
 use super::snapshot::Snapshot;
+use crate::assemble::Namesake;
 use crate::model::{Ids, TestId};
-use crate::runs::Namesake;
 
 /// How many earlier passes a test needs before it is judged, and how many make its usual time.
 pub const FEWEST_PASSES: usize = 10;

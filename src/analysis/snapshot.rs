@@ -2,8 +2,8 @@
 
 use super::marks::{Entry, Marks};
 use super::outline::Outline;
+use crate::assemble::{Aliases, Namesake, Origin, RunLike};
 use crate::model::{Case, Fingerprint, Ids, Mark, Run, RunInfo, TestId};
-use crate::runs::{Aliases, Namesake, Origin, RunLike};
 
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {

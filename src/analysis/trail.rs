@@ -2,8 +2,8 @@
 
 use super::history::History;
 use super::snapshot::Snapshot;
+use crate::assemble::{Namesake, Origin};
 use crate::model::{Case, Fingerprint, Mark, Report, Scope, TestId};
-use crate::runs::{Namesake, Origin};
 
 /// Unlike a history's row, which is of an id, it leaves out other tests that share the id.
 pub struct Trail<'h> {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::args::{Format, OutputFile};
 use crate::answer::SCHEMA_VERSION;
-use crate::app::{self, Context};
+use crate::commands::{self, Context};
 use crate::render::{Extent, Layout, html, json, junit, markdown};
 use crate::store;
 
@@ -46,12 +46,12 @@ pub fn make_history_first(files: &[OutputFile], history: Option<PathBuf>, contex
 /// without an answer. Anyone else's file stays until there is one.
 pub fn prepare(
     files: &[OutputFile],
-    inputs: Result<Vec<PathBuf>, app::Error>,
+    inputs: Result<Vec<PathBuf>, commands::Error>,
     context: &Context,
 ) -> Result<(), Error> {
     // Only a file that exists can be matched by a directory or a glob.
     let tried: Vec<_> = files.iter().map(|file| try_out(&file.path)).collect();
-    let read = inputs.and_then(|inputs| app::files_of(&inputs, context));
+    let read = inputs.and_then(|inputs| commands::files_of(&inputs, context));
     let prepare = |(file, tried): (&OutputFile, io::Result<bool>)| {
         let path = &file.path;
         let is_new = tried.map_err(|error| unwritable(path, error))?;

@@ -21,11 +21,11 @@ use self::console::Console;
 use self::processes::Processes;
 use self::progress::Progress;
 use crate::answer::{GateAnswer, SplitAnswer};
-use crate::app::Executor;
+use crate::commands::Executor;
 use crate::model::{Code, Decision};
 use crate::render::{Extent, Layout};
 use crate::text::secrets;
-use crate::{app, host};
+use crate::{commands, host};
 
 const GATE_FAILED: u8 = 1;
 const COULD_NOT_JUDGE: u8 = 2;
@@ -39,7 +39,7 @@ pub enum Next {
 #[derive(Debug, thiserror::Error)]
 enum Error {
     #[error("{}", .0.message())]
-    App(#[from] app::Error),
+    App(#[from] commands::Error),
     #[error("{0}\nCheck that the working directory and the temporary one exist.")]
     Io(#[from] io::Error),
     #[error(transparent)]
@@ -91,41 +91,41 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
     }
     match command {
         Command::Parse(args) => {
-            let answer = progress.after(app::parse(&args.request(), context))?;
+            let answer = progress.after(commands::parse(&args.request(), context))?;
             console.last_answer(answer, &args.output, false);
         }
         Command::Flaky(args) => {
-            let answer = progress.after(app::flaky(&args.request(), context))?;
+            let answer = progress.after(commands::flaky(&args.request(), context))?;
             console.last_answer(answer, &args.output, args.all);
         }
         Command::Health(args) => {
-            let answer = progress.after(app::health(&args.request(), context))?;
+            let answer = progress.after(commands::health(&args.request(), context))?;
             console.last_answer(answer, &args.output, false);
         }
         Command::Explain(args) => {
-            let answer = progress.after(app::explain(&args.request(), context))?;
+            let answer = progress.after(commands::explain(&args.request(), context))?;
             console.answer(&answer, &args.output, false);
         }
         Command::Record(args) => {
-            let answer = progress.after(app::record(&args.request(), context))?;
+            let answer = progress.after(commands::record(&args.request(), context))?;
             console.answer(&answer, &args.output, false);
         }
         Command::Quarantine(command) => {
             let (answer, output) = match command {
                 QuarantineCommand::Add(args) => {
-                    (app::add_quarantine(&args.request(), context), &args.entry.output)
+                    (commands::add_quarantine(&args.request(), context), &args.entry.output)
                 }
                 QuarantineCommand::Remove(args) => {
-                    (app::remove_quarantine(&args.request(), context), &args.output)
+                    (commands::remove_quarantine(&args.request(), context), &args.output)
                 }
                 QuarantineCommand::List(args) => {
-                    (app::list_quarantines(&args.request(), context), &args.output)
+                    (commands::list_quarantines(&args.request(), context), &args.output)
                 }
             };
             console.answer(&progress.after(answer)?, output, false);
         }
         Command::Split(args) => {
-            let answer = progress.after(app::split(&args.request(), context))?;
+            let answer = progress.after(commands::split(&args.request(), context))?;
             match answer.index.filter(|_| args.output.is_table()) {
                 Some(index) => {
                     console.write_files(
@@ -139,13 +139,13 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             }
         }
         Command::Gate(args) => {
-            let result = progress.after(app::gate(&args.request(), context));
+            let result = progress.after(commands::gate(&args.request(), context));
             return announce(result, |answer| answer, &args.judge, console);
         }
         Command::Run(args) => {
             // The bar for reading would run into the runner's output.
             let context = &host::context(host::workspace()?, &());
-            let result = app::run(&args.request(), &Processes::for_run(console)?, context);
+            let result = commands::run(&args.request(), &Processes::for_run(console)?, context);
             if result.is_ok() && args.judge.output.is_table() {
                 console.print("\n");
             }
@@ -153,8 +153,11 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         }
         Command::Hunt(args) => {
             let processes = Processes::for_hunt(console, args.times.get())?;
-            let answer =
-                app::hunt(&args.request(), &processes, &host::context(host::workspace()?, &()));
+            let answer = commands::hunt(
+                &args.request(),
+                &processes,
+                &host::context(host::workspace()?, &()),
+            );
             processes.clear_bar();
             console.answer(&answer?, &args.output, args.all);
             if processes.is_told_to_stop() {
@@ -178,7 +181,7 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
     Ok(Decision::Pass)
 }
 
-fn prepare_outputs(command: &Command, context: &app::Context) -> Result<(), files::Error> {
+fn prepare_outputs(command: &Command, context: &commands::Context) -> Result<(), files::Error> {
     let Some(output) = command.output() else { return Ok(()) };
     let is_of_one_run = command.judge().is_some() || matches!(command, Command::Parse(_));
     if output.has(Format::Junit) && !is_of_one_run {
@@ -205,7 +208,7 @@ fn list_shard(answer: &SplitAnswer, index: usize, console: &Console) {
 
 /// Prints an answer that holds a `gate`'s, and tells the CI system.
 fn announce<A: Serialize + Layout>(
-    result: Result<A, app::Error>,
+    result: Result<A, commands::Error>,
     gate: impl Fn(&A) -> &GateAnswer,
     args: &JudgeArgs,
     console: &Console,
@@ -221,7 +224,7 @@ fn announce<A: Serialize + Layout>(
         Ok(answer) if answer.decision == Decision::Pass && console.is_cut_short.get() => {
             Err("the answer could not be written: see the log".into())
         }
-        result => result.map_err(app::Error::message),
+        result => result.map_err(commands::Error::message),
     };
     github::publish(published, args, console);
     // Like `Console::last_answer`, this leaves the memory to the system.

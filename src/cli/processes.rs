@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::Console;
-use crate::app::Executor;
+use crate::commands::Executor;
 use crate::host;
 use crate::process::{self, Exit, Job, Signals};
 

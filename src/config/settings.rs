@@ -10,8 +10,8 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::assemble::{Order, Repeats};
 use crate::model::{Code, Positive, enum_with_names};
-use crate::runs::{Order, Repeats};
 
 enum_with_names! {
     AskedExcuse {

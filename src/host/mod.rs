@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
-use crate::app::Context;
+use crate::commands::Context;
 use crate::input::{Watch, Workspace};
 
 /// An environment variable that is set to something.

@@ -11,10 +11,10 @@ use walkdir::WalkDir;
 use super::found::{File, Found, Glob, Match};
 use super::workspace::is_inherited;
 use super::{Error, Workspace};
+use crate::assemble::natural;
 use crate::formats::{
     ByContent, ByName, describe_empty_directory, judge_by_content, judge_by_name,
 };
-use crate::runs::natural;
 use crate::store::{is_housekeeping, is_recording};
 
 /// Which of the recordings in a directory it stands for, beside its reports at any depth.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::Workspace;
-use crate::runs::{GivenPath, differ_only_in_digits, first_difference};
+use crate::assemble::{GivenPath, differ_only_in_digits, first_difference};
 use crate::store;
 use crate::text::some_of;
 

@@ -9,12 +9,12 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::found::Directory;
 use super::{Error, File, Group};
+use crate::assemble::{
+    Repeats, compare_unread_failures, drop_second_copies, fold_retries, note_closing_hooks,
+};
 use crate::formats::{self, Document};
 use crate::model::{Code, Ids, Level, Problem, Report, Run, RunInfo};
 use crate::parallel::Pool;
-use crate::runs::{
-    Repeats, compare_unread_failures, drop_second_copies, fold_retries, note_closing_hooks,
-};
 use crate::store;
 
 /// Follows the reading, and may stop it or the work that follows.

@@ -1,4 +1,4 @@
-//! The MCP server on standard input and output. Its tools only delegate to `app`.
+//! The MCP server on standard input and output. Its tools only delegate to `commands`.
 
 mod page;
 mod schema;

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::page::{self, Long, Paging};
 use super::schema;
-use crate::app::{self, Context};
+use crate::commands::{self, Context};
 use crate::text::Masked;
 
 type Run = dyn Fn(JsonObject, &Context) -> Result<Value, String> + Send + Sync;
@@ -108,18 +108,18 @@ const EVERY_TOOL: &str = "Long lists are cut to fit 8 KB: `omitted` counts the r
 
 pub fn all() -> Vec<Tool> {
     vec![
-        Tool::new(&PARSE, app::parse),
-        Tool::new(&FLAKY, app::flaky),
-        Tool::new(&GATE, app::gate),
-        Tool::new(&EXPLAIN, app::explain),
-        Tool::new(&HEALTH, app::health),
+        Tool::new(&PARSE, commands::parse),
+        Tool::new(&FLAKY, commands::flaky),
+        Tool::new(&GATE, commands::gate),
+        Tool::new(&EXPLAIN, commands::explain),
+        Tool::new(&HEALTH, commands::health),
     ]
 }
 
 impl Tool {
     pub fn new<Request, Answer>(
         spec: &Spec,
-        command: fn(&Request, &Context) -> Result<Answer, app::Error>,
+        command: fn(&Request, &Context) -> Result<Answer, commands::Error>,
     ) -> Self
     where
         Request: DeserializeOwned + JsonSchema + 'static,

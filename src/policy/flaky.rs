@@ -8,9 +8,9 @@ use crate::analysis::{
     ALPHA, BREAKAGE, Class, History, Step, Trail, classify, ending_chance, in_a_row,
     without_breakages,
 };
+use crate::assemble::Origin;
 use crate::model::{Case, CaseIndex, Fingerprint, Mark, Report, Run};
 use crate::runners::Repeat;
-use crate::runs::Origin;
 use crate::text::count;
 
 /// The `wanted` cases that share their id, suite and file with another, and yet are different tests.

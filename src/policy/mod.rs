@@ -35,8 +35,8 @@ pub use rule::{Check, Needs, Status, Unit, Value};
 use self::rule::Facts;
 use self::rules::{MAX_FAILURES, MAX_FLAKY_RATE, MIN_PASS_RATE, RULES};
 use crate::analysis::{LOSS_TO_GATE, Slowdowns, Snapshot, Totals, run_problems, slowdowns};
+use crate::assemble::Origin;
 use crate::model::{Decision, Ids, Level, Problem, Run, TestId};
-use crate::runs::Origin;
 
 pub struct Verdict {
     pub totals: Totals,

@@ -1,8 +1,8 @@
 //! The earlier runs that bear on the judged one.
 
 use crate::analysis::{History, Method, Snapshot};
+use crate::assemble::{Standing, standings};
 use crate::model::{Mark, RunInfo};
-use crate::runs::{Standing, standings};
 
 pub struct Past {
     /// The runs that may give evidence, and last the judged one.

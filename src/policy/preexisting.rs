@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::evidence::Ruling;
+use crate::assemble::{Pair, pair_up};
 use crate::model::{Case, CaseIndex, Fingerprint, Ids, Run};
-use crate::runs::{Pair, pair_up};
 
 /// The ruling on each failure of `run`.
 pub fn rulings(run: &Run, baseline: &Run, ids: &Ids) -> HashMap<CaseIndex, Ruling> {

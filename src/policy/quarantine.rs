@@ -3,8 +3,8 @@
 use jiff::civil::Date;
 
 use crate::analysis::Listing;
+use crate::assemble::{recorded_seal, seal_of};
 use crate::model::Ids;
-use crate::runs::{recorded_seal, seal_of};
 use crate::text::{Masked, tidy_path};
 
 /// A test that one of this many runs held may still exist.

@@ -8,9 +8,9 @@ use super::evidence::{Evidence, Ruling};
 use super::quarantine::{Quarantine, RECENT_RUNS};
 use super::quarantine_index::QuarantineIndex;
 use crate::analysis::Listing;
+use crate::assemble::Origin;
 use crate::model::{Case, CaseIndex, Code, Ids, Problem, Report, Scope, TestId};
 use crate::runners::Repeat;
-use crate::runs::Origin;
 use crate::text::{brief, some_of};
 
 fn listing<'a>(report: &'a Report, case: &Case) -> Listing<'a> {

@@ -8,8 +8,8 @@ use foldhash::HashMap;
 
 use super::quarantine::Quarantine;
 use crate::analysis::Listing;
+use crate::assemble::recorded_seal;
 use crate::model::Ids;
-use crate::runs::recorded_seal;
 use crate::text::tidy_path;
 
 pub struct QuarantineIndex<'a> {

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::flaky::RunsArgs;
 use super::shared::OutputArgs;
-use crate::app::ExplainRequest;
+use crate::commands::ExplainRequest;
 
 #[derive(Debug, Args)]
 pub struct ExplainArgs {

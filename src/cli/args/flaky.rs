@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::shared::{ConfigArgs, Format, HistoryArgs, OutputArgs, ReadArgs, one_of};
 use crate::analysis::Class;
-use crate::app::{FlakyRequest, HealthRequest, RunsRequest};
+use crate::commands::{FlakyRequest, HealthRequest, RunsRequest};
 
 #[derive(Debug, Args)]
 pub struct RunsArgs {

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::limits::LimitArgs;
 use super::shared::{ConfigArgs, HistoryArgs, IdentityArgs, OutputArgs, ReadArgs, one_of};
-use crate::app::{GateRequest, RecordTo};
+use crate::commands::{GateRequest, RecordTo};
 use crate::config::{AskedExcuse, Paths, Settings};
 use crate::model::{Code, Positive};
 

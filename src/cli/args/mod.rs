@@ -27,7 +27,7 @@ use self::parse::ParseArgs;
 use self::record::RecordArgs;
 use self::run::{HuntArgs, RunArgs};
 use self::split::SplitArgs;
-use crate::app::{self, Context, gate_inputs};
+use crate::commands::{self, Context, gate_inputs};
 
 /// A quality gate for CI: runs tests or reads their reports, tells flaky tests from broken ones, and passes
 /// or fails a build with reasons.
@@ -183,7 +183,7 @@ impl Command {
     }
 
     /// The files, directories and globs that it reads reports from.
-    pub fn inputs(&self, context: &Context) -> Result<Vec<PathBuf>, app::Error> {
+    pub fn inputs(&self, context: &Context) -> Result<Vec<PathBuf>, commands::Error> {
         Ok(match self {
             Self::Run(args) => {
                 let request = args.request();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::shared::{OutputArgs, ReadArgs};
-use crate::app::ParseRequest;
+use crate::commands::ParseRequest;
 use crate::config::Paths;
 
 #[derive(Debug, Args)]

@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 
 use super::flaky::HealthArgs;
 use super::shared::OutputArgs;
-use crate::app::{Expiry, QuarantineRequest};
+use crate::commands::{Expiry, QuarantineRequest};
 use crate::policy::Quarantine;
 
 #[derive(Debug, Subcommand)]

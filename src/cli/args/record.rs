@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::shared::{IdentityArgs, OutputArgs, ReadArgs};
-use crate::app::RecordRequest;
+use crate::commands::RecordRequest;
 use crate::model::Positive;
 
 #[derive(Debug, Args)]

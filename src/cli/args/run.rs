@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 
 use super::gate::JudgeArgs;
 use super::shared::{Format, OutputArgs};
-use crate::app::{CommandRequest, HuntRequest, RunRequest};
+use crate::commands::{CommandRequest, HuntRequest, RunRequest};
 use crate::drivers;
 use crate::model::Positive;
 

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use crate::app::{ConfigChoice, Identity, RunsRequest};
+use crate::assemble::{Order, Repeats};
+use crate::commands::{ConfigChoice, Identity, RunsRequest};
 use crate::config::Paths;
 use crate::model::{Named, Positive};
-use crate::runs::{Order, Repeats};
 
 /// Parses a [`Named`] enum, and lists its names in help and completions.
 pub fn one_of<T: Named>() -> impl TypedValueParser<Value = T> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::shared::{HistoryArgs, OutputArgs, ReadArgs};
-use crate::app::SplitRequest;
+use crate::commands::SplitRequest;
 use crate::model::Positive;
 
 #[derive(Debug, Args)]

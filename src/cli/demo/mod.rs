@@ -7,7 +7,7 @@ use std::fs;
 use super::Error;
 use super::args::OutputFile;
 use super::console::Console;
-use crate::app::{
+use crate::commands::{
     self, Context, FlakyRequest, GateRequest, HealthRequest, ParseRequest, RunsRequest,
 };
 use crate::config::Paths;
@@ -50,20 +50,22 @@ pub fn run(files: &[OutputFile], console: &Console) -> Result<(), Error> {
     let paths = |path: &str| Paths(vec![path.into()]);
 
     let parse = ParseRequest { path: paths(one), ..Default::default() };
-    show(&format!("parse {one}"), &app::parse(&parse, &context)?);
+    show(&format!("parse {one}"), &commands::parse(&parse, &context)?);
     let flaky = FlakyRequest {
         runs: RunsRequest { path_glob: paths(runs), ..Default::default() },
         ..Default::default()
     };
-    show(&format!("flaky '{runs}'"), &app::flaky(&flaky, &context)?);
+    show(&format!("flaky '{runs}'"), &commands::flaky(&flaky, &context)?);
     let gate = GateRequest { path: paths(runs), ..Default::default() };
-    show(&format!("gate '{runs}'"), &app::gate(&gate, &context)?);
+    show(&format!("gate '{runs}'"), &commands::gate(&gate, &context)?);
     console.print("That gate would exit with 1. And this is what two months of builds show:\n\n");
 
     shop::build(&context)?;
     let runs = RunsRequest { path_glob: paths(shop::FOLDER), ..Default::default() };
-    let health =
-        app::health(&HealthRequest { runs, is_for_page: true, ..Default::default() }, &context)?;
+    let health = commands::health(
+        &HealthRequest { runs, is_for_page: true, ..Default::default() },
+        &context,
+    )?;
     show(&format!("health {}", shop::FOLDER), &health);
     console.write_files(&health, files, Extent::default());
     console.print("Now try your own tests: mcp-qa run --record .mcp-qa -- pytest\n");

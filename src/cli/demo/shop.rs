@@ -6,8 +6,8 @@ use jiff::SignedDuration;
 use quick_xml::escape::escape;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
-use crate::app::{self, Context, GateRequest, RecordTo};
 use crate::cli::Error;
+use crate::commands::{self, Context, GateRequest, RecordTo};
 use crate::config::{Paths, Settings};
 use crate::model::{Build, CiRun};
 
@@ -62,7 +62,7 @@ pub fn build(today: &Context) -> Result<(), Error> {
             ..Build::default()
         };
         let now = today.now - SignedDuration::from_hours(23 * (builds - 1 - number) as i64);
-        app::gate(
+        commands::gate(
             &request,
             &Context { workspace: today.workspace.clone(), now, build, watch: &() },
         )?;

@@ -6,9 +6,9 @@ use std::num::ParseIntError;
 use serde::{Deserialize, Serialize};
 
 use super::attempts::Attempts;
+use crate::assemble::{seal_of, sealed_name};
 use crate::model::{self, Attempt, Case, Ids, Location, Named, Outcome, Runner, Scope, Signature};
 use crate::runners::was_skipped_for_a_failure;
-use crate::runs::{seal_of, sealed_name};
 use crate::text::{Masked, clip};
 
 const LONGEST_MESSAGE: usize = 300;

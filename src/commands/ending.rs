@@ -1,0 +1,68 @@
+//! What is known of a run beside its reports: how its runners ended, and its reruns.
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::assemble::{Exits, GivenPath, Rerun, apply_rerun};
+use crate::model::{Ids, Level, Named, Report, Run};
+use crate::policy::Finish;
+
+#[derive(Default)]
+pub struct Ending {
+    pub exit_codes: Vec<i64>,
+    pub given_paths: Vec<GivenPath>,
+    pub matched_paths: usize,
+    pub reruns: Vec<Rerun>,
+    pub finish: Finish,
+}
+
+/// Hashes that tell one run's evidence from another's, if the reports' bytes were hashed.
+pub struct Digests {
+    /// Of its own reports.
+    pub content: u128,
+    /// Of those, its reruns, and whatever else says more than they do.
+    pub evidence: Xxh3,
+}
+
+impl Ending {
+    pub fn apply(&self, run: &mut Run, ids: &Ids) -> Digests {
+        self.apply_with(&self.given_paths, run, ids)
+    }
+
+    /// Where the paths are successive runs, every exit code is one of the latest's.
+    pub fn apply_to_latest(&self, run: &mut Run, ids: &Ids) -> Digests {
+        self.apply_with(&[], run, ids)
+    }
+
+    fn apply_with(&self, given_paths: &[GivenPath], run: &mut Run, ids: &Ids) -> Digests {
+        let (content, mut evidence) = (run.content(), Xxh3::new());
+        evidence.update(&content.to_le_bytes());
+        let red_reruns =
+            self.reruns.iter().filter(|rerun| rerun.run.reports.iter().any(Report::is_red)).count();
+        // What was seen of the command and of other files is in neither the reports nor the exit codes.
+        let seen = run.problems.iter().filter(|problem| problem.level == Level::Deny);
+        for problem in seen.chain(&self.finish.problem()).filter(|_| run.info.recorded.is_none()) {
+            evidence.update(problem.code.name().as_bytes());
+        }
+        if self.finish == Finish::Masked {
+            run.info.is_exit_masked = true;
+            evidence.update(b"masked");
+        }
+        let problems = run.problems.len();
+        Exits {
+            codes: &self.exit_codes,
+            given_paths,
+            matched_paths: self.matched_paths,
+            red_reruns,
+        }
+        .add_to(run);
+        // Two shards can write the same bytes and end differently. The red one must not be lost.
+        if run.problems.len() > problems {
+            self.exit_codes.iter().for_each(|code| evidence.update(&code.to_le_bytes()));
+        }
+        for rerun in &self.reruns {
+            evidence.update(&rerun.run.content().to_le_bytes());
+            apply_rerun(run, rerun.clone(), ids);
+        }
+        Digests { content, evidence }
+    }
+}

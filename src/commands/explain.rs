@@ -1,0 +1,208 @@
+//! `explain`: one test, run by run.
+
+use foldhash::HashMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::config::learn_secrets;
+use super::suite::since;
+use super::view::{View, tidy_seconds};
+use super::{Context, Error, RunsRequest};
+use crate::analysis::{History, Snapshot, letters, unrelated};
+use crate::answer::{
+    ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
+};
+use crate::assemble::{Aliases, RunLike, recorded_seal, seal_of};
+use crate::model::{Case, Fault, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
+use crate::repository::{Owners, TestFiles};
+use crate::runners::steady_spelling;
+use crate::text::{Masked, brief, clip, count, elide};
+
+const MOST_CANDIDATES: usize = 20;
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ExplainRequest {
+    /// A test's id, or a part of it that matches only one test.
+    pub test: String,
+    #[serde(flatten)]
+    pub runs: RunsRequest,
+}
+
+/// A run's marks, and the few cases that may turn out to be the test.
+struct Kept(Snapshot, Run);
+
+impl RunLike for Kept {
+    fn info(&self) -> &RunInfo {
+        self.0.info()
+    }
+
+    fn info_mut(&mut self) -> &mut RunInfo {
+        self.0.info_mut()
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.0.merge(other.0);
+        self.1.merge(other.1);
+    }
+}
+
+pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAnswer, Error> {
+    learn_secrets(context);
+    let loader = request.runs.loader(context);
+    let keep =
+        |run: Run| Kept(Snapshot::of(&run), candidates(run, &request.test, &loader.reader.ids()));
+    let mut past = request.runs.read(&loader, context, keep)?;
+    let ids = loader.reader.into_ids();
+    let (mut snapshots, runs): (Vec<_>, Vec<_>) =
+        past.runs.into_iter().map(|kept| (kept.0, kept.1)).unzip();
+    let aliases = Snapshot::unify_ids(&mut snapshots.iter_mut().rev().collect::<Vec<_>>(), &ids);
+    let history = History::new(snapshots, ids.len(), request.runs.method());
+    past.problems.extend(unrelated(&history.runs, ids.len()));
+    let id = choose(&request.test, &history, &ids)?;
+    let marks = history.marks(id);
+    let finding = history.classify(&marks);
+    let cases: Vec<_> = runs.iter().map(|run| worst_case(run, id, &aliases)).collect();
+    let rows = cases.iter().zip(&history.runs).zip(&history.outages);
+    let rows =
+        rows.map(|((case, run), outage)| row(case.map(|(_, case)| case), &run.info, *outage));
+    // Of the tests that share the id, the row is about the one that failed.
+    let telling = cases.iter().flatten().max_by_key(|(_, case)| case.mark() >= Mark::Retried);
+    let file = telling.and_then(|(report, case)| {
+        TestFiles::new(&context.workspace).of(
+            &ids.spelling(case.id),
+            report.scope(case),
+            &report.source,
+        )
+    });
+    let owners = Owners::read(&context.workspace).ok().flatten();
+    let [since, last_pass] = since(&history, &marks, finding.class);
+    Ok(ExplainAnswer {
+        schema_version: SCHEMA_VERSION,
+        id: ids.spelling(id).into(),
+        classification: finding.class,
+        history: letters(&marks),
+        reason: finding.reason.into(),
+        owners: owners
+            .zip(file.as_ref())
+            .map(|(mut owners, file)| owners.of(file))
+            .unwrap_or_default(),
+        file: file.map(Masked::from),
+        since,
+        last_pass,
+        failures: failures(&cases, &history, &mut View::new(context, &ids)),
+        runs: rows.collect(),
+        problems: Problem::list(past.problems),
+    })
+}
+
+/// Keeps the cases of the id that equals `test`, and of the first that holds it. If a second
+/// holds it, the request is ambiguous and no case is needed. An older spelling may differ where
+/// it changes by itself.
+fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
+    let first = run.cases().map(|case| case.id).find(|id| is_part_of(test, &ids.spelling(*id)));
+    let steady = steady_spelling(test).unwrap_or(test.to_owned());
+    let is_meant = |id: String| {
+        // An id that is masked in one run may be spelled out in another.
+        id == test
+            || Masked::new(&id).is_masked()
+            || steady_spelling(&id).is_some_and(|id| id.contains(&steady))
+    };
+    run.reports.retain_mut(|report| {
+        report.cases.retain(|case| Some(case.id) == first || is_meant(ids.spelling(case.id)));
+        report.scopes = report.cases.iter().map(|case| report.scope(case).clone()).collect();
+        report.cases.iter_mut().zip(0..).for_each(|(case, scope)| case.scope = scope);
+        report.cases.shrink_to_fit();
+        !report.cases.is_empty()
+    });
+    run.reports.shrink_to_fit();
+    run
+}
+
+/// The user may give an id as the runner spells it, or as we show it.
+fn is_part_of(test: &str, id: &str) -> bool {
+    let shown = || Masked::new(id).contains(test);
+    recorded_seal(id).map_or_else(|| id.contains(test), |seal| seal == seal_of(test)) || shown()
+}
+
+fn choose(test: &str, history: &History, ids: &Ids) -> Result<TestId, Error> {
+    let mut matches = history.tests();
+    matches.retain(|id| is_part_of(test, &ids.spelling(*id)));
+    matches.sort_unstable_by(|a, b| ids.compare(*a, *b));
+    let exact = matches.iter().find(|id| ids.spelling(**id) == test);
+    match (exact, &matches[..]) {
+        (Some(id), _) | (_, [id]) => Ok(*id),
+        (_, []) => Err(Error::request(
+            format!("no test in {} matches \"{}\"", count(history.runs.len(), "run"), brief(test)),
+            "Check the spelling and the letter case: `flaky --all` lists every id.",
+        )),
+        _ => {
+            let mut cause = format!("\"{}\" matches {} tests:", brief(test), matches.len());
+            for id in matches.iter().take(MOST_CANDIDATES) {
+                cause += &format!("\n  {}", elide(&ids.spelling(*id), 240));
+            }
+            if matches.len() > MOST_CANDIDATES {
+                cause += &format!("\n  and {} more", matches.len() - MOST_CANDIDATES);
+            }
+            Err(Error::request(cause, "Give more of the id, or all of it."))
+        }
+    }
+}
+
+fn worst_case<'r>(run: &'r Run, id: TestId, aliases: &Aliases) -> Option<(&'r Report, &'r Case)> {
+    let cases = run.cases_by_report().filter(|(_, case)| aliases.newest(case.id) == id);
+    cases.min_by_key(|(_, case)| std::cmp::Reverse(case.mark()))
+}
+
+fn row(case: Option<&Case>, run: &RunInfo, outage: bool) -> ExplainedRun {
+    let fault = case.and_then(|case| case.main_fault());
+    ExplainedRun {
+        source: Masked::new(&run.source),
+        label: run.label().into(),
+        outcome: match case.map(|case| (case.outcome(), case.was_retried())) {
+            None => RunOutcome::Absent,
+            Some((Outcome::Passed, false)) => RunOutcome::Passed,
+            Some((Outcome::Passed, true)) => RunOutcome::Retried,
+            Some((Outcome::Skipped, _)) => RunOutcome::Skipped,
+            Some((Outcome::Errored, _)) => RunOutcome::Errored,
+            Some((Outcome::Failed, _)) => RunOutcome::Failed,
+        },
+        excuse: case.and_then(Case::excuse),
+        message: fault.map(|fault| fault.cause().clone()).filter(|cause| !cause.is_empty()),
+        time_seconds: case.and_then(Case::seconds).map(tidy_seconds),
+        timestamp: run.started.map(|time| time.to_string()),
+        commit: run.commit.clone(),
+        branch: run.branch.clone(),
+        run_id: run.run_id().map(Into::into),
+        outage,
+    }
+}
+
+fn failures(
+    cases: &[Option<(&Report, &Case)>],
+    history: &History,
+    view: &mut View,
+) -> Vec<ExplainedFailure> {
+    let mut failures: Vec<ExplainedFailure> = Vec::new();
+    let mut indexes = HashMap::default();
+    for (case, run) in cases.iter().zip(&history.runs).rev() {
+        let Some((report, case)) = case.filter(|(_, case)| case.mark() >= Mark::Retried) else {
+            continue;
+        };
+        let signature = case.main_fault().and_then(Fault::group);
+        let index = *indexes.entry(signature).or_insert_with(|| {
+            let test = view.test(report, case);
+            failures.push(ExplainedFailure {
+                message: clip(test.headline().unwrap_or("(no message)"), 500).as_ref().into(),
+                count: 0,
+                last_seen: Masked::new(&run.info.source),
+                details: test.details,
+                file: test.file,
+                line: test.line,
+            });
+            failures.len() - 1
+        });
+        failures[index].count += 1;
+    }
+    failures
+}

@@ -1,0 +1,82 @@
+//! Reading what the judged run is compared with.
+
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+
+use super::baseline::{self, Baseline};
+use super::history::{Earlier, HistoryReader};
+use super::own_run::OwnRun;
+use super::paths::{self, Reading};
+use super::request::Plan;
+use super::stray_recordings;
+use crate::commands::ending::Ending;
+use crate::commands::load::Loader;
+use crate::commands::{Context, Error};
+use crate::model::{Ids, Problem};
+use crate::policy::Finish;
+
+/// What is to be judged.
+pub struct Subject {
+    pub reading: Reading,
+    pub ending: Ending,
+    /// Its reports, which are no part of its history or its baseline.
+    pub files: HashSet<PathBuf>,
+    pub problems: Vec<Problem>,
+}
+
+pub struct Gathered {
+    pub ids: Ids,
+    pub ending: Ending,
+    pub history: Option<Earlier>,
+    /// An error here leaves a run that cannot be judged, but can still be recorded.
+    pub baseline: Result<Option<Baseline>, Error>,
+    /// The other runs of the baseline's folder, if they are needed.
+    pub baseline_history: Option<Earlier>,
+    pub problems: Vec<Problem>,
+}
+
+/// Reads the reports that the request names.
+pub fn read_paths(plan: &Plan, loader: &Loader, context: &Context) -> Result<Subject, Error> {
+    let mut problems = Vec::new();
+    let found = paths::find(plan, loader, context, &mut problems)?;
+    let (mut files, matched) = (found.real_paths(), found.parts());
+    let given_paths = found.given_paths(&plan.request.path.0);
+    let unjudged = stray_recordings::of_other_builds(&found, plan, loader);
+    let reading = paths::read(found, plan, loader, context)?;
+    let ending = Ending {
+        exit_codes: plan.request.exit_code.clone(),
+        given_paths,
+        matched_paths: if matches!(reading, Reading::OneRun(_)) { matched } else { 1 },
+        reruns: loader.reruns(&plan.request.rerun.0, &mut files)?,
+        finish: Finish::Unknown,
+    };
+    for file in &unjudged {
+        files.remove(file);
+    }
+    Ok(Subject { reading, ending, files, problems })
+}
+
+pub fn gather(
+    Subject { reading, ending, files, mut problems }: Subject,
+    mut loader: Loader,
+    plan: &Plan,
+    context: &Context,
+) -> Result<(Reading, Gathered), Error> {
+    problems.extend(plan.request.identity.ignored_commit(&plan.build));
+    let own = OwnRun::new(reading.judged(), files, plan);
+    let baseline = baseline::read(plan, &loader, &own, &mut problems);
+    loader.reader.digests = false;
+
+    let reader = HistoryReader { plan, loader: &loader, context, own: &own };
+    let history =
+        (!plan.history().is_empty()).then(|| reader.history(&mut problems)).transpose()?;
+    let is_recorded =
+        matches!(&baseline, Ok(Some(baseline)) if baseline.run.info.recorded.is_some());
+    let has_failed = ending.exit_codes.iter().chain(&own.info.exit_codes).any(|code| *code != 0);
+    let is_needed = is_recorded && has_failed && history.is_none();
+    let baseline_history = is_needed.then(|| reader.beside_baseline()).transpose()?;
+
+    let ids = loader.reader.into_ids();
+    Ok((reading, Gathered { ids, ending, history, baseline, baseline_history, problems }))
+}

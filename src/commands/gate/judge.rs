@@ -1,0 +1,142 @@
+//! From what was read to a judged run, which owns all that its verdict refers to.
+
+use super::gather::Gathered;
+use super::history::Earlier;
+use super::paths::Reading;
+use super::request::Plan;
+use crate::analysis::{History, Snapshot, unrelated};
+use crate::assemble::LONG_LIVED;
+use crate::commands::ending::Digests;
+use crate::commands::{Context, Error, load};
+use crate::model::{Code, Excuse, Positive, Problem, Run};
+use crate::policy::{self, Evidence, Past, Verdict};
+use crate::text::count;
+
+pub struct Judged {
+    /// After its reruns.
+    pub run: Run,
+    /// It is the latest of several that the gate's paths hold.
+    pub is_latest: bool,
+    /// Ends with the run itself.
+    pub history: Option<History>,
+    pub verdict: Verdict,
+    pub digests: Digests,
+}
+
+pub fn judge(
+    reading: Reading,
+    gathered: &Gathered,
+    plan: &Plan,
+    context: &Context,
+) -> Result<Judged, Error> {
+    let (mut runs, latest, is_guess) = match reading {
+        Reading::OneRun(run) => return Ok(judge_run(*run, None, gathered, plan, context)),
+        Reading::Runs { earlier, latest, is_guess } => (earlier, *latest, is_guess),
+    };
+    let earlier = Some(runs.iter().map(|run| plan.snapshot(run)).collect());
+    if !is_guess {
+        return Ok(judge_run(latest, earlier, gathered, plan, context));
+    }
+    runs.push(latest.clone());
+    let (sources, judged) = (runs.len(), judge_run(latest, earlier, gathered, plan, context));
+    let passes = judged.verdict.passes();
+    if judge_run(load::merge(runs), None, gathered, plan, context).verdict.passes() != passes {
+        return Err(ambiguous(sources, &judged.run.info.label(), passes));
+    }
+    Ok(judged)
+}
+
+/// A guess never decides a build.
+fn ambiguous(sources: usize, latest: &str, passes_as_runs: bool) -> Error {
+    let (as_runs, as_one) = if passes_as_runs { ("pass", "fail") } else { ("fail", "pass") };
+    Error::request(
+        format!(
+            "the paths repeat the same tests, and would {as_runs} as {} ending with {latest}, \
+             but {as_one} as one run",
+            count(sources, "successive run"),
+        ),
+        "Give --runs if they are successive runs, or --one-run if they are parts or matrix legs of one build.",
+    )
+}
+
+/// Judges `run`, which is the latest of several if there are `earlier` ones.
+fn judge_run(
+    mut run: Run,
+    earlier: Option<Vec<Snapshot>>,
+    gathered: &Gathered,
+    plan: &Plan,
+    context: &Context,
+) -> Judged {
+    let ids = &gathered.ids;
+    let parts = run.reports.iter().filter(|report| !report.cases.is_empty());
+    let parts = parts.map(|report| report.part).collect::<foldhash::HashSet<_>>().len();
+    run.info = plan.identify(&run.info);
+    // The gate that recorded a shard may have known less than this one, which asks again.
+    let doubts =
+        run.problems.extract_if(.., |problem| problem.code == Code::UnverifiedExit).count();
+    // Some recordings show a masked exit code only by this problem.
+    run.info.is_exit_masked |= doubts > 0 && run.info.exit_codes.iter().all(|code| *code == 0);
+    let is_latest = earlier.is_some();
+    let digests = if is_latest {
+        gathered.ending.apply_to_latest(&mut run, ids)
+    } else {
+        gathered.ending.apply(&mut run, ids)
+    };
+
+    // Among the gate's own paths, the judged run is one of the `--last`.
+    let last = plan.settings.last.map(|last| Positive::get(last) - usize::from(is_latest));
+    let to_past = |earlier: Earlier| earlier.into_past(&run, last, ids, plan);
+    let earlier = earlier.map(|runs| Earlier::new(runs, &run.info, plan));
+    let earlier = earlier.or_else(|| gathered.history.clone());
+    let lacks_default_branch = earlier.as_ref().is_some_and(Earlier::lacks_default_branch);
+    let mut past = earlier.map(to_past);
+    let baseline_past = gathered.baseline_history.clone().map(to_past);
+    let mut problems = gathered.problems.clone();
+    if let Some(past) = &mut past {
+        past.is_ordered = problems.iter().all(|problem| problem.code != Code::UnorderedRuns);
+        problems.extend(history_problem(past, is_latest, lacks_default_branch, ids.len()));
+    }
+    let baseline = gathered.baseline.as_ref().ok().and_then(Option::as_ref);
+    let evidence = Evidence {
+        ids,
+        run: &run,
+        finish: &gathered.ending.finish,
+        parts,
+        is_latest,
+        has_variant: load::non_empty(plan.settings.variant.as_deref()).is_some(),
+        past: past.as_ref(),
+        baseline_past: baseline_past.as_ref(),
+        baseline: baseline.map(|baseline| &baseline.run),
+        problems: &problems,
+        today: plan.today,
+        is_cancelled: &|| context.watch.is_cancelled(),
+    };
+    let mut verdict = policy::judge(&plan.policy, &evidence);
+    let rests_on_baseline =
+        verdict.failures.iter().any(|failure| failure.excuse == Some(Excuse::Preexisting));
+    if rests_on_baseline && baseline.is_some_and(|baseline| baseline.is_own_last_build) {
+        let message = "the baseline is an earlier build of the same branch or commit, so any failure is \
+                       preexisting from its second build on: give --excuse preexisting only on pull requests";
+        verdict.problems.push(plan.policy.levelled(Problem::new(Code::OwnBaseline, message)));
+    }
+    Judged { run, is_latest, history: past.map(|past| past.history), verdict, digests }
+}
+
+fn history_problem(
+    past: &Past,
+    is_latest: bool,
+    lacks_default_branch: bool,
+    id_count: usize,
+) -> Option<Problem> {
+    let earlier = past.evidence().runs;
+    let mut message =
+        "the history holds no earlier run to go by, so nothing is known to be flaky".to_owned();
+    if lacks_default_branch {
+        message += &format!(
+            ": a branch's own runs count from {LONG_LIVED} builds on, so give the name of your default \
+             branch as --history-branch"
+        );
+    }
+    let is_cold = earlier.is_empty() && (!is_latest || lacks_default_branch);
+    unrelated(earlier, id_count).or(is_cold.then(|| Problem::new(Code::NoHistory, message)))
+}

@@ -1,0 +1,60 @@
+//! `gate --record`: keeping a judged run, with what was decided.
+
+use super::gather::Gathered;
+use super::judge::Judged;
+use super::request::Plan;
+use crate::commands::Context;
+use crate::commands::folder::Recorder;
+use crate::model::{Code, Problem, Report};
+use crate::text::Masked;
+
+/// Returns the recording's file. Failing to record only adds a problem to the verdict.
+pub fn record(
+    judged: &mut Judged,
+    is_decided: bool,
+    gathered: &Gathered,
+    plan: &Plan,
+    context: &Context,
+) -> Option<Masked> {
+    let Judged { run, verdict, digests, .. } = judged;
+    // A shard that died must be there for the gate that judges them all.
+    let has_died = run.problems.iter().any(|problem| {
+        matches!(problem.code, Code::Interrupted | Code::MissingReport | Code::StaleReport)
+    });
+    let to = plan.request.record.as_ref().filter(|_| has_died || !run.reports.is_empty())?;
+    let reports = run.reports.len();
+    if reports == 0 {
+        run.reports.push(Report { source: run.info.source.clone(), ..Report::default() });
+    }
+    for failure in &verdict.failures {
+        run.case_mut(failure.case).notes_mut().excuse = failure.excuse;
+    }
+    let unverified = verdict
+        .problems
+        .iter()
+        .filter(|problem| is_decided && problem.code == Code::UnverifiedExit);
+    run.problems
+        .extend(unverified.map(|problem| Problem::new(problem.code, problem.message.clone())));
+    // A later gate may let through a failure that this one did not.
+    run.problems.extend(gathered.ending.finish.problem());
+    let recorder = Recorder {
+        folder: &to.folder,
+        keep: to.keep,
+        variant: plan.settings.variant.as_deref(),
+        digests,
+        decision: is_decided.then(|| verdict.decision()),
+        is_fresh: true,
+        now: context.now,
+    };
+    let added = recorder.add(run, &gathered.ids, context);
+    run.reports.truncate(reports);
+    match added {
+        Ok(added) => Some(added.file.display().to_string().into()),
+        Err(error) => {
+            let message =
+                format!("the run was not recorded: {}", error.message().replace('\n', ". "));
+            verdict.problems.push(plan.policy.levelled(Problem::new(Code::NotRecorded, message)));
+            None
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! `health`: what a suite's owner asks each week.
+
+mod owners;
+mod quarantines;
+mod rows;
+
+pub(super) use quarantines::review_quarantines;
+
+use std::path::Path;
+
+use foldhash::HashMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use self::rows::Rows;
+use super::next_step::NextSteps;
+use super::suite::{Detail, Suite};
+use super::view::round_to_thousandths;
+use super::{ConfigChoice, Context, Error, RunsRequest};
+use crate::analysis::{BuildResult, LOSS_TO_REPORT, costs, slowdowns};
+use crate::answer::{
+    Builds, HealthAnswer, HealthRun, Problem, RunMention, SCHEMA_VERSION, Summary,
+};
+use crate::model::{self, Code, TestId};
+use crate::policy::{Quarantine, RECENT_RUNS, always_retried, is_always_retried};
+use crate::repository::{Owners, TestFiles};
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct HealthRequest {
+    #[serde(flatten)]
+    pub runs: RunsRequest,
+    #[serde(flatten)]
+    pub config: ConfigChoice,
+    /// A page shows more than any other output, and only it pays for that.
+    #[serde(skip)]
+    pub is_for_page: bool,
+}
+
+pub fn health(request: &HealthRequest, context: &Context) -> Result<HealthAnswer, Error> {
+    let (_, config) = request.config.read(context)?;
+    let detail = if request.is_for_page { Detail::Page } else { Detail::Costs };
+    let suite = match is_new_folder(&request.runs, context) {
+        true => Suite::empty(request.runs.method()),
+        false => Suite::read(&request.runs, detail, context)?,
+    };
+    let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
+    assess(&suite, &config.quarantine, RECENT_RUNS, steps, context)
+}
+
+/// A history folder that is there, and that no build has been recorded in yet, is no mistake.
+fn is_new_folder(runs: &RunsRequest, context: &Context) -> bool {
+    let [path] = &runs.path_glob.0[..] else { return false };
+    let entries = context.workspace.resolve(path).ok().and_then(|folder| folder.read_dir().ok());
+    // Git keeps no empty folder, so a new one often holds a file such as `.gitkeep`.
+    let is_placeholder = |file: &Path| {
+        let is_hidden =
+            file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+        is_hidden && file.extension().is_none() && file.is_file()
+    };
+    entries.is_some_and(|mut entries| {
+        entries.all(|entry| entry.is_ok_and(|entry| is_placeholder(&entry.path())))
+    })
+}
+
+/// Covers the tests that one of the newest `recent` runs holds.
+pub(super) fn assess(
+    suite: &Suite,
+    quarantine: &[Quarantine],
+    recent: usize,
+    steps: NextSteps,
+    context: &Context,
+) -> Result<HealthAnswer, Error> {
+    let (history, mut problems) = (&suite.history, suite.problems.clone());
+    let runs = runs(suite);
+    let costs = costs(
+        suite.setbacks.iter().zip(runs.iter().map(|run| run.result)),
+        &suite.aliases,
+        &suite.ids,
+    );
+    let listings = suite.listings(recent);
+    let mut by_id: HashMap<_, Vec<_>> = listings.iter().map(|test| (test.id, Vec::new())).collect();
+    let in_rows = suite.row_listings(recent);
+    in_rows.iter().for_each(|test| by_id.entry(test.id).or_default().push(*test));
+    let owners = Owners::read(&context.workspace).unwrap_or_else(|error| {
+        problems.push(model::Problem::new(
+            Code::UnreadableConfig,
+            format!("no owners are shown: {error}"),
+        ));
+        None
+    });
+    let mut rows = Rows {
+        suite,
+        by_id,
+        quarantine,
+        is_quarantined: suite.quarantined(quarantine, &in_rows, context),
+        files: TestFiles::new(&context.workspace),
+        owners,
+        steps,
+    };
+    let (mut classes, mut tests, mut retried) = (Vec::new(), Vec::new(), Vec::new());
+    let marks_by_id = history.rows();
+    for id in rows.by_id.keys().copied().collect::<Vec<_>>() {
+        context.go_on()?;
+        let row = &marks_by_id[id.index()];
+        let finding = history.classify_row(row);
+        classes.push(finding.class);
+        // Only a test that has failed or was retried has a cost.
+        let Some(cost) = costs.get(&id) else { continue };
+        let marks = row.marks();
+        retried.extend(is_always_retried(&marks).then(|| suite.ids.spelling(id)));
+        tests.extend(rows.test(id, &marks, finding, cost).map(|test| (test, cost)));
+    }
+    tests.sort_unstable_by(|(a, _), (b, _)| rows::costliest_first(a, b));
+    retried.sort_unstable();
+    problems.extend(always_retried(&retried));
+    // A build that did not compile says nothing of any test's time.
+    let with_tests = history.runs.iter().rposition(|run| run.executed().next().is_some());
+    let slow = slowdowns(
+        &history.runs[..with_tests.map_or(0, |newest| newest + 1)],
+        LOSS_TO_REPORT,
+        &suite.ids,
+    );
+    let builds = |result| runs.iter().filter(|run| run.result == result).count();
+    let red = builds(BuildResult::Red);
+    Ok(HealthAnswer {
+        schema_version: SCHEMA_VERSION,
+        runs_analyzed: runs.len(),
+        builds: Builds { green: runs.len() - red, red, rescued: builds(BuildResult::Rescued) },
+        summary: Summary::of(classes.into_iter()),
+        slowdowns: slow
+            .iter()
+            .flat_map(|slow| &slow.tests)
+            .map(|test| rows.slowdown(test))
+            .collect(),
+        speed_factor: slow.map(|slow| round_to_thousandths(slow.speed_factor)),
+        failing: tests.iter().filter(|(test, _)| rows::is_failing(test)).count(),
+        is_filtered: false,
+        owners: owners::costs_by_owner(&tests),
+        tests: tests.into_iter().map(|(test, _)| test).collect(),
+        quarantine: review_quarantines(quarantine, suite, steps, context),
+        problems: Problem::list(problems),
+        runs,
+    })
+}
+
+fn runs(suite: &Suite) -> Vec<HealthRun> {
+    // A later attempt may run only some shards, and the failures of the others still stand.
+    let mut culprits_by_build: HashMap<&str, Vec<TestId>> = HashMap::default();
+    let runs = suite.history.runs.iter().zip(&suite.setbacks).zip(&suite.history.outages);
+    let runs = runs.map(|((run, setbacks), is_outage)| {
+        let build = run.info.run_id();
+        let mut culprits =
+            build.and_then(|build| culprits_by_build.remove(build)).unwrap_or_default();
+        culprits.retain(|test| !run.mark(*test).is_execution());
+        let result = if culprits.is_empty() { setbacks.result(run) } else { BuildResult::Red };
+        culprits.extend(
+            setbacks
+                .culprits()
+                .filter(|_| result == BuildResult::Red)
+                .map(|test| suite.aliases.newest(test)),
+        );
+        let has_culprit = !culprits.is_empty();
+        culprits_by_build.extend(build.map(|build| (build, culprits)));
+        HealthRun {
+            run: RunMention::of(&run.info),
+            result,
+            is_outage: *is_outage,
+            seconds: setbacks.run_seconds,
+            has_culprit,
+        }
+    });
+    runs.collect()
+}

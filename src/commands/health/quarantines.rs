@@ -1,0 +1,39 @@
+//! Each quarantine with its status, and the command that settles it.
+
+use crate::answer::QuarantineEntry;
+use crate::commands::Context;
+use crate::commands::next_step::NextSteps;
+use crate::commands::suite::Suite;
+use crate::policy::quarantine_status::{QuarantineStatus, Review, review};
+use crate::policy::{Quarantine, QuarantineIndex, RECENT_RUNS};
+
+/// In order of status, and then as the config has them.
+pub fn review_quarantines(
+    entries: &[Quarantine],
+    suite: &Suite,
+    steps: NextSteps,
+    context: &Context,
+) -> Vec<QuarantineEntry> {
+    let recent = suite.listings(RECENT_RUNS);
+    let tests = QuarantineIndex::new(entries).tests_of(recent.iter().copied(), &suite.ids);
+    let reviewed = entries.iter().zip(tests).map(|(entry, tests)| {
+        let tests: Vec<_> = tests.into_iter().map(|index| recent[index]).collect();
+        let Review { status, is_needless, broken } =
+            review(entry, &tests, &suite.history, context.today());
+        if recent.is_empty() {
+            // With no test at all to go by, no entry is known to be unused.
+            let status = Some(status).filter(|status| *status == QuarantineStatus::Expired);
+            return QuarantineEntry { status, ..entry.into() };
+        }
+        let next_step = match broken {
+            _ if is_needless => steps.release(entry),
+            Some(test) => steps.explain(&suite.ids.spelling(test)),
+            None if status == QuarantineStatus::Expired => steps.quarantine(entry),
+            None => None,
+        };
+        QuarantineEntry { status: Some(status), next_step, ..entry.into() }
+    });
+    let mut reviewed: Vec<_> = reviewed.collect();
+    reviewed.sort_by_key(|entry| entry.status);
+    reviewed
+}

@@ -1,0 +1,63 @@
+//! `parse`: what one run holds.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::config::learn_secrets;
+use super::load::Loader;
+use super::view::{self, View};
+use super::{Context, Error};
+use crate::analysis::{Totals, run_problems, slowest};
+use crate::answer::{ParseAnswer, Problem, SCHEMA_VERSION, WholeRun};
+use crate::assemble::Repeats;
+use crate::config::Paths;
+use crate::input::Depth;
+use crate::model::{Case, Outcome};
+use crate::text::Masked;
+
+const SLOWEST: usize = 10;
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ParseRequest {
+    /// A report, a directory of them, or a glob. All of it is read as one run.
+    pub path: Paths,
+    /// `retries` reads an id repeated in one report as attempts at one test (gotestsum).
+    pub repeats: Option<Repeats>,
+    /// See only recorded runs of this matrix leg. Default: the unnamed one.
+    pub variant: Option<String>,
+}
+
+pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, Error> {
+    learn_secrets(context);
+    let loader = Loader::new(context, request.repeats, request.variant.as_deref());
+    let run =
+        loader.one_run(loader.find(&request.path.0, Depth::FolderOnly, false)?, &request.path.0)?;
+    let ids = loader.reader.into_ids();
+    let mut view = View::new(context, &ids);
+    let mut red = view.tests(&run, Case::is_red)?;
+    let groups = view::groups(run.cases().filter(|case| case.is_red()), &mut red);
+    view::mark_parents(
+        &run.cases_by_report().filter(|(_, case)| case.is_red()).collect::<Vec<_>>(),
+        &mut red,
+        &ids,
+    );
+    let errors = red.extract_if(.., |test| test.outcome == Outcome::Errored).collect();
+    let slowest = slowest(&run, SLOWEST).into_iter();
+    Ok(ParseAnswer {
+        schema_version: SCHEMA_VERSION,
+        run: Masked::new(&run.info.source),
+        run_label: run.info.label().into(),
+        reports: run.reports.len(),
+        totals: Totals::of(&run).into(),
+        time_seconds: run.seconds().map(view::tidy_seconds),
+        failures: red,
+        errors,
+        slowest: slowest.map(|(report, case)| view.bare_test(report, case)).collect(),
+        skipped: view.tests(&run, |case| case.outcome() == Outcome::Skipped)?,
+        retried: view.retried(&run)?,
+        groups,
+        problems: Problem::list(run_problems(&run, &ids)),
+        whole: WholeRun { run, ids, excuses: Default::default() },
+    })
+}

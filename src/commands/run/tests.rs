@@ -1,0 +1,214 @@
+//! The loop of attempts, with a script in place of processes.
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::{fs, io};
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::{CommandRequest, Executor, HuntRequest, RunRequest, hunt, run};
+use crate::commands::Context;
+use crate::input::Workspace;
+use crate::model::{Build, Level, Positive};
+use crate::process::{Exit, Job, Stop};
+
+/// Plays one word for each attempt: a letter for each test (`P`, `F`, `S`, or `-` for absent), and
+/// then the exit code. `u` notes a test that never ran, `e` an error outside the tests, `x` a report
+/// that is cut off, and `t` a time-out. With no letter for a test, it writes nothing.
+struct Script {
+    attempts: RefCell<Vec<&'static str>>,
+    /// `w` for each attempt of the whole command, and `n` for a narrowed one.
+    kinds: RefCell<String>,
+}
+
+impl Executor for Script {
+    fn execute(&self, job: Job) -> io::Result<Exit> {
+        let word = self.attempts.borrow_mut().remove(0);
+        let (letters, code) = word.split_at(word.len() - 1);
+        let cases = letters.chars().enumerate().filter_map(|(number, letter)| {
+            let child = [('P', ""), ('F', "<failure message='no'/>"), ('S', "<skipped/>")]
+                .into_iter()
+                .find(|c| c.0 == letter)?
+                .1;
+            Some(format!("<testcase name='t{number}'>{child}</testcase>"))
+        });
+        let end = if word.contains('x') { "" } else { "</testsuite>" };
+        let report = format!("<testsuite>{}{end}", cases.collect::<String>());
+        let hook = job
+            .variables
+            .iter()
+            .find(|(name, _)| *name == "PYTHONPATH")
+            .map(|(_, path)| Path::new(path));
+        let is_narrowed = hook.is_some_and(|folder| folder.join("selection.json").exists());
+        self.kinds.borrow_mut().push(if is_narrowed { 'n' } else { 'w' });
+        if letters.contains(['P', 'F', 'S', '-']) {
+            let folder = hook.map_or(job.directory.to_owned(), |folder| folder.join("results"));
+            let errors = Vec::from_iter(word.contains('e').then_some("a threshold"));
+            let notes =
+                json!({"ended": true, "unreached": word.matches('u').count(), "errors": errors});
+            fs::write(folder.join("out.xml"), report)?;
+            fs::write(folder.join("out.notes"), notes.to_string())?;
+        }
+        let stop = word.contains('t').then_some(Stop::TimedOut);
+        Ok(Exit { code: code.parse().unwrap(), stop, ..Exit::default() })
+    }
+
+    fn is_told_to_stop(&self) -> bool {
+        false
+    }
+
+    fn variable(&self, _: &str) -> Option<String> {
+        None
+    }
+
+    fn say(&self, _: &str) {}
+
+    fn warn(&self, _: &str) {}
+}
+
+/// pytest is driven, and any other command is read through its report.
+fn play<T>(
+    program: &str,
+    attempts: &'static str,
+    quarantine: &str,
+    act: impl FnOnce(CommandRequest, &Script, &Context) -> T,
+) -> (T, String) {
+    let folder = TempDir::new().unwrap();
+    if !quarantine.is_empty() {
+        let config = format!("[[quarantine]]\ntest = '{quarantine}'\nreason = 'known'");
+        fs::write(folder.path().join("mcp-qa.toml"), config).unwrap();
+    }
+    let workspace = Workspace::at(folder.path().into());
+    let context =
+        Context { workspace, now: jiff::Timestamp::now(), build: Build::default(), watch: &() };
+    let reports = Vec::from_iter((program != "pytest").then(|| "out.xml".into()));
+    let script =
+        Script { attempts: RefCell::new(attempts.split(' ').collect()), kinds: RefCell::default() };
+    let result = act(
+        CommandRequest { words: vec![program.into()], reports, ..CommandRequest::default() },
+        &script,
+        &context,
+    );
+    assert_eq!(*script.attempts.borrow(), [""; 0], "attempts were left over");
+    (result, script.kinds.take())
+}
+
+/// With two reruns of at most two failures: the kinds of attempt, the decision and the denials.
+#[track_caller]
+fn check(program: &str, quarantine: &str, cases: &[(&'static str, &str)]) {
+    for (attempts, wanted) in cases {
+        let (answer, kinds) = play(program, attempts, quarantine, |command, script, context| {
+            run(
+                &RunRequest { command, reruns: 2, rerun_limit: 2, ..RunRequest::default() },
+                script,
+                context,
+            )
+            .unwrap()
+        });
+        let denials = answer.gate.problems.iter().filter(|problem| problem.level == Level::Deny);
+        let denials: String = denials.map(|problem| format!(" {}", problem.code)).collect();
+        assert_eq!(format!("{kinds} {}{denials}", answer.gate.decision), *wanted, "{attempts}");
+    }
+}
+
+#[test]
+fn only_what_still_fails_is_rerun() {
+    check(
+        "pytest",
+        "",
+        &[
+            ("PP0", "w pass"),
+            ("FF1 PF1 -P0", "wnn pass"),
+            ("FP1 F1 F1", "wnn fail"),
+            ("FFF1", "w fail"),
+            // A test that fails only in a rerun is a failure too.
+            ("FP1 PF1 -F1", "wnn fail"),
+        ],
+    );
+}
+
+#[test]
+fn nothing_is_rerun_when_a_problem_fails_the_build_anyway() {
+    check(
+        "pytest",
+        "",
+        &[
+            ("FPe1", "w fail suite_error"),
+            ("FPt1", "w fail interrupted"),
+            ("PP1", "w fail runner_failed"),
+            ("PPu0", "w fail interrupted"),
+            ("FPx1", "w fail no_tests missing_report"),
+            ("0", "w fail no_tests missing_report"),
+        ],
+    );
+}
+
+#[test]
+fn a_rerun_in_doubt_clears_nothing() {
+    check(
+        "pytest",
+        "",
+        &[
+            ("FP1 -0", "wn fail"),
+            ("FP1 S0", "wn fail"),
+            ("FP1 P1", "wn fail runner_failed"),
+            ("FP1 Pe0", "wn fail suite_error"),
+            ("FP1 Pt0", "wn fail interrupted"),
+            ("FP1 0", "wn fail missing_report"),
+        ],
+    );
+}
+
+#[test]
+fn tests_that_never_ran_take_the_whole_command() {
+    check(
+        "pytest",
+        "",
+        &[("Fu1 PP0", "ww pass"), ("Fu1 PF1 -P0", "wwn pass"), ("Fu1 PF1 -F1", "wwn fail")],
+    );
+    check(
+        "pytest",
+        "t0",
+        &[
+            ("FP1 F1 F1", "wnn pass"),
+            ("Fu1 Fu1 Fu1", "www fail left_out"),
+            ("Fu1 -0", "ww fail left_out"),
+        ],
+    );
+}
+
+#[test]
+fn any_other_command_has_finished_only_if_it_passes() {
+    check(
+        "phpunit",
+        "",
+        &[("F1 PP0", "ww pass"), ("FP1 PF1 FP1", "www fail"), ("FP1 0", "ww fail missing_report")],
+    );
+    for attempts in ["FP1 FP1 FP1", "FP0 FP0 FP0", "FP1 FP1 FP0", "FP0 FP1 FP1"] {
+        check("phpunit", "t0", &[(attempts, "www fail unverified_exit")]);
+    }
+    check("phpunit", "", &[("FP0 PP0", "ww pass")]);
+    check("make", "t0", &[("FP1 FP1 FP1", "www fail left_out"), ("FP1 FP1 PP0", "www pass")]);
+}
+
+#[test]
+fn a_rerun_that_selects_only_the_last_failures_does_not_show_that_the_run_finished() {
+    check("phpunit", "", &[("PF1 -P0", "ww fail unverified_exit"), ("FF1 PP0", "ww pass")]);
+    check("pytest -x --lf", "", &[("F1 P0", "ww fail unverified_exit"), ("F1 PP0", "ww pass")]);
+}
+
+#[test]
+fn a_hunt_goes_on_after_a_run_that_died_unless_it_is_the_first() {
+    let hunted = |attempts: &'static str| {
+        let times = Positive::try_from(attempts.split(' ').count()).unwrap();
+        play("pytest", attempts, "", |command, script, context| {
+            hunt(&HuntRequest { is_for_page: false, command, times }, script, context)
+        })
+        .0
+    };
+    let answer = hunted("PF1 1 FF1 PF1").unwrap();
+    assert_eq!((answer.summary.flaky, answer.summary.broken, answer.runs_analyzed), (1, 1, 3));
+    assert_eq!(answer.problems[0].report.as_deref(), Some("run 2"));
+    assert!(hunted("1").unwrap_err().message().contains("the first run executed no test"));
+}

@@ -1,0 +1,163 @@
+//! A suite's successive runs, read in as much detail as a command needs.
+
+use foldhash::HashSet;
+
+use super::load::Past;
+use super::runs_request::RunsRequest;
+use super::{Context, Error};
+use crate::analysis::{
+    Class, History, Listing, Method, Roster, Scopes, Setbacks, Snapshot, Trail, onset, unrelated,
+};
+use crate::answer::RunMention;
+use crate::assemble::{Aliases, Order, RunLike};
+use crate::model::{Ids, Mark, Problem, Run, RunInfo};
+use crate::policy::{Quarantine, QuarantineIndex};
+
+/// Each keeps all that the one before it does, and more.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Marks,
+    /// Each test's suite and file, which quarantines and owners go by.
+    Listings,
+    /// Durations, and what each failure cost.
+    Costs,
+    /// The messages too, which only a page shows.
+    Page,
+}
+
+/// What is kept of one run.
+pub struct RunDetails {
+    snapshot: Snapshot,
+    roster: Roster,
+    setbacks: Setbacks,
+}
+
+impl RunDetails {
+    pub fn of(run: &Run, detail: Detail, scopes: &Scopes) -> Self {
+        let (snapshot, setbacks) = match detail {
+            Detail::Marks | Detail::Listings => (Snapshot::of(run), Setbacks::default()),
+            _ => (Snapshot::with_durations(run), Setbacks::of(run, detail == Detail::Page)),
+        };
+        let roster =
+            if detail == Detail::Marks { Roster::default() } else { Roster::of(run, scopes) };
+        Self { snapshot, roster, setbacks }
+    }
+}
+
+impl RunLike for RunDetails {
+    fn info(&self) -> &RunInfo {
+        self.snapshot.info()
+    }
+
+    fn info_mut(&mut self) -> &mut RunInfo {
+        self.snapshot.info_mut()
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.snapshot.merge(other.snapshot);
+        self.roster.merge(other.roster);
+        self.setbacks.merge(other.setbacks);
+    }
+}
+
+pub struct Suite {
+    pub history: History,
+    /// Beside each run of the history.
+    pub setbacks: Vec<Setbacks>,
+    rosters: Vec<Roster>,
+    pub detail: Detail,
+    pub ids: Ids,
+    pub aliases: Aliases,
+    pub order: Order,
+    pub problems: Vec<Problem>,
+}
+
+impl Suite {
+    pub fn read(request: &RunsRequest, detail: Detail, context: &Context) -> Result<Self, Error> {
+        let (loader, scopes) = (request.loader(context), Scopes::default());
+        let past = request.read(&loader, context, |run| RunDetails::of(&run, detail, &scopes))?;
+        Ok(Self::new(past, detail, loader.reader.into_ids(), request.method()))
+    }
+
+    pub fn empty(method: Method) -> Self {
+        let past =
+            Past { runs: Vec::new(), order: Order::Time, problems: Vec::new(), first_error: None };
+        Self::new(past, Detail::Marks, Ids::default(), method)
+    }
+
+    pub fn new(past: Past<RunDetails>, detail: Detail, ids: Ids, method: Method) -> Self {
+        let Past { runs, order, mut problems, .. } = past;
+        let parts = runs.into_iter().map(|run| (run.snapshot, run.roster, run.setbacks));
+        let (mut snapshots, rosters, setbacks): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
+        let aliases =
+            Snapshot::unify_ids(&mut snapshots.iter_mut().rev().collect::<Vec<_>>(), &ids);
+        let history = History::new(snapshots, ids.len(), method);
+        problems.extend(unrelated(&history.runs, ids.len()));
+        Self { history, setbacks, rosters, detail, ids, aliases, order, problems }
+    }
+
+    /// The tests of the newest `runs`, each as the newest run that holds its id lists it. A run
+    /// without tests, as when the build did not compile, is passed over, and the attempts at one
+    /// build count once, since a later one may hold only some shards.
+    pub fn listings(&self, runs: usize) -> Vec<Listing<'_>> {
+        let mut newest_holder = vec![None; self.ids.len()];
+        let mut listings = Vec::new();
+        let mut builds = HashSet::default();
+        for (age, (roster, run)) in self.rosters.iter().zip(&self.history.runs).rev().enumerate() {
+            let build = run.info.run_id().ok_or(age);
+            if roster.listings().next().is_none()
+                || builds.len() == runs && !builds.contains(&build)
+            {
+                continue;
+            }
+            builds.insert(build);
+            let named =
+                roster.listings().map(|test| Listing { id: self.aliases.newest(test.id), ..test });
+            listings.extend(
+                named.filter(|test| *newest_holder[test.id.index()].get_or_insert(age) == age),
+            );
+        }
+        listings
+    }
+
+    /// The same, but of the tests that share an id only those that have failed, if any has. They are
+    /// what the id's row in a history is about.
+    pub fn row_listings(&self, runs: usize) -> Vec<Listing<'_>> {
+        let (mut listings, history) = (self.listings(runs), &self.history);
+        let has_failed = |marks: Vec<Mark>| marks.iter().any(|mark| *mark >= Mark::Retried);
+        listings.retain(|test| {
+            !history.is_shared(test.id)
+                || has_failed(Trail::of(test.id, test.scope, history).marks(&history.runs))
+                || !has_failed(history.marks(test.id))
+        });
+        listings
+    }
+
+    /// For each id, whether the `entries` excuse all its `tests` today.
+    pub fn quarantined(
+        &self,
+        entries: &[Quarantine],
+        tests: &[Listing],
+        context: &Context,
+    ) -> Vec<bool> {
+        let mut is_covered = vec![false; tests.len()];
+        let matches = QuarantineIndex::new(entries).tests_of(tests.iter().copied(), &self.ids);
+        let entries = entries.iter().zip(matches);
+        let in_force = entries.filter(|(entry, _)| entry.expired(context.today()).is_none());
+        in_force.flat_map(|(_, tests)| tests).for_each(|test| is_covered[test] = true);
+        let mut by_id = vec![None; self.ids.len()];
+        for (test, is_covered) in tests.iter().zip(is_covered) {
+            *by_id[test.id.index()].get_or_insert(true) &= is_covered;
+        }
+        by_id.into_iter().map(|all| all == Some(true)).collect()
+    }
+}
+
+/// The run in which a test's trouble began, and the one in which it last passed before that.
+pub fn since(history: &History, marks: &[Mark], class: Class) -> [Option<RunMention>; 2] {
+    let (steps, runs) = history.steps(marks);
+    let first = onset(&steps, class);
+    let before =
+        first.and_then(|first| first.checked_sub(1)).filter(|step| marks[runs[*step]].is_pass());
+    [first, before].map(|step| Some(RunMention::of(&history.runs[runs[step?]].info)))
+}
