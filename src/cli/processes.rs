@@ -7,8 +7,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::Console;
 use crate::commands::Executor;
+use crate::execute::process::{self, Exit, Job, Signals};
 use crate::host;
-use crate::process::{self, Exit, Job, Signals};
 
 const TEMPLATE: &str = "Hunting {wide_bar} {pos}/{len} runs in {elapsed}, {msg}";
 

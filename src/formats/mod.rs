@@ -1,4 +1,4 @@
-//! Bytes to reports. No other module parses a format, though Go's driver borrows [`GoEvent`].
+//! Bytes to reports.
 //!
 //! The bytes pass through `gzip`, `decode` (to UTF-8), `feed` (chunks) and `source` (look-ahead).
 //! `document` asks the `table` which format they are in. That format's module reads them as `xml`,
@@ -42,7 +42,6 @@ use std::io::Read;
 
 pub use document::Document;
 pub use error::Error;
-pub use go::Event as GoEvent;
 pub use table::{ByName, describe_empty_directory, judge_by_name};
 
 use self::decode::{Decoder, Head};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::all;
+use super::list::all;
 
 /// `id` with those parts masked, if it has any.
 pub fn steady_spelling(id: &str) -> Option<String> {

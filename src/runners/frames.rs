@@ -5,8 +5,8 @@
 
 use memchr::{memchr, memchr2_iter, memrchr};
 
-use super::all;
 use super::frame::{Frame, contains_any};
+use super::list::all;
 
 /// Where libraries of any language are kept.
 const LIBRARY_FOLDERS: [&str; 3] = ["/vendor/", "/usr/lib/", "/usr/share/"];

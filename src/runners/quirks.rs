@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::driver::Driver;
 use super::frame::Frame;
 use crate::model::{Code, Fault, Runner};
 
@@ -41,6 +42,11 @@ pub struct Symptoms<'a> {
 }
 
 pub trait Quirks: Sync {
+    /// How `run` starts it, if it can.
+    fn driver(&self) -> Option<&'static dyn Driver> {
+        None
+    }
+
     // How the runner is recognised.
 
     fn wrote_suite(&self, _header: &SuiteHeader) -> bool {

@@ -2,15 +2,15 @@
 # Lints and type-checks the hooks, the pages' script and the sample suites, after install.sh.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-hooks=src/drivers/hooks suites=tests/runners/suites lints=tests/runners/lints tools=target/runners
+hooks=src/runners suites=tests/runners/suites lints=tests/runners/lints tools=target/runners
 PATH=$PWD/$tools/venv/bin:$PWD/$tools/node_modules/.bin:$PATH
 
 ruff check --config $lints/ruff.toml --no-cache $hooks $suites
 ruff format --config $lints/ruff.toml --no-cache --check $hooks $suites
-mypy --strict --cache-dir $tools/mypy $hooks/*.py
+mypy --strict --cache-dir $tools/mypy $hooks/*/*.py
 
 # Node looks for packages only above the file that asks for them.
-rm -rf $tools/hooks && mkdir $tools/hooks && cp $hooks/*js $lints/eslint.config.mjs $tools/hooks
+rm -rf $tools/hooks && mkdir $tools/hooks && cp $hooks/*/*js $lints/eslint.config.mjs $tools/hooks
 eslint --config $tools/hooks/eslint.config.mjs $hooks $suites templates tests/runners/browser
 tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023 \
   --typeRoots $tools/node_modules/@types --types node $tools/hooks/{jest-filter.cjs,playwright.cjs,vitest.mjs}

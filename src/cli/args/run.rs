@@ -9,8 +9,8 @@ use clap::builder::PossibleValuesParser;
 use super::gate::JudgeArgs;
 use super::shared::{Format, OutputArgs};
 use crate::commands::{CommandRequest, HuntRequest, RunRequest};
-use crate::drivers;
 use crate::model::Positive;
+use crate::runners;
 
 #[derive(Debug, Args)]
 struct CommandArgs {
@@ -21,7 +21,7 @@ struct CommandArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
     /// The runner that a script of yours starts
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(drivers::names()))]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(runners::drivers().map(|driver| driver.name())))]
     runner: Option<String>,
     /// For any other command: the file, directory or glob that it writes its report to; repeatable
     #[arg(long, value_name = "PATH")]

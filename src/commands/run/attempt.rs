@@ -17,9 +17,10 @@ use crate::answer;
 use crate::assemble::Exits;
 use crate::commands::load::Loader;
 use crate::commands::{Context, Error};
-use crate::drivers::{self, AttemptContext, Command, Ended, Findings, Launch};
+use crate::execute::command_line::{self, Command};
+use crate::execute::process::{Exit, Job, Show, Stop};
 use crate::model::{Code, Level, Problem, Run};
-use crate::process::{Exit, Job, Show, Stop};
+use crate::runners::driver::{AttemptContext, Ended, Findings, Launch, RESULTS};
 
 /// What an attempt showed. Its run holds the problems that were found.
 pub struct Attempt {
@@ -80,7 +81,7 @@ impl<'a> Attempts<'a> {
                 "Give the path that the command writes to.",
             ));
         }
-        if drivers::needs_input(&request.words, &machine) {
+        if command_line::needs_input(&request.words, &machine) {
             let advice = "Put the tests into the command itself, as with $(...).";
             return Err(Error::request(
                 "xargs would get no standard input, since each attempt needs the same",
@@ -158,7 +159,7 @@ impl<'a> Attempts<'a> {
     pub fn make(&mut self, mut launch: Launch) -> Result<Attempt, Error> {
         let folder = self.folder(self.count() + 1);
         let (context, directory) = (self.context(&folder), &self.machine.workspace.dir);
-        fs::create_dir_all(folder.join(drivers::RESULTS)).map_err(no_scratch)?;
+        fs::create_dir_all(folder.join(RESULTS)).map_err(no_scratch)?;
         write_files(&folder, &launch.files).map_err(no_scratch)?;
         let before = Before::look(&launch.reports, self.loader)?;
         let words = self
@@ -206,7 +207,7 @@ impl<'a> Attempts<'a> {
         let ended = Ended { context, launch: &launch, exit_code: exit.code, run: &run, ids: &ids };
         let mut findings = match &self.command {
             Some(command) => command.review(ended),
-            None => drivers::review_without_driver(&words, ended),
+            None => command_line::review_without_driver(&words, ended),
         };
         // A command that failed may have stopped before their tasks, and a rerun may get to them.
         if exit.code == 0 {

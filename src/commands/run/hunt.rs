@@ -10,9 +10,9 @@ use crate::assemble::Order;
 use crate::commands::load::{Loader, Past};
 use crate::commands::suite::{RunDetails, Suite};
 use crate::commands::{ConfigChoice, Context, Error, FlakyRequest, flaky};
-use crate::drivers::Machine;
 use crate::model::{Code, Level, Run};
 use crate::runners::clean;
+use crate::runners::driver::Machine;
 use crate::text::{Masked, count};
 
 const SHOWN_LINES: usize = 20;

@@ -5,8 +5,8 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use super::request::Executor;
-use crate::drivers::Machine;
 use crate::input::Workspace;
+use crate::runners::driver::Machine;
 
 pub struct RealMachine<'a> {
     pub workspace: &'a Workspace,

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::commands::GateRequest;
+use crate::execute::process::{Exit, Job};
 use crate::model::Positive;
-use crate::process::{Exit, Job};
 
 #[derive(Debug, Default)]
 pub struct CommandRequest {

@@ -8,9 +8,10 @@ use crate::assemble::{Reach, Rerun, repeats_only_failures};
 use crate::commands::Error;
 use crate::commands::ending::Ending;
 use crate::commands::gate::{Plan, Reading, Subject};
-use crate::drivers::{Findings, Launch, may_select_last_failures};
+use crate::execute::command_line::may_select_last_failures;
 use crate::model::{Code, Level, Problem, Report, Run};
 use crate::policy::Finish;
+use crate::runners::driver::{Findings, Launch};
 use crate::text::count;
 
 pub fn run_and_rerun(

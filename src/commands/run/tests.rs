@@ -9,9 +9,9 @@ use tempfile::TempDir;
 
 use super::{CommandRequest, Executor, HuntRequest, RunRequest, hunt, run};
 use crate::commands::Context;
+use crate::execute::process::{Exit, Job, Stop};
 use crate::input::Workspace;
 use crate::model::{Build, Level, Positive};
-use crate::process::{Exit, Job, Stop};
 
 /// Plays one word for each attempt: a letter for each test (`P`, `F`, `S`, or `-` for absent), and
 /// then the exit code. `u` notes a test that never ran, `e` an error outside the tests, `x` a report

@@ -4,7 +4,8 @@ use std::io;
 
 use super::assignments::masked_words;
 use crate::commands::Error;
-use crate::drivers::{self, Refusal};
+use crate::execute::command_line::Refusal;
+use crate::runners;
 use crate::text::{Masked, brief};
 
 /// A command as it would be typed, but masked.
@@ -26,7 +27,7 @@ pub fn refuse(refusal: &Refusal, words: &[String]) -> Error {
             format!("`{command}` starts no runner that mcp-qa knows"),
             format!(
                 "Give --report with the path of the report that it writes, or --runner if it starts one of: {}.",
-                drivers::names().join(", ")
+                Vec::from_iter(runners::drivers().map(|driver| driver.name())).join(", ")
             ),
         ),
         Refusal::OutOfReach(runner) => Error::request(

@@ -1,13 +1,11 @@
 //! `go test -json`: an event on each line, of packages and tests that run side by side.
 
-mod event;
 mod package;
 
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-pub use self::event::Event;
 use self::package::Package;
 use super::builder::Builder;
 use super::error::Cause;
@@ -17,6 +15,7 @@ use super::source::Source;
 use super::tail::Tail;
 use super::values;
 use crate::model::{Code, Outcome, Problem};
+use crate::runners::go::Event;
 use crate::text::brief;
 
 pub const FORMAT: Format = Format {
@@ -105,7 +104,7 @@ impl Reader<'_> {
             }
             "pass" | "fail" | "skip" if event.test.is_empty() => {
                 let package = self.packages.remove(&*event.package);
-                self.builder.add_seconds(event.seconds());
+                self.builder.add_seconds(event.elapsed.and_then(values::checked_seconds));
                 let package = package.unwrap_or_else(|| Package::new(&event.package, self.builder));
                 let is_known =
                     !event.failed_build.is_empty() && self.builder.has_problem(Code::SuiteError);

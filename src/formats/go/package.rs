@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::event::Event;
 use crate::formats::builder::Builder;
 use crate::formats::error::Cause;
 use crate::formats::excerpt::{Excerpt, bounded_message};
@@ -10,6 +9,7 @@ use crate::formats::fault::fault;
 use crate::formats::values;
 use crate::model::{Attempt, Code, Fault, Outcome, Problem, Runner};
 use crate::runners::Symptoms;
+use crate::runners::go::Event;
 use crate::text::{Masked, brief};
 
 /// gotestsum's message for every failure. With it, both reports give the same signature.
@@ -87,7 +87,13 @@ impl Package {
             Some(_) => {}
             None => builder.count(outcome)?,
         }
-        self.add(&event.test, outcome, event.seconds(), test.and_then(|test| test.output), builder);
+        self.add(
+            &event.test,
+            outcome,
+            event.elapsed.and_then(values::checked_seconds),
+            test.and_then(|test| test.output),
+            builder,
+        );
         Ok(())
     }
 

@@ -1,0 +1,4 @@
+//! Running tests.
+
+pub mod command_line;
+pub mod process;

@@ -1,0 +1,78 @@
+//! What a driver asks for, to start one attempt.
+
+use std::path::PathBuf;
+
+use super::arguments::Arguments;
+use super::context::{AttemptContext, CONSOLE, RESULTS};
+use super::notes::Notes;
+
+/// Turns each line that a runner prints into what the user sees.
+pub trait Reprint: Send {
+    fn line(&mut self, line: &str, shown: &mut String);
+
+    /// The runner has ended.
+    fn end(&mut self, shown: &mut String);
+}
+
+/// Which of its streams a driver reads. The others go straight to the terminal, in colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Listen {
+    #[default]
+    Nothing,
+    Output,
+    Errors,
+}
+
+/// All that it takes to start one attempt.
+#[derive(Default)]
+pub struct Launch {
+    pub arguments: Arguments,
+    pub variables: Vec<(&'static str, String)>,
+    /// What was added to the end of those that are lists, with the separator ahead of it.
+    pub additions: Vec<(&'static str, String)>,
+    /// To be written into the attempt's folder first, by name.
+    pub files: Vec<(&'static str, String)>,
+    /// The files, folders and globs in which the reports will be. One of them is enough.
+    pub reports: Vec<PathBuf>,
+    /// A report of ours, and the path at which the user asked for it.
+    pub copy: Option<(PathBuf, PathBuf)>,
+    pub listen: Listen,
+    pub reprint: Option<Box<dyn Reprint>>,
+    /// The runner is behind a wrapper of which nothing is known.
+    pub is_behind_wrapper: bool,
+    /// The runner exits with 0 even if tests fail.
+    pub ignores_failures: bool,
+}
+
+impl Launch {
+    /// For a runner whose hook writes the results. `name` is the hook's file.
+    pub fn add_hook(&mut self, name: &'static str, code: &str, context: AttemptContext) {
+        self.files.push((name, code.to_owned()));
+        let settings = serde_json::json!({"to_the_end": context.to_the_end});
+        self.files.push(("settings.json", settings.to_string()));
+        self.reports.push(context.folder.join(RESULTS));
+    }
+
+    /// Adds an item to a variable that is a list.
+    pub fn add_to(
+        &mut self,
+        name: &'static str,
+        separator: char,
+        item: &str,
+        context: AttemptContext,
+    ) {
+        let addition = format!("{separator}{item}");
+        let theirs = context.machine.variable(name);
+        self.variables.push((name, theirs.map_or(item.to_owned(), |theirs| theirs + &addition)));
+        self.additions.push((name, addition));
+    }
+
+    /// Hands the hook back what it noted of each failure.
+    pub fn select(&mut self, notes: &Notes) {
+        self.files.push(("selection.json", serde_json::json!(notes.failed).to_string()));
+    }
+
+    pub fn console(&self, context: AttemptContext) -> Option<PathBuf> {
+        (self.listen != Listen::Nothing).then(|| context.folder.join(CONSOLE))
+    }
+}

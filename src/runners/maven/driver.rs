@@ -1,0 +1,188 @@
+//! Maven, through the reports of Surefire and Failsafe.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::console::Console;
+use crate::model::{Case, Outcome, Report};
+use crate::runners::driver::{
+    Arguments, AttemptContext, Driver, Ended, Failed, Findings, Launch, Listen, Obstacle, Takes,
+};
+
+/// Makes Maven go on to its later modules and phases, and exit with 0, after a failed test.
+const GO_ON: &str = "-Dmaven.test.failure.ignore";
+/// After these, going on publishes nothing.
+const SAFE_GOALS: [&str; 7] =
+    ["clean", "validate", "compile", "test-compile", "test", "package", "verify"];
+const FLAGS_WITH_VALUE: &str = "-f --file -pl --projects -P --activate-profiles -T --threads -s --settings -gs \
+    --global-settings -rf --resume-from -D --define -t --toolchains -b --builder -l --log-file --color";
+
+pub struct MavenDriver;
+
+impl Driver for MavenDriver {
+    fn name(&self) -> &'static str {
+        "maven"
+    }
+
+    fn recognise(&self, words: &[&str]) -> Option<usize> {
+        matches!(words, ["mvn" | "mvnw" | "mvnd", ..]).then_some(1)
+    }
+
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+        let project = project(&launch.arguments);
+        launch.reports = ["surefire", "failsafe"]
+            .map(|plugin| project.join(format!("**/{plugin}-reports/TEST-*.xml")))
+            .into();
+        if context.to_the_end && may_go_on(launch, context) {
+            launch.arguments.discard(&[GO_ON], Takes::Nothing);
+            launch.arguments.add(format!("{GO_ON}=true"));
+            launch.arguments.add("-Dsurefire.skipAfterFailureCount=0");
+            launch.arguments.add("-Dfailsafe.skipAfterFailureCount=0");
+        }
+        if launch.arguments.has(&[GO_ON]) {
+            launch.listen = Listen::Output;
+            launch.ignores_failures = true;
+        }
+        Ok(())
+    }
+
+    fn narrow(
+        &self,
+        launch: &mut Launch,
+        _: AttemptContext,
+        failed: Failed,
+    ) -> Result<(), Obstacle> {
+        if !launch.arguments.has(&[GO_ON])
+            || !goals(&launch.arguments).iter().all(|goal| SAFE_GOALS.contains(goal))
+        {
+            return Err("the goals do more than build and test".into());
+        }
+        let arguments = &mut launch.arguments;
+        arguments.remove(&["clean", "-Dtest", "-Dit.test"], Takes::Nothing)?;
+        let is_integration = |report: &Report| report.source.contains("failsafe-reports");
+        match selection(failed, |report| !is_integration(report))? {
+            // Surefire has no switch of its own: `skipTests` stops Failsafe too.
+            none if none.is_empty() => arguments.add("-Dtest=NoTestIsRerunHere"),
+            tests => arguments.add(format!("-Dtest={tests}")),
+        }
+        match selection(failed, is_integration)? {
+            none if none.is_empty() => arguments.add("-DskipITs=true"),
+            tests => arguments.add(format!("-Dit.test={tests}")),
+        }
+        for plugin in ["surefire.", "failsafe.", "it."] {
+            arguments.add(format!("-D{plugin}failIfNoSpecifiedTests=false"));
+        }
+        arguments.add("-DfailIfNoTests=false");
+        arguments.add("-Djacoco.skip=true");
+        Ok(())
+    }
+
+    fn review(&self, ended: Ended, findings: &mut Findings) {
+        findings.problems.extend(Console::read(ended).problem(ended));
+        let folders =
+            ended.run.reports.iter().filter_map(|report| Path::new(&report.source).parent());
+        findings.own_files.extend(folders.collect::<BTreeSet<_>>().into_iter().map(Path::to_owned));
+        if !ended.has_failure() {
+            return;
+        }
+        // A POM's own value wins over ours, in the module and in each of its parents.
+        let folders: BTreeSet<_> = ended
+            .failures()
+            .flat_map(|(report, _)| Path::new(&report.source).ancestors())
+            .collect();
+        let mut poms = folders
+            .into_iter()
+            .filter_map(|folder| ended.context.machine.read(&folder.join("pom.xml")));
+        let is_ahead_of_tests = |(report, case): (&Report, &Case)| {
+            let (class, name) = (report.scope(case).owner(), case.name(ended.ids));
+            let own_frame = format!(".{}(", method(name));
+            // A source of parameters throws before the method is entered.
+            let is_source = name.ends_with(['}', ')'])
+                && !case.faults().any(|fault| fault.details.original().contains(&own_frame));
+            is_class_entry(class, name) || is_source && case.outcome() == Outcome::Errored
+        };
+        if ended.exit_code != 0 {
+            findings.left_out = Some("Maven stopped before its last module and phase".into());
+        } else if poms.any(|pom| pom.contains("skipAfterFailureCount")) {
+            findings.left_out = Some("skipAfterFailureCount may have skipped tests".into());
+        } else if ended.failures().any(is_ahead_of_tests) {
+            findings.left_to_rerun =
+                Some("a class or a source of parameters failed before its tests ran".into());
+        }
+    }
+
+    fn stands_for(&self, class: &str, failure: &str, test: &str) -> bool {
+        is_class_entry(class, failure)
+            || test.strip_prefix(failure).is_some_and(|row| row.starts_with('['))
+    }
+}
+
+/// How Surefire names a failure of the class itself, as in `@BeforeAll`.
+fn is_class_entry(class: &str, name: &str) -> bool {
+    ["", "initializationError", "classMethod", class].contains(&name)
+}
+
+/// `adds` for `adds{String}[1]`.
+fn method(name: &str) -> &str {
+    name.split(['(', '[', '{']).next().unwrap_or(name)
+}
+
+/// The folder of the POM.
+fn project(arguments: &Arguments) -> &Path {
+    let mut words = arguments.all().skip_while(|word| !matches!(*word, "-f" | "--file"));
+    let pom = Path::new(words.nth(1).or_else(|| arguments.value(&["--file"])).unwrap_or(""));
+    pom.parent().filter(|_| pom.extension().is_some_and(|end| end == "xml")).unwrap_or(pom)
+}
+
+fn goals(arguments: &Arguments) -> Vec<&str> {
+    let (mut words, mut goals) = (arguments.all(), Vec::new());
+    while let Some(word) = words.next() {
+        if FLAGS_WITH_VALUE.split(' ').any(|flag| flag == word) {
+            words.next();
+        } else if !word.starts_with('-') {
+            goals.push(word);
+        }
+    }
+    goals
+}
+
+/// Going on must not publish a red build, or hide a crash in a log that we do not see.
+fn may_go_on(launch: &Launch, context: AttemptContext) -> bool {
+    let (machine, goals) = (context.machine, goals(&launch.arguments));
+    let config = machine.read(&project(&launch.arguments).join(".mvn/maven.config"));
+    let others = [config, machine.variable("MAVEN_ARGS")].map(Option::unwrap_or_default).join(" ");
+    let mut words = launch.arguments.all().chain(others.split_whitespace());
+    !launch.is_behind_wrapper
+        && !goals.is_empty()
+        && goals.iter().all(|goal| SAFE_GOALS.contains(goal))
+        && !words.any(|word| word == "-l" || word.starts_with("--log-file"))
+}
+
+/// `a.B#c+d,a.E`, for the failures in the reports that are `wanted`.
+fn selection(failed: Failed, wanted: impl Fn(&Report) -> bool) -> Result<String, Obstacle> {
+    let is_name = |name: &str| {
+        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_$.".contains(c))
+    };
+    // `None` stands for the whole class.
+    let mut classes: BTreeMap<&str, Option<BTreeSet<&str>>> = BTreeMap::new();
+    for report in failed.run.reports.iter().filter(|report| wanted(report)) {
+        // TestNG skips the tests that depend on a failed one, and may not say so.
+        let has_skips = report.cases.iter().any(|case| case.outcome() == Outcome::Skipped);
+        for case in report.cases.iter().filter(|case| case.is_red()) {
+            let class = Some(report.scope(case).owner()).filter(|class| is_name(class));
+            let class = class.ok_or("a failed class has a display name, which selects nothing")?;
+            let name = case.name(failed.ids);
+            let method =
+                Some(method(name)).filter(|method| is_name(method) && !is_class_entry(class, name));
+            match (classes.entry(class).or_insert(Some(BTreeSet::new())), method) {
+                (Some(methods), Some(method)) if !has_skips => drop(methods.insert(method)),
+                (methods, _) => *methods = None,
+            }
+        }
+    }
+    let select = |(class, methods): (&str, Option<BTreeSet<&str>>)| match methods {
+        Some(methods) => format!("{class}#{}", Vec::from_iter(methods).join("+")),
+        None => class.to_owned(),
+    };
+    Ok(classes.into_iter().map(select).collect::<Vec<_>>().join(","))
+}

@@ -1,0 +1,148 @@
+//! cargo-nextest, through its JUnit report.
+
+use std::path::{Path, PathBuf};
+
+use toml::Table;
+
+use crate::runners::driver::{
+    Arguments, AttemptContext, Driver, Ended, Failed, Findings, Launch, Obstacle, Takes, literal,
+};
+
+const CONFIG: &str = "nextest.toml";
+const REPORT: &str = "nextest.xml";
+
+pub struct NextestDriver;
+
+impl Driver for NextestDriver {
+    fn name(&self) -> &'static str {
+        "nextest"
+    }
+
+    fn recognise(&self, words: &[&str]) -> Option<usize> {
+        let ["cargo" | "cargo-nextest", rest @ ..] = words else { return None };
+        let flags = rest.iter().take_while(|word| word.starts_with(['+', '-'])).count();
+        // Flags such as --profile may come ahead of `run`, so that stays among the arguments.
+        let ["nextest", arguments @ ..] = &rest[flags..] else { return None };
+        arguments.iter().any(|word| matches!(*word, "run" | "r")).then_some(flags + 2)
+    }
+
+    fn endless_flags(&self) -> &'static [&'static str] {
+        &["--debugger"]
+    }
+
+    fn failure_code(&self) -> i64 {
+        100
+    }
+
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+        // A JSON string is a TOML string too.
+        let path = serde_json::json!(context.path(REPORT));
+        launch.files.push((CONFIG, format!("[profile.default.junit]\npath = {path}\n")));
+        launch.arguments.add(format!("--tool-config-file=mcp-qa:{}", context.path(CONFIG)));
+        launch.reports.push(context.folder.join(REPORT));
+        // A path in the user's own config wins over ours.
+        launch
+            .reports
+            .extend(Profile::find(&launch.arguments, context).and_then(|profile| profile.report()));
+        if context.to_the_end {
+            launch
+                .arguments
+                .remove(&["--fail-fast", "--ff", "--no-fail-fast", "--nff"], Takes::Nothing)?;
+            launch.arguments.remove(&["--max-fail"], Takes::Value)?;
+            launch.arguments.add("--no-fail-fast");
+        }
+        Ok(())
+    }
+
+    fn narrow(
+        &self,
+        launch: &mut Launch,
+        _: AttemptContext,
+        failed: Failed,
+    ) -> Result<(), Obstacle> {
+        launch
+            .arguments
+            .remove(&["-E", "--filterset", "--filter-expr", "--partition"], Takes::Value)?;
+        let exactly = |name| literal(name, |code| format!("\\u{{{code:x}}}"));
+        for (binary, test) in failed.tests() {
+            launch.arguments.add(format!(
+                "--filterset=binary_id(={}) & test(={})",
+                exactly(binary),
+                exactly(test)
+            ));
+        }
+        Ok(())
+    }
+
+    fn review(&self, ended: Ended, findings: &mut Findings) {
+        if !ended.has_failure() {
+            return;
+        }
+        let profile = Profile::find(&ended.launch.arguments, ended.context);
+        findings.own_files.extend(profile.as_ref().and_then(Profile::report));
+        let setting = |key| profile.as_ref().and_then(|profile| profile.setting(&[key]));
+        let goes_on = ended.launch.arguments.has(&["--no-fail-fast", "--nff"])
+            || setting("fail-fast").and_then(toml::Value::as_bool) == Some(false)
+                && !ended.launch.arguments.has(&["--fail-fast", "--ff", "--max-fail"]);
+        // Its report has no trace of the tests that it never reached.
+        if !goes_on {
+            findings.left_out = Some("nextest stops at a failure".into());
+        } else if setting("global-timeout").is_some() {
+            findings.left_out = Some("nextest's global-timeout may have stopped it".into());
+        }
+    }
+}
+
+/// The profile that the command uses, in the user's own config.
+struct Profile {
+    name: String,
+    config: Table,
+    workspace: PathBuf,
+}
+
+impl Profile {
+    fn find(arguments: &Arguments, context: AttemptContext) -> Option<Self> {
+        let machine = context.machine;
+        let manifest =
+            arguments.value(&["--manifest-path"]).and_then(|path| Path::new(path).parent());
+        let start = arguments.value(&["--workspace-remap"]).map(Path::new).or(manifest);
+        let start = machine.working_directory().join(start.unwrap_or(Path::new("")));
+        let manifests = || {
+            start
+                .ancestors()
+                .filter_map(|folder| Some((folder, machine.read(&folder.join("Cargo.toml"))?)))
+        };
+        let (workspace, _) = manifests()
+            .find(|(_, text)| text.contains("[workspace"))
+            .or_else(|| manifests().next())?;
+        let config = arguments
+            .value(&["--config-file"])
+            .map_or(workspace.join(".config/nextest.toml"), Into::into);
+        let name = arguments
+            .value(&["-P", "--profile"])
+            .map(Into::into)
+            .or_else(|| machine.variable("NEXTEST_PROFILE"));
+        Some(Self {
+            name: name.unwrap_or_else(|| "default".into()),
+            config: machine.read(&config)?.parse().ok()?,
+            workspace: workspace.to_owned(),
+        })
+    }
+
+    /// Its own value, or else that of a profile that it inherits from.
+    fn setting(&self, keys: &[&str]) -> Option<&toml::Value> {
+        let profiles = self.config.get("profile")?.as_table()?;
+        let parent = |name: &&str| profiles.get(*name)?.get("inherits")?.as_str();
+        // Profiles that inherit in a circle must not hang us.
+        let names = std::iter::successors(Some(&*self.name), parent).take(profiles.len());
+        names
+            .chain(["default"])
+            .find_map(|name| keys.iter().try_fold(profiles.get(name)?, |table, key| table.get(key)))
+    }
+
+    fn report(&self) -> Option<PathBuf> {
+        let store = self.config.get("store").and_then(|store| store.get("dir")?.as_str());
+        let folder = self.workspace.join(store.unwrap_or("target/nextest")).join(&self.name);
+        Some(folder.join(self.setting(&["junit", "path"])?.as_str()?))
+    }
+}

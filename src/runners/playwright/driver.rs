@@ -1,0 +1,59 @@
+//! Playwright, through a reporter that a variable adds to the user's own.
+
+use crate::runners::driver::{AttemptContext, Driver, Failed, Launch, Obstacle, Takes};
+
+const HOOK: &str = "playwright.cjs";
+/// Playwright looks for its list of failures in its output folder, unless a variable names it.
+const OUTPUT: &str = "output";
+const LAST_RUN: &str = "output/.last-run.json";
+
+pub struct PlaywrightDriver;
+
+impl Driver for PlaywrightDriver {
+    fn name(&self) -> &'static str {
+        "playwright"
+    }
+
+    fn recognise(&self, words: &[&str]) -> Option<usize> {
+        matches!(words, ["playwright", "test", ..]).then_some(2)
+    }
+
+    fn needs_no_arguments(&self) -> bool {
+        true
+    }
+
+    fn endless_flags(&self) -> &'static [&'static str] {
+        &["--ui", "--ui-host", "--ui-port", "--debug"]
+    }
+
+    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+        launch.add_hook(HOOK, include_str!("playwright.cjs"), context);
+        launch.variables.push(("PW_TEST_REPORTER", context.path(HOOK)));
+        // After a failure it would serve its HTML report until it is stopped.
+        launch.variables.push(("PLAYWRIGHT_HTML_OPEN", "never".into()));
+        if context.to_the_end {
+            launch.arguments.discard(&["-x"], Takes::Nothing);
+            launch.arguments.add("--max-failures=0");
+        }
+        Ok(())
+    }
+
+    fn narrow(
+        &self,
+        launch: &mut Launch,
+        context: AttemptContext,
+        failed: Failed,
+    ) -> Result<(), Obstacle> {
+        launch.arguments.remove(&["--shard"], Takes::Value)?;
+        launch.arguments.remove(&["--last-failed-file"], Takes::Value)?;
+        launch.arguments.remove(&["--add-reporter"], Takes::Value)?;
+        let last_run = serde_json::json!({"status": "failed", "failedTests": failed.notes.failed});
+        launch.files.push((LAST_RUN, last_run.to_string()));
+        launch.variables.push(("PLAYWRIGHT_LAST_RUN_OUTPUT_FILE", context.path(LAST_RUN)));
+        launch.arguments.add("--last-failed");
+        // The user's reports, traces and screenshots stay those of the first attempt.
+        launch.arguments.add(format!("--output={}", context.path(OUTPUT)));
+        launch.arguments.add("--reporter=list");
+        Ok(())
+    }
+}
