@@ -18,6 +18,7 @@ mod render;
 mod repository;
 mod runners;
 mod store;
+mod strategies;
 mod text;
 
 use std::process::ExitCode;

@@ -21,7 +21,7 @@ pub use health::{Builds, HealthAnswer, HealthRun, HealthSlowdown, HealthTest, Ow
 pub use parse::ParseAnswer;
 pub use quarantine::{Change, QuarantineAnswer, QuarantineEntry};
 pub use record::RecordAnswer;
-pub use run::{Attempt, RunAnswer};
+pub use run::{AttemptSummary, RunAnswer};
 pub use shared::{Group, Problem, RunMention, Slowdown, Test, Totals, WholeRun};
 pub use split::{Shard, SplitAnswer};
 

@@ -12,11 +12,11 @@ pub struct RunAnswer {
     pub gate: GateAnswer,
     /// Left out for a command that is read through its report.
     pub runner: Option<&'static str>,
-    pub attempts: Vec<Attempt>,
+    pub attempts: Vec<AttemptSummary>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Attempt {
+pub struct AttemptSummary {
     pub command: Vec<Masked>,
     pub exit_code: i64,
     /// How many tests it executed.

@@ -25,7 +25,20 @@ pub struct Exits<'a> {
     pub red_reruns: usize,
 }
 
-impl Exits<'_> {
+impl<'a> Exits<'a> {
+    pub fn of_one_runner(codes: &'a [i64]) -> Self {
+        Self { codes, given_paths: &[], matched_paths: 1, red_reruns: 0 }
+    }
+
+    /// For an attempt that is not judged by itself. Its empty directory is dropped later, and so could not
+    /// fail the build in the code's place.
+    pub fn add_unless_explained(&self, run: &mut Run) {
+        let explains = |it: &Problem| it.level == Level::Deny && it.code != Code::EmptyReport;
+        if !run.problems.iter().any(explains) {
+            self.add_to(run);
+        }
+    }
+
     /// Adds the codes, and the problems that they show, to a run that has had no rerun yet.
     pub fn add_to(&self, run: &mut Run) {
         let Some(code) = self.codes.iter().find(|code| **code != 0) else {

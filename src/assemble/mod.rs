@@ -7,7 +7,6 @@ mod browser;
 mod exit;
 mod group;
 mod hooks;
-mod narrowed;
 mod order;
 mod origin;
 mod overlap;
@@ -27,7 +26,6 @@ pub use branch::{LONG_LIVED, NO_BRANCH, evidence_branch, is_evidence, is_same_ch
 pub use exit::{Exits, GivenPath};
 pub use group::{differ_only_in_digits, first_difference};
 pub use hooks::note_closing_hooks;
-pub use narrowed::repeats_only_failures;
 pub use order::{Order, natural, sort, undated_among_unordered};
 pub use origin::{Namesake, Origin};
 pub use overlap::mostly_repeat;

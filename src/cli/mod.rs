@@ -21,7 +21,7 @@ use self::console::Console;
 use self::processes::Processes;
 use self::progress::Progress;
 use crate::answer::{GateAnswer, SplitAnswer};
-use crate::commands::Executor;
+use crate::execute::Executor;
 use crate::model::{Code, Decision};
 use crate::render::{Extent, Layout};
 use crate::text::secrets;

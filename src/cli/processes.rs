@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::Console;
-use crate::commands::Executor;
+use crate::execute::Executor;
 use crate::execute::process::{self, Exit, Job, Signals};
 use crate::host;
 

@@ -3,16 +3,14 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::assemble::{Exits, GivenPath, Rerun, apply_rerun};
-use crate::model::{Ids, Level, Named, Report, Run};
-use crate::policy::Finish;
+use crate::model::{Completion, Ids, Level, Named, Report, Run};
 
-#[derive(Default)]
 pub struct Ending {
     pub exit_codes: Vec<i64>,
     pub given_paths: Vec<GivenPath>,
     pub matched_paths: usize,
     pub reruns: Vec<Rerun>,
-    pub finish: Finish,
+    pub completion: Completion,
 }
 
 /// Hashes that tell one run's evidence from another's, if the reports' bytes were hashed.
@@ -40,11 +38,12 @@ impl Ending {
             self.reruns.iter().filter(|rerun| rerun.run.reports.iter().any(Report::is_red)).count();
         // What was seen of the command and of other files is in neither the reports nor the exit codes.
         let seen = run.problems.iter().filter(|problem| problem.level == Level::Deny);
-        for problem in seen.chain(&self.finish.problem()).filter(|_| run.info.recorded.is_none()) {
+        for problem in
+            seen.chain(&self.completion.problem()).filter(|_| run.info.recorded.is_none())
+        {
             evidence.update(problem.code.name().as_bytes());
         }
-        if self.finish == Finish::Masked {
-            run.info.is_exit_masked = true;
+        if run.info.is_exit_masked && run.info.recorded.is_none() {
             evidence.update(b"masked");
         }
         let problems = run.problems.len();

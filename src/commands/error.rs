@@ -1,7 +1,7 @@
 //! Why a command could not answer. Each of these is exit code 2, or a tool's error result.
 
 use crate::text::{Masked, elide};
-use crate::{config, input};
+use crate::{config, execute, input};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -12,6 +12,12 @@ pub enum Error {
     /// The request makes no sense, or none for these reports.
     #[error("{cause}")]
     Request { cause: String, advice: String },
+}
+
+impl From<execute::Error> for Error {
+    fn from(error: execute::Error) -> Self {
+        Self::request(error.cause, error.advice)
+    }
 }
 
 impl Error {

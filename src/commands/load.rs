@@ -115,7 +115,7 @@ impl<'a> Loader<'a> {
         let unrecorded = || runs.iter().filter(|run| run.info.recorded.is_none());
         match unrecorded().next() {
             Some(first) if unrecorded().all(|run| run.reports.is_empty()) => {
-                Err(no_report(first).into())
+                Err(input::Error::no_report(first).into())
             }
             _ => Ok(runs),
         }
@@ -169,8 +169,9 @@ impl<'a> Loader<'a> {
         keep: impl Fn(Run) -> T + Sync,
     ) -> Result<Past<T>, Error> {
         let (mut runs, mut problems, mut first_error) = (Vec::new(), Vec::new(), None);
-        let keep =
-            |run: Run| if run.reports.is_empty() { Err(no_report(&run)) } else { Ok(keep(run)) };
+        let keep = |run: Run| {
+            if run.reports.is_empty() { Err(input::Error::no_report(&run)) } else { Ok(keep(run)) }
+        };
         for (group, result) in groups.iter().zip(self.reader.read(groups, keep)) {
             match result {
                 Ok(run) => runs.push(run),
@@ -239,18 +240,6 @@ pub fn sort<T: RunLike>(runs: &mut [T], order: Option<Order>) -> Result<Order, E
 /// An empty name counts as none, since a script may pass a variable that is not set.
 pub fn non_empty(name: Option<&str>) -> Option<&str> {
     name.filter(|name| !name.is_empty())
-}
-
-fn no_report(run: &Run) -> input::Error {
-    // What a file holds in place of a report says more than that its directory has none.
-    let gravest = run
-        .problems
-        .iter()
-        .min_by_key(|problem| (problem.code == Code::EmptyReport, problem.level));
-    input::Error::NoReport {
-        path: gravest.and_then(|problem| problem.report.clone()).unwrap_or(run.info.source.clone()),
-        why: gravest.map_or("nothing was matched".into(), |problem| problem.message.to_string()),
-    }
 }
 
 pub fn unreadable(source: &str, error: &input::Error) -> Problem {

@@ -41,7 +41,7 @@ pub use quarantine::{
     Expiry, QuarantineRequest, add_quarantine, list_quarantines, remove_quarantine,
 };
 pub use record::{RecordRequest, record};
-pub use run::{CommandRequest, Executor, HuntRequest, RunRequest, hunt, run};
+pub use run::{HuntRequest, RunRequest, hunt, run};
 pub use runs_request::RunsRequest;
 pub use split::{SplitRequest, split};
 

@@ -13,7 +13,7 @@ use crate::analysis::{Totals, run_problems};
 use crate::answer::{Problem, RecordAnswer, SCHEMA_VERSION};
 use crate::assemble::Repeats;
 use crate::input::Depth;
-use crate::model::{self, Code, Ids, Positive, Run};
+use crate::model::{self, Code, Completion, Ids, Positive, Run};
 
 #[derive(Debug, Default)]
 pub struct RecordRequest {
@@ -39,7 +39,13 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     let reruns = loader.reruns(&request.rerun, &mut used)?;
     let ids = loader.reader.into_ids();
     let exit_codes = request.exit_code.clone();
-    let ending = Ending { exit_codes, given_paths, matched_paths, reruns, ..Ending::default() };
+    let ending = Ending {
+        exit_codes,
+        given_paths,
+        matched_paths,
+        reruns,
+        completion: Completion::UNWATCHED,
+    };
 
     let builds = runs.iter().filter(|run| run.info.ci_run.is_some()).count();
     // These flags describe a single run, and so does a report among the recordings.

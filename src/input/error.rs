@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crate::model::{Code, Run};
 use crate::{formats, store};
 
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +30,22 @@ pub enum Error {
 }
 
 impl Error {
+    /// For a run whose files are sound, but none of them is a report.
+    pub fn no_report(run: &Run) -> Self {
+        // What a file holds in place of a report says more than that its directory has none.
+        let gravest = run
+            .problems
+            .iter()
+            .min_by_key(|problem| (problem.code == Code::EmptyReport, problem.level));
+        Self::NoReport {
+            path: gravest
+                .and_then(|problem| problem.report.clone())
+                .unwrap_or(run.info.source.clone()),
+            why: gravest
+                .map_or("nothing was matched".into(), |problem| problem.message.to_string()),
+        }
+    }
+
     pub fn advice(&self) -> &'static str {
         match self {
             Self::NoMatch { .. } => "Check the path, and that the tests ran and wrote a report.",

@@ -4,6 +4,7 @@
 
 mod attempt;
 mod case;
+mod completion;
 mod copies;
 mod ids;
 mod names;
@@ -12,12 +13,14 @@ mod outcome;
 mod problem;
 mod run;
 mod runner;
+mod selector;
 mod signature;
 mod unread;
 mod verdict;
 
 pub use attempt::{Attempt, Fault};
 pub use case::{Case, Location, Notes, fold_repeats};
+pub use completion::{Completion, Doubt};
 pub use copies::failures_only_in;
 pub use ids::{Ids, NameSpan, Scope, TestId};
 pub use names::Named;
@@ -27,6 +30,7 @@ pub use outcome::{Mark, Outcome};
 pub use problem::{Code, Level, Problem};
 pub use run::{Build, CaseIndex, CiRun, Recorded, Report, Run, RunInfo};
 pub use runner::Runner;
+pub use selector::Selector;
 pub use signature::{Fingerprint, Signature};
 pub use unread::UnreadFailure;
 pub use verdict::{Decision, Excuse};

@@ -3,42 +3,17 @@
 use jiff::civil::Date;
 
 use super::past::Past;
-use crate::model::{CaseIndex, Code, Ids, Problem, Run};
+use crate::model::{CaseIndex, Completion, Ids, Problem, Run};
 
 /// One plain sentence: why the excuse holds, or why it does not.
 pub type Ruling = Result<String, String>;
-
-/// Whether the runner got to the end, where mcp-qa ran it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Finish {
-    /// Only the reports, and earlier runs, can show it.
-    #[default]
-    Unknown,
-    /// Unknown, though the command exited with 0. A pipe or a later step may have replaced the
-    /// runner's exit code.
-    Masked,
-    /// A driver saw the runner get to the end, or the command passed.
-    Seen,
-    /// A failure may have kept something from running. The text says what, to follow "because".
-    LeftOut(String),
-}
-
-impl Finish {
-    pub fn problem(&self) -> Option<Problem> {
-        let Self::LeftOut(what) = self else { return None };
-        Some(Problem::new(
-            Code::LeftOut,
-            format!("a failure cannot be let through, because {what}"),
-        ))
-    }
-}
 
 /// All that is known of the build.
 pub struct Evidence<'a> {
     pub ids: &'a Ids,
     /// The judged run, after its reruns.
     pub run: &'a Run,
-    pub finish: &'a Finish,
+    pub completion: &'a Completion,
     /// How many of the matched files and directories hold a test.
     pub parts: usize,
     /// The judged run is the latest of several.

@@ -6,18 +6,18 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::asked::Policy;
-use super::evidence::{Evidence, Finish};
+use super::evidence::Evidence;
 use super::rules::{MAX_MISSING, MIN_TESTS};
 use super::witnesses::{is_deleted, witnesses};
 use crate::analysis::{Outline, Snapshot, final_failure, is_executed_test};
-use crate::model::{Case, Code, Decision, Ids, Problem, Run, TestId};
+use crate::model::{Case, Code, Completion, Decision, Ids, Problem, Run, TestId};
 use crate::runners::was_skipped_for_a_failure;
 use crate::text::{count, some_of};
 
 /// For a gate that would pass.
 pub fn unverified(policy: &Policy, evidence: &Evidence) -> Option<Problem> {
-    if matches!(evidence.finish, Finish::Seen | Finish::LeftOut(_)) {
-        return evidence.finish.problem();
+    if *evidence.completion != Completion::UNWATCHED {
+        return evidence.completion.problem();
     }
     let info = &evidence.run.info;
     let code = info.exit_codes.iter().find(|code| **code != 0 || info.is_exit_masked)?;

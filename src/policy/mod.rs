@@ -23,7 +23,7 @@ mod tests;
 use foldhash::HashSet;
 
 pub use asked::Policy;
-pub use evidence::{Evidence, Finish};
+pub use evidence::Evidence;
 pub use excuse::Failure;
 pub use limits::Limits;
 pub use past::Past;

@@ -13,6 +13,10 @@ fn the_users_report_stays_and_agrees() {
 #[test]
 fn a_rerun_keeps_to_the_users_selection() {
     Suite::new("ctest").run("QA_FAIL=steady_too=1", "ctest -R flaky").is("pass 01200");
+    Suite::new("ctest").run("QA_FAIL=steady_too=1", "ctest -I 2,3").is("pass 01200");
+    Suite::new("ctest")
+        .run("QA_FAIL=steady_too=1", "ctest -I 1,1 -R flaky -U yes")
+        .is("pass 11200");
 }
 
 #[test]

@@ -12,6 +12,17 @@ fn the_users_report_stays_and_agrees() {
 }
 
 #[test]
+fn a_test_is_selected_whatever_its_report_calls_it() {
+    let suite = Suite::new("pytest");
+    suite.run("QA_FAIL=flaky=1", "pytest --junit-prefix=shop").is("pass 12111");
+    let rename = "\n@pytest.fixture(autouse=True)\ndef renamed(record_xml_attribute):\n    record_xml_attribute('classname', 'Shop')\n";
+    let outcome = suite
+        .append("tests/conftest.py", rename)
+        .run("QA_FAIL=flaky=1", "pytest -o junit_family=xunit1");
+    outcome.is("pass 22222").says("did not say how to select");
+}
+
+#[test]
 fn a_flake_hides_nothing() {
     let suite = Suite::new("pytest");
     suite.run("QA_FAIL=flaky=1 QA_EXTRA=1", "pytest").is("fail suite_error 11111");

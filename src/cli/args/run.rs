@@ -8,9 +8,11 @@ use clap::builder::PossibleValuesParser;
 
 use super::gate::JudgeArgs;
 use super::shared::{Format, OutputArgs};
-use crate::commands::{CommandRequest, HuntRequest, RunRequest};
+use crate::commands::{HuntRequest, RunRequest};
+use crate::execute::CommandRequest;
 use crate::model::Positive;
 use crate::runners;
+use crate::strategies::Reruns;
 
 #[derive(Debug, Args)]
 struct CommandArgs {
@@ -72,8 +74,7 @@ impl RunArgs {
     pub fn request(&self) -> RunRequest {
         RunRequest {
             command: self.command.request(&self.judge.output),
-            reruns: self.reruns,
-            rerun_limit: self.rerun_limit,
+            reruns: Reruns { times: self.reruns, limit: self.rerun_limit },
             gate: self.judge.request(),
         }
     }

@@ -13,8 +13,7 @@ use super::stray_recordings;
 use crate::commands::ending::Ending;
 use crate::commands::load::Loader;
 use crate::commands::{Context, Error};
-use crate::model::{Ids, Problem};
-use crate::policy::Finish;
+use crate::model::{Completion, Ids, Problem};
 
 /// What is to be judged.
 pub struct Subject {
@@ -49,7 +48,7 @@ pub fn read_paths(plan: &Plan, loader: &Loader, context: &Context) -> Result<Sub
         given_paths,
         matched_paths: if matches!(reading, Reading::OneRun(_)) { matched } else { 1 },
         reruns: loader.reruns(&plan.request.rerun.0, &mut files)?,
-        finish: Finish::Unknown,
+        completion: Completion::UNWATCHED,
     };
     for file in &unjudged {
         files.remove(file);

@@ -100,7 +100,7 @@ fn judge_run(
     let evidence = Evidence {
         ids,
         run: &run,
-        finish: &gathered.ending.finish,
+        completion: &gathered.ending.completion,
         parts,
         is_latest,
         has_variant: load::non_empty(plan.settings.variant.as_deref()).is_some(),

@@ -36,7 +36,7 @@ pub fn record(
     run.problems
         .extend(unverified.map(|problem| Problem::new(problem.code, problem.message.clone())));
     // A later gate may let through a failure that this one did not.
-    run.problems.extend(gathered.ending.finish.problem());
+    run.problems.extend(gathered.ending.completion.problem());
     let recorder = Recorder {
         folder: &to.folder,
         keep: to.keep,

@@ -1,4 +1,4 @@
-//! The loop of attempts, with a script in place of processes.
+//! From the files that attempts write to the verdict, with a script in place of processes.
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -7,14 +7,16 @@ use std::{fs, io};
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::{CommandRequest, Executor, HuntRequest, RunRequest, hunt, run};
+use super::{HuntRequest, RunRequest, hunt, run};
 use crate::commands::Context;
 use crate::execute::process::{Exit, Job, Stop};
+use crate::execute::{CommandRequest, Executor};
 use crate::input::Workspace;
 use crate::model::{Build, Level, Positive};
+use crate::strategies::Reruns;
 
 /// Plays one word for each attempt: a letter for each test (`P`, `F`, `S`, or `-` for absent), and
-/// then the exit code. `u` notes a test that never ran, `e` an error outside the tests, `x` a report
+/// then the exit code. `u` notes a test that never ran, `e` an error outside the tests, `n` a hook that writes no notes, `x` a report
 /// that is cut off, and `t` a time-out. With no letter for a test, it writes nothing.
 struct Script {
     attempts: RefCell<Vec<&'static str>>,
@@ -45,10 +47,16 @@ impl Executor for Script {
         if letters.contains(['P', 'F', 'S', '-']) {
             let folder = hook.map_or(job.directory.to_owned(), |folder| folder.join("results"));
             let errors = Vec::from_iter(word.contains('e').then_some("a threshold"));
-            let notes =
-                json!({"ended": true, "unreached": word.matches('u').count(), "errors": errors});
+            let tests = letters.chars().enumerate().map(|(number, letter)| {
+                let name = format!("t{number}");
+                json!({"name": name, "selector": {"names": [name]}, "is_unreached": letter == 'u'})
+            });
+            let notes = json!({"ended": true, "tests": Vec::from_iter(tests), "errors": errors});
+
             fs::write(folder.join("out.xml"), report)?;
-            fs::write(folder.join("out.notes"), notes.to_string())?;
+            if !word.contains('n') {
+                fs::write(folder.join("out.notes"), notes.to_string())?;
+            }
         }
         let stop = word.contains('t').then_some(Stop::TimedOut);
         Ok(Exit { code: code.parse().unwrap(), stop, ..Exit::default() })
@@ -100,7 +108,11 @@ fn check(program: &str, quarantine: &str, cases: &[(&'static str, &str)]) {
     for (attempts, wanted) in cases {
         let (answer, kinds) = play(program, attempts, quarantine, |command, script, context| {
             run(
-                &RunRequest { command, reruns: 2, rerun_limit: 2, ..RunRequest::default() },
+                &RunRequest {
+                    command,
+                    reruns: Reruns { times: 2, limit: 2 },
+                    ..RunRequest::default()
+                },
                 script,
                 context,
             )
@@ -175,6 +187,15 @@ fn tests_that_never_ran_take_the_whole_command() {
             ("Fu1 Fu1 Fu1", "www fail left_out"),
             ("Fu1 -0", "ww fail left_out"),
         ],
+    );
+}
+
+#[test]
+fn a_hook_that_says_nothing_is_not_trusted() {
+    check(
+        "pytest",
+        "t0",
+        &[("FPn1 FPn1 FPn1", "www fail unverified_exit"), ("FPn1 PPn0", "ww pass")],
     );
 }
 

@@ -7,9 +7,9 @@ use super::later_steps::{
 use super::programs::{find_runner, swallows_arguments, without_wrappers};
 use super::script::Script;
 use super::wrappers::bare_name;
-use crate::model::{Attempt, Case, Code, Fault, Ids, Outcome, Problem, Report, Run};
+use crate::model::{Case, Code, Completion, Fault, Outcome, Problem, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Failed, Findings, Launch, Machine, Notes, Obstacle,
+    Arguments, AttemptContext, Driver, Ended, Launch, Machine, Obstacle, Reporting, Review,
 };
 use crate::runners::drivers;
 use crate::runners::go::{data_race, says_data_race};
@@ -57,7 +57,7 @@ impl Command {
                 None => Self::hidden(words, named, script.as_ref(), machine)?,
             };
         let (driver, arguments) = (command.driver, &command.arguments);
-        if !command.takes_arguments && !driver.needs_no_arguments() {
+        if !command.takes_arguments && driver.reporting() != Reporting::ByVariables {
             return Err(Refusal::OutOfReach(driver.name()));
         }
         // A subcommand such as `dev` comes first. Later, that word is a flag's value or a filter.
@@ -130,7 +130,7 @@ impl Command {
             driver,
             start,
             arguments,
-            takes_arguments: !driver.needs_no_arguments()
+            takes_arguments: driver.reporting() != Reporting::ByVariables
                 && last.is_some_and(|words| !swallows_arguments(words, machine)),
             is_behind_wrapper: true,
             later_steps: Some(more_to_do(&bare_name(&words[0]))),
@@ -150,19 +150,17 @@ impl Command {
         Ok(launch)
     }
 
-    /// The command narrowed to the red cases of `run`. `last` is the attempt before this one.
-    pub fn launch_failures(
+    /// The same, narrowed to these tests.
+    pub fn launch_only(
         &self,
+        tests: &[Selector],
         context: AttemptContext,
-        last: AttemptContext,
-        run: &Run,
-        ids: &Ids,
     ) -> Result<Launch, Obstacle> {
         if self.is_behind_wrapper || !self.takes_arguments {
             return Err(format!("{} is behind {}", self.runner(), bare_name(&self.start[0])));
         }
         let mut launch = self.launch(context)?;
-        self.driver.narrow(&mut launch, context, Failed { run, ids, notes: &Notes::read(last) })?;
+        self.driver.select(&mut launch, tests, context)?;
         Ok(launch)
     }
 
@@ -180,47 +178,24 @@ impl Command {
         start.chain(own.iter().chain(rest).cloned()).collect()
     }
 
-    /// Lists as passed each failure of `run` that stands for a group of tests, if those all passed in `rerun`.
-    pub fn add_passed_groups(&self, rerun: &mut Run, run: &Run, ids: &Ids) {
-        for (report, failure) in run.cases_by_report().filter(|(_, case)| case.is_red()) {
-            let (scope, name) = (report.scope(failure), failure.name(ids));
-            let is_member = |(report, case): &(&Report, &Case)| {
-                report.scope(case).owner() == scope.owner()
-                    && (case.id == failure.id
-                        || self.driver.stands_for(scope.owner(), name, case.name(ids)))
-            };
-            let group: Vec<&Case> =
-                rerun.cases_by_report().filter(is_member).map(|(_, case)| case).collect();
-            let is_clean = group.iter().all(|case| case.id != failure.id && !case.is_red());
-            if is_clean && group.iter().any(|case| case.mark().is_pass()) {
-                let mut pass = failure.clone();
-                pass.scope = 0;
-                pass.set_attempts(
-                    Outcome::Passed,
-                    vec![Attempt::new(Outcome::Passed, None, Vec::new())],
-                );
-                rerun.reports.push(Report {
-                    cases: vec![pass],
-                    scopes: vec![scope.clone()],
-                    ..Report::default()
-                });
-            }
-        }
-    }
-
     /// Files to add to the attempt's folder before its reports are read.
     pub fn translate(&self, context: AttemptContext) -> Vec<(&'static str, String)> {
         self.driver.translate(context)
     }
 
-    pub fn review(&self, ended: Ended) -> Findings {
-        let mut findings = Notes::read(ended.context).findings();
-        self.driver.review(ended, &mut findings);
+    /// The driver's review, with what the command around the runner adds to it.
+    pub fn review(&self, ended: Ended) -> Review {
+        let mut review = self.driver.review(ended);
         if !ended.has_failure() {
             // With no failure to stop at, the runner was cut short by something else.
-            let cut_short = findings.left_out.take().filter(|_| findings.problems.is_empty());
-            findings.problems.extend(cut_short.map(|what| Problem::new(Code::Interrupted, what)));
-            return findings;
+            let cut_short =
+                review.completion.why_incomplete().filter(|_| review.problems.is_empty());
+            review.problems.extend(cut_short.map(|why| Problem::new(Code::Interrupted, why)));
+            // That problem says all that is wrong, and a command that passed has got to its end.
+            if ended.exit_code == 0 || review.completion != Completion::UNWATCHED {
+                review.completion = Completion::Complete;
+            }
+            return review;
         }
         // A script may skip steps and still exit with 0, unless the runner itself told it all is well.
         let has_gone_on = ended.exit_code == 0 && ended.launch.ignores_failures;
@@ -229,14 +204,13 @@ impl Command {
         let is_unexplained = ![0, self.driver.failure_code()].contains(&ended.exit_code);
         let unexplained = is_unexplained
             .then(|| format!("failed tests do not explain the exit code {}", ended.exit_code));
-        findings.left_out =
-            findings.left_out.or(skipped_dependents(ended)).or(later_steps).or(unexplained);
-        findings
+        review.doubt(skipped_dependents(ended).or(later_steps).or(unexplained));
+        review
     }
 }
 
 /// What can be found of a command that no driver runs.
-pub fn review_without_driver(words: &[String], ended: Ended) -> Findings {
+pub fn review_without_driver(words: &[String], ended: Ended) -> Review {
     let shows_race = |fault: &Fault| {
         says_data_race(fault.details.original()) || says_data_race(fault.message.original())
     };
@@ -246,10 +220,13 @@ pub fn review_without_driver(words: &[String], ended: Ended) -> Findings {
         0 => masked_later_steps(words, machine).filter(|_| ended.has_failure()),
         _ => later_steps(words, machine),
     };
-    Findings {
+    let has_passed = ended.exit_code == 0 && !ended.has_failure();
+    let completion = if has_passed { Completion::Complete } else { Completion::UNWATCHED };
+    let completion = completion.or_left_out(skipped_dependents(ended).or(later_steps));
+    let selectors = vec![None; ended.run.cases().count()];
+    Review {
         problems: Vec::from_iter(has_race.then(data_race)),
-        left_out: skipped_dependents(ended).or(later_steps),
-        ..Findings::default()
+        ..Review::new(completion, selectors)
     }
 }
 

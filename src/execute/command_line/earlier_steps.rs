@@ -11,7 +11,7 @@ use super::programs::{
 use super::script::Script;
 use super::shell::rough_commands;
 use super::wrappers::bare_name;
-use crate::runners::driver::{Driver, Machine};
+use crate::runners::driver::{Driver, Machine, Reporting};
 use crate::runners::drivers;
 
 /// Scripts may start each other in a circle. Beyond this depth, the worst is assumed.
@@ -33,7 +33,7 @@ pub fn has_earlier_tests(
     let earlier = script.commands.iter().flat_map(|commands| commands.iter().rev().skip(1));
     let ahead = script.pre_scripts.iter().flat_map(|text| rough_commands(text));
     let runner = driver.map(|driver| driver.name());
-    !driver.is_some_and(|driver| driver.needs_arguments_to_report())
+    !driver.is_some_and(|driver| driver.reporting() == Reporting::ByArguments)
         && ahead.chain(earlier.cloned()).any(|words| may_start(&words, runner, machine, DEEPEST))
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::later_steps::{later_steps, masked_later_steps};
 use super::{Command, Refusal};
 use crate::model::{Case, Ids, Outcome, Report, Run, Scope};
-use crate::runners::driver::{AttemptContext, Ended, Machine};
+use crate::runners::driver::{AttemptContext, Ended, Machine, Options, Review};
 
 /// Files, by their absolute paths. The working directory is `/shop`.
 #[derive(Default)]
@@ -27,12 +27,8 @@ impl Files {
     }
 
     fn context<'a>(&'a self, folder: &'a str) -> AttemptContext<'a> {
-        AttemptContext {
-            machine: self,
-            folder: Path::new(folder),
-            to_the_end: true,
-            is_hunt: false,
-        }
+        let options = Options { to_the_end: true, ..Options::default() };
+        AttemptContext { machine: self, folder: Path::new(folder), options }
     }
 
     fn first_attempt(&self, line: &str) -> String {
@@ -40,36 +36,32 @@ impl Files {
         shown(&command.words(&command.launch(self.context("/1")).unwrap()))
     }
 
-    /// Whether a failed test, in an attempt with this exit code, is taken to have hidden something.
-    fn leaves_out(&self, line: &str, runner: Option<&str>, exit_code: i64) -> bool {
-        let (mut ids, scope) = (Ids::default(), Scope::default());
-        let cases = vec![Case::new(ids.push(&scope, "a"), 0, Outcome::Failed, None)];
-        let report = Report { cases, scopes: vec![scope], ..Report::default() };
-        let run = Run { reports: vec![report], ..Run::default() };
-        let (command, context) = (self.command(line, runner).unwrap(), self.context("/1"));
-        let launch = command.launch(context).unwrap();
-        let ended = Ended { context, launch: &launch, exit_code, run: &run, ids: &ids };
-        command.review(ended).left_out.is_some()
-    }
-
     /// `tests` are `CLASS::NAME`, and a `!` ahead of one marks it as passed.
-    fn rerun(&self, line: &str, tests: &[&str]) -> Result<String, String> {
+    fn review(&self, command: &Command, tests: &[&str], exit_code: i64) -> Review {
         let (mut ids, mut report) = (Ids::default(), Report::default());
-        for test in tests {
+        for (number, test) in tests.iter().enumerate() {
             let outcome = if test.starts_with('!') { Outcome::Passed } else { Outcome::Failed };
             let (class, name) = test.trim_start_matches('!').split_once("::").unwrap();
-            let scope = Scope { classname: class.into(), ..Scope::default() };
-            report.cases.push(Case::new(
-                ids.push(&scope, name),
-                report.scopes.len(),
-                outcome,
-                None,
-            ));
-            report.scopes.push(scope);
+            let scope =
+                report.scopes.push_mut(Scope { classname: class.into(), ..Scope::default() });
+            report.cases.push(Case::new(ids.push(scope, name), number, outcome, None));
         }
-        let (command, run) =
-            (self.command(line, None).unwrap(), Run { reports: vec![report], ..Run::default() });
-        let launch = command.launch_failures(self.context("/2"), self.context("/1"), &run, &ids)?;
+        let (run, context) = (Run { reports: vec![report], ..Run::default() }, self.context("/1"));
+        let launch = command.launch(context).unwrap();
+        command.review(Ended { context, launch: &launch, exit_code, run: &run, ids: &ids })
+    }
+
+    /// Whether a failed test, in an attempt with this exit code, is taken to have hidden something.
+    fn leaves_out(&self, line: &str, runner: Option<&str>, exit_code: i64) -> bool {
+        let review = self.review(&self.command(line, runner).unwrap(), &["a::b"], exit_code);
+        review.completion.why_incomplete().is_some()
+    }
+
+    /// The command that runs just these tests, once an attempt has shown them.
+    fn only(&self, line: &str, tests: &[&str]) -> Result<String, String> {
+        let command = self.command(line, None).unwrap();
+        let selectors = self.review(&command, tests, 1).selectors.into_iter().map(Option::unwrap);
+        let launch = command.launch_only(&Vec::from_iter(selectors), self.context("/2"))?;
         Ok(shown(&command.words(&launch)))
     }
 }
@@ -311,38 +303,51 @@ fn maven_goes_on_only_where_that_publishes_and_hides_nothing() {
 #[test]
 fn a_maven_rerun_selects_methods_and_keeps_what_was_built() {
     let tests = ["a.B::c{String}[1]", "a.B::d(int)", "a.E::adds up", "!a.F::g"];
-    let rerun = Files::default().rerun("mvn clean test -Dtest=*", &tests).unwrap();
-    assert!(rerun.starts_with("mvn test ") && rerun.contains(" -Dtest=a.B#c+d,a.E "), "{rerun}");
-    assert!(Files::default().rerun("mvn test", &["The cart::c"]).is_err());
+    let rerun = Files::default().only("mvn clean test -Dtest=*", &tests).unwrap();
+    assert!(
+        rerun.starts_with("mvn test ") && rerun.contains(" -Dtest=a.B#c+d,a.E,a.F#g "),
+        "{rerun}"
+    );
+    assert!(Files::default().only("mvn test", &["The cart::c"]).is_err());
 }
 
 #[test]
-fn a_go_rerun_selects_top_level_tests_and_whole_packages_that_have_a_main() {
+fn a_go_rerun_selects_top_level_tests_and_a_package_with_a_main_is_a_group() {
     let files = Files::default()
         .with("go.mod", "module shop\n")
         .with("a/a_test.go", "")
         .with("b/b_test.go", "func TestMain(");
-    let tests = ["shop/a::TestA/x", "!shop/a::TestB", "shop/b::TestC", "!shop/b::TestD"];
+    let tests = ["shop/a::TestA/x", "shop/b::TestC", "!shop/b::TestD"];
+    let selectors = files.review(&files.command("go test", None).unwrap(), &tests, 1).selectors;
     assert_eq!(
-        files.rerun("go test -tags db -run Test/x ./... -update", &tests).unwrap(),
+        Vec::from_iter(selectors.iter().flatten().map(|it| it.group.is_some())),
+        [false, true, true]
+    );
+    assert_eq!(
+        files.only("go test -tags db -run Test/x ./... -update", &tests).unwrap(),
         "go test -tags db shop/a shop/b -update -json -failfast=false -run=^(?:TestA|TestC|TestD)$/x -count=1",
     );
 }
 
 #[test]
 fn a_name_reaches_a_pattern_as_plain_text() {
-    let notes = r#"{"ended": true, "failed": [{"file": "/shop/a.js", "title": "a|$(b) 'é'"}]}"#;
+    let notes = r#"{"tests": [{"name": "a", "selector": {"names": ["a|$(b) 'é'"]}}]}"#;
     let files = Files::default().with("/1/results/a.notes", notes);
-    let rerun = files.rerun("jest -t x --shard=1/2", &[]).unwrap();
+    let rerun = files.only("jest -t x --shard=1/2", &["::a"]).unwrap();
     assert!(
         rerun.ends_with(r"=^(?:a\u007c\u0024\u0028b\u0029\u0020\u0027é\u0027)$")
             && !rerun.contains("shard"),
         "{rerun}"
     );
-    let rerun = files.rerun("cargo nextest run -Eall()", &["shop::a) | all("]).unwrap();
+    let rerun = files.only("cargo nextest run -Eall()", &["shop::a) | all("]).unwrap();
     assert!(
         rerun.ends_with(r"=binary_id(=shop) & test(=a\u{29}\u{20}\u{7c}\u{20}all\u{28})")
             && !rerun.contains("-E")
+    );
+    let rerun = files.only("ctest --rerun-failed", &["::a|b (c)", "!::d"]).unwrap();
+    assert!(
+        rerun.ends_with(r".xml -R ^(a\|b \(c\)|d)$ -I ,,") && !rerun.contains("rerun"),
+        "{rerun}"
     );
 }
 
@@ -350,7 +355,7 @@ fn a_name_reaches_a_pattern_as_plain_text() {
 fn a_flag_in_a_script_that_would_spoil_a_rerun_prevents_it() {
     let files = Files::with_scripts(r#""test": "jest --shard=1/2""#);
     assert_eq!(
-        files.rerun("npm test", &[]),
+        files.only("npm test", &[]),
         Err("the script in package.json holds --shard=1/2".into())
     );
 }

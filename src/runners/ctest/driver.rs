@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::model::{Case, Code, Fault, Problem};
+use crate::model::{Case, Code, Completion, Problem, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, Failed, Findings, Launch, Listen, Obstacle, Takes,
+    AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Review, Takes,
 };
 use crate::text::brief;
 
@@ -51,7 +51,7 @@ impl Driver for CtestDriver {
         let theirs = arguments.value(&["--output-junit"]).map(|theirs| build.join(theirs));
         launch.copy = theirs.map(|theirs| (context.folder.join(REPORT), theirs));
         arguments.remove(&["--output-junit"], Takes::Value)?;
-        if context.to_the_end {
+        if context.options.to_the_end {
             arguments.discard(&["--stop-on-failure"], Takes::Nothing);
         }
         arguments.add("--output-junit");
@@ -62,55 +62,72 @@ impl Driver for CtestDriver {
         Ok(())
     }
 
-    fn narrow(&self, launch: &mut Launch, _: AttemptContext, _: Failed) -> Result<(), Obstacle> {
-        launch.arguments.add("--rerun-failed");
+    fn select(
+        &self,
+        launch: &mut Launch,
+        tests: &[Selector],
+        _: AttemptContext,
+    ) -> Result<(), Obstacle> {
+        // Each of these would widen the selection, or take its place.
+        launch.arguments.remove(&["--rerun-failed"], Takes::Nothing)?;
+        launch.arguments.remove(&["-U", "--union"], Takes::Value)?;
+        let names = Vec::from_iter(
+            tests.iter().flat_map(|test| &test.names).map(|name| literal_name(name)),
+        );
+        // A range of numbers, which a preset may give too, would count only the selected tests.
+        for word in ["-R", &format!("^({})$", names.join("|")), "-I", ",,"] {
+            launch.arguments.add(word);
+        }
         Ok(())
     }
 
-    fn review(&self, ended: Ended, findings: &mut Findings) {
+    fn review(&self, ended: Ended) -> Review {
+        let selectors = ended.selectors(|_, name| Selector::new("", &[name]));
+        let mut review = Review::new(completion(ended), selectors);
         ended.read_console(&mut |line| {
-            if line.starts_with("Problem executing ") && findings.problems.is_empty() {
-                findings
-                    .problems
-                    .push(Problem::new(Code::SuiteError, format!("CTest says: {}", line.trim())));
+            if line.starts_with("Problem executing ") && review.problems.is_empty() {
+                let message = format!("CTest says: {}", line.trim());
+                review.problems.push(Problem::new(Code::SuiteError, message));
             }
         });
-        if !ended.has_failure() {
-            return;
-        }
-        let (arguments, machine) = (&ended.launch.arguments, ended.context.machine);
-        let presets =
-            ["CMakePresets.json", "CMakeUserPresets.json"].map(|file| machine.read(file.as_ref()));
-        let includes_more = |text: &str| {
-            serde_json::from_str::<Value>(text)
-                .ok()
-                .is_none_or(|file| file.get("include").is_some())
-        };
-        let may_stop = |text: &String| text.contains("stopOnFailure") || includes_more(text);
-        // CTest fails for any skip that a test did not ask for, which a failed test would hide.
-        let is_unasked = |skip: &&Fault| {
-            skip.is_skip
-                && !skip.message.original().starts_with("SKIP_")
-                && skip.message.original() != FIXTURE_FAILED
-        };
-        let is_known = ended
-            .run
-            .reports
-            .iter()
-            .flat_map(|report| &report.problems)
-            .any(|problem| problem.code == Code::NotRun);
-        if let Some(skip) =
-            ended.run.cases().flat_map(Case::faults).find(is_unasked).filter(|_| !is_known)
-        {
-            findings.problems.push(Problem::new(
-                Code::NotRun,
-                format!("CTest could not run a test: {}", brief(&skip.message)),
-            ));
-        }
-        if let Some(flag) = OPAQUE_FLAGS.iter().find(|flag| arguments.has(&[flag])) {
-            findings.left_out = Some(format!("ctest {flag} does not show that it got to the end"));
-        } else if arguments.has(&["--preset"]) && presets.iter().flatten().any(may_stop) {
-            findings.left_out = Some("the preset may stop at a failure".into());
-        }
+        review.problems.extend(unasked_skip(ended));
+        review
     }
+}
+
+/// CTest's expressions know no other escape than a backslash.
+fn literal_name(name: &str) -> String {
+    let escape = |sign: char| sign.is_ascii_punctuation().then_some('\\').into_iter().chain([sign]);
+    name.chars().flat_map(escape).collect()
+}
+
+fn completion(ended: Ended) -> Completion {
+    let (arguments, machine) = (&ended.launch.arguments, ended.context.machine);
+    let includes_more = |text: &str| {
+        serde_json::from_str::<Value>(text).ok().is_none_or(|file| file.get("include").is_some())
+    };
+    let may_stop = |text: String| text.contains("stopOnFailure") || includes_more(&text);
+    let presets = ["CMakePresets.json", "CMakeUserPresets.json"].into_iter();
+    let mut presets = presets.filter_map(|file| machine.read(file.as_ref()));
+    match OPAQUE_FLAGS.iter().find(|flag| arguments.has(&[flag])) {
+        _ if !ended.has_failure() => Completion::Complete,
+        Some(flag) => {
+            Completion::left_out(format!("ctest {flag} does not show that it got to the end"))
+        }
+        None if arguments.has(&["--preset"]) && presets.any(may_stop) => {
+            Completion::left_out("the preset may stop at a failure")
+        }
+        None => Completion::Complete,
+    }
+}
+
+/// CTest fails for any skip that a test did not ask for, which a failed test would hide.
+fn unasked_skip(ended: Ended) -> Option<Problem> {
+    let is_unasked = |message: &str| !message.starts_with("SKIP_") && message != FIXTURE_FAILED;
+    let mut skips = ended.run.cases().flat_map(Case::faults).filter(|fault| fault.is_skip);
+    let skip = skips.find(|skip| is_unasked(skip.message.original()))?;
+    let mut known = ended.run.reports.iter().flat_map(|report| &report.problems);
+    (ended.has_failure() && known.all(|problem| problem.code != Code::NotRun)).then(|| {
+        Problem::new(Code::NotRun, format!("CTest could not run a test: {}", brief(&skip.message)))
+    })
 }

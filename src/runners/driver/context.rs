@@ -13,8 +13,27 @@ pub trait Machine {
     /// Hands over each line of a file that may be too large to hold.
     fn read_lines(&self, file: &Path, take: &mut dyn FnMut(&str));
 
+    /// For a runner's results, which have no limit. Empty if there is no such file.
+    fn read_large(&self, file: &Path) -> String {
+        let mut text = String::new();
+        self.read_lines(file, &mut |line| text.extend([line, "\n"]));
+        text
+    }
+
     /// The entries of a folder, in order.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// A failure could be let through, so the runner must not stop at one.
+    pub to_the_end: bool,
+    /// The same code is tested again, so no cached result will do.
+    pub without_cache: bool,
+    /// The command's output is not shown.
+    pub is_quiet: bool,
+    /// The user's reports and coverage files are to stay those of the first attempt.
+    pub spares_own_files: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -22,10 +41,7 @@ pub struct AttemptContext<'a> {
     pub machine: &'a dyn Machine,
     /// This attempt's own empty folder, outside the checkout.
     pub folder: &'a Path,
-    /// A failure could be let through, so the runner must not stop at one.
-    pub to_the_end: bool,
-    /// The same code is tested again and again, so no cached result will do.
-    pub is_hunt: bool,
+    pub options: Options,
 }
 
 impl AttemptContext<'_> {

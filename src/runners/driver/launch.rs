@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::arguments::Arguments;
 use super::context::{AttemptContext, CONSOLE, RESULTS};
-use super::notes::Notes;
+use crate::model::Selector;
 
 /// Turns each line that a runner prints into what the user sees.
 pub trait Reprint: Send {
@@ -48,7 +48,7 @@ impl Launch {
     /// For a runner whose hook writes the results. `name` is the hook's file.
     pub fn add_hook(&mut self, name: &'static str, code: &str, context: AttemptContext) {
         self.files.push((name, code.to_owned()));
-        let settings = serde_json::json!({"to_the_end": context.to_the_end});
+        let settings = serde_json::json!({"to_the_end": context.options.to_the_end});
         self.files.push(("settings.json", settings.to_string()));
         self.reports.push(context.folder.join(RESULTS));
     }
@@ -67,9 +67,9 @@ impl Launch {
         self.additions.push((name, addition));
     }
 
-    /// Hands the hook back what it noted of each failure.
-    pub fn select(&mut self, notes: &Notes) {
-        self.files.push(("selection.json", serde_json::json!(notes.failed).to_string()));
+    /// Tells the hook which tests to run.
+    pub fn select(&mut self, tests: &[Selector]) {
+        self.files.push(("selection.json", serde_json::json!(tests).to_string()));
     }
 
     pub fn console(&self, context: AttemptContext) -> Option<PathBuf> {

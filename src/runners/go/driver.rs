@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::console::{Console, Signs};
 use super::packages::{self, Sources};
 use super::race::data_race;
+use crate::model::{Completion, Selector};
 use crate::runners::driver::{
-    AttemptContext, CONSOLE, Driver, Ended, Failed, Findings, Launch, Listen, Obstacle, Takes,
-    literal,
+    AttemptContext, CONSOLE, Driver, Ended, Launch, Listen, Obstacle, Review, Takes, literal,
 };
 
 /// Windows takes no command that is much longer.
@@ -35,11 +35,11 @@ impl Driver for GoDriver {
             launch.reprint = Some(Box::new(Console::new(is_verbose)));
             arguments.add("-json");
         }
-        if context.to_the_end {
+        if context.options.to_the_end {
             arguments.discard(&FAIL_FAST, Takes::Nothing);
             arguments.add("-failfast=false");
         }
-        if context.is_hunt && !arguments.has(&["-count", "--count"]) {
+        if context.options.without_cache && !arguments.has(&["-count", "--count"]) {
             arguments.add("-count=1");
         }
         launch.listen = Listen::Output;
@@ -47,26 +47,15 @@ impl Driver for GoDriver {
         Ok(())
     }
 
-    /// Reruns whole top-level tests: a parent that stops early hides subtests that never ran.
-    fn narrow(
+    /// Selects whole top-level tests: a parent that stops early hides subtests that never ran.
+    fn select(
         &self,
         launch: &mut Launch,
-        context: AttemptContext,
-        failed: Failed,
+        tests: &[Selector],
+        _: AttemptContext,
     ) -> Result<(), Obstacle> {
-        let packages: BTreeSet<&str> = failed.tests().map(|(package, _)| package).collect();
-        // `TestMain` may check, once every test has passed, what any of them left behind.
-        let has_main = |package: &&&str| Sources::of(package, context.machine).has_main;
-        let whole: BTreeSet<_> = packages.iter().filter(has_main).collect();
-        let in_whole = failed
-            .run
-            .cases_by_report()
-            .filter(|(report, case)| whole.contains(&report.scope(case).owner()));
-        let names = failed
-            .tests()
-            .map(|(_, name)| name)
-            .chain(in_whole.map(|(_, case)| case.name(failed.ids)));
-        let tests: BTreeSet<&str> = names.filter_map(|name| name.split('/').next()).collect();
+        let packages: BTreeSet<&str> = tests.iter().map(|test| &*test.container).collect();
+        let tests: BTreeSet<&String> = tests.iter().filter_map(|test| test.names.first()).collect();
         let tests: Vec<_> = tests
             .into_iter()
             .map(|test| literal(test, |code| format!("\\x{{{code:x}}}")))
@@ -76,7 +65,7 @@ impl Driver for GoDriver {
         let theirs = arguments.value(&RUN).unwrap_or("");
         let subtests = theirs.find('/').map_or("", |at| &theirs[at..]);
         let pattern = format!("-run=^(?:{})${subtests}", tests.join("|"));
-        // Otherwise the failed packages are rerun with the user's own selection.
+        // Otherwise the packages are run with the user's own selection.
         if pattern.len() <= LONGEST_PATTERN
             && (subtests.is_empty() || !theirs.contains(['|', '[', '(']))
         {
@@ -90,45 +79,63 @@ impl Driver for GoDriver {
         Ok(())
     }
 
-    fn review(&self, ended: Ended, findings: &mut Findings) {
-        let (arguments, machine) = (&ended.launch.arguments, ended.context.machine);
-        findings
-            .own_files
-            .extend(PROFILES.iter().filter_map(|flag| arguments.value(&[flag])).map(Into::into));
-        if !ended.has_failure() {
-            return;
-        }
-        let signs = Signs::find(ended);
-        findings.problems.extend(signs.has_race.then(data_race));
-        let in_variable =
-            machine.variable("GOFLAGS").is_some_and(|flags| flags.contains("-failfast"));
-        let after_end = arguments.rest.iter().any(|word| word.contains("failfast"));
-        if after_end || !ended.context.to_the_end && (in_variable || arguments.has(&FAIL_FAST)) {
-            findings.left_out = Some("go test stops at a failure".into());
-        } else if arguments.has(&["-bench", "--bench", "-fuzz", "--fuzz"]) {
-            findings.left_out =
-                Some("benchmarks and fuzzing start only after the tests pass".into());
-        }
-        // Each failed package, and whether a subtest failed in it.
-        let mut packages: BTreeMap<&str, bool> = BTreeMap::new();
-        for (report, case) in ended.failures() {
-            *packages.entry(report.scope(case).owner()).or_default() |=
-                case.name(ended.ids).contains('/');
-        }
-        let doubt = packages.into_iter().find_map(|(package, in_subtest)| {
-            match Sources::of(package, machine) {
-                Sources { main_asks_for_result: true, .. } => {
-                    Some("TestMain may check more once the tests pass")
-                }
-                Sources { parent_asks_for_result: true, .. } if in_subtest => {
-                    Some("a test may stop at a failed subtest")
-                }
-                _ => None,
-            }
+    fn review(&self, ended: Ended) -> Review {
+        // Only a failure is rerun, so the other packages' files need not be read.
+        let failed =
+            BTreeSet::from_iter(ended.failures().map(|(report, case)| report.scope(case).owner()));
+        let sources = |package| (package, Sources::of(package, ended.context.machine));
+        let sources: BTreeMap<&str, Sources> = failed.into_iter().map(sources).collect();
+        let selectors = ended.selectors(|package, name| Selector {
+            // `TestMain` may check, once every test has passed, what any of them left behind.
+            group: sources.get(package).filter(|it| it.has_main).map(|_| package.to_owned()),
+            ..Selector::new(package, &Vec::from_iter(name.split('/')))
         });
-        let spoke = signs
-            .main_spoke_after_failure
-            .then_some("TestMain printed something after a test had failed");
-        findings.left_to_rerun = spoke.or(doubt).map(Into::into);
+        let cases = ended.run.cases().zip(selectors.iter().flatten());
+        let failures =
+            Vec::from_iter(cases.filter(|(case, _)| case.is_red()).map(|(_, test)| test.clone()));
+        let signs = if failures.is_empty() { Signs::default() } else { Signs::find(ended) };
+        let completion = completion(ended, failures, &sources, &signs);
+        let profiles = PROFILES.iter().filter_map(|flag| ended.launch.arguments.value(&[flag]));
+        Review {
+            problems: Vec::from_iter(signs.has_race.then(data_race)),
+            own_files: profiles.map(Into::into).collect(),
+            ..Review::new(completion, selectors)
+        }
+    }
+}
+
+fn completion(
+    ended: Ended,
+    failures: Vec<Selector>,
+    sources: &BTreeMap<&str, Sources>,
+    signs: &Signs,
+) -> Completion {
+    let (arguments, context) = (&ended.launch.arguments, ended.context);
+    let in_variable =
+        context.machine.variable("GOFLAGS").is_some_and(|flags| flags.contains("-failfast"));
+    let after_end = arguments.rest.iter().any(|word| word.contains("failfast"));
+    if failures.is_empty() {
+        return Completion::Complete;
+    } else if after_end || !context.options.to_the_end && (in_variable || arguments.has(&FAIL_FAST))
+    {
+        return Completion::left_out("go test stops at a failure");
+    } else if arguments.has(&["-bench", "--bench", "-fuzz", "--fuzz"]) {
+        return Completion::left_out("benchmarks and fuzzing start only after the tests pass");
+    }
+    let doubt = failures.iter().find_map(|test| match sources.get(&*test.container)? {
+        Sources { main_asks_for_result: true, .. } => {
+            Some("TestMain may check more once the tests pass")
+        }
+        Sources { parent_asks_for_result: true, .. } if test.names.len() > 1 => {
+            Some("a test may stop at a failed subtest")
+        }
+        _ => None,
+    });
+    let spoke = signs
+        .main_spoke_after_failure
+        .then_some("TestMain printed something after a test had failed");
+    match spoke.or(doubt) {
+        Some(why) => Completion::Outstanding { tests: failures, why: why.into() },
+        None => Completion::Complete,
     }
 }

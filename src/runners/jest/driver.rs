@@ -5,10 +5,10 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::model::{Code, Problem};
+use crate::model::{Code, Problem, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, Failed, Findings, Launch, Listen, Notes, Obstacle, RESULTS,
-    Takes, script_literal,
+    AttemptContext, Driver, Ended, Launch, Listen, NotedTest, Notes, Obstacle, RESULTS, Reporting,
+    Review, Takes, review_notes, script_literal,
 };
 use crate::text::{brief, clean, tidy_path};
 
@@ -65,8 +65,8 @@ impl Driver for JestDriver {
         }
     }
 
-    fn needs_arguments_to_report(&self) -> bool {
-        true
+    fn reporting(&self) -> Reporting {
+        Reporting::ByArguments
     }
 
     fn endless_flags(&self) -> &'static [&'static str] {
@@ -89,13 +89,13 @@ impl Driver for JestDriver {
         Ok(())
     }
 
-    fn narrow(
+    fn select(
         &self,
         launch: &mut Launch,
+        tests: &[Selector],
         context: AttemptContext,
-        failed: Failed,
     ) -> Result<(), Obstacle> {
-        launch.select(failed.notes);
+        launch.select(tests);
         launch.files.push((FILTER, include_str!("jest-filter.cjs").to_owned()));
         launch.variables.push(("JEST_JUNIT_OUTPUT_FILE", context.path("jest-junit.xml")));
         let arguments = &mut launch.arguments;
@@ -111,20 +111,14 @@ impl Driver for JestDriver {
         }
         arguments.add("--coverage=false");
         arguments.add(format!("--filter={}", context.path(FILTER)));
-        let titles: Vec<_> = failed
-            .notes
-            .failed
-            .iter()
-            .filter_map(|test| test["title"].as_str())
-            .map(script_literal)
-            .collect();
+        let titles: Vec<_> =
+            tests.iter().flat_map(|test| &test.names).map(|title| script_literal(title)).collect();
         arguments.add(format!("--testNamePattern=^(?:{})$", titles.join("|")));
         Ok(())
     }
 
     fn translate(&self, context: AttemptContext) -> Vec<(&'static str, String)> {
-        let mut text = String::new();
-        context.machine.read_lines(&context.folder.join(OUTPUT), &mut |line| text.push_str(line));
+        let text = context.machine.read_large(&context.folder.join(OUTPUT));
         let Ok(output) = serde_json::from_str::<Output>(&without_lone_surrogates(&text)) else {
             return Vec::new();
         };
@@ -135,12 +129,13 @@ impl Driver for JestDriver {
             let path = path.strip_prefix(context.machine.working_directory()).unwrap_or(path);
             let path = tidy_path(&path.to_string_lossy());
             tests.extend(file.assertion_results.iter().map(|test| test.as_ctrf(&path)));
-            let failed: Vec<_> =
-                file.assertion_results.iter().filter(|test| test.status == "failed").collect();
-            notes.failed.extend(
-                failed.iter().map(|test| json!({"file": file.name, "title": test.full_name})),
-            );
-            if file.status == "failed" && failed.is_empty() {
+            notes.tests.extend(file.assertion_results.iter().map(|test| NotedTest {
+                classname: path.clone(),
+                name: test.full_name.clone(),
+                selector: Selector::new(&file.name, &[&test.full_name]),
+                is_unreached: false,
+            }));
+            if file.status == "failed" && !file.has_failed_test() {
                 let message = clean(&file.message, &[]).replace("● Test suite failed to run", "");
                 notes
                     .errors
@@ -153,7 +148,10 @@ impl Driver for JestDriver {
         let is_obsolete = ["unchecked", "filesRemoved"]
             .iter()
             .any(|count| output.snapshot[count].as_u64() > Some(0));
-        if is_obsolete && !notes.failed.is_empty() && output.snapshot["failure"] == true {
+        if is_obsolete
+            && output.test_results.iter().any(File::has_failed_test)
+            && output.snapshot["failure"] == true
+        {
             notes.left_out = Some("jest found obsolete snapshots, which may fail it too".into());
         }
         let stop = output.test_results.iter().map(|file| file.end_time).fold(0.0, f64::max);
@@ -164,8 +162,8 @@ impl Driver for JestDriver {
         ]
     }
 
-    fn review(&self, ended: Ended, findings: &mut Findings) {
-        let (mut missed, mut has_late_error) = (None, false);
+    fn review(&self, ended: Ended) -> Review {
+        let (mut review, mut missed, mut has_late_error) = (review_notes(ended), None, false);
         // Jest prints these whole, and indents what a test prints.
         ended.read_console(&mut |line| {
             let line = clean(line, &[]);
@@ -179,14 +177,19 @@ impl Driver for JestDriver {
                 LATE_ERRORS.iter().any(|sign| line.contains(sign)) || line.starts_with("Node.js v");
         });
         let missed = missed.filter(|_| ended.exit_code != 0);
-        findings.problems.extend(missed.map(|line| Problem::new(Code::SuiteError, line)));
+        review.problems.extend(missed.map(|line| Problem::new(Code::SuiteError, line)));
         // The failed test itself may be to blame, as after a time-out.
-        if has_late_error && ended.has_failure() {
-            findings.left_out =
-                Some("something went on after its test had ended, which can fail jest too".into());
-        }
+        let went_on = "something went on after its test had ended, which can fail jest too";
+        review.doubt((has_late_error && ended.has_failure()).then_some(went_on));
         // The usual places of coverage and of jest-junit's report.
-        findings.own_files.extend(["coverage", "junit.xml"].map(Into::into));
+        review.own_files.extend(["coverage", "junit.xml"].map(Into::into));
+        review
+    }
+}
+
+impl File {
+    fn has_failed_test(&self) -> bool {
+        self.assertion_results.iter().any(|test| test.status == "failed")
     }
 }
 

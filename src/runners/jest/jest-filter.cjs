@@ -1,13 +1,13 @@
-// A jest filter that keeps only the files with a test to rerun.
+// A jest filter that keeps only the files with a selected test.
 
 const fs = require("node:fs");
 const path = require("node:path");
 
 /** @param {string[]} files */
 module.exports = (files) => {
-  /** @type {{ file: string }[]} */
+  /** @type {{ container: string }[]} */
   const selection = JSON.parse(fs.readFileSync(path.join(__dirname, "selection.json"), "utf8"));
-  const kept = files.filter((file) => selection.some((test) => test.file === file));
+  const kept = files.filter((file) => selection.some((test) => test.container === file));
   // Jest 30 wants paths, and earlier versions want objects. Each passes over the other kind.
   return { filtered: [...kept, ...kept.map((test) => ({ test }))] };
 };

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::console::Console;
-use crate::model::{Case, Outcome, Report};
+use crate::model::{Case, Completion, Outcome, Report, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Failed, Findings, Launch, Listen, Obstacle, Takes,
+    Arguments, AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Review, Takes,
 };
 
+const SUREFIRE: &str = "surefire";
+const FAILSAFE: &str = "failsafe";
 /// Makes Maven go on to its later modules and phases, and exit with 0, after a failed test.
 const GO_ON: &str = "-Dmaven.test.failure.ignore";
 /// After these, going on publishes nothing.
@@ -30,10 +32,10 @@ impl Driver for MavenDriver {
 
     fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
         let project = project(&launch.arguments);
-        launch.reports = ["surefire", "failsafe"]
+        launch.reports = [SUREFIRE, FAILSAFE]
             .map(|plugin| project.join(format!("**/{plugin}-reports/TEST-*.xml")))
             .into();
-        if context.to_the_end && may_go_on(launch, context) {
+        if context.options.to_the_end && may_go_on(launch, context) {
             launch.arguments.discard(&[GO_ON], Takes::Nothing);
             launch.arguments.add(format!("{GO_ON}=true"));
             launch.arguments.add("-Dsurefire.skipAfterFailureCount=0");
@@ -46,11 +48,11 @@ impl Driver for MavenDriver {
         Ok(())
     }
 
-    fn narrow(
+    fn select(
         &self,
         launch: &mut Launch,
+        tests: &[Selector],
         _: AttemptContext,
-        failed: Failed,
     ) -> Result<(), Obstacle> {
         if !launch.arguments.has(&[GO_ON])
             || !goals(&launch.arguments).iter().all(|goal| SAFE_GOALS.contains(goal))
@@ -59,13 +61,12 @@ impl Driver for MavenDriver {
         }
         let arguments = &mut launch.arguments;
         arguments.remove(&["clean", "-Dtest", "-Dit.test"], Takes::Nothing)?;
-        let is_integration = |report: &Report| report.source.contains("failsafe-reports");
-        match selection(failed, |report| !is_integration(report))? {
+        match selection(tests, SUREFIRE)? {
             // Surefire has no switch of its own: `skipTests` stops Failsafe too.
             none if none.is_empty() => arguments.add("-Dtest=NoTestIsRerunHere"),
             tests => arguments.add(format!("-Dtest={tests}")),
         }
-        match selection(failed, is_integration)? {
+        match selection(tests, FAILSAFE)? {
             none if none.is_empty() => arguments.add("-DskipITs=true"),
             tests => arguments.add(format!("-Dit.test={tests}")),
         }
@@ -77,44 +78,72 @@ impl Driver for MavenDriver {
         Ok(())
     }
 
-    fn review(&self, ended: Ended, findings: &mut Findings) {
-        findings.problems.extend(Console::read(ended).problem(ended));
+    fn review(&self, ended: Ended) -> Review {
+        let selectors = ended.run.reports.iter().flat_map(|report| {
+            // TestNG skips the tests that depend on a failed one, and may not say so.
+            let has_skips = report.cases.iter().any(|case| case.outcome() == Outcome::Skipped);
+            report.cases.iter().map(move |case| {
+                let test = selector(report, case, ended);
+                Some(Selector { group: has_skips.then(|| test.container.clone()), ..test })
+            })
+        });
+        let selectors: Vec<_> = selectors.collect();
         let folders =
             ended.run.reports.iter().filter_map(|report| Path::new(&report.source).parent());
-        findings.own_files.extend(folders.collect::<BTreeSet<_>>().into_iter().map(Path::to_owned));
-        if !ended.has_failure() {
-            return;
-        }
-        // A POM's own value wins over ours, in the module and in each of its parents.
-        let folders: BTreeSet<_> = ended
-            .failures()
-            .flat_map(|(report, _)| Path::new(&report.source).ancestors())
-            .collect();
-        let mut poms = folders
-            .into_iter()
-            .filter_map(|folder| ended.context.machine.read(&folder.join("pom.xml")));
-        let is_ahead_of_tests = |(report, case): (&Report, &Case)| {
-            let (class, name) = (report.scope(case).owner(), case.name(ended.ids));
-            let own_frame = format!(".{}(", method(name));
-            // A source of parameters throws before the method is entered.
-            let is_source = name.ends_with(['}', ')'])
-                && !case.faults().any(|fault| fault.details.original().contains(&own_frame));
-            is_class_entry(class, name) || is_source && case.outcome() == Outcome::Errored
-        };
-        if ended.exit_code != 0 {
-            findings.left_out = Some("Maven stopped before its last module and phase".into());
-        } else if poms.any(|pom| pom.contains("skipAfterFailureCount")) {
-            findings.left_out = Some("skipAfterFailureCount may have skipped tests".into());
-        } else if ended.failures().any(is_ahead_of_tests) {
-            findings.left_to_rerun =
-                Some("a class or a source of parameters failed before its tests ran".into());
+        Review {
+            problems: Vec::from_iter(Console::read(ended).problem(ended)),
+            own_files: BTreeSet::from_iter(folders).into_iter().map(Path::to_owned).collect(),
+            ..Review::new(completion(ended, &selectors), selectors)
         }
     }
+}
 
-    fn stands_for(&self, class: &str, failure: &str, test: &str) -> bool {
-        is_class_entry(class, failure)
-            || test.strip_prefix(failure).is_some_and(|row| row.starts_with('['))
+/// Its names are its method with its signature, and then its row. A class's own entry has none.
+fn selector(report: &Report, case: &Case, ended: Ended) -> Selector {
+    let (class, name) = (report.scope(case).owner(), case.name(ended.ids));
+    // A signature may hold brackets too, as in `adds(int[])[1]`.
+    let row = name
+        .rfind(")[")
+        .or(name.rfind("}["))
+        .map(|end| end + 1)
+        .or(name.find('[').filter(|_| name.ends_with(']')));
+    let names = match row {
+        _ if is_class_entry(class, name) => vec![],
+        Some(row) => vec![&name[..row], &name[row..]],
+        None => vec![name],
+    };
+    let task = if report.source.contains("failsafe-reports") { FAILSAFE } else { SUREFIRE };
+    Selector { task: task.into(), is_heading: names.len() < 2, ..Selector::new(class, &names) }
+}
+
+fn completion(ended: Ended, selectors: &[Option<Selector>]) -> Completion {
+    // A POM's own value wins over ours, in the module and in each of its parents.
+    let folders = BTreeSet::from_iter(
+        ended.failures().flat_map(|(report, _)| Path::new(&report.source).ancestors()),
+    );
+    let mut poms = folders
+        .into_iter()
+        .filter_map(|folder| ended.context.machine.read(&folder.join("pom.xml")));
+    if !ended.has_failure() {
+        return Completion::Complete;
+    } else if ended.exit_code != 0 {
+        return Completion::left_out("Maven stopped before its last module and phase");
+    } else if poms.any(|pom| pom.contains("skipAfterFailureCount")) {
+        return Completion::left_out("skipAfterFailureCount may have skipped tests");
     }
+    let is_ahead_of_tests = |(case, test): &(&Case, &Selector)| {
+        let name = case.name(ended.ids);
+        let own_frame = format!(".{}(", method(name));
+        // A source of parameters throws before the method is entered.
+        let is_source = name.ends_with(['}', ')'])
+            && !case.faults().any(|fault| fault.details.original().contains(&own_frame));
+        test.names.is_empty() || is_source && case.outcome() == Outcome::Errored
+    };
+    let failures =
+        ended.run.cases().zip(selectors.iter().flatten()).filter(|(case, _)| case.is_red());
+    let tests = Vec::from_iter(failures.filter(is_ahead_of_tests).map(|(_, test)| test.clone()));
+    let why = "a class or a source of parameters failed before its tests ran".into();
+    if tests.is_empty() { Completion::Complete } else { Completion::Outstanding { tests, why } }
 }
 
 /// How Surefire names a failure of the class itself, as in `@BeforeAll`.
@@ -158,26 +187,21 @@ fn may_go_on(launch: &Launch, context: AttemptContext) -> bool {
         && !words.any(|word| word == "-l" || word.starts_with("--log-file"))
 }
 
-/// `a.B#c+d,a.E`, for the failures in the reports that are `wanted`.
-fn selection(failed: Failed, wanted: impl Fn(&Report) -> bool) -> Result<String, Obstacle> {
+/// `a.B#c+d,a.E`, for the tests of one plugin.
+fn selection(tests: &[Selector], plugin: &str) -> Result<String, Obstacle> {
     let is_name = |name: &str| {
         !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_$.".contains(c))
     };
     // `None` stands for the whole class.
     let mut classes: BTreeMap<&str, Option<BTreeSet<&str>>> = BTreeMap::new();
-    for report in failed.run.reports.iter().filter(|report| wanted(report)) {
-        // TestNG skips the tests that depend on a failed one, and may not say so.
-        let has_skips = report.cases.iter().any(|case| case.outcome() == Outcome::Skipped);
-        for case in report.cases.iter().filter(|case| case.is_red()) {
-            let class = Some(report.scope(case).owner()).filter(|class| is_name(class));
-            let class = class.ok_or("a failed class has a display name, which selects nothing")?;
-            let name = case.name(failed.ids);
-            let method =
-                Some(method(name)).filter(|method| is_name(method) && !is_class_entry(class, name));
-            match (classes.entry(class).or_insert(Some(BTreeSet::new())), method) {
-                (Some(methods), Some(method)) if !has_skips => drop(methods.insert(method)),
-                (methods, _) => *methods = None,
-            }
+    for test in tests.iter().filter(|test| test.task == plugin) {
+        if !is_name(&test.container) {
+            return Err("a failed class has a display name, which selects nothing".into());
+        }
+        let method = test.names.first().map(|name| method(name)).filter(|method| is_name(method));
+        match (classes.entry(&test.container).or_insert(Some(BTreeSet::new())), method) {
+            (Some(methods), Some(method)) if test.group.is_none() => drop(methods.insert(method)),
+            (methods, _) => *methods = None,
         }
     }
     let select = |(class, methods): (&str, Option<BTreeSet<&str>>)| match methods {

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use toml::Table;
 
+use crate::model::{Completion, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Failed, Findings, Launch, Obstacle, Takes, literal,
+    Arguments, AttemptContext, Driver, Ended, Launch, Obstacle, Review, Takes, literal,
 };
 
 const CONFIG: &str = "nextest.toml";
@@ -44,7 +45,7 @@ impl Driver for NextestDriver {
         launch
             .reports
             .extend(Profile::find(&launch.arguments, context).and_then(|profile| profile.report()));
-        if context.to_the_end {
+        if context.options.to_the_end {
             launch
                 .arguments
                 .remove(&["--fail-fast", "--ff", "--no-fail-fast", "--nff"], Takes::Nothing)?;
@@ -54,42 +55,41 @@ impl Driver for NextestDriver {
         Ok(())
     }
 
-    fn narrow(
+    fn select(
         &self,
         launch: &mut Launch,
+        tests: &[Selector],
         _: AttemptContext,
-        failed: Failed,
     ) -> Result<(), Obstacle> {
         launch
             .arguments
             .remove(&["-E", "--filterset", "--filter-expr", "--partition"], Takes::Value)?;
-        let exactly = |name| literal(name, |code| format!("\\u{{{code:x}}}"));
-        for (binary, test) in failed.tests() {
-            launch.arguments.add(format!(
-                "--filterset=binary_id(={}) & test(={})",
-                exactly(binary),
-                exactly(test)
-            ));
+        let exactly = |name: &str| literal(name, |code| format!("\\u{{{code:x}}}"));
+        for Selector { container, names, .. } in tests {
+            let (binary, test) = (exactly(container), exactly(&names.concat()));
+            launch.arguments.add(format!("--filterset=binary_id(={binary}) & test(={test})"));
         }
         Ok(())
     }
 
-    fn review(&self, ended: Ended, findings: &mut Findings) {
-        if !ended.has_failure() {
-            return;
-        }
+    fn review(&self, ended: Ended) -> Review {
         let profile = Profile::find(&ended.launch.arguments, ended.context);
-        findings.own_files.extend(profile.as_ref().and_then(Profile::report));
         let setting = |key| profile.as_ref().and_then(|profile| profile.setting(&[key]));
         let goes_on = ended.launch.arguments.has(&["--no-fail-fast", "--nff"])
             || setting("fail-fast").and_then(toml::Value::as_bool) == Some(false)
                 && !ended.launch.arguments.has(&["--fail-fast", "--ff", "--max-fail"]);
         // Its report has no trace of the tests that it never reached.
-        if !goes_on {
-            findings.left_out = Some("nextest stops at a failure".into());
-        } else if setting("global-timeout").is_some() {
-            findings.left_out = Some("nextest's global-timeout may have stopped it".into());
-        }
+        let completion = match () {
+            _ if !ended.has_failure() => Completion::Complete,
+            _ if !goes_on => Completion::left_out("nextest stops at a failure"),
+            _ if setting("global-timeout").is_some() => {
+                Completion::left_out("nextest's global-timeout may have stopped it")
+            }
+            _ => Completion::Complete,
+        };
+        let selectors = ended.selectors(|binary, name| Selector::new(binary, &[name]));
+        let own_files = Vec::from_iter(profile.as_ref().and_then(Profile::report));
+        Review { own_files, ..Review::new(completion, selectors) }
     }
 }
 

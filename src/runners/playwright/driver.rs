@@ -1,6 +1,9 @@
 //! Playwright, through a reporter that a variable adds to the user's own.
 
-use crate::runners::driver::{AttemptContext, Driver, Failed, Launch, Obstacle, Takes};
+use crate::model::Selector;
+use crate::runners::driver::{
+    AttemptContext, Driver, Ended, Launch, Obstacle, Reporting, Review, Takes, review_notes,
+};
 
 const HOOK: &str = "playwright.cjs";
 /// Playwright looks for its list of failures in its output folder, unless a variable names it.
@@ -18,8 +21,8 @@ impl Driver for PlaywrightDriver {
         matches!(words, ["playwright", "test", ..]).then_some(2)
     }
 
-    fn needs_no_arguments(&self) -> bool {
-        true
+    fn reporting(&self) -> Reporting {
+        Reporting::ByVariables
     }
 
     fn endless_flags(&self) -> &'static [&'static str] {
@@ -31,23 +34,24 @@ impl Driver for PlaywrightDriver {
         launch.variables.push(("PW_TEST_REPORTER", context.path(HOOK)));
         // After a failure it would serve its HTML report until it is stopped.
         launch.variables.push(("PLAYWRIGHT_HTML_OPEN", "never".into()));
-        if context.to_the_end {
+        if context.options.to_the_end {
             launch.arguments.discard(&["-x"], Takes::Nothing);
             launch.arguments.add("--max-failures=0");
         }
         Ok(())
     }
 
-    fn narrow(
+    fn select(
         &self,
         launch: &mut Launch,
+        tests: &[Selector],
         context: AttemptContext,
-        failed: Failed,
     ) -> Result<(), Obstacle> {
         launch.arguments.remove(&["--shard"], Takes::Value)?;
         launch.arguments.remove(&["--last-failed-file"], Takes::Value)?;
         launch.arguments.remove(&["--add-reporter"], Takes::Value)?;
-        let last_run = serde_json::json!({"status": "failed", "failedTests": failed.notes.failed});
+        let ids = Vec::from_iter(tests.iter().flat_map(|test| &test.names));
+        let last_run = serde_json::json!({"status": "failed", "failedTests": ids});
         launch.files.push((LAST_RUN, last_run.to_string()));
         launch.variables.push(("PLAYWRIGHT_LAST_RUN_OUTPUT_FILE", context.path(LAST_RUN)));
         launch.arguments.add("--last-failed");
@@ -55,5 +59,9 @@ impl Driver for PlaywrightDriver {
         launch.arguments.add(format!("--output={}", context.path(OUTPUT)));
         launch.arguments.add("--reporter=list");
         Ok(())
+    }
+
+    fn review(&self, ended: Ended) -> Review {
+        review_notes(ended)
     }
 }

@@ -1,5 +1,6 @@
 // A Playwright reporter that tells mcp-qa how the tests went.
 
+const { Buffer } = require("node:buffer");
 const { randomUUID } = require("node:crypto");
 const fs = require("node:fs");
 const path = require("node:path");
@@ -40,16 +41,17 @@ function describeTest(test) {
   };
 }
 
-/**
- * A test of a serial group needs the ones before it.
- * @param {TestCase} test
- */
-function withSerialGroup(test) {
-  let tests = [test];
+/** @param {TestCase} test */
+function noteTest(test) {
+  // A test of a serial group needs the ones before it.
+  let group;
   for (let /** @type {Suite | undefined} */ suite = test.parent; suite; suite = suite.parent) {
-    if (Reflect.get(suite, "_parallelMode") === "serial") tests = suite.allTests();
+    if (Reflect.get(suite, "_parallelMode") === "serial") group = suite.allTests()[0].id;
   }
-  return tests;
+  const { suite, name } = describeTest(test);
+  const selector = { container: test.location.file, names: [test.id], group };
+  // JSON would hold half of a character as an escape that cannot be read.
+  return { classname: suite, name: Buffer.from(name).toString(), selector, is_unreached: neverRan(test) };
 }
 
 /** @param {TestCase} test */
@@ -135,13 +137,12 @@ module.exports = class {
     const summary = { start, stop: start + result.duration };
     const results = { tool: { name: "playwright" }, summary, tests: tests.map(describeTest) };
     fs.writeFileSync(`${name}.json`, JSON.stringify({ results }));
-    const failed = tests.filter((test) => !test.ok()).flatMap(withSerialGroup).map((test) => test.id);
-    const unreached = tests.filter(neverRan).length;
-    const steps = tests.filter((test) => !test.ok()).flatMap((test) => test.results.flatMap((result) => result.steps));
+    const failed = tests.filter((test) => !test.ok());
+    const steps = failed.flatMap((test) => test.results.flatMap((result) => result.steps));
     let left_out;
     if (steps.some(isFailedTeardown)) left_out = "a teardown failed, which any test may have caused";
     else if (failed.length > 0 && this.hasJudgingReporter) left_out = "a reporter may fail the run too";
-    const notes = { ended: true, failed, unreached, errors, left_out, own_files: this.ownFiles };
+    const notes = { ended: true, tests: tests.map(noteTest), errors, left_out, own_files: this.ownFiles };
     fs.writeFileSync(`${name}.notes`, JSON.stringify(notes));
   }
 };

@@ -1,6 +1,9 @@
 //! pytest, through a plugin that variables load.
 
-use crate::runners::driver::{AttemptContext, Driver, Failed, Launch, Obstacle};
+use crate::model::Selector;
+use crate::runners::driver::{
+    AttemptContext, Driver, Ended, Launch, Obstacle, Reporting, Review, review_notes,
+};
 
 const PLUGIN: &str = "mcp_qa_pytest";
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
@@ -16,8 +19,8 @@ impl Driver for PytestDriver {
         matches!(words, ["pytest" | "py.test" | "pytest-3", ..]).then_some(1)
     }
 
-    fn needs_no_arguments(&self) -> bool {
-        true
+    fn reporting(&self) -> Reporting {
+        Reporting::ByVariables
     }
 
     fn endless_flags(&self) -> &'static [&'static str] {
@@ -31,13 +34,17 @@ impl Driver for PytestDriver {
         Ok(())
     }
 
-    fn narrow(
+    fn select(
         &self,
         launch: &mut Launch,
+        tests: &[Selector],
         _: AttemptContext,
-        failed: Failed,
     ) -> Result<(), Obstacle> {
-        launch.select(failed.notes);
+        launch.select(tests);
         Ok(())
+    }
+
+    fn review(&self, ended: Ended) -> Review {
+        review_notes(ended)
     }
 }

@@ -1,4 +1,4 @@
-"""A pytest plugin that tells mcp-qa how the session went, and selects the tests of a rerun."""
+"""A pytest plugin that tells mcp-qa how the session went, and selects its tests."""
 
 from __future__ import annotations
 
@@ -58,9 +58,10 @@ class Session:
 
     def __init__(self, config: pytest.Config) -> None:
         self.name = FOLDER / "results" / uuid.uuid4().hex
-        self.selected: set[str] = set()
+        self.prefix = getattr(config.option, "junitprefix", None)
+        # A dict, since a set would lose their order.
+        self.selected: dict[str, None] = {}
         self.finished: set[str] = set()
-        self.failed: set[str] = set()
         self.failed_reports = 0
         reports = (getattr(config.option, option, None) for option in REPORT_OPTIONS)
         files = [os.path.expandvars(file) for file in reports if isinstance(file, str)]
@@ -73,21 +74,35 @@ class Session:
         self.write_notes()
 
     def write_notes(self) -> None:
-        self.name.with_suffix(".notes").write_text(json.dumps(self.notes), encoding="utf-8")
+        text = json.dumps(self.notes, ensure_ascii=False)
+        self.name.with_suffix(".notes").write_text(text, encoding="utf-8", errors="replace")
+
+    def describe(self, node_id: str) -> dict[str, Any]:
+        """With the classname and the name that pytest's JUnit report gives the test."""
+        address, bracket, parameters = node_id.partition("[")
+        file, *inside = address.split("::")
+        module = (file[: -len(".py")] if file.endswith(".py") else file).replace("/", ".")
+        parts = [self.prefix, module, *inside] if self.prefix else [module, *inside]
+        return {
+            "classname": ".".join(parts[:-1]),
+            "name": parts[-1] + bracket + parameters,
+            "selector": {"container": file, "names": [node_id]},
+            "is_unreached": node_id not in self.finished,
+        }
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self.selected.update(item.nodeid for item in session.items)
+        self.selected.update(dict.fromkeys(item.nodeid for item in session.items))
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
-        self.selected.update(ids)
+        self.selected.update(dict.fromkeys(ids))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self.selected.setdefault(report.nodeid)
         # xdist reports a test that killed its worker in a phase of its own.
         if report.when not in ("setup", "call"):
             self.finished.add(report.nodeid)
         if report.failed and not hasattr(report, "wasxfail"):
-            self.failed.add(report.nodeid)
             self.failed_reports += 1
             if report.when == "teardown":
                 # A shared fixture's teardown is put down to whichever test happens to be last.
@@ -104,21 +119,20 @@ class Session:
     def pytest_unconfigure(self) -> None:
         if not hasattr(self, "session"):
             return
-        status = self.session.exitstatus
+        status, failed = self.session.exitstatus, self.failed_reports > 0
         if self.session.testsfailed > self.failed_reports:
             self.notes["errors"].append(
                 "a coverage threshold, a collection error or a plugin's check"
             )
-        elif self.failed and status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+        elif failed and status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
             self.notes["errors"].append(f"pytest ended with status {int(status)}")
-        elif self.failed and status is not self.status:
+        elif failed and status is not self.status:
             self.notes["left_out"] = "a plugin set the exit status, perhaps for a reason of its own"
-        elif self.failed and may_fail_green_session(self.session.config):
+        elif failed and may_fail_green_session(self.session.config):
             self.notes["left_out"] = "--max-warnings or a plugin may fail a session that passes"
         if self.users_report and os.path.isfile(self.users_report):
             shutil.copyfile(self.users_report, self.name.with_suffix(".xml"))
-        unreached = len(self.selected - self.finished)
-        self.notes.update(ended=True, failed=sorted(self.failed), unreached=unreached)
+        self.notes.update(ended=True, tests=[self.describe(test) for test in self.selected])
         self.write_notes()
 
 
@@ -158,6 +172,8 @@ def pytest_collection_modifyitems(
     """Selects last of all, after any plugin that deals tests out to shards or renames them."""
     yield
     if SELECTION.exists():
-        wanted = set(json.loads(SELECTION.read_text(encoding="utf-8")))
-        config.hook.pytest_deselected(items=[item for item in items if item.nodeid not in wanted])
-        items[:] = [item for item in items if item.nodeid in wanted]
+        selection = json.loads(SELECTION.read_text(encoding="utf-8"))
+        places = {test["names"][0]: place for place, test in enumerate(selection)}
+        config.hook.pytest_deselected(items=[item for item in items if item.nodeid not in places])
+        items[:] = [item for item in items if item.nodeid in places]
+        items.sort(key=lambda item: places[item.nodeid])

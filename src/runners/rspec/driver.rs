@@ -1,6 +1,9 @@
 //! RSpec, through a file that `SPEC_OPTS` requires.
 
-use crate::runners::driver::{AttemptContext, Driver, Failed, Launch, Obstacle};
+use crate::model::Selector;
+use crate::runners::driver::{
+    AttemptContext, Driver, Ended, Launch, Obstacle, Reporting, Review, review_notes,
+};
 
 const HOOK: &str = "mcp_qa_rspec.rb";
 
@@ -15,8 +18,8 @@ impl Driver for RspecDriver {
         matches!(words, ["rspec", ..]).then_some(1)
     }
 
-    fn needs_no_arguments(&self) -> bool {
-        true
+    fn reporting(&self) -> Reporting {
+        Reporting::ByVariables
     }
 
     fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
@@ -24,18 +27,22 @@ impl Driver for RspecDriver {
         let hook = context.path(HOOK);
         // RSpec splits the variable as a shell would, and it wins over the command's own options.
         let hook = shlex::try_quote(&hook).map_err(|error| error.to_string())?;
-        let to_the_end = if context.to_the_end { " --no-fail-fast" } else { "" };
+        let to_the_end = if context.options.to_the_end { " --no-fail-fast" } else { "" };
         launch.add_to("SPEC_OPTS", ' ', &format!("--require {hook}{to_the_end}"), context);
         Ok(())
     }
 
-    fn narrow(
+    fn select(
         &self,
         launch: &mut Launch,
+        tests: &[Selector],
         _: AttemptContext,
-        failed: Failed,
     ) -> Result<(), Obstacle> {
-        launch.select(failed.notes);
+        launch.select(tests);
         Ok(())
+    }
+
+    fn review(&self, ended: Ended) -> Review {
+        review_notes(ended)
     }
 }

@@ -3,7 +3,7 @@
 require 'json'
 require 'securerandom'
 
-# Tells mcp-qa how the examples went, and selects those of a rerun.
+# Tells mcp-qa how the examples went, and selects them.
 class McpQaListener
   SELECTION = File.join(__dir__, 'selection.json')
   STATUSES = { passed: 'passed', failed: 'failed', pending: 'skipped' }.freeze
@@ -15,9 +15,9 @@ class McpQaListener
 
   # Runs after the files have loaded, and before the first example.
   def start(configuration)
-    select_failures if File.exist?(SELECTION)
+    select_examples if File.exist?(SELECTION)
     @configuration = configuration
-    @selected = RSpec.world.example_count
+    @selected = groups.flat_map { |group| RSpec.world.filtered_examples[group] }
     configuration.reporter.register_listener(self, :dump_summary)
   end
 
@@ -29,9 +29,13 @@ class McpQaListener
 
   private
 
-  def select_failures
-    wanted = JSON.parse(File.read(SELECTION, encoding: 'UTF-8'))
-    RSpec.world.example_groups.flat_map(&:descendants).each do |group|
+  def groups
+    RSpec.world.example_groups.flat_map(&:descendants)
+  end
+
+  def select_examples
+    wanted = JSON.parse(File.read(SELECTION, encoding: 'UTF-8')).flat_map { |test| test['names'] }
+    groups.each do |group|
       RSpec.world.filtered_examples[group].select! { |example| wanted.include?(example.id) }
       # A group remembers its examples, and would run its hooks for none.
       group.instance_variable_set(:@descendant_filtered_examples, nil)
@@ -39,22 +43,31 @@ class McpQaListener
   end
 
   def notes(summary)
-    ended = summary.examples.count { |example| example.execution_result.status }
     failed_outside = summary.errors_outside_of_examples_count.positive?
     {
-      ended: true, failed: summary.failed_examples.map(&:id), unreached: [@selected - ended, 0].max,
+      ended: true, tests: (summary.examples | @selected).map { |example| note(example) },
       errors: failed_outside ? ['a hook or a file, which the log names'] : [],
       left_out: summary.failed_examples.any? ? unchecked_coverage : nil, own_files: own_files
     }
   end
 
+  def note(example)
+    {
+      classname: file(example), name: text(example.full_description),
+      selector: { container: file(example), names: [example.id] }, is_unreached: example.execution_result.status.nil?
+    }
+  end
+
   def describe(example)
     result = example.execution_result
-    file = example.metadata[:rerun_file_path].delete_prefix('./')
     {
-      name: text(example.full_description), filePath: file, status: STATUSES.fetch(result.status, 'skipped'),
+      name: text(example.full_description), filePath: file(example), status: STATUSES.fetch(result.status, 'skipped'),
       duration: result.run_time.to_f * 1000, **complaint(example)
     }
+  end
+
+  def file(example)
+    example.metadata[:rerun_file_path].delete_prefix('./')
   end
 
   def complaint(example)

@@ -1,20 +1,12 @@
 //! vitest, through a reporter.
 
-use serde::Deserialize;
-
+use crate::model::Selector;
 use crate::runners::driver::{
-    AttemptContext, Driver, Failed, Launch, Obstacle, Takes, script_literal,
+    AttemptContext, Driver, Ended, Launch, Obstacle, Reporting, Review, Takes, review_notes,
+    script_literal,
 };
 
 const HOOK: &str = "vitest.mjs";
-
-/// What the reporter notes of a failure.
-#[derive(Deserialize)]
-struct Test {
-    file: String,
-    /// Those of its suites, and then its own.
-    titles: Vec<String>,
-}
 
 pub struct VitestDriver;
 
@@ -31,8 +23,8 @@ impl Driver for VitestDriver {
         }
     }
 
-    fn needs_arguments_to_report(&self) -> bool {
-        true
+    fn reporting(&self) -> Reporting {
+        Reporting::ByArguments
     }
 
     fn endless_flags(&self) -> &'static [&'static str] {
@@ -49,16 +41,13 @@ impl Driver for VitestDriver {
         Ok(())
     }
 
-    fn narrow(
+    fn select(
         &self,
         launch: &mut Launch,
+        tests: &[Selector],
         _: AttemptContext,
-        failed: Failed,
     ) -> Result<(), Obstacle> {
-        let tests = failed.notes.failed.iter().map(Test::deserialize);
-        let tests: Vec<Test> =
-            tests.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-        launch.select(failed.notes);
+        launch.select(tests);
         let arguments = &mut launch.arguments;
         arguments.remove(&["--shard"], Takes::Value)?;
         arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value)?;
@@ -69,8 +58,8 @@ impl Driver for VitestDriver {
             arguments.add("--coverage.enabled=false");
         }
         // Versions differ in how they join titles.
-        let pattern = |test: &Test| {
-            test.titles
+        let pattern = |test: &Selector| {
+            test.names
                 .iter()
                 .map(|title| script_literal(title))
                 .collect::<Vec<_>>()
@@ -78,9 +67,13 @@ impl Driver for VitestDriver {
         };
         let patterns: Vec<_> = tests.iter().map(pattern).collect();
         arguments.add(format!(r"--testNamePattern=^\s?(?:{})$", patterns.join("|")));
-        let mut files: Vec<_> = tests.into_iter().map(|test| test.file).collect();
+        let mut files: Vec<_> = tests.iter().map(|test| &test.container).collect();
         files.dedup();
         files.into_iter().for_each(|file| arguments.add(file));
         Ok(())
+    }
+
+    fn review(&self, ended: Ended) -> Review {
+        review_notes(ended)
     }
 }

@@ -1,5 +1,6 @@
 // A vitest reporter that tells mcp-qa how the tests went.
 
+import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { createRequire } from "node:module";
@@ -148,8 +149,7 @@ export default class {
     if (this.hasEnded) return;
     this.hasEnded = true;
     const errors = this.ignoresUnhandledErrors ? [] : unhandled.map((error) => String(error?.message ?? error));
-    const [tests, failed] = [[], []].map((list) => /** @type {object[]} */ (list));
-    let unreached = 0;
+    const [tests, noted] = [[], []].map((list) => /** @type {object[]} */ (list));
     for (const file of files) {
       const filePath = path.relative(this.root, file.filepath).replaceAll("\\", "/");
       for (const [task, titles] of withDescendants(file, [])) {
@@ -159,19 +159,22 @@ export default class {
           continue;
         }
         const hasRun = state === "pass" || state === "fail";
-        unreached += Number(!hasRun && state !== "skip" && !["skip", "todo"].includes(task.mode));
+        const is_unreached = !hasRun && state !== "skip" && !["skip", "todo"].includes(task.mode);
         const status = state === "pass" ? "passed" : state === "fail" ? "failed" : "skipped";
         const retryAttempts = state === "fail" || retryCount ? raised.map(describeError) : [];
         const last = state === "fail" ? retryAttempts.pop() : {};
         const name = titles.join(" > ");
         tests.push({ ...last, name, filePath, status, duration, retries: retryCount, retryAttempts });
-        if (state === "fail") failed.push({ file: file.filepath, titles });
+        // JSON would hold half of a character as an escape that cannot be read.
+        const names = titles.map((title) => Buffer.from(title).toString());
+        const selector = { container: file.filepath, names };
+        noted.push({ classname: filePath, name: names.join(" > "), selector, is_unreached });
       }
     }
     const results = { tool: { name: "vitest" }, summary: { start: this.start, stop: Date.now() }, tests };
     fs.writeFileSync(`${this.name}.json`, JSON.stringify({ results }));
     const left_out = wasStopped ? "vitest stopped early" : undefined;
-    this.writeNotesAtExit({ ended: true, failed, unreached, errors, left_out, own_files: this.ownFiles });
+    this.writeNotesAtExit({ ended: true, tests: noted, errors, left_out, own_files: this.ownFiles });
   }
 
   /**

@@ -2,13 +2,17 @@
 
 use foldhash::{HashMap, HashSet};
 
+use crate::execute::OwnSelection;
 use crate::model::{Case, Report, Run, TestId};
 
 /// Whether `rerun`, or one of its reports, executed only the tests that had failed `before`.
 ///
-/// If every test failed at first, a whole rerun looks the same. Then only `has_flag` can tell: whether
-/// the command may have been told to select its last failures.
-pub fn repeats_only_failures(rerun: &Run, before: &Run, has_flag: bool) -> bool {
+/// If every test failed at first, a whole rerun looks the same. Then only the command's flags can tell.
+pub fn repeats_only_failures(rerun: &Run, before: &Run, selection: OwnSelection) -> bool {
+    if selection == OwnSelection::Harmless {
+        return false;
+    }
+    let has_flag = selection == OwnSelection::Likely;
     let is_executed = |case: &&Case| case.mark().is_execution();
     let has_pass = |report: &Report| report.cases.iter().any(|case| case.mark().is_pass());
     let failures: Vec<TestId> =
@@ -57,8 +61,8 @@ mod tests {
             // A build tool does not run a module again that passed.
             ("PP PF", "-- PP", [false, false]),
         ] {
-            let found =
-                [false, true].map(|flag| repeats_only_failures(&run(rerun), &run(before), flag));
+            let found = [OwnSelection::Possible, OwnSelection::Likely]
+                .map(|flag| repeats_only_failures(&run(rerun), &run(before), flag));
             assert_eq!(found, wanted, "{before}, then {rerun}");
         }
     }

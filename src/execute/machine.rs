@@ -1,12 +1,28 @@
-//! The real files and variables, as a driver may see them.
+//! The real processes, files and variables.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::request::Executor;
+use super::process::{Exit, Job};
 use crate::input::Workspace;
 use crate::runners::driver::Machine;
+
+/// The world outside, which tests replace.
+pub trait Executor {
+    /// An error means that the command could not be started.
+    fn execute(&self, job: Job) -> std::io::Result<Exit>;
+
+    fn is_told_to_stop(&self) -> bool;
+
+    fn variable(&self, name: &str) -> Option<String>;
+
+    /// Tells the user what happens next.
+    fn say(&self, message: &str);
+
+    /// Tells the user of something in the request that has no effect.
+    fn warn(&self, message: &str);
+}
 
 pub struct RealMachine<'a> {
     pub workspace: &'a Workspace,

@@ -3,8 +3,8 @@
 use std::io;
 
 use super::assignments::masked_words;
-use crate::commands::Error;
-use crate::execute::command_line::Refusal;
+use super::command_line::Refusal;
+use super::interface::Error;
 use crate::runners;
 use crate::text::{Masked, brief};
 
@@ -23,20 +23,20 @@ pub fn shown(words: &[String]) -> String {
 pub fn refuse(refusal: &Refusal, words: &[String]) -> Error {
     let command = brief(&shown(words));
     match refusal {
-        Refusal::UnknownRunner => Error::request(
+        Refusal::UnknownRunner => Error::new(
             format!("`{command}` starts no runner that mcp-qa knows"),
             format!(
                 "Give --report with the path of the report that it writes, or --runner if it starts one of: {}.",
                 Vec::from_iter(runners::drivers().map(|driver| driver.name())).join(", ")
             ),
         ),
-        Refusal::OutOfReach(runner) => Error::request(
+        Refusal::OutOfReach(runner) => Error::new(
             format!("`{command}` would not hand mcp-qa's arguments on to {runner}"),
             format!(
                 "Run {runner} by itself, or give --report with the path of the report that the command writes."
             ),
         ),
-        Refusal::Endless(flag) => Error::request(
+        Refusal::Endless(flag) => Error::new(
             format!("`{command}` would never end, because of `{flag}`"),
             "Leave that out, so that the tests run once.",
         ),
@@ -50,14 +50,14 @@ pub fn not_started(words: &[String], error: &io::Error) -> Error {
     } else {
         error.to_string()
     };
-    Error::request(
+    Error::new(
         format!("{program} could not be started: {why}"),
         "Check its name, and that it is on the PATH and may be executed.",
     )
 }
 
 pub fn no_scratch(error: io::Error) -> Error {
-    Error::request(
+    Error::new(
         format!("temporary files could not be written: {error}"),
         "Check TMPDIR, and the free space there.",
     )

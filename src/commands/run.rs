@@ -1,0 +1,93 @@
+//! `run` and `hunt`: the commands that run the tests themselves.
+
+#[cfg(test)]
+mod tests;
+
+use super::ending::Ending;
+use super::gate::{self, Plan, Reading, Subject};
+use super::load::{Loader, Past};
+use super::suite::{RunDetails, Suite};
+use super::{ConfigChoice, Context, Error, FlakyRequest, GateRequest, flaky};
+use crate::analysis::{Method, Scopes};
+use crate::answer::{FlakyAnswer, GateAnswer, RunAnswer};
+use crate::assemble::Order;
+use crate::execute::{CommandRequest, Executor, TestCommand};
+use crate::input::Depth;
+use crate::model::{Code, Positive};
+use crate::strategies::{self, Attempts, Reruns};
+
+#[derive(Debug, Default)]
+pub struct RunRequest {
+    pub command: CommandRequest,
+    pub reruns: Reruns,
+    /// Without paths, exit codes or reruns.
+    pub gate: GateRequest,
+}
+
+#[derive(Debug)]
+pub struct HuntRequest {
+    pub command: CommandRequest,
+    pub times: Positive,
+    pub is_for_page: bool,
+}
+
+pub fn run(
+    request: &RunRequest,
+    executor: &dyn Executor,
+    context: &Context,
+) -> Result<RunAnswer, Error> {
+    // Whatever is wrong with the request is found before the tests take their time.
+    let plan = Plan::new(&request.gate, context)?;
+    plan.check_inputs(false)?;
+    let loader = plan.loader(context);
+    // A history folder gets its first run even though it holds no baseline yet.
+    if request.gate.record.is_none() && !plan.baseline().is_empty() {
+        loader.find(plan.baseline(), Depth::FolderOnly, false).map_err(|error| {
+            let advice = "Give it the reports or the history folder of an earlier build.";
+            Error::request(format!("--baseline {error}"), advice)
+        })?;
+    }
+
+    let mut tests =
+        TestCommand::new(&request.command, executor, &loader.reader, &context.workspace)?;
+    let Attempts { first, exit_code, reruns, completion } =
+        strategies::run_and_rerun(&mut tests, request.reruns, &plan.policy)?;
+    let finished = tests.finish();
+    let subject = Subject {
+        reading: Reading::OneRun(Box::new(first)),
+        ending: Ending {
+            exit_codes: Vec::from_iter(exit_code),
+            given_paths: Vec::new(),
+            matched_paths: 1,
+            reruns,
+            completion,
+        },
+        files: finished.files,
+        problems: Vec::new(),
+    };
+    let gate = gate::decide(subject, loader, &plan, context)?;
+    let gate = GateAnswer { attempts: finished.attempts.len(), ..gate };
+    Ok(RunAnswer { gate, runner: finished.runner, attempts: finished.attempts })
+}
+
+pub fn hunt(
+    request: &HuntRequest,
+    executor: &dyn Executor,
+    context: &Context,
+) -> Result<FlakyAnswer, Error> {
+    let loader = Loader::new(context, None, None);
+    let mut tests =
+        TestCommand::new(&request.command, executor, &loader.reader, &context.workspace)?;
+    let (quarantine, problem) = flaky::quarantine(&ConfigChoice::default(), context)?;
+    let (detail, scopes) = (flaky::detail(&quarantine, request.is_for_page), Scopes::default());
+    let (mut runs, mut problems) = (Vec::new(), Vec::from_iter(problem));
+    let keep = |run| runs.push(RunDetails::of(&run, detail, &scopes));
+    problems.extend(strategies::hunt(&mut tests, request.times.get(), keep)?);
+    drop(tests);
+
+    let past = Past { runs, order: Order::Time, problems, first_error: None };
+    let mut suite = Suite::new(past, detail, loader.reader.into_ids(), Method::new(None, true));
+    // They are known to be runs of one command.
+    suite.problems.retain(|problem| problem.code != Code::UnrelatedRuns);
+    flaky::classify(&suite, &quarantine, &FlakyRequest::default(), context)
+}

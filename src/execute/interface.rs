@@ -1,0 +1,77 @@
+//! The one way to run tests: a selection and options go in, results and a completion come out.
+
+use std::sync::MutexGuard;
+
+use crate::model::{Case, Completion, Ids, Run, Selector};
+use crate::runners::driver::{Obstacle, Options};
+use crate::text::Masked;
+
+/// A suite that can be run. Strategies know nothing else of runners, processes or files.
+pub trait Tests {
+    /// Why just these tests cannot be run, if they cannot.
+    fn check_selection(&self, tests: &[Selector], options: Options) -> Result<(), Obstacle>;
+
+    /// Makes one attempt. An error means that nothing was run.
+    fn run(&mut self, selection: Selection, options: Options) -> Result<Results, Error>;
+
+    /// Those of the cases in all its results.
+    fn ids(&self) -> MutexGuard<'_, Ids>;
+
+    fn is_told_to_stop(&self) -> bool;
+
+    /// Tells the user what happens next.
+    fn say(&self, message: &str);
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Selection<'a> {
+    /// The user's command as it is.
+    All,
+    /// In this order, where the runner lets us choose one. Some runners also run the tests' namesakes or
+    /// siblings, so only the results show what ran.
+    Only(&'a [Selector]),
+}
+
+pub struct Results {
+    /// With the problems that were found, but for those that the exit code shows.
+    pub run: Run,
+    pub exit_code: i64,
+    pub completion: Completion,
+    /// One for each of the run's cases, in their order. `None` where nothing selects the test.
+    pub selectors: Vec<Option<Selector>>,
+    /// The command wrote a report, though it may not be readable.
+    pub wrote_report: bool,
+    pub own_selection: OwnSelection,
+    /// The last lines of a quiet command that executed no test.
+    pub last_lines: Vec<Masked>,
+}
+
+/// Whether the command may choose its last failures by itself, as `pytest --lf` does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OwnSelection {
+    /// A driver saw the first attempt get to its end, or says what it did not reach.
+    Harmless,
+    Possible,
+    /// Such a flag was seen.
+    Likely,
+}
+
+impl Results {
+    pub fn tests(&self) -> impl Iterator<Item = (&Case, Option<&Selector>)> {
+        self.run.cases().zip(self.selectors.iter().map(Option::as_ref))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct Error {
+    pub cause: String,
+    /// The next step.
+    pub advice: String,
+}
+
+impl Error {
+    pub fn new(cause: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self { cause: cause.into(), advice: advice.into() }
+    }
+}

@@ -1,0 +1,96 @@
+//! What a hook tells its driver, beside the report.
+//!
+//! A hook is code of ours that the runner loads. It reads `settings.json` and, if there is one,
+//! `selection.json`. It writes `NAME.notes` beside its report, once for each time that the runner starts.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use super::context::{AttemptContext, RESULTS};
+use super::ended::Ended;
+use super::review::Review;
+use crate::model::{Code, Completion, Problem, Selector};
+use crate::text::{brief, clean, count};
+
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Notes {
+    /// A hook first writes empty notes, so that a runner that dies leaves this false.
+    pub ended: bool,
+    /// Every test that the runner meant to run.
+    pub tests: Vec<NotedTest>,
+    /// What failed outside the tests.
+    pub errors: Vec<String>,
+    /// What else a failure may have kept from running.
+    pub left_out: Option<String>,
+    pub own_files: Vec<PathBuf>,
+}
+
+#[derive(Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct NotedTest {
+    /// These two are as the report has them.
+    pub classname: String,
+    pub name: String,
+    pub selector: Selector,
+    pub is_unreached: bool,
+}
+
+/// All that a hook's notes show.
+pub fn review_notes(ended: Ended) -> Review {
+    let all = read_notes(ended.context);
+    let tests = || all.iter().flat_map(|notes| &notes.tests);
+    let unreached = Vec::from_iter(tests().filter(|test| test.is_unreached));
+    let completion = match unreached.len() {
+        _ if all.is_empty() => Completion::UNWATCHED,
+        0 => Completion::Complete,
+        number => Completion::Outstanding {
+            tests: unreached.iter().map(|test| test.selector.clone()).collect(),
+            why: format!("{} never ran", count(number, "test")),
+        },
+    };
+    let mut review = Review::new(completion, selectors(ended, tests()));
+    if !all.iter().all(|notes| notes.ended) {
+        let died = "the runner died before its end";
+        review.doubt(Some(died));
+        review.problems.push(Problem::new(Code::Interrupted, died));
+    }
+    review.doubt(all.iter().find_map(|notes| notes.left_out.as_ref()));
+    if let [first, more @ ..] = &Vec::from_iter(all.iter().flat_map(|notes| &notes.errors))[..] {
+        let more =
+            if more.is_empty() { String::new() } else { format!(" (and {} more)", more.len()) };
+        let message = format!("something failed outside any test: {}{more}", brief(first));
+        review.problems.push(Problem::new(Code::SuiteError, message));
+    }
+    review.own_files.extend(all.into_iter().flat_map(|notes| notes.own_files));
+    review
+}
+
+fn read_notes(context: AttemptContext) -> Vec<Notes> {
+    let files = context.machine.list(&context.folder.join(RESULTS)).into_iter();
+    let files = files.filter(|file| file.extension().is_some_and(|end| end == "notes"));
+    files
+        .map(|file| serde_json::from_str(&context.machine.read_large(&file)).unwrap_or_default())
+        .collect()
+}
+
+/// Tests with one name are noted in the order in which they are reported.
+fn selectors<'a>(
+    ended: Ended,
+    tests: impl Iterator<Item = &'a NotedTest>,
+) -> Vec<Option<Selector>> {
+    // Reading a report changes the white space and the control characters in a name.
+    let key =
+        |texts: [&str; 2]| texts.map(|text| String::from_iter(clean(text, &[]).split_whitespace()));
+    let mut by_name: HashMap<_, VecDeque<&Selector>> = HashMap::default();
+    for test in tests {
+        by_name.entry(key([&test.classname, &test.name])).or_default().push_back(&test.selector);
+    }
+    let cases = ended.run.cases_by_report();
+    let keys =
+        cases.map(|(report, case)| key([&report.scope(case).classname, case.name(ended.ids)]));
+    keys.map(|key| by_name.get_mut(&key)?.pop_front().cloned()).collect()
+}

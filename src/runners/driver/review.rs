@@ -1,0 +1,26 @@
+//! What a driver must say of an attempt, beyond its reports.
+
+use std::path::PathBuf;
+
+use crate::model::{Completion, Problem, Selector};
+
+#[derive(Debug)]
+pub struct Review {
+    pub completion: Completion,
+    /// One for each of the run's cases, in their order. `None` where nothing selects the test.
+    pub selectors: Vec<Option<Selector>>,
+    /// What failed outside the tests.
+    pub problems: Vec<Problem>,
+    /// The user's own reports and coverage files, which a rerun would overwrite.
+    pub own_files: Vec<PathBuf>,
+}
+
+impl Review {
+    pub fn new(completion: Completion, selectors: Vec<Option<Selector>>) -> Self {
+        Self { completion, selectors, problems: Vec::new(), own_files: Vec::new() }
+    }
+
+    pub fn doubt(&mut self, left_out: Option<impl Into<String>>) {
+        self.completion = self.completion.clone().or_left_out(left_out);
+    }
+}
