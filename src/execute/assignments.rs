@@ -3,15 +3,17 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::{Captures, Regex, RegexBuilder};
 
 use crate::text::Masked;
 use crate::text::secrets::{self, Variable};
 
-/// Each `NAME=value` in a line for a shell, with the value's quotes.
-static IN_SHELL_LINE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let pattern = r#"(?:^|[\s;&|(])([A-Za-z_]\w*)=((?:"(?:\\.|[^"])*"|'[^']*'|\\.|[^\s;&|])+)"#;
-    RegexBuilder::new(pattern).unicode(false).build().ok()
+/// Each `NAME=value` inside a word: all in quotes, or with the value's own quotes. The name may follow a
+/// flag, as in `--env=NAME=value` and `-eNAME=value`.
+static INSIDE_WORD: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let pattern = r#" "(\w+)=([^"]*) | '(\w+)=([^']*)
+        | (?: ^ | [\s;&|(=] | (?:^|\s)-e ) ([A-Za-z_]\w*)=( (?: "(?:\\.|[^"])*" | '[^']*' | \\. | [^\s;&|] )+ )"#;
+    RegexBuilder::new(pattern).ignore_whitespace(true).unicode(false).build().ok()
 });
 
 /// The name of each assignment in the word at `index`, and where its value lies.
@@ -29,10 +31,12 @@ fn assignments_in(words: &[String], index: usize) -> Vec<(&str, Range<usize>)> {
             vec![(name, name.len() + 1..word.len())]
         }
         Some(_) => {
-            let found = IN_SHELL_LINE.iter().flat_map(|regex| regex.captures_iter(word.as_bytes()));
-            found
-                .filter_map(|groups| Some((&word[groups.get(1)?.range()], groups.get(2)?.range())))
-                .collect()
+            let found = INSIDE_WORD.iter().flat_map(|regex| regex.captures_iter(word.as_bytes()));
+            let name_and_value = |groups: Captures| {
+                let mut groups = groups.iter().skip(1).flatten();
+                Some((&word[groups.next()?.range()], groups.next()?.range()))
+            };
+            found.filter_map(name_and_value).collect()
         }
     }
 }
@@ -77,6 +81,8 @@ mod tests {
     fn no_assignments_value_is_shown() {
         for (command, shown) in [
             ("env A=1 b='x y' pytest --tb=short", "env|A=***|b=***|pytest|--tb=short"),
+            ("docker run --env=A=1 -eB=2 -Dc=3", "docker|run|--env=A=***|-eB=***|-Dc=3"),
+            (r#"sh -c "run -e 'A=x y' \"B=z\" now""#, r#"sh|-c|run -e 'A=***' "B=***" now"#),
             ("docker run -e A=1 image", "docker|run|-e|A=***|image"),
             (
                 r#"sh -ec 'A="x y" B=é pytest && C=3 make'"#,

@@ -127,12 +127,13 @@ fn shows_a_failure(run: &Run) -> bool {
     run.reports.iter().any(|report| report.is_red() || report.problems.iter().any(fails))
 }
 
-/// Whether `attempt` has the tests that failed in `old`, or all its tests if it failed outside them.
+/// Whether `attempt` executed the tests that failed in `old`, or all its tests if it failed outside them.
 fn holds(attempt: &Run, old: &Run, ids: &Ids) -> bool {
     let has_failed_test = old.cases().any(Case::is_red);
-    let is_wanted = |case: &Case| case.is_red() || !has_failed_test;
+    let is_wanted = |case: &Case| case.is_red() || !has_failed_test && case.mark().is_execution();
     let is_held = |Pair { ours, theirs }: &Pair| {
-        !theirs.is_empty() || !ours.iter().any(|case| is_wanted(old.at(*case).1))
+        theirs.iter().any(|case| attempt.at(*case).1.mark().is_execution())
+            || !ours.iter().any(|case| is_wanted(old.at(*case).1))
     };
     old.cases().next().is_some() && pair_up(old, attempt, ids, is_wanted).iter().all(is_held)
 }

@@ -270,6 +270,7 @@ fn a_red_report_that_was_not_written_again_fails_a_command_that_passes() {
     assert_eq!(problems(&red, "", "P"), "fail stale_report");
     assert_eq!(problems(&red, "--allow stale_report", "P"), "pass stale_report");
     assert_eq!(problems(&red, "", "PP"), "pass");
+    assert_eq!(problems(&red, "", "PS"), "fail stale_report");
     assert_eq!(problems(&red, "", "F"), "fail");
     assert_eq!(problems(&red, "--max-failures 1 --min-tests 1", "F"), "fail left_out");
     assert_eq!(problems(&red, "--reruns 1", "F,P"), "fail stale_report");

@@ -3,6 +3,7 @@
 //! The secrets are those of the whole process, and not of one request: an error that a parser words
 //! deep down must be masked too. They only ever grow, and no verdict depends on them.
 
+mod looks;
 mod shapes;
 mod values;
 mod variables;
@@ -10,13 +11,14 @@ mod variables;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
-pub use self::variables::{Variable, is_token_character};
+pub use self::looks::is_token_character;
+pub use self::variables::Variable;
 
 use self::values::{Reach, Values};
 
@@ -87,5 +89,10 @@ pub fn find(text: &str, setting: Setting) -> Vec<Range<usize>> {
     if known.signs.as_ref().is_some_and(|signs| !signs.is_match(text)) {
         return Vec::new();
     }
-    shapes::find(text).chain(known.values.find(text, setting)).collect()
+    let mut found = Vec::from_iter(shapes::find(text));
+    // Each takes one more search of the text, and a failure is about few.
+    let shaped = BTreeSet::from_iter(found.iter().take(8).map(|secret| &text[secret.clone()]));
+    found.extend(shaped.into_iter().flat_map(|secret| values::ends_of(secret, text)));
+    found.extend(known.values.find(text, setting));
+    found
 }

@@ -46,16 +46,17 @@ const SHAPES: [Shape; 9] = [
         signs: &["PRIVATE KEY"],
         pattern: r"( (?: [[:alnum:]+/=]+ (?: \s+ | \\n ) )+ ) -----END [A-Z\ ]* PRIVATE\ KEY",
     },
-    // A password in a URL. After a port, as in `localhost:3000/@app`, a slash starts the path.
+    // A password in a URL. After a port, as in `localhost:3000/@app`, a slash or a `?` ends the host.
     Shape {
         signs: &["://"],
         pattern: r#":// [^\s:/\["'<>]* :
-                    (?: ( [^\s/"'<>]+ ) (?: @ | … ) | ( \d* [^\s\d/"'<>] [^\s@"'<>]* ) @ )"#,
+                    (?: ( (?: \d+ | \d* [^\s\d/?"'<>] [^\s/"'<>]* ) ) (?: @ | … )
+                      | ( \d* [^\s\d/?"'<>] [^\s@"'<>]* ) @ )"#,
     },
     // Without a scheme that we know, the value needs a digit: a test's title may start with this word.
     Shape {
         signs: &["uthorization", "UTHORIZATION"],
-        pattern: r#"(?i) authorization ["'\\\]]* \ * (?: : | =>? | , ) (?: [\ "'\\\[(] | b' )*
+        pattern: r#"(?i) authorization (?: ["'\\\]]* \ * (?: : | =>? ) | ["'\\]+ , ) (?: [\ "'\\\[(] | b' )*
                     (?: (?: basic | bearer | token | negotiate | ntlm ) \ + ( [^\s"'\\,;)\]{}$]+ )
                       | (?: digest | oauth | aws4-[\w-]+ ) \ + ( \w+ = [^\n]+ )
                       | (?: [a-z][\w-]* \  )?? ( [\w.~+/=-]* \d [\w.~+/=-]{7,} | [\w.~+/=-]{7,} \d [\w.~+/=-]* ) )"#,

@@ -29,6 +29,9 @@ fn a_variable_is_secret_by_its_name_or_by_its_randomness() {
         ("APP_CREDENTIALS", r"C:\keys\service.json", false),
         ("APP_CREDENTIALS", "keys/service.json", false),
         ("GIT_AUTHOR_NAME", "A Long Name", false),
+        ("TOKENIZER_NAME", "bert-base-uncased", false),
+        ("AUTH_URL", "http://localhost:8080", false),
+        ("JOB_NAME", "py311-django42-e2e-s3", false),
         ("TARGET", "x86_64-unknown-linux-gnu", false),
         ("BRANCH", "feature/SHOP-1234-add-s3-uploads", false),
     ] {
@@ -50,6 +53,7 @@ fn a_secret_is_known_by_its_shape() {
         (format!("bad ghp_{random}."), "bad ***."),
         (format!("bad github_pat_{random}_x"), "bad ***"),
         ("'ghs_aB3dE6gH...9aB3dE6gH9' == 1".into(), "'***' == 1"),
+        (format!("'url...E6gH9aB3dE6gH9' != url/ghp_{random}"), "'url...***' != url/***"),
         (format!("glpat-{random} ok"), "*** ok"),
         (format!("xoxb-123-{random} ok"), "*** ok"),
         (format!("AKIA{} ok", "AB12".repeat(4)), "*** ok"),
@@ -74,6 +78,8 @@ fn a_secret_is_known_by_its_shape() {
         "http://localhost:3000/@vite/client",
         "file:///C:/shop/node_modules/@scope/a.js",
         "http://[::1]:80/a@b",
+        "http://localhost:8080?email=a@b.c",
+        "Authorization, basic login failed",
         "Authorization: rejects an expired token",
         "Authorization::test_version2_round_trip",
         "com.shop.KeyJsonSerializerFactory.create.invoke",
@@ -89,6 +95,8 @@ fn a_value_is_masked_whole_by_lines_escaped_and_at_a_cut() {
         ("A_TOKEN", "quince-7731.medlar-9904"),
         ("A_KEY", "sloe-line-one-1\n  sloe-line-two-2\n}"),
         ("A_PASSWORD", r#"rowan"12\34"#),
+        ("A_PASS", "Grüße 9x"),
+        ("A_CREDENTIALS", r#"{"kind": "shop", "secret": "Zp4Qh7Wn2Kd8"}"#),
         ("A_URL", "db://shop:damson5566@host"),
     ]);
     for (text, shown) in [
@@ -96,6 +104,10 @@ fn a_value_is_masked_whole_by_lines_escaped_and_at_a_cut() {
         ("'quince-7731...dlar-9904'", "'***..***'"),
         ("'quince-77[9 chars]dlar-9904'", "'***[9 chars]***'"),
         ("got quince-773…", "got ***…"),
+        ("E   - lar-9904\nE   + x", "E   - ***\nE   + x"),
+        ("not ince-7731.medlar-9 but", "not *** but"),
+        ("parsed: {'secret': 'Zp4Qh7Wn2Kd8'}", "parsed: {'secret': '***'}"),
+        (r"t[Gr\xfc\xdfe 9x] T/Grüße_9x Gr%C3%BC%C3%9Fe%209x", "t[***] T/*** ***"),
         ("quince-77 is no piece at a cut", "quince-77 is no piece at a cut"),
         ("E sloe-line-two-2 }", "E *** }"),
         (r#""rowan\"12\\34""#, r#""***""#),
@@ -108,9 +120,15 @@ fn a_value_is_masked_whole_by_lines_escaped_and_at_a_cut() {
 
 #[test]
 fn a_plain_word_stays_in_ids_and_paths() {
-    learn(&[("B_PASSWORD", "mulberry"), ("B_SECRET", "test_loquat"), ("PIN", "90417")]);
+    learn(&[
+        ("B_PASSWORD", "mulberry"),
+        ("B_SECRET", "test_loquat"),
+        ("PIN", "90417"),
+        ("B_KEY", "org.sloe.shop"),
+    ]);
     learn_named(&["PIN".into(), "NOT_SET".into()]);
-    let paths = "tests/mulberry/a.py mulberry.py test_mulberry test_loquat_reset 190417";
+    let paths =
+        "tests/mulberry/a.py mulberry.py test_mulberry test_loquat_reset 190417 org.sloe.shop.Cart";
     assert_eq!(Masked::prose(paths), paths);
     assert_eq!(Masked::prose("not mulberry, test_loquat or 90417."), "not ***, *** or ***.");
     assert_eq!(Masked::new("t[mulberry] t[test_loquat]"), "t[mulberry] t[***]");

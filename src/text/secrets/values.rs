@@ -1,22 +1,30 @@
-//! Finding the values that are known to be secrets, whole or cut short.
+//! Finding the values that are known to be secrets, whole or in pieces.
+//!
+//! Runners shorten, wrap, escape and compare values, so a secret often turns up only in part.
 
 use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
 
 use super::Setting;
+use super::looks::changes;
 
-/// A value is searched for by this many bytes at either end. A shorter piece gives little away.
-const END: usize = 8;
+/// A shorter piece gives little away.
+const SHORTEST_PIECE: usize = 8;
+/// A piece this long is no chance, even if it is made of words.
+const LONG_PIECE: usize = 16;
+/// Each piece holds one of the anchors, which are this long and start this far apart.
+const ANCHOR: usize = 5;
+const STRIDE: usize = SHORTEST_PIECE - ANCHOR + 1;
 
-/// What a runner puts where it has shortened or wrapped a value, as in `abc...xyz` and `abc[9 chars]xyz`.
-const CUTS: [&str; 6] = ["…", "...", "[", "]", "\n", "<"];
+/// What a runner puts where it has cut a value: `abc...xyz`, `abc[9 chars]xyz`, or a diff's `- xyz`.
+const CUTS: [&str; 7] = ["…", "...", "[", "]", "\n", "-", "+"];
 
 /// Where a value is masked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     Everywhere,
-    /// Only where it is no part of a longer name or path, since such words are common there.
+    /// Only whole, and where it is no part of a longer name or path, since such words are common there.
     Alone,
     /// The same, and never in an id.
     AloneInProse,
@@ -25,8 +33,9 @@ pub enum Reach {
 #[derive(Default)]
 pub struct Values {
     values: Vec<(String, Reach)>,
-    /// Two patterns for each value: its start, and its end.
-    ends: Option<AhoCorasick>,
+    /// For each pattern of the search, its value's index and its place there.
+    anchors: Vec<(usize, Range<usize>)>,
+    search: Option<AhoCorasick>,
 }
 
 impl Values {
@@ -36,54 +45,97 @@ impl Values {
         self.values.extend(more);
         self.values.sort_unstable();
         self.values.dedup();
-        let is_new = self.values.len() > before;
-        if is_new {
-            self.ends = AhoCorasick::new(self.signs()).ok();
+        if self.values.len() == before {
+            return false;
         }
-        is_new
+        self.anchors.clear();
+        for (index, (value, reach)) in self.values.iter().enumerate() {
+            let length = if *reach == Reach::Everywhere { ANCHOR } else { value.len() };
+            let starts = (0..=value.len().saturating_sub(length)).step_by(STRIDE);
+            self.anchors
+                .extend(starts.map(|start| (index, start..value.len().min(start + length))));
+        }
+        self.search = AhoCorasick::new(self.signs()).ok();
+        true
     }
 
     pub fn signs(&self) -> impl Iterator<Item = &[u8]> {
-        self.values.iter().flat_map(|(value, _)| {
-            let (value, length) = (value.as_bytes(), value.len().min(END));
-            [&value[..length], &value[value.len() - length..]]
-        })
+        self.anchors.iter().map(|(value, place)| &self.values[*value].0.as_bytes()[place.clone()])
     }
 
-    pub fn find(&self, text: &str, setting: Setting) -> impl Iterator<Item = Range<usize>> {
-        let hits = self.ends.iter().flat_map(move |ends| ends.find_overlapping_iter(text));
-        hits.filter_map(move |hit| {
-            let (value, reach) = &self.values[hit.pattern().as_usize() / 2];
-            let (found, is_cut) = match hit.pattern().as_usize() % 2 {
-                0 => from_start(text, hit.start(), value),
-                _ => up_to_end(text, hit.end(), value),
-            };
-            let is_whole = found.len() == value.len();
+    pub fn find(&self, text: &str, setting: Setting) -> Vec<Range<usize>> {
+        let mut found: Vec<Range<usize>> = Vec::new();
+        let mut last = None;
+        for hit in self.search.iter().flat_map(|search| search.find_overlapping_iter(text)) {
+            let (index, anchor) = &self.anchors[hit.pattern()];
+            // A long secret has many anchors, which all lead to the same piece.
+            let alignment = Some((*index, hit.start().wrapping_sub(anchor.start)));
+            if last == alignment && found.last().is_some_and(|piece| hit.end() <= piece.end) {
+                continue;
+            }
+            let (value, reach) = &self.values[*index];
+            let piece = Piece::around(text, hit.start(), value, anchor.start);
             let is_secret = match reach {
-                Reach::Everywhere => is_whole || is_cut,
+                Reach::Everywhere => piece.is_telling(text),
                 Reach::AloneInProse if setting == Setting::Name => false,
-                Reach::Alone | Reach::AloneInProse => is_whole && stands_alone(text, &found),
+                Reach::Alone | Reach::AloneInProse => stands_alone(text, &piece.place),
             };
-            is_secret.then_some(found)
-        })
+            if is_secret {
+                found.push(piece.place);
+                last = alignment;
+            }
+        }
+        found
     }
 }
 
-/// As much of `value` as starts at `start`, and whether a cut follows it.
-fn from_start(text: &str, start: usize, value: &str) -> (Range<usize>, bool) {
-    let same = text.as_bytes()[start..].iter().zip(value.as_bytes()).take_while(|(a, b)| a == b);
-    let end = text.floor_char_boundary(start + same.count());
-    // The value may have a dot just where the ellipsis starts.
-    let rest = &text[text[..end].trim_end_matches('.').len()..];
-    (start..end, CUTS.iter().any(|cut| rest.trim_start_matches(' ').starts_with(cut)))
+/// The other places at which `text` holds the end of `secret`. Its shape shows only at its start.
+pub fn ends_of(secret: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
+    let end = secret.len().checked_sub(SHORTEST_PIECE).map(|at| secret.floor_char_boundary(at));
+    let hits = end
+        .into_iter()
+        .flat_map(|end| text.match_indices(&secret[end..]).map(move |(at, _)| (at, end)));
+    let pieces = hits.map(|(at, end)| Piece::around(text, at, secret, end));
+    pieces.filter(|piece| changes(&text[piece.place.clone()]) > 0).map(|piece| piece.place)
 }
 
-/// As much of `value` as ends at `end`, and whether it follows a cut.
-fn up_to_end(text: &str, end: usize, value: &str) -> (Range<usize>, bool) {
-    let pairs = text.as_bytes()[..end].iter().rev().zip(value.as_bytes().iter().rev());
-    let start = text.ceil_char_boundary(end - pairs.take_while(|(a, b)| a == b).count());
-    let before = &text[..text.len() - text[start..].trim_start_matches('.').len()];
-    (start..end, CUTS.iter().any(|cut| before.trim_end_matches(' ').ends_with(cut)))
+/// As much of a value as a text holds in one place.
+struct Piece {
+    place: Range<usize>,
+    has_start: bool,
+    has_end: bool,
+}
+
+impl Piece {
+    /// Byte `at` of the text is byte `offset` of the value.
+    fn around(text: &str, at: usize, value: &str, offset: usize) -> Self {
+        let ((before, after), (start, rest)) =
+            (text.as_bytes().split_at(at), value.as_bytes().split_at(offset));
+        let back = before.iter().rev().zip(start.iter().rev()).take_while(|(a, b)| a == b).count();
+        let ahead = after.iter().zip(rest).take_while(|(a, b)| a == b).count();
+        Self {
+            place: text.floor_char_boundary(at - back)..text.ceil_char_boundary(at + ahead),
+            has_start: back == start.len(),
+            has_end: ahead == rest.len(),
+        }
+    }
+
+    /// A secret may hold a common word, which is no piece of it wherever else it stands.
+    fn is_telling(&self, text: &str) -> bool {
+        let piece = &text[self.place.clone()];
+        // The value may have a dot just where an ellipsis is.
+        let dots = |trimmed: &str| piece.len() - trimmed.len();
+        let before =
+            text[..self.place.start + dots(piece.trim_start_matches('.'))].trim_end_matches(' ');
+        let after =
+            text[self.place.end - dots(piece.trim_end_matches('.'))..].trim_start_matches(' ');
+        let is_cut = |cut: &&str| {
+            self.has_start && after.starts_with(cut) || self.has_end && before.ends_with(cut)
+        };
+        self.has_start && self.has_end
+            || piece.len() >= LONG_PIECE
+            || piece.len() >= SHORTEST_PIECE && (changes(piece) >= 2 || CUTS.iter().any(is_cut))
+    }
 }
 
 fn stands_alone(text: &str, word: &Range<usize>) -> bool {

@@ -1,14 +1,12 @@
 //! Which variables hold secrets.
 
+use super::looks::{is_random, is_short_phrase, is_word};
 use super::shapes;
 use super::values::Reach;
 use crate::text::is_absolute;
 
 /// A shorter value, such as `true` or `admin`, is all over any text.
 const SHORTEST: usize = 8;
-/// A longer run of letters was generated, or is a passphrase.
-const LONGEST_WORD: usize = 15;
-const SHORTEST_RANDOM: usize = 20;
 
 /// These may stand anywhere in a name, as in `PGPASSWORD`.
 const PIECES: [&str; 7] =
@@ -26,7 +24,10 @@ pub struct Variable<'a> {
 
 impl Variable<'_> {
     pub(super) fn is_named_as_secret(&self) -> bool {
-        let name = self.name.to_ascii_uppercase();
+        // These are about language models, or say where to log in.
+        let harmless = ["TOKENIZER", "MAX_TOKENS", "AUTH_URL", "TOKEN_URL", "AUTH_HOST"];
+        let name =
+            harmless.iter().fold(self.name.to_ascii_uppercase(), |name, it| name.replace(it, ""));
         let mut words = name.split(|character: char| !character.is_ascii_alphabetic());
         PIECES.iter().any(|piece| name.contains(piece))
             || words.any(|word| word.ends_with("KEY") || WORDS.contains(&word))
@@ -77,48 +78,38 @@ pub fn secrets_among(variables: &[Variable]) -> Vec<(String, Reach)> {
     secrets
 }
 
-/// A value and its lines, as they are and as a string literal shows them.
+/// Each line of a value, as it is and as runners and libraries escape it.
 pub fn spellings(value: &str, shortest: usize) -> Vec<(String, Reach)> {
-    let whole = Some(value.trim()).filter(|whole| whole.len() >= shortest);
-    let lines = value.lines().map(str::trim).filter(|line| line.len() >= SHORTEST);
-    let texts = whole.into_iter().chain(lines).flat_map(|text| {
-        let escaped = text.replace('\\', r"\\");
-        [text.to_owned(), escaped.replace('"', "\\\""), escaped.replace('\'', "\\'"), escaped]
-    });
+    let shortest = if value.trim().contains('\n') { SHORTEST } else { shortest };
+    let lines = value.lines().map(str::trim).filter(|line| line.len() >= shortest);
+    let escapes: [fn(char) -> String; 6] = [
+        String::from,
+        // In a string literal.
+        |sign| if "\\\"#".contains(sign) { format!("\\{sign}") } else { sign.into() },
+        |sign| if "\\\"".contains(sign) { format!("\\{sign}") } else { sign.into() },
+        // In the name of a Go subtest, and in a parameter of pytest.
+        |sign| if sign == ' ' { "_".into() } else { sign.into() },
+        |sign| match u32::from(sign) {
+            0x5c => r"\\".into(),
+            ..0x80 => sign.into(),
+            code @ ..0x100 => format!("\\x{code:02x}"),
+            code => format!("\\u{code:04x}"),
+        },
+        // In a URL.
+        |sign| match sign.is_ascii_alphanumeric() || "-._~".contains(sign) {
+            true => sign.into(),
+            false => sign.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
+        },
+    ];
+    let texts =
+        lines.flat_map(|line| escapes.map(|escape| String::from_iter(line.chars().map(escape))));
     texts.map(|text| (text.clone(), reach(&text))).collect()
 }
 
 fn reach(secret: &str) -> Reach {
-    let is_wordy = secret.len() <= LONGEST_WORD && secret.split(['_', '-']).all(is_word);
     match secret.len() {
-        _ if is_wordy && is_word(secret) => Reach::AloneInProse,
-        length if is_wordy || length < SHORTEST => Reach::Alone,
+        _ if is_word(secret) => Reach::AloneInProse,
+        length if length < SHORTEST || is_short_phrase(secret) => Reach::Alone,
         _ => Reach::Everywhere,
     }
-}
-
-/// As in `word`, `Word` and `WORD`.
-fn is_word(text: &str) -> bool {
-    let rest = text.strip_prefix(|first: char| first.is_ascii_alphabetic());
-    rest.is_some_and(|rest| {
-        rest.bytes().all(|byte| byte.is_ascii_lowercase())
-            || rest.bytes().all(|byte| byte.is_ascii_uppercase())
-    })
-}
-
-pub fn is_token_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "+/=_.~-".contains(character)
-}
-
-/// In a generated value, two neighbours in five change between digits, small letters and capitals.
-/// In names and versions few do, apart from a capital that starts a word.
-fn is_random(value: &str) -> bool {
-    let changes = value.as_bytes().array_windows().filter(|[first, second]| {
-        first.is_ascii_digit() && second.is_ascii_alphabetic()
-            || first.is_ascii_alphabetic() && second.is_ascii_digit()
-            || first.is_ascii_lowercase() && second.is_ascii_uppercase()
-    });
-    value.len() >= SHORTEST_RANDOM
-        && value.chars().all(is_token_character)
-        && changes.count() * 5 >= value.len()
 }
