@@ -1,4 +1,4 @@
-//! Searches that look at 16 bytes at once. Every byte of a report or an answer goes through one.
+//! Searches that look at 16 bytes at once. Every byte of a report goes through one.
 //!
 //! A `test` is given 16 bytes, and sets all the bits of those that it holds for.
 
