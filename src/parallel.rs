@@ -48,20 +48,10 @@ impl Pool {
     }
 }
 
-/// For work that is about to keep many small allocations. glibc grows a thread's heap by one system call
-/// for each page, but it keeps the room that a large block leaves behind.
-pub fn make_room() {
-    allocate_and_free(1 << 20);
-}
-
-fn allocate_and_free(bytes: usize) {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(bytes)));
-}
-
 fn start_threads() -> Option<rayon::ThreadPool> {
     // glibc would hand each file's memory back to the system, and fault it in again for the next.
     // Once it has seen a block this large freed, it keeps that much. Without this, a long history
     // takes ten times the page faults.
-    allocate_and_free(30 << 20);
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     rayon::ThreadPoolBuilder::new().build().ok()
 }

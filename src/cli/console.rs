@@ -45,11 +45,7 @@ impl Console {
         self.write_files(answer, &output.files, extent);
         match output.printed() {
             Format::Table => self.print(&terminal::draw(&answer.document(extent), self.terminal)),
-            format => {
-                #[cfg(target_os = "linux")]
-                widen_pipe();
-                self.check(files::write_as(format, answer, extent, io::stdout().lock()));
-            }
+            format => self.check(files::write_as(format, answer, extent, io::stdout().lock())),
         }
     }
 
@@ -116,18 +112,6 @@ impl Console {
             }
             _ => {}
         }
-    }
-}
-
-/// A pipe holds just one of our writes, so we and its reader would take turns. In a wider one, both work
-/// at once. If standard output is no pipe, or may not grow, nothing changes.
-#[cfg(target_os = "linux")]
-fn widen_pipe() {
-    use rustix::pipe::{fcntl_getpipe_size, fcntl_setpipe_size};
-
-    const WIDE: usize = 256 << 10;
-    if fcntl_getpipe_size(io::stdout()).is_ok_and(|size| size < WIDE) {
-        let _ = fcntl_setpipe_size(io::stdout(), WIDE);
     }
 }
 

@@ -10,7 +10,7 @@ use memchr::{memchr_iter, memrchr_iter};
 use super::reader::{Piece, Reader};
 use crate::formats::error::Cause;
 use crate::formats::xml::Scanner;
-use crate::parallel::{Pool, make_room};
+use crate::parallel::Pool;
 
 const CASE: &[u8] = b"<testcase ";
 /// How many pieces are read at a time.
@@ -43,10 +43,7 @@ impl Pieces {
         let texts = cut(scanner.source().read_ahead());
         let length = texts.iter().map(|text| text.len()).sum();
         self.tried_until = offset + length as u64;
-        let pieces = self.pool.map(&texts, |text| {
-            make_room();
-            Piece::read(text, place, &reader.suite)
-        });
+        let pieces = self.pool.map(&texts, |text| Piece::read(text, place, &reader.suite));
         let Some(pieces) = pieces.into_iter().collect::<Option<Vec<_>>>() else { return Ok(false) };
         for piece in pieces {
             scanner.repaired |= piece.repaired;
