@@ -20,6 +20,8 @@ pub enum Cause {
     Io(io::Error),
     #[error("{0}")]
     Gzip(Flaw),
+    #[error("the file's encoding, {0}, cannot be read")]
+    Encoding(String),
     #[error("the file is empty")]
     Empty,
     #[error("the file is not a test report in any format that mcp-qa reads")]
@@ -67,9 +69,9 @@ impl Cause {
     }
 }
 
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        Self { cause: error.into(), position: None }
+impl<C: Into<Cause>> From<C> for Error {
+    fn from(cause: C) -> Self {
+        Self { cause: cause.into(), position: None }
     }
 }
 
@@ -84,6 +86,10 @@ impl Error {
             Cause::NotAReport => {
                 "Name only reports (JUnit XML, TRX, NUnit, xUnit.net, TestNG, CTRF, go test -json \
                  or TAP), or check the option that makes the runner write one."
+            }
+            Cause::Encoding(_) => {
+                "Make the runner write UTF-8, or convert the file to UTF-8 and correct any XML \
+                 declaration."
             }
             Cause::Gzip(Flaw::Damaged) => "Fetch the file again, or run the tests again.",
             Cause::Gzip(Flaw::TooLarge) => "If it is a real report, unpack it first.",

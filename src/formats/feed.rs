@@ -18,7 +18,7 @@ pub struct Chunk {
     /// The text is `buffer[MARGIN..end]`, and is empty only when the input has ended.
     pub buffer: Vec<u8>,
     pub end: usize,
-    /// So far, some bytes were not what they claimed to be.
+    /// So far, some bytes were not valid in the encoding.
     pub repaired: bool,
     /// The input is known to end here. Otherwise, an empty chunk shows its end.
     pub is_last: bool,

@@ -80,10 +80,10 @@ fn scan<T>(
 ) -> Result<T, Error> {
     let head = Head::read(input)?;
     if !gzip::is_packed(head.bytes()) {
-        return scan_text(Decoder::new(head, input, chunk), read);
+        return scan_text(Decoder::new(head, input, chunk)?, read);
     }
     let mut input = gzip::unpack(head.bytes().chain(input));
-    scan_text(Decoder::new(Head::read(&mut input)?, &mut input, chunk), read)
+    scan_text(Decoder::new(Head::read(&mut input)?, &mut input, chunk)?, read)
 }
 
 fn scan_text<T>(decoder: Decoder, read: fn(&mut Scanner) -> Result<T, Cause>) -> Result<T, Error> {

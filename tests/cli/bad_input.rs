@@ -25,6 +25,31 @@ fn one_unreadable_report_among_good_ones_stops_the_gate() {
 }
 
 #[test]
+fn an_encoding_that_cannot_be_read_is_named_even_beside_a_good_report() {
+    let event = "{\"Action\":\"fail\",\"Package\":\"p\",\"Test\":\"T\"}\n";
+    for (file, text) in [("b.xml", "<testcase><failure/></testcase>"), ("b.json", event)] {
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes = text.encode_utf16().flat_map(to_bytes).collect();
+            refuses_encoding(file, bytes, "UTF-16 without a byte order mark");
+        }
+        for to_bytes in [u32::to_le_bytes, u32::to_be_bytes] {
+            for text in [text, &format!("\u{feff}{text}")] {
+                let bytes = text.chars().map(u32::from).flat_map(to_bytes).collect();
+                refuses_encoding(file, bytes, "UTF-32");
+            }
+        }
+    }
+    let unknown = "<?xml version='1.0' encoding='IBM437'?><testcase/>";
+    refuses_encoding("b.xml", unknown.into(), "declared as \"IBM437\"");
+}
+
+fn refuses_encoding(file: &str, bytes: Vec<u8>, encoding: &str) {
+    let project = Project::new();
+    project.report("r/a.xml", "P").write(&format!("r/{file}"), bytes);
+    project.refuses("gate r", &format!("{file}: the file's encoding, {encoding}, cannot be read"));
+}
+
+#[test]
 fn a_path_must_match_unless_nothing_needed_testing() {
     let project = Project::new();
     project.report("a.xml", "P");

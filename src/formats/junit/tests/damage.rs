@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::{read, refusal, suite};
+use super::{read, refusal, suite, try_read};
 
 const CASE: &str = "<testcase name='t'/>";
 
@@ -15,7 +15,7 @@ fn slips_in_text_are_repaired() {
         (b"\x1b[31mred\x1b[0m", "red"),
         (b"&#27;[31mred&#x1B;[0m", "red"),
         (b"a\0b", "ab"),
-        (b"caf\xe9", "caf\u{e9}"),
+        (b"caf\xe9", "caf\u{fffd}"),
     ] {
         let parts = [b"<testcase><failure message='", raw, b"'>", raw, b"</failure></testcase>"];
         let read = read(parts.concat());
@@ -25,16 +25,26 @@ fn slips_in_text_are_repaired() {
 }
 
 #[test]
-fn the_bytes_outrank_the_declaration() {
-    let declared = |encoding: &str, name: &[u8]| {
-        let start = format!("<?xml version='1.0' encoding='{encoding}'?><testcase name='");
-        read([start.as_bytes(), name, b"'/>"].concat()).cases()
+fn the_byte_order_mark_or_else_the_declaration_gives_the_encoding() {
+    let declared = |before: &str, encoding: &str, name: &[u8]| {
+        let start = format!("{before}<?xml version='1.0' encoding='{encoding}'?><testcase name='");
+        read([start.as_bytes(), name, b"'/>"].concat()).outline()
     };
-    for encoding in ["UTF-16", "ISO-8859-1", "Shift_JIS", "no-such"] {
-        assert_eq!(declared(encoding, "café".as_bytes()), ["P café"], "{encoding}");
+    assert_eq!(declared("", "ISO-8859-1", b"caf\xe9"), "P café");
+    assert_eq!(declared("\r\n", "Shift_JIS", b"\x8e\x8e\x8c\xb1"), "P 試験");
+    assert_eq!(declared("", "utf-16", "café".as_bytes()), "P café");
+    assert_eq!(declared("\u{feff}", "no-such", "café".as_bytes()), "P café");
+    let quoted = "<![CDATA[<?xml version='1.0' encoding='no-such'?>]]>";
+    let case = format!("<testcase name='é'><system-out>{quoted}</system-out></testcase>");
+    assert_eq!(read(case).outline(), "P é");
+}
+
+#[test]
+fn invalid_bytes_are_replaced_wherever_a_chunk_ends() {
+    let xml = b"<testcase name='\xe8\xa9 \xe8\xa9\xa6\xff'/>";
+    for chunk in 1..xml.len() {
+        assert_eq!(try_read(xml, chunk).unwrap().outline(), "P \u{fffd} 試\u{fffd}, repaired");
     }
-    assert_eq!(declared("ISO-8859-1", b"caf\xe9"), ["P café"]);
-    assert_eq!(declared("Shift_JIS", b"\x8e\x8e\x8c\xb1"), ["P 試験"]);
 }
 
 #[test]

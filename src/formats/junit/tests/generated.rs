@@ -55,8 +55,7 @@ fn tests() -> impl Strategy<Value = Vec<Test>> {
 }
 
 fn styles() -> impl Strategy<Value = Style> {
-    const ENCODINGS: &[&str] =
-        &["UTF-8", "BOM", "UTF-16LE", "UTF-16BE", "UTF-32", "ISO-8859-1", "EUC-JP"];
+    const ENCODINGS: &[&str] = &["UTF-8", "BOM", "UTF-16LE", "UTF-16BE", "ISO-8859-1", "EUC-JP"];
     let layout =
         (select(&["\n", "\r\n", "\r"][..]), select(&['"', '\''][..]), select(&[" ", "\n\t"][..]));
     (layout, any::<[bool; 2]>(), select(ENCODINGS)).prop_map(
@@ -123,8 +122,7 @@ impl Style {
             "UTF-8" => xml.into_bytes(),
             "BOM" => marked.into_bytes(),
             "UTF-16LE" => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            "UTF-16BE" => xml.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            "UTF-32" => marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+            "UTF-16BE" => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             label => {
                 encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(&xml).0.into()
             }
