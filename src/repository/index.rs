@@ -3,15 +3,12 @@
 use std::path::Path;
 
 use foldhash::HashMap;
-use walkdir::{DirEntry, WalkDir};
 
+use super::walk::walk;
 use crate::runners::is_source_file;
 
 /// How many files and folders are looked at. The working directory may be a whole disk.
 const MOST_ENTRIES: usize = 200_000;
-const DEPENDENCIES: [&str; 5] = ["node_modules", "vendor", "venv", "site-packages", "__pycache__"];
-/// A Java package may have one of these names, so they are entered below a `src`.
-const BUILT: [&str; 4] = ["target", "build", "dist", "obj"];
 
 #[derive(Default)]
 pub struct Index {
@@ -23,20 +20,9 @@ pub struct Index {
 
 impl Index {
     pub fn of(checkout: &Path) -> Self {
-        let is_own = |entry: &DirEntry| {
-            let is_named = |names: &[&str]| names.iter().any(|name| entry.file_name() == *name);
-            let is_in_source =
-                || entry.path().iter().rev().take(entry.depth()).any(|up| up == "src");
-            entry.depth() == 0
-                || !entry.is_hidden()
-                    && !is_named(&DEPENDENCIES)
-                    && (!is_named(&BUILT) || is_in_source())
-        };
-        let entries = WalkDir::new(checkout).sort_by_file_name().into_iter().filter_entry(is_own);
+        let entries = walk(checkout, None, |_| true).take(MOST_ENTRIES);
         let mut index = Self::default();
-        for entry in
-            entries.flatten().take(MOST_ENTRIES).filter(|entry| entry.file_type().is_file())
-        {
+        for entry in entries.filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file())) {
             let path = entry.path().strip_prefix(checkout).ok().and_then(Path::to_str);
             let Some(path) = path.map(|path| path.replace('\\', "/")) else { continue };
             if ["go.mod", "Cargo.toml"].iter().any(|name| entry.file_name() == *name) {

@@ -9,6 +9,7 @@ mod modules;
 mod owners;
 mod packages;
 mod test_files;
+mod walk;
 
 pub use locate::Locator;
 pub use owners::Owners;

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use ignore::DirEntry;
+
+use super::walk::{is_folder, walk};
 
 const JVM_LANGUAGES: [&str; 4] = ["java", "kotlin", "scala", "groovy"];
 /// How many folders of the checkout are looked at.
@@ -16,15 +18,8 @@ pub fn source_roots(checkout: &Path) -> Vec<PathBuf> {
     roots.filter(|root| root.is_dir()).collect()
 }
 
-/// The checkout, and its folders up to three levels down.
+/// The checkout, and its folders up to three levels down. A `src` is a part of its module.
 pub fn modules(checkout: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_module = |entry: &walkdir::DirEntry| {
-        let is_built = ["target", "build", "node_modules", "src"]
-            .iter()
-            .any(|name| entry.file_name() == *name);
-        entry.depth() == 0 || entry.file_type().is_dir() && !entry.is_hidden() && !is_built
-    };
-    let modules =
-        WalkDir::new(checkout).max_depth(3).sort_by_file_name().into_iter().filter_entry(is_module);
-    modules.flatten().take(MOST_MODULES).map(walkdir::DirEntry::into_path)
+    let is_module = |entry: &DirEntry| is_folder(entry) && entry.file_name() != "src";
+    walk(checkout, Some(3), is_module).take(MOST_MODULES).map(DirEntry::into_path)
 }

@@ -149,10 +149,11 @@ mod tests {
         let files = "tests/pay/test_card.py service/checks/test_tax.py web/e2e/cart.spec.ts \
              api/src/test/java/org/build/CartTest.java api/src/test/java/org/Same.java \
              app/src/test/java/org/Same.java api/target/org/build/CartTest.java dotnet/Till/TillTests.cs \
-             go/go.mod go/cart/a_test.go go/cart/b_test.go go/root_test.go shop.js \
+             go/go.mod go/cart/a_test.go go/cart/b_test.go go/root_test.go shop.js .gitignore \
              rust/Cargo.toml rust/src/lib.rs rust/src/cart/mod.rs rust/tests/orders.rs";
         for file in files.split_whitespace() {
             let text = match file {
+                ".gitignore" => "target/\n",
                 "go/go.mod" => "module example.com/shop\n",
                 "go/cart/b_test.go" | "go/root_test.go" => "func TestSum(t *testing.T) {\n",
                 "rust/Cargo.toml" => "[package]\nname = 'shop'\n",
