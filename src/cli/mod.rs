@@ -3,12 +3,12 @@
 mod args;
 mod console;
 mod demo;
+mod error;
 mod files;
 mod github;
 mod processes;
 mod progress;
 
-use std::io;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -18,6 +18,7 @@ use serde::Serialize;
 
 use self::args::{Cli, Command, Format, JudgeArgs, QuarantineCommand};
 use self::console::Console;
+use self::error::Error;
 use self::processes::Processes;
 use self::progress::Progress;
 use crate::answer::{GateAnswer, SplitAnswer};
@@ -34,18 +35,6 @@ const COULD_NOT_JUDGE: u8 = 2;
 pub enum Next {
     Exit(ExitCode),
     Serve { root: Option<PathBuf> },
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Error {
-    #[error("{}", .0.message())]
-    App(#[from] commands::Error),
-    #[error("{0}\nCheck that the working directory and the temporary one exist.")]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Output(#[from] files::Error),
-    #[error("the hunt was stopped early\nThe answer covers only the runs that had started.")]
-    Stopped,
 }
 
 pub fn run() -> Next {

@@ -2,7 +2,6 @@
 
 use memchr::{memchr, memchr3};
 
-use super::ByContent;
 use super::builder::{Builder, Repair};
 use super::error::Cause;
 use super::format::{Format, LOOK_AHEAD, Read, Start, name_at};
@@ -20,6 +19,15 @@ pub enum Document {
     Report(Box<(Report, Ids)>),
     /// A sound file that is not read, and why not.
     Skipped(Problem),
+}
+
+/// What a file holds whose name does not tell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ByContent {
+    /// A report, or the start of one.
+    Report,
+    Nothing,
+    Other,
 }
 
 #[derive(Default)]

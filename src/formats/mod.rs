@@ -40,7 +40,7 @@ mod tests;
 
 use std::io::Read;
 
-pub use document::Document;
+pub use document::{ByContent, Document};
 pub use error::Error;
 pub use table::{ByName, describe_empty_directory, judge_by_name};
 
@@ -50,15 +50,6 @@ use self::xml::Scanner;
 
 /// Large enough to make system calls rare, and small enough to stay in the CPU's cache.
 const CHUNK: usize = 64 << 10;
-
-/// What a file holds whose name does not tell.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ByContent {
-    /// A report, or the start of one.
-    Report,
-    Nothing,
-    Other,
-}
 
 pub fn read(input: &mut (dyn Read + Send)) -> Result<Document, Error> {
     read_in_chunks(input, CHUNK)

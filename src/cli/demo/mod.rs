@@ -4,9 +4,9 @@ mod shop;
 
 use std::fs;
 
-use super::Error;
 use super::args::OutputFile;
 use super::console::Console;
+use super::error::Error;
 use crate::commands::{
     self, Context, FlakyRequest, GateRequest, HealthRequest, ParseRequest, RunsRequest,
 };

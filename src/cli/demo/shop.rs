@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 use quick_xml::escape::escape;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
-use crate::cli::Error;
+use crate::cli::error::Error;
 use crate::commands::{self, Context, GateRequest, RecordTo};
 use crate::config::{Paths, Settings};
 use crate::model::{Build, CiRun};

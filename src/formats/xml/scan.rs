@@ -14,10 +14,10 @@ use quick_xml::parser::{ElementParser, Parser};
 use simdutf8::basic::from_utf8;
 
 use super::entities;
+use super::handler::{Content, Handler};
 use super::nesting::Nesting;
 use super::survey::{Survey, end_of_simple_tag};
 use super::tag::{Tag, is_name_start};
-use super::{Content, Handler};
 use crate::formats::error::Cause;
 use crate::formats::excerpt::Excerpt;
 use crate::formats::feed::Chunk;

@@ -1,8 +1,8 @@
 //! A simpler way to read a format, in which an element's meaning follows from its parent's.
 
+use super::handler::{Content, Handler};
 use super::scan::Scanner;
 use super::tag::Tag;
-use super::{Content, Handler};
 use crate::formats::error::Cause;
 
 pub trait Elements {

@@ -1,6 +1,6 @@
 //! The wording about successive runs.
 
-use super::{breakdown, owners};
+use super::lists::{breakdown, owners};
 use crate::analysis::Class;
 use crate::answer::{ExplainAnswer, ExplainedRun, FlakyAnswer, FlakyTest, RunMention, Summary};
 use crate::text::count;

@@ -1,16 +1,19 @@
 //! The wording that all formats for people share. None of it is escaped yet.
 
 mod history;
+mod lists;
 
 use std::path::Path;
 
 pub use history::{background, classes, flaky_source, notable, run, run_outcome, since, unlisted};
+pub use lists::owners;
 
+use self::lists::breakdown;
 use crate::analysis::Class;
 use crate::answer::{GateAnswer, ParseAnswer, ReadAs, RecordAnswer, SplitAnswer, Test, Totals};
 use crate::model::Level;
 use crate::policy::Status;
-use crate::text::{clip, count, some_of};
+use crate::text::{clip, count};
 
 /// How many of the newest runs a strip shows.
 const STRIP: usize = 20;
@@ -31,12 +34,6 @@ pub fn totals(totals: Totals, seconds: Option<f64>) -> String {
     ];
     let time = seconds.map(|seconds| format!(" in {}", duration(seconds))).unwrap_or_default();
     format!("{}{}{time}", count(totals.tests, "test"), breakdown(&counts))
-}
-
-fn breakdown(counts: &[(usize, &str)]) -> String {
-    let parts: Vec<_> =
-        counts.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")).collect();
-    if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) }
 }
 
 pub fn duration(seconds: f64) -> String {
@@ -62,11 +59,6 @@ pub fn location(test: &Test) -> Option<String> {
 
 pub fn file_and_line(file: Option<&str>, line: Option<u32>) -> Option<String> {
     Some(format!("{}{}", file?, line.map(|line| format!(":{line}")).unwrap_or_default()))
-}
-
-/// The first few of a test's owners, if it has any.
-pub fn owners(owners: &[String]) -> Option<String> {
-    (!owners.is_empty()).then(|| some_of(owners, owners.len()))
 }
 
 pub fn owned_by(test: &Test) -> Option<String> {
