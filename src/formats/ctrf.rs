@@ -57,7 +57,7 @@ struct Test {
     attempts: Vec<Test>,
 }
 
-fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
+fn read(source: &mut Source, builder: &mut Builder, _: &[Format]) -> Result<(), Cause> {
     let (runner, is_named, has_tests, has_tool, has_summary, is_foreign, declared, shown, last) =
         Default::default();
     let mut reader = Reader {

@@ -180,7 +180,7 @@ fn read_text(
             format.and_then(|_| recognise(ahead, seen))
         {
             let new = || TextReport { builder: Builder::new(), format: name };
-            read(source, &mut report.get_or_insert_with(new).builder)?;
+            read(source, &mut report.get_or_insert_with(new).builder, FORMATS)?;
             seen.output = true;
             seen.text = !is_confirmed(report);
             continue;

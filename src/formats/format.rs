@@ -14,8 +14,9 @@ pub enum Read {
     /// From the tag that is its root.
     Xml(fn(&mut Scanner, &mut Builder) -> Result<(), Cause>),
     /// From the start of a line. What it read was only a program's output, unless it called
-    /// [`Builder::confirm`]. It must read something.
-    Text(fn(&mut Source, &mut Builder) -> Result<(), Cause>),
+    /// [`Builder::confirm`]. It must read something. It is given all formats, so that it can tell
+    /// where a report in another one starts.
+    Text(fn(&mut Source, &mut Builder, &[Format]) -> Result<(), Cause>),
     /// The format is only recognised, so that it can be refused by name.
     Refused,
 }

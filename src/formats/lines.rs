@@ -4,9 +4,8 @@ use memchr::{memchr_iter, memchr2};
 
 use super::builder::Builder;
 use super::error::{Cause, LONGEST};
-use super::format::{LOOK_AHEAD, Read, Start};
+use super::format::{Format, LOOK_AHEAD, Read, Start};
 use super::source::Source;
-use super::table::FORMATS;
 use crate::model::{Code, Problem};
 
 pub fn first_line(text: &[u8]) -> &[u8] {
@@ -14,21 +13,21 @@ pub fn first_line(text: &[u8]) -> &[u8] {
 }
 
 /// Whether an XML report starts in the first line of `text`.
-pub fn starts_xml_report(text: &[u8]) -> bool {
+pub fn starts_xml_report(text: &[u8], formats: &[Format]) -> bool {
     let line = first_line(text);
     let indent = line.len() - line.trim_ascii_start().len();
     memchr_iter(b'<', line).any(|at| {
         // The roots of refused formats are common words, as in `List<TestResult>`.
         let follows_text = at > indent;
         let start = Start::new(&line[at..], follows_text);
-        let mut formats = FORMATS.iter().filter(|format| (format.is_start)(&start));
+        let mut formats = formats.iter().filter(|format| (format.is_start)(&start));
         formats.any(|format| !follows_text || matches!(format.read, Read::Xml(_)))
     })
 }
 
 /// For a line that is no part of the format. Failures in another report must not be lost in it.
-pub fn check_foreign_line(line: &str, builder: &mut Builder) {
-    if starts_xml_report(line.as_bytes()) {
+pub fn check_foreign_line(line: &str, formats: &[Format], builder: &mut Builder) {
+    if starts_xml_report(line.as_bytes(), formats) {
         builder.problem_unless_known(unread_xml());
     }
 }

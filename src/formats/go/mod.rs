@@ -33,6 +33,7 @@ fn is_own_line(text: &[u8]) -> bool {
 
 struct Reader<'b> {
     builder: &'b mut Builder,
+    formats: &'b [Format],
     /// Those that have not ended.
     packages: BTreeMap<String, Package>,
     /// The end of what the compiler has said, since the last build that failed.
@@ -42,9 +43,10 @@ struct Reader<'b> {
 }
 
 /// Stops at the first line that is not Go's, unless a package is still running.
-fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
+fn read(source: &mut Source, builder: &mut Builder, formats: &[Format]) -> Result<(), Cause> {
     let mut reader = Reader {
         builder,
+        formats,
         packages: BTreeMap::new(),
         build_output: Tail::default(),
         said_to_fail: Vec::new(),
@@ -125,7 +127,7 @@ impl Reader<'_> {
 
     /// Before Go 1.24, only such a line shows that a package does not compile.
     fn take_plain_line(&mut self, line: &str) -> Result<(), Cause> {
-        check_foreign_line(line, self.builder);
+        check_foreign_line(line, self.formats, self.builder);
         let failed = line.strip_prefix("FAIL\t").and_then(|rest| {
             rest.strip_suffix(" [build failed]").or_else(|| rest.strip_suffix(" [setup failed]"))
         });

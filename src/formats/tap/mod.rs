@@ -40,6 +40,7 @@ fn is_start(text: &[u8]) -> bool {
 
 struct Reader<'b> {
     tree: Tree<'b>,
+    formats: &'b [Format],
     has_version: bool,
     /// The last test point, about which more may be said.
     last: Option<Entry>,
@@ -51,10 +52,11 @@ struct Reader<'b> {
     is_in_totals: bool,
 }
 
-fn read(source: &mut Source, builder: &mut Builder) -> Result<(), Cause> {
+fn read(source: &mut Source, builder: &mut Builder, formats: &[Format]) -> Result<(), Cause> {
     let tree = Tree::new(builder);
     let mut reader = Reader {
         tree,
+        formats,
         has_version: false,
         last: None,
         block: None,
@@ -90,7 +92,9 @@ impl Reader<'_> {
         let is_complete = self.tree.is_complete(usize::from(self.last.is_some()));
         let may_start_text = ahead.starts_with(b"{") || ahead.starts_with(b"FAIL\t");
         (is_complete || !self.tree.builder.is_confirmed()) && may_start_text
-            || (is_complete || is_only_output) && starts_xml_report(ahead) && !is_start(ahead)
+            || (is_complete || is_only_output)
+                && starts_xml_report(ahead, self.formats)
+                && !is_start(ahead)
     }
 
     fn take(&mut self, line: &str) -> Result<(), Cause> {
@@ -142,7 +146,7 @@ impl Reader<'_> {
                 self.last = self.braced.pop();
             }
             _ => {
-                check_foreign_line(text, self.tree.builder);
+                check_foreign_line(text, self.formats, self.tree.builder);
                 // mocha indents a failure's text, and has no block.
                 self.last.iter_mut().filter(|_| indent > 0).for_each(|last| last.read_text(text));
             }
