@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::error::Cause;
 use super::tally::{Tally, check_id_bytes};
+use super::values;
 use crate::model::{
     Attempt, Case, Code, Ids, Notes, Outcome, Problem, Report, Runner, Scope, TestId, fold_repeats,
 };
@@ -159,9 +160,7 @@ impl Builder {
     }
 
     pub fn add_seconds(&mut self, seconds: Option<f64>) {
-        if let Some(seconds) = seconds {
-            *self.report.seconds.get_or_insert(0.0) += seconds;
-        }
+        values::add_seconds(&mut self.report.seconds, seconds);
     }
 
     /// The report started at the earliest time that it names.

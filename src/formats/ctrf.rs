@@ -28,6 +28,14 @@ const OTHER_KEYS: &str =
 struct Reader<'b> {
     builder: &'b mut Builder,
     runner: Runner,
+    seen: Seen,
+    /// The last test's place, and the scope that it makes.
+    last: Option<([Vec<u8>; 3], usize)>,
+}
+
+/// What the object has shown so far. Any JSON object is read, so this tells whether it is a report.
+#[derive(Default)]
+struct Seen {
     /// It says that it is CTRF.
     is_named: bool,
     has_tests: bool,
@@ -38,8 +46,6 @@ struct Reader<'b> {
     /// How many tests are `failed`, and how many `other`, by the summary and by the list.
     declared: [usize; 2],
     shown: [usize; 2],
-    /// The last test's place, and the scope that it makes.
-    last: Option<([Vec<u8>; 3], usize)>,
 }
 
 /// A test, or one of its attempts. Its buffers are used again for the next.
@@ -58,26 +64,15 @@ struct Test {
 }
 
 fn read(source: &mut Source, builder: &mut Builder, _: &[Format]) -> Result<(), Cause> {
-    let (runner, is_named, has_tests, has_tool, has_summary, is_foreign, declared, shown, last) =
-        Default::default();
-    let mut reader = Reader {
-        builder,
-        runner,
-        is_named,
-        has_tests,
-        has_tool,
-        has_summary,
-        is_foreign,
-        declared,
-        shown,
-        last,
-    };
+    let mut reader =
+        Reader { builder, runner: Runner::default(), seen: Seen::default(), last: None };
     let result = Json::new(source).object(|json, key| reader.field(json, key));
-    let Reader { builder, is_named, has_tests, has_tool, has_summary, is_foreign, .. } = reader;
+    let Seen { is_named, has_tests, has_tool, has_summary, is_foreign, declared, shown } =
+        reader.seen;
     let is_named = is_named || has_tool && has_summary;
     match result {
         Ok(()) if has_tests => {
-            for (declared, shown) in reader.declared.into_iter().zip(reader.shown) {
+            for (declared, shown) in declared.into_iter().zip(shown) {
                 builder.check_count("the report", declared, shown);
             }
             Ok(())
@@ -98,8 +93,8 @@ impl Reader<'_> {
             (b"reportFormat", _) => {
                 let mut name = Vec::new();
                 json.name(&mut name)?;
-                self.is_named = name.eq_ignore_ascii_case(b"CTRF");
-                if self.is_named { self.builder.confirm() } else { Ok(()) }
+                self.seen.is_named = name.eq_ignore_ascii_case(b"CTRF");
+                if self.seen.is_named { self.builder.confirm() } else { Ok(()) }
             }
             (b"results", Kind::Object) => json.object(|json, key| self.results_field(json, key)),
             _ => self.skip(json, key),
@@ -107,8 +102,8 @@ impl Reader<'_> {
     }
 
     fn results_field(&mut self, json: &mut Json, key: &[u8]) -> Result<(), Cause> {
-        self.has_tool |= key == b"tool";
-        self.has_summary |= key == b"summary";
+        self.seen.has_tool |= key == b"tool";
+        self.seen.has_summary |= key == b"summary";
         match (key, json.kind()?) {
             (b"tool", Kind::Object) => json.object(|json, key| {
                 let mut name = Vec::new();
@@ -120,7 +115,7 @@ impl Reader<'_> {
             }),
             (b"summary", Kind::Object) => self.summary(json),
             (b"tests", Kind::Array) => {
-                self.has_tests = true;
+                self.seen.has_tests = true;
                 self.builder.confirm()?;
                 let mut test = Test::default();
                 json.array(|json| {
@@ -139,7 +134,7 @@ impl Reader<'_> {
     }
 
     fn skip(&mut self, json: &mut Json, key: &[u8]) -> Result<(), Cause> {
-        self.is_foreign |= !OTHER_KEYS.split(' ').any(|known| known.as_bytes() == key);
+        self.seen.is_foreign |= !OTHER_KEYS.split(' ').any(|known| known.as_bytes() == key);
         json.skip()
     }
 
@@ -148,8 +143,8 @@ impl Reader<'_> {
         json.object(|json, key| {
             let number = json.number()?;
             match key {
-                b"failed" => self.declared[0] = number.unwrap_or(0.0) as usize,
-                b"other" => self.declared[1] = number.unwrap_or(0.0) as usize,
+                b"failed" => self.seen.declared[0] = number.unwrap_or(0.0) as usize,
+                b"other" => self.seen.declared[1] = number.unwrap_or(0.0) as usize,
                 b"start" => start = number,
                 b"stop" => stop = number,
                 _ => {}
@@ -180,8 +175,8 @@ impl Reader<'_> {
 
     fn add(&mut self, test: &mut Test) {
         let (outcome, name, scope) = (test.outcome(), &*label(&test.name), self.scope(&test.place));
-        self.shown[0] += usize::from(outcome.is_red());
-        self.shown[1] += usize::from(test.status == b"other");
+        self.seen.shown[0] += usize::from(outcome.is_red());
+        self.seen.shown[1] += usize::from(test.status == b"other");
         if outcome != Outcome::Passed && values::status(&label(&test.raw_status)) == Status::Stopped
         {
             let message = format!("the run was cut short in {}", brief(name));

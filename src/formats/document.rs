@@ -4,7 +4,7 @@ use memchr::{memchr, memchr3};
 
 use super::builder::{Builder, Repair};
 use super::error::Cause;
-use super::format::{Format, LOOK_AHEAD, Read, Start, name_at};
+use super::format::{Format, Read, Start, name_at};
 use super::lines::unread_xml;
 use super::open_test_report;
 use super::source::Source;
@@ -54,7 +54,7 @@ pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
     let (mut builder, mut seen, mut text_report) = (Builder::new(), Seen::default(), None);
     while read_text(scanner.source(), &mut seen, &mut text_report)? {
         seen.anything = true;
-        let ahead = look_ahead(scanner.source())?;
+        let ahead = scanner.source().look_ahead()?;
         let is_tag = !name_at(ahead).is_empty();
         let format = recognise(ahead, &seen);
         if is_cut_start(ahead) {
@@ -133,7 +133,7 @@ pub fn search_for_report(scanner: &mut Scanner) -> Result<ByContent, Cause> {
     let mut seen = Seen::default();
     let mut report = Some(TextReport { builder: Builder::for_search(), format: "" });
     while read_text(scanner.source(), &mut seen, &mut report)? {
-        if !seen.output && recognise(look_ahead(scanner.source())?, &seen).is_some() {
+        if !seen.output && recognise(scanner.source().look_ahead()?, &seen).is_some() {
             return Ok(ByContent::Report);
         }
         seen.anything = true;
@@ -169,7 +169,7 @@ fn read_text(
 ) -> Result<bool, Cause> {
     const MARK: &[u8] = "\u{feff}".as_bytes();
     loop {
-        let ahead = look_ahead(source)?;
+        let ahead = source.look_ahead()?;
         // Reports that were joined into one file keep their byte order marks.
         if ahead.starts_with(MARK) {
             source.advance(MARK.len());
@@ -195,11 +195,6 @@ fn read_text(
             other => return Ok(other.is_some()),
         }
     }
-}
-
-fn look_ahead<'s>(source: &'s mut Source) -> Result<&'s [u8], Cause> {
-    let ahead = source.peek(LOOK_AHEAD)?;
-    Ok(&ahead[..ahead.len().min(LOOK_AHEAD)])
 }
 
 fn recognise(text: &[u8], seen: &Seen) -> Option<&'static Format> {
@@ -235,12 +230,13 @@ fn search_other_xml(
     const CASES: [&[u8]; 4] = [b"testcase", b"test-case", b"failedSince", b"TestList"];
     let mut is_inside = std::mem::take(&mut seen.declaration);
     let mut open_test_failures: Option<Vec<_>> = None;
-    let root = look_ahead(scanner.source())?.iter().skip(1).take_while(|byte| is_name_byte(**byte));
+    let root =
+        scanner.source().look_ahead()?.iter().skip(1).take_while(|byte| is_name_byte(**byte));
     let root: Vec<u8> = root.copied().collect();
     // Further in, an open test report is only quoted.
     let mut is_at_root = true;
     loop {
-        let ahead = look_ahead(scanner.source())?;
+        let ahead = scanner.source().look_ahead()?;
         let name = name_at(ahead);
         if CASES.iter().any(|case| name.eq_ignore_ascii_case(case)) {
             return Ok(unsupported(

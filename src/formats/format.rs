@@ -2,11 +2,8 @@
 
 use super::builder::Builder;
 use super::error::Cause;
-use super::source::Source;
+use super::source::{LOOK_AHEAD, Source};
 use super::xml::{Scanner, is_name_byte, is_name_start};
-
-/// Enough to see a tag's name, and the namespace that may follow it.
-pub const LOOK_AHEAD: usize = 96;
 
 /// Reads a report from its start to its end.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use memchr::{memchr_iter, memchr2};
 
 use super::builder::Builder;
 use super::error::{Cause, LONGEST};
-use super::format::{Format, LOOK_AHEAD, Read, Start};
+use super::format::{Format, Read, Start};
 use super::source::Source;
 use crate::model::{Code, Problem};
 
@@ -56,8 +56,7 @@ impl<'s, 'a> Lines<'s, 'a> {
 
     /// The first bytes from the next line on, which stay unread. Empty at the end of the file.
     pub fn ahead(&mut self) -> Result<&[u8], Cause> {
-        let ahead = self.source.peek(LOOK_AHEAD)?;
-        Ok(&ahead[..ahead.len().min(LOOK_AHEAD)])
+        Ok(self.source.look_ahead()?)
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, Cause> {

@@ -92,10 +92,9 @@ impl Elements for Reader<'_> {
     fn close(&mut self, element: Open) {
         let Some(node) = self.open.pop_if(|_| element == Open::Node) else { return };
         let seconds = node.seconds.or(node.inner_seconds);
-        match (self.open.last_mut(), seconds) {
-            (Some(outer), Some(seconds)) => *outer.inner_seconds.get_or_insert(0.0) += seconds,
-            (Some(_), None) => {}
-            (None, _) => self.builder.add_seconds(seconds),
+        match self.open.last_mut() {
+            Some(outer) => values::add_seconds(&mut outer.inner_seconds, seconds),
+            None => self.builder.add_seconds(seconds),
         }
         let Some(scope) = node.scope else { return self.close_suite(node) };
         self.red_cases += usize::from(node.outcome.is_red());
@@ -174,8 +173,7 @@ impl Reader<'_> {
             self.assembly = values::assembly_suite(if path.is_empty() { name } else { &path }, "");
         }
         if self.builder.report.started.is_none() {
-            let in_parts = date.zip(time).map(|(date, time)| format!("{date}T{time}"));
-            self.builder.saw_time(started.or(in_parts.as_deref()).and_then(values::timestamp));
+            self.builder.saw_time(values::start_time(started, date, time));
         }
         Ok(counts.into_iter().filter_map(values::count).fold(0, usize::saturating_add))
     }

@@ -10,6 +10,8 @@ use super::feed::Chunk;
 use crate::text::any_byte;
 
 pub const LARGEST_TAG: usize = 64 << 20;
+/// Enough to see a tag's name, and the namespace that may follow it.
+pub const LOOK_AHEAD: usize = 96;
 
 pub struct Source<'a> {
     next: &'a mut dyn FnMut(Vec<u8>) -> io::Result<Chunk>,
@@ -44,6 +46,11 @@ impl<'a> Source<'a> {
     pub fn peek(&mut self, least: usize) -> io::Result<&[u8]> {
         while self.chunk.end - self.start < least && self.refill()? {}
         Ok(&self.chunk.buffer[self.start..self.chunk.end])
+    }
+
+    /// The next [`LOOK_AHEAD`] bytes, wherever a chunk ends. Empty at the end of the input.
+    pub fn look_ahead(&mut self) -> io::Result<&[u8]> {
+        self.peek(LOOK_AHEAD).map(|ahead| &ahead[..ahead.len().min(LOOK_AHEAD)])
     }
 
     /// The text that is at hand in a large file. In any other, nothing.

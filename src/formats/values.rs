@@ -57,6 +57,23 @@ pub fn checked_seconds(number: f64) -> Option<f64> {
     (0.0..=LONGEST_TIME).contains(&number).then_some(f64::abs(number))
 }
 
+/// A sum of times stays unknown until one of them is known.
+#[inline]
+pub fn add_seconds(sum: &mut Option<f64>, seconds: Option<f64>) {
+    if let Some(seconds) = seconds {
+        *sum.get_or_insert(0.0) += seconds;
+    }
+}
+
+/// The older .NET formats give the date and the time of day apart.
+pub fn start_time(
+    whole: Option<&str>,
+    date: Option<&str>,
+    time: Option<&str>,
+) -> Option<Timestamp> {
+    whole.map_or_else(|| timestamp(&format!("{}T{}", date?, time?)), timestamp)
+}
+
 /// A time without an offset is taken as UTC. The epoch is a runner's way to say "unknown".
 pub fn timestamp(raw: &str) -> Option<Timestamp> {
     let text = raw.trim().trim_end_matches(" UTC").replacen("T ", "T", 1);

@@ -135,8 +135,7 @@ impl Reader<'_> {
         let [name, seconds, started, date, time, counts @ ..] = tag.values(keys)?;
         let framework = tag.label(tag.values(&["target-framework"])?[0]);
         self.assembly = values::assembly_suite(&tag.label(name), &framework);
-        let in_parts = date.zip(time).map(|(date, time)| format!("{date}T{time}"));
-        self.builder.saw_time(started.or(in_parts.as_deref()).and_then(values::timestamp));
+        self.builder.saw_time(values::start_time(started, date, time));
         self.builder.add_seconds(seconds.and_then(values::seconds));
         (self.declared, self.shown) = (counts.map(|raw| values::count(raw).unwrap_or(0)), [0; 2]);
         Ok(Open::Assembly)

@@ -93,9 +93,7 @@ impl Suite {
     }
 
     pub fn add_seconds(&mut self, seconds: Option<f64>) {
-        if let Some(seconds) = seconds {
-            *self.inner_seconds.get_or_insert(0.0) += seconds;
-        }
+        values::add_seconds(&mut self.inner_seconds, seconds);
     }
 
     pub fn seconds(&self) -> Option<f64> {

@@ -7,10 +7,9 @@ use flate2::write::GzEncoder;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::writers::{Test, WRITERS};
-use super::{CHUNK, Read, try_read};
+use super::{CHUNK, Read, config, try_read};
 use crate::model::Outcome;
 
 /// How a file was saved.
@@ -78,11 +77,6 @@ fn chunks() -> impl Strategy<Value = usize> {
 
 fn everything(result: Result<Read, String>) -> Result<String, String> {
     result.map(|read| format!("{:?} {:?}", read.cases(), read.report))
-}
-
-fn config(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(1);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 proptest! {

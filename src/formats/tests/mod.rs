@@ -8,6 +8,8 @@ mod tap;
 mod testng;
 mod writers;
 
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
+
 use crate::formats::{CHUNK, Document, read_in_chunks};
 use crate::model::{Fault, Ids, Level, Report};
 
@@ -45,6 +47,12 @@ impl Read {
             && !cases.iter().any(|case| case.is_red())
             && problems.iter().all(|problem| problem.level == Level::Warn)
     }
+}
+
+/// A fixed seed, so that a property fails everywhere or nowhere.
+pub fn config(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
 /// The report, or why there is none.

@@ -3,9 +3,8 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
-use super::{CHUNK, Read, try_read};
+use super::{CHUNK, Read, config, try_read};
 
 #[derive(Clone, Debug)]
 struct Test {
@@ -136,12 +135,7 @@ fn everything(result: Result<Read, String>) -> Result<String, String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 400,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(config(400))]
 
     #[test]
     fn a_report_reads_back_as_written(tests in tests(), style in styles(), chunk in chunks()) {
@@ -179,12 +173,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 20,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(config(20))]
 
     #[test]
     fn no_part_of_a_green_report_is_green(mut tests in tests(), style in styles()) {

@@ -3,9 +3,8 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
-use super::{CHUNK, try_read};
+use super::{CHUNK, config, try_read};
 
 const HEADERS: &[&str] = &[
     r#"<testsuite name="pytest" tests="10000" failures="0">"#,
@@ -49,12 +48,7 @@ const UNUSUAL: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 400,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(config(400))]
 
     #[test]
     fn pieces_change_nothing(
