@@ -30,13 +30,18 @@ pub enum Error {
     NoJunit,
 }
 
-/// A `history` folder that was made for one of the `files` in it would pass for the user's own.
-pub fn make_history_first(files: &[OutputFile], history: Option<PathBuf>, context: &Context) {
+/// If one of the `files` lies in the `history` folder, the store must be the one to create that folder.
+/// It takes a folder that already exists for the user's own, and adds no `.gitignore` there.
+pub fn create_history_before_outputs(
+    files: &[OutputFile],
+    history: Option<PathBuf>,
+    context: &Context,
+) {
     let real = |path: &Path| context.workspace.resolve(path).ok();
     let Some(history) = history.as_deref().and_then(real) else { return };
     if files.iter().filter_map(|file| real(file.path.parent()?)).any(|it| it.starts_with(&history))
     {
-        // Trying the file out gives the error.
+        // Checking the output file gives the error.
         let _ = store::create_folder(&history);
     }
 }
@@ -50,7 +55,7 @@ pub fn prepare(
     context: &Context,
 ) -> Result<(), Error> {
     // Only a file that exists can be matched by a directory or a glob.
-    let tried: Vec<_> = files.iter().map(|file| try_out(&file.path)).collect();
+    let tried: Vec<_> = files.iter().map(|file| check_writable(&file.path)).collect();
     let read = inputs.and_then(|inputs| commands::files_of(&inputs, context));
     let prepare = |(file, tried): (&OutputFile, io::Result<bool>)| {
         let path = &file.path;
@@ -111,7 +116,7 @@ fn starts_with_verdict(markdown: &str) -> bool {
 }
 
 /// Opens the file for writing without changing it, or makes it. Returns whether it was made.
-fn try_out(path: &Path) -> io::Result<bool> {
+fn check_writable(path: &Path) -> io::Result<bool> {
     // First, since `new/../report.xml` names no file until `new` is there.
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     match fs::metadata(path) {

@@ -178,7 +178,7 @@ fn prepare_outputs(command: &Command, context: &commands::Context) -> Result<(),
     } else if output.files.is_empty() {
         Ok(())
     } else {
-        files::make_history_first(&output.files, command.history_folder(), context);
+        files::create_history_before_outputs(&output.files, command.history_folder(), context);
         files::prepare(&output.files, command.inputs(context), context)
     }
 }

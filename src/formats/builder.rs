@@ -30,7 +30,7 @@ pub enum Repair {
     Output,
 }
 
-/// Cases among which a repeated id is the same test again.
+/// A range of cases in which those with one id are attempts at one test, and are folded into one.
 pub struct Fold {
     pub cases: Range<usize>,
     /// All but a test's last case were failed attempts, though they look like passes.
@@ -59,7 +59,7 @@ impl Builder {
         Self { report, ids: Ids::with_capacity(SMALL_REPORT), ..Self::default() }
     }
 
-    /// One that ends the reading as soon as it is [confirmed](Self::confirm).
+    /// For finding out only whether a file is a report: [`Self::confirm`] then ends the reading.
     pub fn for_search() -> Self {
         Self { is_for_search: true, ..Self::default() }
     }
@@ -81,7 +81,7 @@ impl Builder {
         self.tally.count(outcome)
     }
 
-    /// The index of the scope with these parts, for formats in which classes take turns.
+    /// The index of the scope with these parts, for formats that mix the tests of several classes.
     /// `suite` only tells apart tests that share an id, and is never part of one.
     pub fn scope(&mut self, runner: Runner, owner: &str, suite: &str, file: &str) -> usize {
         let suite = if owner.is_empty() { "" } else { suite };

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::builder::Builder;
-use super::complaint::{Complaint, Part};
 use super::error::Cause;
+use super::fault_text::{FaultText, Part};
 use super::format::{Format, Read};
 use super::json::{Json, Kind};
 use super::source::Source;
@@ -59,7 +59,7 @@ struct Test {
     seconds: Option<f64>,
     line: Option<u32>,
     was_retried: bool,
-    complaint: Complaint,
+    fault_text: FaultText,
     attempts: Vec<Test>,
 }
 
@@ -184,17 +184,17 @@ impl Reader<'_> {
         }
         let failed = test.attempts.drain(..).filter(|attempt| attempt.outcome().is_red());
         let mut earlier: Vec<_> = failed
-            .map(|made| made.complaint.into_attempt(Outcome::Failed, made.seconds, name))
+            .map(|made| made.fault_text.into_attempt(Outcome::Failed, made.seconds, name))
             .collect();
         if earlier.is_empty() && test.was_retried && outcome == Outcome::Passed {
             // Some reporters put the last failure's message on the test itself.
-            let said = std::mem::take(&mut test.complaint);
+            let said = std::mem::take(&mut test.fault_text);
             earlier.push(match said.has_message() {
                 true => said.into_attempt(Outcome::Failed, None, name),
                 false => Attempt::new(Outcome::Failed, None, Vec::new()),
             });
         }
-        let last = std::mem::take(&mut test.complaint).into_attempt(outcome, test.seconds, name);
+        let last = std::mem::take(&mut test.fault_text).into_attempt(outcome, test.seconds, name);
         let case = self.builder.add_test(scope, name, last);
         if !earlier.is_empty() {
             case.add_earlier_attempts(earlier);
@@ -261,11 +261,11 @@ impl Test {
     /// Reads a string, or an array of lines.
     fn text(&mut self, json: &mut Json, part: Part) -> Result<(), Cause> {
         if json.kind()? != Kind::Array {
-            return json.text(|piece| self.complaint.push(part, piece));
+            return json.text(|piece| self.fault_text.push(part, piece));
         }
         json.array(|json| {
-            json.text(|piece| self.complaint.push(part, piece))?;
-            self.complaint.push(part, b"\n");
+            json.text(|piece| self.fault_text.push(part, piece))?;
+            self.fault_text.push(part, b"\n");
             Ok(())
         })
     }

@@ -12,28 +12,28 @@ const LONGEST_CAUSE: usize = 500;
 const OUTPUT_LINES: usize = 30;
 const SHOWN_OUTPUT_LINES: usize = 5;
 /// Messages of any runner that say no more than that the test failed.
-const EMPTY_WORDS: [&str; 7] =
+const VAGUE_MESSAGES: [&str; 7] =
     ["error", "exception", "fail", "failed", "failure", "test failed", "assertion failed"];
 
 /// Signatures are made from the text as the runner wrote it, so they do not depend on what is masked.
 pub fn fault(is_skip: bool, kind: &str, message: Masked, details: Masked, test: &str) -> Fault {
     let kind = Masked::prose(kind).map(short_line);
-    let is_constant = !is_skip && is_placeholder(message.original());
-    let hides_cause = !is_constant && !is_skip && hides_cause(message.original());
+    let has_placeholder = !is_skip && is_placeholder(message.original());
+    let hides_cause = !has_placeholder && !is_skip && hides_cause(message.original());
     let mut words = Masked::derive([&message, &details], |[message, details]| match () {
-        _ if is_constant => telling_lines(details, test).join("\n"),
+        _ if has_placeholder => lines_before_trace(details, test).join("\n"),
         _ if is_skip => String::new(),
         _ => {
             cause_in_text(message, hides_cause || is_incomplete(message), details, test).join("\n")
         }
     });
-    let has_no_complaint = (!is_constant || words.is_empty())
+    let has_no_complaint = (!has_placeholder || words.is_empty())
         && runners::all().any(|runner| runner.may_only_echo_subtests(message.original()));
-    let lacks_cause = match is_constant {
+    let lacks_cause = match has_placeholder {
         true => words.original().lines().all(is_filler),
         false => hides_cause && words.is_empty(),
     };
-    if is_constant && message.is_empty() && details.is_empty() {
+    if has_placeholder && message.is_empty() && details.is_empty() {
         words.clone_from(&kind);
     }
     let message = match message.is_empty() {
@@ -43,14 +43,14 @@ pub fn fault(is_skip: bool, kind: &str, message: Masked, details: Masked, test: 
         false => message,
     };
     let signature =
-        match if is_constant && !words.is_empty() { &words } else { &message }.original() {
+        match if has_placeholder && !words.is_empty() { &words } else { &message }.original() {
             // A bare number, such as an index, would match any other.
             text if !text.contains(char::is_alphabetic) => {
                 Signature::of(&format!("{} {text}", kind.original()))
             }
             text => Signature::of(text),
         };
-    let cause_signature = match is_constant || is_skip {
+    let cause_signature = match has_placeholder || is_skip {
         true => None,
         false => Signature::of(words.original()).or_else(|| without_digits(message.original())),
     };
@@ -74,9 +74,10 @@ pub fn fault(is_skip: bool, kind: &str, message: Masked, details: Masked, test: 
 
 /// Whether a case failed, and only its output can say why.
 pub fn needs_output(case: &Case) -> bool {
-    let is_mute =
+    let gives_no_cause =
         |fault: &Fault| fault.is_skip || fault.lacks_cause && fault.cause_in_output.is_empty();
-    case.is_red() && case.attempts().first().is_some_and(|own| own.faults.iter().all(is_mute))
+    case.is_red()
+        && case.attempts().first().is_some_and(|own| own.faults.iter().all(gives_no_cause))
 }
 
 /// Lets the ends of its standard output and standard error stand for the cause of `case`.
@@ -134,7 +135,7 @@ fn cause_in_text<'t>(
     let mut lines: Vec<_> = lines.collect();
     if hides_cause && lines.is_empty() {
         // Python gives the frames first, and the cause last.
-        lines = telling_lines(details, test);
+        lines = lines_before_trace(details, test);
         lines.retain(|line| !is_filler(line));
     }
     let only_repeats_message = matches!(lines[..], [only] if only == message || !hides_cause);
@@ -150,7 +151,7 @@ fn without_digits(message: &str) -> Option<Signature> {
         .then(|| Signature::of(&message.replace(is_digit, "")))?
 }
 
-fn telling_lines<'t>(details: &'t str, test: &str) -> Vec<&'t str> {
+fn lines_before_trace<'t>(details: &'t str, test: &str) -> Vec<&'t str> {
     let lines = details.lines().map(str::trim);
     let lines = lines.take_while(|line| !runners::all().any(|runner| runner.starts_trace(line)));
     lines.filter(|line| !is_boilerplate(line, test)).collect()
@@ -165,7 +166,9 @@ fn is_placeholder(message: &str) -> bool {
 }
 
 fn hides_cause(message: &str) -> bool {
-    EMPTY_WORDS.iter().any(|words| words.eq_ignore_ascii_case(message.trim_end_matches(['.', '!'])))
+    VAGUE_MESSAGES
+        .iter()
+        .any(|words| words.eq_ignore_ascii_case(message.trim_end_matches(['.', '!'])))
         || runners::all().any(|runner| runner.hides_cause(message))
 }
 

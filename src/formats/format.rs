@@ -26,7 +26,7 @@ pub struct Format {
     pub read: Read,
     /// How its XML starts. A file that ends within one of these is cut off.
     pub openings: &'static [&'static str],
-    /// What belongs only inside a report. Beside one, it is the remains of another.
+    /// Tags that belong only inside a report. Outside one, they show that another lost its start.
     pub insides: &'static [&'static str],
 }
 

@@ -26,7 +26,7 @@ pub fn starts_xml_report(text: &[u8], formats: &[Format]) -> bool {
 }
 
 /// For a line that is no part of the format. Failures in another report must not be lost in it.
-pub fn check_foreign_line(line: &str, formats: &[Format], builder: &mut Builder) {
+pub fn check_for_xml_report(line: &str, formats: &[Format], builder: &mut Builder) {
     if starts_xml_report(line.as_bytes(), formats) {
         builder.problem_unless_known(unread_xml());
     }

@@ -5,24 +5,24 @@
 //! `json` or `lines`, and puts what it finds into the `builder`.
 
 mod builder;
-mod complaint;
 mod decode;
 mod document;
 mod error;
 mod excerpt;
 mod fault;
+mod fault_text;
 mod feed;
 mod format;
 mod gzip;
 mod json;
 mod lines;
 mod output;
+mod pending_tests;
 mod source;
 mod table;
 mod tail;
 mod tally;
 mod values;
-mod waiting;
 mod xml;
 
 mod ctrf;

@@ -1,8 +1,8 @@
 //! NUnit's own XML, in versions 2 and 3.
 
 use super::builder::Builder;
-use super::complaint::{Complaint, Part};
 use super::error::Cause;
+use super::fault_text::{FaultText, Part};
 use super::format::{Format, Read, Start};
 use super::values;
 use super::xml::{Content, Elements, Scanner, Tag, walk};
@@ -27,8 +27,7 @@ fn is_start(start: &Start) -> bool {
 enum Open {
     /// The root, a suite or a case.
     Node,
-    /// A `failure` or a `reason`.
-    Complaint,
+    FailureOrReason,
     Text(Part),
     Results,
     Other,
@@ -40,7 +39,7 @@ struct Node {
     name: String,
     outcome: Outcome,
     seconds: Option<f64>,
-    complaint: Complaint,
+    fault_text: FaultText,
     failed_in_tear_down: bool,
     declared_failures: usize,
     /// The reader's two counts, when it started.
@@ -79,12 +78,12 @@ impl Elements for Reader<'_> {
                     case.outcome = Outcome::Failed;
                     self.builder.tally.count_failure()?;
                 }
-                Open::Complaint
+                Open::FailureOrReason
             }
-            (Some(Open::Node), "reason") => Open::Complaint,
+            (Some(Open::Node), "reason") => Open::FailureOrReason,
             (Some(Open::Node), "output") => Open::Text(Part::Output(0)),
-            (Some(Open::Complaint), "message") => Open::Text(Part::Message),
-            (Some(Open::Complaint), "stack-trace") => Open::Text(Part::Trace),
+            (Some(Open::FailureOrReason), "message") => Open::Text(Part::Message),
+            (Some(Open::FailureOrReason), "stack-trace") => Open::Text(Part::Trace),
             _ => Open::Other,
         })
     }
@@ -98,13 +97,13 @@ impl Elements for Reader<'_> {
         }
         let Some(scope) = node.scope else { return self.close_suite(node) };
         self.red_cases += usize::from(node.outcome.is_red());
-        let attempt = node.complaint.into_attempt(node.outcome, node.seconds, &node.name);
+        let attempt = node.fault_text.into_attempt(node.outcome, node.seconds, &node.name);
         self.builder.add_test(scope, &node.name, attempt);
     }
 
     fn content(&mut self, element: Open) -> Content<'_> {
         match (element, self.open.last_mut()) {
-            (Open::Text(part), Some(node)) => node.complaint.content(part),
+            (Open::Text(part), Some(node)) => node.fault_text.content(part),
             (Open::Node | Open::Results, _) => Content::Structure,
             _ => Content::Skipped,
         }
@@ -153,7 +152,7 @@ impl Reader<'_> {
             name: name.to_owned(),
             outcome,
             seconds: duration.or(time).and_then(values::seconds),
-            complaint: Complaint::default(),
+            fault_text: FaultText::default(),
             failed_in_tear_down: site == Some("TearDown"),
             declared_failures,
             red_before: (self.red_cases, self.red_suites),
@@ -189,7 +188,7 @@ impl Reader<'_> {
             self.builder.check_count(&describe(), suite.declared_failures, red_cases);
         }
         if suite.outcome.is_red() {
-            let (what, cause) = (describe(), suite.complaint.into_cause());
+            let (what, cause) = (describe(), suite.fault_text.into_cause());
             let is_explained = red_cases > 0 || self.red_suites > suite.red_before.1;
             if !is_explained || suite.failed_in_tear_down || cause.original().contains("TearDown :")
             {

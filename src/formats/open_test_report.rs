@@ -12,7 +12,7 @@ use super::tally::check_failures;
 use super::xml::{Content, Elements, Scanner, Tag, walk};
 use crate::model::{Code, Problem, UnreadFailure};
 
-/// Other namespaces may push its own out of sight, so the usual prefixes count too.
+/// Its namespace may lie beyond the look-ahead, so the usual prefixes count too.
 pub fn is_start(start: &Start) -> bool {
     matches!(start.root, b"events" | b"execution") && start.holds("schemas.opentest4j.org")
         || [&b"<e:events"[..], b"<h:execution"].iter().any(|root| start.text.starts_with(root))
@@ -27,7 +27,7 @@ pub fn read(scanner: &mut Scanner) -> Result<Vec<UnreadFailure>, Cause> {
     Ok(reader.failures)
 }
 
-/// What the file means for as long as no JUnit XML shows its `failures`.
+/// The problem that the file raises, unless JUnit XML beside it shows the same `failures`.
 pub fn problem(failures: Vec<UnreadFailure>) -> Problem {
     if failures.is_empty() {
         let message = "this open test report is not counted, and shows no failure";

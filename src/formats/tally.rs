@@ -31,7 +31,7 @@ impl Tally {
         self.add(&Self { results: 0, without_pass: 1 })
     }
 
-    /// The other way round.
+    /// For a result that was counted as a failure, and turned out to pass.
     pub fn count_pass(&mut self) {
         self.without_pass = self.without_pass.saturating_sub(1);
     }

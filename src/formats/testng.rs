@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::builder::Builder;
-use super::complaint::{Complaint, Part};
 use super::error::Cause;
 use super::excerpt::Excerpt;
+use super::fault_text::{FaultText, Part};
 use super::format::{Format, Read};
 use super::values;
 use super::xml::{Content, Elements, Scanner, Tag, walk};
@@ -45,7 +45,7 @@ struct OpenMethod {
     is_configuration: bool,
     is_marked_retried: bool,
     has_provider: bool,
-    complaint: Complaint,
+    fault_text: FaultText,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -129,7 +129,7 @@ impl Elements for Reader<'_> {
                 self.methods
                     .last_mut()
                     .into_iter()
-                    .for_each(|m| m.complaint.kind.clone_from(&kind));
+                    .for_each(|m| m.fault_text.kind.clone_from(&kind));
                 Open::Exception
             }
             (Some(Open::Exception), "message") => Open::Text(Part::Message),
@@ -152,7 +152,7 @@ impl Elements for Reader<'_> {
 
     fn content(&mut self, element: Open) -> Content<'_> {
         match (element, self.methods.last_mut()) {
-            (Open::Text(part), Some(method)) => method.complaint.content(part),
+            (Open::Text(part), Some(method)) => method.fault_text.content(part),
             (Open::Value, _) => Content::Kept(self.value.get_or_insert_with(Excerpt::new)),
             (Open::Group | Open::Class | Open::Method, _) => Content::Structure,
             _ => Content::Skipped,
@@ -186,7 +186,7 @@ impl Reader<'_> {
             is_configuration: is_config == Some("true"),
             is_marked_retried: retried == Some("true"),
             has_provider: provider.is_some(),
-            complaint: Complaint::default(),
+            fault_text: FaultText::default(),
         });
         self.builder.count(method.outcome)?;
         Ok(Open::Method)
@@ -194,18 +194,18 @@ impl Reader<'_> {
 
     fn close_method(&mut self) {
         let Some(method) = self.methods.pop() else { return };
-        let OpenMethod { mut name, outcome, complaint, .. } = method;
+        let OpenMethod { mut name, outcome, fault_text, .. } = method;
         self.failures += usize::from(outcome.is_red());
         if method.is_configuration {
             if outcome.is_red() {
                 let what = format!("the configuration method {}.{name}", self.class.name);
-                self.builder.failed_outside(&brief(&what), &complaint.into_cause());
+                self.builder.failed_outside(&brief(&what), &fault_text.into_cause());
             }
             return;
         }
         // TestNG gives a `Throwable` to a test that it skips because another one failed.
-        let threw = !["", "java.lang.Throwable"].contains(&&*complaint.kind)
-            && !complaint.kind.contains("SkipException");
+        let threw = !["", "java.lang.Throwable"].contains(&&*fault_text.kind)
+            && !fault_text.kind.contains("SkipException");
         let role = match outcome {
             Outcome::Skipped if method.is_marked_retried => Role::FailedAttempt,
             Outcome::Skipped if threw => Role::AttemptIfRepeated,
@@ -225,7 +225,7 @@ impl Reader<'_> {
         }
         let outcome = if role == Role::Test { outcome } else { Outcome::Failed };
         let Attempt { outcome, seconds, faults, .. } =
-            complaint.into_attempt(outcome, method.seconds, &name);
+            fault_text.into_attempt(outcome, method.seconds, &name);
         self.class.methods.push(Method {
             name,
             role,

@@ -5,11 +5,11 @@ use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::builder::Builder;
-use super::complaint::{Complaint, Part};
 use super::error::Cause;
+use super::fault_text::{FaultText, Part};
 use super::format::{Format, Read};
+use super::pending_tests::PendingTests;
 use super::values;
-use super::waiting::Waiting;
 use super::xml::{Content, Elements, Scanner, Tag, walk};
 use crate::model::{Code, Outcome, Problem, Runner};
 use crate::runners::{class_prefix, only_repeats_failure, says_run_was_aborted};
@@ -48,7 +48,7 @@ struct OpenResult {
     outcome: Outcome,
     is_not_runnable: bool,
     seconds: Option<f64>,
-    complaint: Complaint,
+    fault_text: FaultText,
     /// How many tests, and how many red ones, came before it.
     before: (usize, usize),
 }
@@ -56,7 +56,7 @@ struct OpenResult {
 struct Reader<'b> {
     builder: &'b mut Builder,
     open: Vec<OpenResult>,
-    tests: Waiting<u64>,
+    tests: PendingTests<u64>,
     scopes: HashMap<u64, usize>,
     /// The last definition's assembly, and the suite that it makes.
     last_assembly: (String, String),
@@ -65,7 +65,7 @@ struct Reader<'b> {
     declared_failures: usize,
     run_outcome: Option<String>,
     seconds: Option<f64>,
-    run_info: Complaint,
+    run_info: FaultText,
     /// What the first `RunInfo` that is an error says, unless it is about a failed test.
     first_error: Option<Masked>,
 }
@@ -74,14 +74,14 @@ fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
     let mut reader = Reader {
         builder,
         open: Vec::new(),
-        tests: Waiting::default(),
+        tests: PendingTests::default(),
         scopes: HashMap::default(),
         last_assembly: Default::default(),
         red_results: 0,
         declared_failures: 0,
         run_outcome: None,
         seconds: None,
-        run_info: Complaint::default(),
+        run_info: FaultText::default(),
         first_error: None,
     };
     walk(scanner, &mut reader)?;
@@ -153,7 +153,7 @@ impl Elements for Reader<'_> {
 
     fn content(&mut self, element: Open) -> Content<'_> {
         match (element, self.open.last_mut()) {
-            (Open::Text(part), Some(result)) => result.complaint.content(part),
+            (Open::Text(part), Some(result)) => result.fault_text.content(part),
             (Open::RunInfoText, _) => self.run_info.content(Part::Message),
             (Open::Root | Open::Results | Open::Result, _) => Content::Structure,
             _ => Content::Skipped,
@@ -188,7 +188,7 @@ impl Reader<'_> {
                 _ => Outcome::Errored,
             },
             seconds: duration.and_then(time_span),
-            complaint: Complaint::default(),
+            fault_text: FaultText::default(),
             before: (self.tests.len(), self.tests.red),
         });
         self.builder.count(result.outcome)?;
@@ -202,7 +202,7 @@ impl Reader<'_> {
             outcome,
             is_not_runnable,
             seconds,
-            complaint,
+            fault_text,
             before,
         }) = self.open.pop()
         else {
@@ -210,15 +210,15 @@ impl Reader<'_> {
         };
         // MSTest says what is wrong with such a test. xUnit.net gives the same outcome, without an
         // error, to an explicit test that was not asked for.
-        if is_not_runnable && complaint.has_message() {
+        if is_not_runnable && fault_text.has_message() {
             let message = format!("{} could not be run", brief(&name));
             self.builder.problem(Problem::new(Code::NotRun, message));
         }
         self.red_results += usize::from(outcome.is_red());
         if self.tests.len() == before.0 {
-            self.tests.push(definition, &name, complaint.into_attempt(outcome, seconds, &name));
+            self.tests.push(definition, &name, fault_text.into_attempt(outcome, seconds, &name));
         } else if outcome.is_red() && self.tests.red == before.1 {
-            self.builder.failed_outside(&brief(&name), &complaint.into_cause());
+            self.builder.failed_outside(&brief(&name), &fault_text.into_cause());
         }
     }
 

@@ -1,8 +1,8 @@
 //! xUnit.net's own XML, in versions 1 to 3.
 
 use super::builder::Builder;
-use super::complaint::{Complaint, Part};
 use super::error::Cause;
+use super::fault_text::{FaultText, Part};
 use super::format::{Format, Read, Start};
 use super::values;
 use super::xml::{Content, Elements, Scanner, Tag, walk};
@@ -48,7 +48,7 @@ struct Entry {
     outcome: Outcome,
     seconds: Option<f64>,
     location: Option<Location>,
-    complaint: Complaint,
+    fault_text: FaultText,
 }
 
 struct Reader<'b> {
@@ -80,7 +80,7 @@ impl Elements for Reader<'_> {
             (Open::Test | Open::Error, "failure") => {
                 let kind = tag.label(tag.values(&["exception-type"])?[0]);
                 if let Some(entry) = self.open.last_mut() {
-                    entry.complaint.kind = kind.into_owned();
+                    entry.fault_text.kind = kind.into_owned();
                     if entry.outcome == Outcome::Passed {
                         entry.outcome = Outcome::Failed;
                         self.builder.tally.count_failure()?;
@@ -107,14 +107,14 @@ impl Elements for Reader<'_> {
         let Some(entry) = self.open.pop_if(|_| matches!(element, Open::Test | Open::Error)) else {
             return;
         };
-        let Entry { scope, name, outcome, seconds, location, complaint } = entry;
+        let Entry { scope, name, outcome, seconds, location, fault_text } = entry;
         if element == Open::Error {
             self.shown[1] += 1;
-            return self.builder.failed_outside(&name, &complaint.into_cause());
+            return self.builder.failed_outside(&name, &fault_text.into_cause());
         }
         self.shown[0] += usize::from(outcome.is_red());
         let case =
-            self.builder.add_test(scope, &name, complaint.into_attempt(outcome, seconds, &name));
+            self.builder.add_test(scope, &name, fault_text.into_attempt(outcome, seconds, &name));
         if outcome.is_red() {
             case.notes_mut().location = location;
         }
@@ -122,7 +122,7 @@ impl Elements for Reader<'_> {
 
     fn content(&mut self, element: Open) -> Content<'_> {
         match (element, self.open.last_mut()) {
-            (Open::Text(part), Some(entry)) => entry.complaint.content(part),
+            (Open::Text(part), Some(entry)) => entry.fault_text.content(part),
             (Open::Assembly | Open::Group | Open::Test, _) => Content::Structure,
             _ => Content::Skipped,
         }
@@ -163,7 +163,7 @@ impl Reader<'_> {
                 line,
                 is_final: false,
             }),
-            complaint: Complaint::default(),
+            fault_text: FaultText::default(),
         });
         Ok(Open::Test)
     }
@@ -174,8 +174,15 @@ impl Reader<'_> {
             [kind, name] if name.is_empty() => format!("the run ({kind})"),
             [kind, name] => format!("{name} ({kind})"),
         };
-        let (outcome, complaint) = (Outcome::Errored, Complaint::default());
-        self.open.push(Entry { scope: 0, name, outcome, seconds: None, location: None, complaint });
+        let (outcome, fault_text) = (Outcome::Errored, FaultText::default());
+        self.open.push(Entry {
+            scope: 0,
+            name,
+            outcome,
+            seconds: None,
+            location: None,
+            fault_text,
+        });
         Ok(Open::Error)
     }
 }

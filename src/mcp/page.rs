@@ -43,36 +43,36 @@ impl Paging {
 
 /// An answer that may have an entry for each of a million tests. Such lists are shortened before they
 /// become JSON, which takes many times their memory.
-pub trait Long {
+pub trait Truncate {
     /// Keeps the first `most` entries of each such list.
-    fn truncate(&mut self, _most: usize) -> Vec<Loss> {
+    fn truncate(&mut self, _most: usize) -> Vec<Dropped> {
         Vec::new()
     }
 }
 
 /// A list's name, and how many entries it lost.
-type Loss = (&'static str, usize);
+type Dropped = (&'static str, usize);
 
-fn truncate<T>(name: &'static str, list: &mut Vec<T>, most: usize) -> Loss {
+fn truncate<T>(name: &'static str, list: &mut Vec<T>, most: usize) -> Dropped {
     (name, list.drain(most.min(list.len())..).count())
 }
 
-impl Long for FlakyAnswer {
-    fn truncate(&mut self, most: usize) -> Vec<Loss> {
+impl Truncate for FlakyAnswer {
+    fn truncate(&mut self, most: usize) -> Vec<Dropped> {
         vec![truncate("tests", &mut self.tests, most)]
     }
 }
 
-impl Long for GateAnswer {
-    fn truncate(&mut self, most: usize) -> Vec<Loss> {
+impl Truncate for GateAnswer {
+    fn truncate(&mut self, most: usize) -> Vec<Dropped> {
         let Self { failures, excused, retried, .. } = self;
         let lists = [("failures", failures), ("excused", excused), ("retried", retried)];
         lists.map(|(name, list)| truncate(name, list, most)).into()
     }
 }
 
-impl Long for ParseAnswer {
-    fn truncate(&mut self, most: usize) -> Vec<Loss> {
+impl Truncate for ParseAnswer {
+    fn truncate(&mut self, most: usize) -> Vec<Dropped> {
         let Self { failures, errors, skipped, retried, .. } = self;
         let lists = [
             ("failures", failures),
@@ -84,21 +84,21 @@ impl Long for ParseAnswer {
     }
 }
 
-impl Long for ExplainAnswer {}
+impl Truncate for ExplainAnswer {}
 
-impl Long for HealthAnswer {}
+impl Truncate for HealthAnswer {}
 
 /// `lists` are the names of those to page.
 pub fn of(
-    mut answer: impl Serialize + Long,
+    mut answer: impl Serialize + Truncate,
     lists: &[&str],
     paging: Paging,
 ) -> serde_json::Result<Value> {
-    let losses = answer.truncate(paging.end());
-    Ok(cut(serde_json::to_value(answer)?, lists, paging, &losses))
+    let dropped = answer.truncate(paging.end());
+    Ok(cut(serde_json::to_value(answer)?, lists, paging, &dropped))
 }
 
-fn cut(result: Value, lists: &[&str], paging: Paging, losses: &[Loss]) -> Value {
+fn cut(result: Value, lists: &[&str], paging: Paging, dropped: &[Dropped]) -> Value {
     let Value::Object(mut result) = result else { return result };
     let mut take = |name: &str| match result.get_mut(name) {
         Some(Value::Array(entries)) => {
@@ -107,7 +107,7 @@ fn cut(result: Value, lists: &[&str], paging: Paging, losses: &[Loss]) -> Value 
         _ => Vec::new(),
     };
     let mut pages: Vec<Vec<Value>> = lists.iter().map(|name| take(name)).collect();
-    let lost = |name: &str| losses.iter().find(|loss| loss.0 == name).map_or(0, |loss| loss.1);
+    let lost = |name: &str| dropped.iter().find(|list| list.0 == name).map_or(0, |list| list.1);
     let available: Vec<usize> =
         lists.iter().zip(&pages).map(|(name, page)| page.len() + lost(name)).collect();
     pages.iter_mut().for_each(|page| page.truncate(paging.end() - paging.offset));

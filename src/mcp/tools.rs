@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::page::{self, Long, Paging};
+use super::page::{self, Paging, Truncate};
 use super::schema;
 use crate::commands::{self, Context};
 use crate::text::Masked;
@@ -123,7 +123,7 @@ impl Tool {
     ) -> Self
     where
         Request: DeserializeOwned + JsonSchema + 'static,
-        Answer: Serialize + Long + JsonSchema + 'static,
+        Answer: Serialize + Truncate + JsonSchema + 'static,
     {
         let description = format!("{} {EVERY_TOOL}", spec.description);
         let hints = ToolAnnotations::new()

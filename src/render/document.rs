@@ -40,14 +40,14 @@ pub enum Section<'a> {
         ids: Listed<&'a Masked>,
     },
     /// Tests that are worth only a line each, behind `mark`.
-    Asides {
+    OneLineTests {
         title: &'static str,
         mark: &'static str,
         tone: Tone,
         tests: Listed<&'a Test>,
     },
     /// Each way in which one test has failed.
-    Ways(Listed<&'a ExplainedFailure>),
+    DistinctFailures(Listed<&'a ExplainedFailure>),
     Table(Table),
     Tasks {
         title: &'static str,
@@ -83,7 +83,7 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// None of something is no cause for a colour.
+    /// A count of zero gets no colour.
     pub fn count(label: &'static str, count: usize, tone: Tone) -> Self {
         Self { label, value: count.to_string(), tone: if count == 0 { Tone::Quiet } else { tone } }
     }
@@ -136,7 +136,8 @@ pub enum TableKind {
     Extra { title: &'static str, enough: usize },
 }
 
-/// A column's title where there is room, and in a terminal. Without one, it is left out there.
+/// A column's title: `wide` for Markdown and `narrow` for a terminal, each of which leaves out a
+/// column without one. A page takes either.
 pub struct Column {
     pub wide: Option<&'static str>,
     pub narrow: Option<&'static str>,
@@ -179,8 +180,8 @@ impl Section<'_> {
             Self::Problems(problems) => problems.total,
             Self::Failures { blocks, .. } => blocks.total,
             Self::Ids { ids, .. } => ids.total,
-            Self::Asides { tests, .. } => tests.total,
-            Self::Ways(ways) => ways.total,
+            Self::OneLineTests { tests, .. } => tests.total,
+            Self::DistinctFailures(ways) => ways.total,
             Self::Table(table) => table.rows.total,
             Self::Tasks { tasks, .. } => tasks.total,
             Self::Remark { text, .. } => text.iter().count(),

@@ -118,7 +118,7 @@ pub fn test_task(test: &HealthTest) -> Task<'_> {
     };
     let lost = test.seconds_lost.filter(|seconds| *seconds > 0.0);
     let lost = lost.map(|seconds| format!("{} lost", phrases::duration(seconds)));
-    // That a regression is worse than before is no news.
+    // A regression is always worse than before, so that is not said.
     let trend =
         test.trend.filter(|trend| *trend != Trend::Steady && test.classification == Class::Flaky);
     let facts = [

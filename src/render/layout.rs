@@ -113,7 +113,7 @@ impl Layout for ParseAnswer {
                 Section::Problems(listed(&self.problems, extent, |problem| problem)),
                 failures(self.failures.iter().chain(&self.errors).collect(), extent),
                 retried(&self.retried, extent),
-                Section::Asides {
+                Section::OneLineTests {
                     title: "Skipped",
                     mark: "-",
                     tone: Tone::Quiet,
@@ -192,7 +192,7 @@ impl Layout for ExplainAnswer {
             notes: phrases::background(self),
             sections: vec![
                 Section::Problems(listed(&self.problems, extent, |problem| problem)),
-                Section::Ways(listed(&self.failures, extent, |way| way)),
+                Section::DistinctFailures(listed(&self.failures, extent, |way| way)),
                 Section::Table(Table { kind: TableKind::Timeline, columns, rows }),
             ],
         }
@@ -271,7 +271,12 @@ fn failures(tests: Vec<&Test>, extent: Extent) -> Section<'_> {
 fn retried(tests: &[Test], extent: Extent) -> Section<'_> {
     let shown: Vec<_> = tests.iter().filter(|test| !test.only_echoes_subtests).collect();
     let shown = Listed { total: tests.len(), ..listed(&shown, extent, |test| *test) };
-    Section::Asides { title: "Passed on retry", mark: "R", tone: Tone::Doubtful, tests: shown }
+    Section::OneLineTests {
+        title: "Passed on retry",
+        mark: "R",
+        tone: Tone::Doubtful,
+        tests: shown,
+    }
 }
 
 fn slowdowns(tests: &[Slowdown], extent: Extent) -> Section<'_> {
@@ -288,7 +293,7 @@ fn slowdowns(tests: &[Slowdown], extent: Extent) -> Section<'_> {
     })
 }
 
-/// "2/5". None is left blank, so that the column beside it is read instead.
+/// "2/5". A count of zero is left blank, so that the column beside it is read instead.
 fn share(part: usize, whole: usize) -> Cell {
     Cell::Label(if part == 0 { String::new() } else { format!("{part}/{whole}") }, Tone::Plain)
 }

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 /// How many entries of each folder itself are looked at. The working directory may be a whole disk.
 const MOST_AT_THE_TOP: usize = 5000;
 
-/// [`Folders`] for several threads, which the first to need them finds.
+/// [`Folders`] for several threads. The first thread that needs them finds them.
 #[derive(Clone, Default)]
 pub struct SharedFolders(Arc<Mutex<Option<Folders>>>);
 

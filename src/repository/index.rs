@@ -35,7 +35,7 @@ impl Index {
     }
 
     /// The files that have the name of the one at `path`, up to its first dot.
-    pub fn namesakes(&self, path: &str) -> impl Iterator<Item = &str> + Clone + use<'_> {
+    pub fn files_named_like(&self, path: &str) -> impl Iterator<Item = &str> + Clone + use<'_> {
         self.by_stem.get(stem(path)).into_iter().flatten().map(String::as_str)
     }
 }

@@ -104,30 +104,37 @@ impl<'a> Locator<'a> {
             (Path::new(&frame.path), &self.workspace.resolve(folder).unwrap_or_default());
         let exact = match frame.lookup {
             Lookup::Package => {
-                self.in_source_roots(path, folder).or_else(|| self.near(path, folder))
+                self.in_source_roots(path, folder).or_else(|| self.near_report(path, folder))
             }
-            Lookup::Path if !is_absolute(&frame.path) => match self.near(path, folder) {
-                None => return self.in_one_module(path).and_then(|path| self.guessed(path)),
+            Lookup::Path if !is_absolute(&frame.path) => match self.near_report(path, folder) {
+                None => {
+                    return self
+                        .in_one_module(path)
+                        .and_then(|path| self.guess_with_line_count(path));
+                }
                 found => found,
             },
-            Lookup::Path if path.is_absolute() && self.exists(path) => self.near(path, folder),
+            Lookup::Path if path.is_absolute() && self.exists(path) => {
+                self.near_report(path, folder)
+            }
             Lookup::Path | Lookup::ImportPath => {
                 let ends = frame.path.match_indices('/').map(|(at, _)| &frame.path[at + 1..]);
-                return self
-                    .guessed(ends.take(32).find_map(|end| self.near(Path::new(end), folder))?);
+                return self.guess_with_line_count(
+                    ends.take(32).find_map(|end| self.near_report(Path::new(end), folder))?,
+                );
             }
         };
         exact.map(|path| Source { path, lines: None })
     }
 
     /// In a repository of many projects, a report's `folder` lies inside the one that it is about.
-    fn near(&self, path: &Path, folder: &Path) -> Option<String> {
+    fn near_report(&self, path: &Path, folder: &Path) -> Option<String> {
         let above = folder.ancestors().take_while(|base| base.starts_with(&self.checkout));
         let mut bases = above.chain([&*self.workspace.dir, &self.checkout]);
-        bases.find_map(|base| self.inside(&base.join(path)))
+        bases.find_map(|base| self.relative_to_checkout(&base.join(path)))
     }
 
-    fn guessed(&self, path: String) -> Option<Source> {
+    fn guess_with_line_count(&self, path: String) -> Option<Source> {
         let text = self.workspace.read_text(&self.checkout.join(&path)).ok()?;
         Some(Source { path, lines: Some(text.lines().count()) })
     }
@@ -135,7 +142,8 @@ impl<'a> Locator<'a> {
     /// The runner may have been started in a subfolder, and have written its report elsewhere.
     fn in_one_module(&self, path: &Path) -> Option<String> {
         let holders = self.modules.holding(path, || modules(&self.checkout).collect());
-        let mut found = holders.iter().filter_map(|module| self.inside(&module.join(path)));
+        let mut found =
+            holders.iter().filter_map(|module| self.relative_to_checkout(&module.join(path)));
         found.next().filter(|_| found.next().is_none())
     }
 
@@ -144,7 +152,7 @@ impl<'a> Locator<'a> {
     }
 
     /// `path` from the checkout, if it is a file there.
-    fn inside(&self, path: &Path) -> Option<String> {
+    fn relative_to_checkout(&self, path: &Path) -> Option<String> {
         let real = path.is_file().then(|| path.canonicalize().ok())??;
         Some(real.strip_prefix(&self.checkout).ok()?.to_str()?.replace('\\', "/"))
     }
@@ -159,6 +167,6 @@ impl<'a> Locator<'a> {
             });
         }
         let [root] = &found[..] else { return None };
-        self.inside(&root.join(path))
+        self.relative_to_checkout(&root.join(path))
     }
 }

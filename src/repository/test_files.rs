@@ -12,7 +12,7 @@ use crate::runners::is_source_file;
 use crate::text::{is_absolute, tidy_path};
 
 /// In these languages, a class's folders need not follow its namespace.
-const FREE_FOLDERS: [&str; 7] = ["cs", "fs", "vb", "kt", "scala", "swift", "php"];
+const FOUND_BY_NAME_ALONE: [&str; 7] = ["cs", "fs", "vb", "kt", "scala", "swift", "php"];
 
 pub struct TestFiles<'a> {
     workspace: &'a Workspace,
@@ -78,15 +78,15 @@ impl<'a> TestFiles<'a> {
         if let Some(file) = self.exact(path) {
             return vec![file];
         }
-        let namesakes = self.index().namesakes(path);
+        let same_name = self.index().files_named_like(path);
         let found: Vec<_> = match is_absolute(path) {
-            true => namesakes
+            true => same_name
                 .filter(|file| ends_with(path, file))
                 .max_by_key(|file| file.len())
                 .into_iter()
                 .collect(),
             false => {
-                namesakes.filter(|file| ends_with(file, path.trim_start_matches("../"))).collect()
+                same_name.filter(|file| ends_with(file, path.trim_start_matches("../"))).collect()
             }
         };
         found.into_iter().map(Into::into).collect()
@@ -113,14 +113,16 @@ impl<'a> TestFiles<'a> {
             };
             // A lone word, such as a crate's name, is a module only in Python.
             let is_word = !module.contains('/') && !module.starts_with(char::is_uppercase);
-            let files = self.index().namesakes(module).filter(is_module);
+            let files = self.index().files_named_like(module).filter(is_module);
             files.filter(|file| !is_word || file.ends_with(".py")).map(String::from).collect()
         };
         modules.map(files_of).find(|files: &Vec<_>| !files.is_empty()).unwrap_or_else(|| {
-            let is_free = |file: &&str| {
-                file.rsplit('.').next().is_some_and(|extension| FREE_FOLDERS.contains(&extension))
+            let needs_only_name = |file: &&str| {
+                file.rsplit('.')
+                    .next()
+                    .is_some_and(|extension| FOUND_BY_NAME_ALONE.contains(&extension))
             };
-            self.index().namesakes(&path).filter(is_free).map(Into::into).collect()
+            self.index().files_named_like(&path).filter(needs_only_name).map(Into::into).collect()
         })
     }
 }

@@ -10,7 +10,7 @@ use self::package::Package;
 use super::builder::Builder;
 use super::error::Cause;
 use super::format::{Format, Read};
-use super::lines::{Lines, check_foreign_line};
+use super::lines::{Lines, check_for_xml_report};
 use super::source::Source;
 use super::tail::Tail;
 use super::values;
@@ -127,7 +127,7 @@ impl Reader<'_> {
 
     /// Before Go 1.24, only such a line shows that a package does not compile.
     fn take_plain_line(&mut self, line: &str) -> Result<(), Cause> {
-        check_foreign_line(line, self.formats, self.builder);
+        check_for_xml_report(line, self.formats, self.builder);
         let failed = line.strip_prefix("FAIL\t").and_then(|rest| {
             rest.strip_suffix(" [build failed]").or_else(|| rest.strip_suffix(" [setup failed]"))
         });

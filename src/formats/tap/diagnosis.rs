@@ -3,7 +3,7 @@
 //! Producers agree neither on the block's keys nor on YAML's rules. Node quotes as JavaScript
 //! does, and tape not at all. So the block is read by its indentation, and never refused.
 
-use crate::formats::complaint::{Complaint, Part};
+use crate::formats::fault_text::{FaultText, Part};
 use crate::formats::values;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -20,7 +20,7 @@ enum Key {
 
 #[derive(Default)]
 pub struct Diagnosis {
-    complaint: Complaint,
+    fault_text: FaultText,
     pub seconds: Option<f64>,
     /// Node's word for why it failed.
     pub failure_type: String,
@@ -36,8 +36,8 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     pub fn say(&mut self, part: Part, text: &str) {
-        self.complaint.push(part, text.as_bytes());
-        self.complaint.push(part, b"\n");
+        self.fault_text.push(part, text.as_bytes());
+        self.fault_text.push(part, b"\n");
     }
 
     /// Reads a line of the block. Only a failure's text is kept.
@@ -55,7 +55,7 @@ impl Diagnosis {
             match (self.key, name) {
                 (Key::Message, _) => self.say(Part::Message, text),
                 (Key::Error, "message") => self.say(Part::Message, value),
-                (Key::Error, "name") => value.clone_into(&mut self.complaint.kind),
+                (Key::Error, "name") => value.clone_into(&mut self.fault_text.kind),
                 (Key::Place, "file" | "fileName") => value.clone_into(&mut self.file),
                 (Key::Place, "line" | "lineNumber") => value.clone_into(&mut self.line),
                 (Key::Place, _) => {}
@@ -73,26 +73,26 @@ impl Diagnosis {
         self.key = Key::Other;
         match name {
             "error" if value.is_empty() => self.key = Key::Error,
-            "message" | "error" if !self.complaint.has_message() => {
+            "message" | "error" if !self.fault_text.has_message() => {
                 self.key = Key::Message;
                 self.say(Part::Message, if is_block { "" } else { value });
             }
             "stack" if is_block => self.key = Key::Stack,
             "at" | "location" if value.is_empty() => self.key = Key::Place,
             "at" | "location" => value.clone_into(&mut self.file),
-            "name" => value.clone_into(&mut self.complaint.kind),
+            "name" => value.clone_into(&mut self.fault_text.kind),
             "failureType" => value.clone_into(&mut self.failure_type),
             _ => self.say(Part::Trace, text),
         }
     }
 
-    pub fn into_complaint(mut self) -> Complaint {
+    pub fn into_complaint(mut self) -> FaultText {
         if !self.file.is_empty() {
             let colon = if self.line.is_empty() { "" } else { ":" };
             self.say(Part::Trace, &format!("at {}{colon}{}", self.file, self.line));
         }
-        self.complaint.kind = values::label(&self.complaint.kind).into_owned();
-        self.complaint
+        self.fault_text.kind = values::label(&self.fault_text.kind).into_owned();
+        self.fault_text
     }
 }
 

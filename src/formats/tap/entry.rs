@@ -2,7 +2,7 @@
 
 use super::diagnosis::Diagnosis;
 use super::line::{Directive, Point, closing_count};
-use crate::formats::complaint::{Complaint, Part};
+use crate::formats::fault_text::{FaultText, Part};
 use crate::formats::values;
 use crate::model::Outcome;
 
@@ -16,7 +16,7 @@ pub struct Entry {
     pub diagnosis: Diagnosis,
     name: String,
     reason: String,
-    /// Its name, should the directive turn out to be none.
+    /// Its name, if what looks like a directive turns out to be a part of it.
     whole_name: String,
     seconds: Option<f64>,
 }
@@ -80,15 +80,15 @@ impl Entry {
         }
     }
 
-    pub fn into_complaint(self) -> Complaint {
+    pub fn into_complaint(self) -> FaultText {
         if self.outcome() != Outcome::Skipped {
             return self.diagnosis.into_complaint();
         }
-        let mut complaint = Complaint::default();
+        let mut fault_text = FaultText::default();
         if !self.reason.is_empty() {
-            complaint.push(Part::Message, self.reason.as_bytes());
+            fault_text.push(Part::Message, self.reason.as_bytes());
         }
-        complaint
+        fault_text
     }
 }
 

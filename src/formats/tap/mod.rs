@@ -11,7 +11,7 @@ use self::tree::Tree;
 use super::builder::Builder;
 use super::error::{Cause, DEEPEST};
 use super::format::{Format, Read};
-use super::lines::{Lines, check_foreign_line, first_line, starts_xml_report};
+use super::lines::{Lines, check_for_xml_report, first_line, starts_xml_report};
 use super::source::Source;
 use crate::runners::clean;
 use crate::text::brief;
@@ -146,7 +146,7 @@ impl Reader<'_> {
                 self.last = self.braced.pop();
             }
             _ => {
-                check_foreign_line(text, self.formats, self.tree.builder);
+                check_for_xml_report(text, self.formats, self.tree.builder);
                 // mocha indents a failure's text, and has no block.
                 self.last.iter_mut().filter(|_| indent > 0).for_each(|last| last.read_text(text));
             }

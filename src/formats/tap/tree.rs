@@ -8,8 +8,8 @@ use super::entry::Entry;
 use super::line::Directive;
 use crate::formats::builder::{Builder, bounded};
 use crate::formats::error::{Cause, DEEPEST};
+use crate::formats::pending_tests::PendingTests;
 use crate::formats::tally::check_id_bytes;
-use crate::formats::waiting::Waiting;
 use crate::model::{Code, Outcome, Problem, Runner};
 use crate::text::{brief, count};
 
@@ -23,7 +23,7 @@ struct Parent {
 /// The test points under one plan.
 #[derive(Default)]
 struct Level {
-    /// An index in the parents, of which the first stands for none.
+    /// An index in the parents. 0 means that it has no parent.
     parent: usize,
     plan: Option<usize>,
     /// The plan came after the points, so no more can follow.
@@ -39,7 +39,7 @@ pub struct Tree<'b> {
     pub builder: &'b mut Builder,
     levels: Vec<Level>,
     parents: Vec<Parent>,
-    tests: Waiting<usize>,
+    tests: PendingTests<usize>,
     failed_parents: usize,
     /// The parents that failed only through their subtests. Node counts them too, but not its suites.
     echoing_parents: usize,
@@ -49,7 +49,7 @@ pub struct Tree<'b> {
 
 impl<'b> Tree<'b> {
     pub fn new(builder: &'b mut Builder) -> Self {
-        let (parents, tests) = (vec![Parent::default()], Waiting::default());
+        let (parents, tests) = (vec![Parent::default()], PendingTests::default());
         Self {
             builder,
             levels: Vec::new(),

@@ -42,7 +42,7 @@ impl Cells {
         Self::new(recent, &[], recent.len())
     }
 
-    /// `outages` lies beside `history`, which fills the first of the `columns`.
+    /// `outages` has an entry for each letter of `history`, which fills the first of the `columns`.
     pub fn new(history: &str, outages: &[bool], columns: usize) -> Self {
         let is_one_of =
             |letters: &str| history.chars().map(|letter| letters.contains(letter)).collect();

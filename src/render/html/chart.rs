@@ -9,7 +9,7 @@ use crate::render::phrases;
 
 /// More would be narrower than three pixels each.
 const MOST_RUNS: usize = 200;
-/// With fewer, each would be a slab.
+/// With fewer columns, each bar would be too wide.
 const FEWEST_COLUMNS: usize = 12;
 const HEIGHT: usize = 60;
 
@@ -32,7 +32,7 @@ pub struct Chart {
     bars: Vec<Bars>,
     /// Each label of the vertical axis, at its distance from the top.
     ticks: Vec<(usize, String)>,
-    /// Each label of the other, at its percent from the left and with its anchor.
+    /// Each label of the horizontal axis, at its percent from the left and with its anchor.
     days: Vec<(usize, &'static str, String)>,
 }
 
@@ -74,7 +74,7 @@ impl<'a> Window<'a> {
         }
     }
 
-    /// `seconds` lies beside the runs of the window. `None` if no time is known.
+    /// `seconds` has an entry for each run of the window. `None` if no time is known.
     pub fn durations(&self, title: &'static str, seconds: &[Option<f64>]) -> Option<Chart> {
         let longest = seconds.iter().flatten().copied().fold(0.0, f64::max);
         let top = Some(round_up(longest)).filter(|top| longest > 0.0 && top.is_finite())?;
@@ -153,7 +153,7 @@ fn bar(column: usize, from: usize, to: usize) -> String {
     format!("M{} {from}V{to}", column * 10 + 5)
 }
 
-/// To a time whose half is a round one too.
+/// Rounds up so that half of the result is a round time too, for the label in the middle.
 fn round_up(seconds: f64) -> f64 {
     let unit = [3600.0, 60.0].into_iter().find(|unit| seconds > *unit).unwrap_or(1.0);
     let step = 10_f64.powf((seconds / unit).log10().floor()) * unit;

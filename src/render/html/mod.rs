@@ -75,7 +75,7 @@ pub fn draw(answer: &dyn Layout) -> String {
     defuse_markup(&visible(&format!("{page}\n")))
 }
 
-/// What kind of answer it is, and the answer in a line. One with no headline gives up its first note.
+/// What kind of answer it is, and the answer in a line. Without a headline, its first note is used.
 fn banner(headline: &Headline, notes: &mut Vec<String>) -> (&'static str, Banner) {
     let plain =
         |title| Banner { tone: Tone::Plain, sign: "", title, lead: String::new(), cells: None };

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 /// The bytes of a list that is not the page's main one.
-pub const SOME_ROOM: usize = 100_000;
-/// However large they are.
+pub const SIDE_LIST_BYTES: usize = 100_000;
+/// A list shows this many entries, however large they are.
 pub const FEWEST_ENTRIES: usize = 10;
 
 #[derive(Default)]
@@ -13,7 +13,7 @@ pub struct Part {
     /// Its class in the style sheet.
     pub kind: &'static str,
     pub total: Option<usize>,
-    /// If it is a table.
+    /// Empty unless it is a table.
     pub columns: Vec<&'static str>,
     /// Already drawn.
     pub entries: String,

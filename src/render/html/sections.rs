@@ -1,7 +1,7 @@
 //! A document's sections as the parts of a page.
 
 use super::entry::{Card, Entry};
-use super::part::{FEWEST_ENTRIES, Part, SOME_ROOM, fill, left_out};
+use super::part::{FEWEST_ENTRIES, Part, SIDE_LIST_BYTES, fill, left_out};
 use crate::answer::{Check, Problem, Test};
 use crate::model::Level;
 use crate::policy::Status;
@@ -21,24 +21,24 @@ pub fn parts(sections: &[Section]) -> Vec<Part> {
 fn part(section: &Section) -> Part {
     match section {
         Section::Rules(checks) => {
-            Part { total: None, ..Part::list("Rules", SOME_ROOM, checks.iter().map(rule)) }
+            Part { total: None, ..Part::list("Rules", SIDE_LIST_BYTES, checks.iter().map(rule)) }
         }
         Section::Problems(problems) => {
             let entries = problems.shown.iter().copied().map(problem);
-            Part { kind: "problems", ..Part::list("Problems", SOME_ROOM, entries) }
+            Part { kind: "problems", ..Part::list("Problems", SIDE_LIST_BYTES, entries) }
         }
         Section::Failures { title, tone, blocks } => {
             Part { total: Some(blocks.total), ..tests(title, *tone, &blocks.shown) }
         }
-        Section::Asides { title, tone, tests: listed, .. } => {
+        Section::OneLineTests { title, tone, tests: listed, .. } => {
             let blocks: Vec<_> =
                 listed.shown.iter().map(|test| Block { shown: vec![*test], total: 1 }).collect();
             Part { total: Some(listed.total), ..tests(title, *tone, &blocks) }
         }
         Section::Ids { title, ids } => {
-            Part::list(title, SOME_ROOM, ids.shown.iter().map(|id| Entry::Name(id)))
+            Part::list(title, SIDE_LIST_BYTES, ids.shown.iter().map(|id| Entry::Name(id)))
         }
-        Section::Ways(ways) => {
+        Section::DistinctFailures(ways) => {
             let cards = ways
                 .shown
                 .iter()
@@ -49,7 +49,7 @@ fn part(section: &Section) -> Part {
         Section::Table(drawn) => table(drawn),
         Section::Tasks { title, tasks } => Part {
             has_tests: true,
-            ..Part::list(title, SOME_ROOM, tasks.shown.iter().map(Entry::Task))
+            ..Part::list(title, SIDE_LIST_BYTES, tasks.shown.iter().map(Entry::Task))
         },
         Section::Remark { title, text } => {
             let entries = Entry::Sentence(text.as_deref().unwrap_or_default()).to_string();

@@ -72,7 +72,7 @@ fn section(page: &mut Page, section: &Section) {
             page.section(title, ids.total);
             page.list(&ids.shown, ids.hidden, |id| code(id));
         }
-        Section::Asides { title, tests, .. } => {
+        Section::OneLineTests { title, tests, .. } => {
             page.folded(&format!("{title} ({})", tests.total), |page| {
                 page.list(&tests.shown, tests.hidden, |test| match test.headline() {
                     Some(headline) => format!("{}: {}", code(&test.id), code(&brief(headline))),
@@ -80,7 +80,7 @@ fn section(page: &mut Page, section: &Section) {
                 });
             })
         }
-        Section::Ways(ways) => {
+        Section::DistinctFailures(ways) => {
             for way in &ways.shown {
                 let location = at(phrases::file_and_line(way.file.as_deref(), way.line));
                 page.push(&format!("**Failed in {}**{location}", count(way.count, "run")));

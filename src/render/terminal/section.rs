@@ -45,7 +45,7 @@ pub fn draw(page: &mut Page, section: &Section) {
             ids.shown.iter().for_each(|id| page.line("  - ", id, PLAIN));
             ids.hidden
         }
-        Section::Asides { title, mark, tests, .. } => {
+        Section::OneLineTests { title, mark, tests, .. } => {
             page.heading(&format!("{title} ({})", tests.total));
             for test in &tests.shown {
                 page.line(&format!("  {} ", page.paint(mark, YELLOW)), &test.id, PLAIN);
@@ -55,7 +55,7 @@ pub fn draw(page: &mut Page, section: &Section) {
             }
             tests.hidden
         }
-        Section::Ways(ways) => {
+        Section::DistinctFailures(ways) => {
             page.heading("How it failed, most recent first");
             for way in &ways.shown {
                 let location = phrases::file_and_line(way.file.as_deref(), way.line);

@@ -18,14 +18,14 @@ pub enum Part {
 
 /// Most tests pass, so this holds no memory until something is said.
 #[derive(Default)]
-pub struct Complaint {
+pub struct FaultText {
     pub kind: String,
     message: Option<Excerpt>,
     trace: Option<Excerpt>,
     output: Output,
 }
 
-impl Complaint {
+impl FaultText {
     /// For the text of an XML element.
     pub fn content(&mut self, part: Part) -> Content<'_> {
         match part {

@@ -14,20 +14,20 @@ struct Test<K> {
 }
 
 /// `K` is what each test's class will be looked up by.
-pub struct Waiting<K> {
+pub struct PendingTests<K> {
     tests: Vec<Test<K>>,
     names: String,
     /// How many of them are red.
     pub red: usize,
 }
 
-impl<K> Default for Waiting<K> {
+impl<K> Default for PendingTests<K> {
     fn default() -> Self {
         Self { tests: Vec::new(), names: String::new(), red: 0 }
     }
 }
 
-impl<K> Waiting<K> {
+impl<K> PendingTests<K> {
     pub fn len(&self) -> usize {
         self.tests.len()
     }
