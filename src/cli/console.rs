@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::args::{Format, OutputArgs, OutputFile};
 use super::files;
+use crate::execute;
 use crate::render::terminal::{self, Terminal};
 use crate::render::{Extent, Layout, guard};
 use crate::text::Masked;
@@ -117,10 +118,14 @@ impl Console {
 
 /// Prints help, or an error that may quote any argument.
 pub fn usage(error: &clap::Error) {
+    let arguments =
+        Vec::from_iter(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
+    // Without `--`, the test command's words are taken for ours.
+    execute::learn_secrets(&arguments);
     let plain = error.to_string();
-    let safe = guard::defuse(&guard::visible(&Masked::new(&plain)));
-    let has_escapes =
-        std::env::args_os().any(|argument| argument.as_encoded_bytes().contains(&0x1b));
+
+    let safe = guard::defuse(&guard::visible(&Masked::prose(&plain)));
+    let has_escapes = arguments.iter().any(|argument| argument.contains('\x1b'));
     let _ = if error.use_stderr() && (has_escapes || safe != plain) {
         io::stderr().write_all(safe.as_bytes())
     } else {

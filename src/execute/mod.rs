@@ -11,6 +11,7 @@ mod test_command;
 mod wording;
 
 pub use crate::runners::driver::Options;
+pub use assignments::learn_secrets;
 pub use interface::{Error, OwnSelection, Results, Selection, Tests};
 pub use machine::Executor;
 pub use test_command::{CommandRequest, TestCommand};

@@ -6,7 +6,7 @@ use crate::model::Outcome;
 
 /// Tests meet the limits sooner, so that they stay quick.
 const SCALE: usize = if cfg!(test) { 10 } else { 1000 };
-const MOST_RESULTS: usize = 10_000 * SCALE;
+const MOST_RESULTS: usize = 5000 * SCALE;
 /// One of these takes ten times the memory of a pass.
 const MOST_WITHOUT_PASS: usize = 1000 * SCALE;
 /// A suite's name is written once, and may be a part of each of its tests' ids.
@@ -41,7 +41,7 @@ impl Tally {
         self.results += more.results;
         self.without_pass += more.without_pass;
         if self.results > MOST_RESULTS {
-            return Err(Cause::TooMany("10 million results"));
+            return Err(Cause::TooMany("5 million results"));
         }
         check_failures(self.without_pass)
     }

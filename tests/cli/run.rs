@@ -138,7 +138,7 @@ fn a_bad_request_runs_nothing() {
     let project = Project::new();
     project.refuses("run", "<COMMAND>");
     project.refuses("run -- ./test.sh", "--report");
-    project.refuses("run --runner karma -- ./test.sh", "pytest, go, jest");
+    project.refuses("run --runner karma -- ./test.sh", "jest, vitest");
     project
         .refuses("run --report out.xml -- no-such-program", "no-such-program could not be started");
     project.refuses("run --runner pytest -- xargs pytest", "no standard input");

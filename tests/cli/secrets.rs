@@ -246,6 +246,7 @@ fn what_a_command_sets_is_shown_nowhere() {
     assert_eq!(answer["failures"][0]["message"], "*** and ***");
     assert!(!shown.contains("opensesame"), "{shown}");
     project.refuses("run --report out.xml -- DOOR=open sh", "DOOR=*** could not be started");
+    project.refuses("run API_TOKEN=opensesame99 sh test.sh", "API_TOKEN=***");
 }
 
 /// Seals and signatures are stored, so today's must equal those in the sample.

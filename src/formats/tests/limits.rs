@@ -76,7 +76,7 @@ fn results_without_end_are_refused_in_every_format() {
         ("", &(go("run") + &go("pass")), &go("run")),
         ("1..1\n", "ok\n", "not ok\n"),
     ] {
-        assert!(endless(start, pass).contains("10 million results"), "{pass}");
+        assert!(endless(start, pass).contains("5 million results"), "{pass}");
         assert!(endless(start, failure).contains("a million failures"), "{failure}");
     }
     assert!(endless(r#"{"results":{"tests":[{"retryAttempts":["#, "{},").contains("a million"));
