@@ -9,6 +9,7 @@ mod config;
 mod execute;
 mod formats;
 mod host;
+mod identity;
 mod input;
 mod mcp;
 mod model;

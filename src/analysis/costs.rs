@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::snapshot::Snapshot;
 use super::subtests::has_no_complaint;
-use crate::assemble::Aliases;
+use crate::identity::Aliases;
 use crate::model::{Decision, Fault, Ids, Mark, Run, Signature, TestId};
 use crate::runners::enclosing_tests;
 use crate::text::{Masked, clip};

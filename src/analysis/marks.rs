@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::assemble::Origin;
+use crate::identity::Origin;
 use crate::model::{Mark, TestId};
 
 /// Filling a gap this short costs no more than starting a new stretch.

@@ -2,7 +2,7 @@
 
 use super::median::median;
 use super::snapshot::Snapshot;
-use crate::assemble::Namesake;
+use crate::identity::Namesake;
 use crate::model::{Ids, TestId};
 
 /// How many earlier passes a test needs before it is judged, and how many make its usual time.

@@ -2,7 +2,8 @@
 
 use super::marks::{Entry, Marks};
 use super::outline::Outline;
-use crate::assemble::{Aliases, Namesake, Origin, RunLike};
+use crate::assemble::RunLike;
+use crate::identity::{Aliases, Namesake, Origin};
 use crate::model::{Case, Fingerprint, Ids, Mark, Run, RunInfo, TestId};
 
 #[derive(Clone, Debug, Default)]

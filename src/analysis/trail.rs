@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::snapshot::Snapshot;
-use crate::assemble::{Namesake, Origin};
+use crate::identity::{Namesake, Origin};
 use crate::model::{Case, Fingerprint, Mark, Report, Scope, TestId};
 
 /// Unlike a history's row, which is of an id, it leaves out other tests that share the id.

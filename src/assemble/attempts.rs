@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::pairs::{Pair, pair_up};
 use super::run_like::RunLike;
+use crate::identity::{Pair, pair_up};
 use crate::model::{CaseIndex, Ids, Run};
 
 /// One recorded part, as long as something of it stands.

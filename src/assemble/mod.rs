@@ -1,39 +1,30 @@
 //! Reports to runs: which files belong together, in what order, and what repeats and reruns mean.
 
-mod aliases;
 mod attempts;
 mod branch;
-mod browser;
 mod exit;
 mod group;
 mod hooks;
 mod order;
-mod origin;
 mod overlap;
-mod pairs;
 mod repeats;
 mod rerun;
 mod run_like;
-mod seal;
 mod second_copy;
 mod select;
 mod standing;
 mod unread;
 
-pub use aliases::Aliases;
 pub use attempts::{attempt, latest_executions};
 pub use branch::{LONG_LIVED, NO_BRANCH, evidence_branch, is_evidence, is_same_change};
 pub use exit::{Exits, GivenPath};
 pub use group::{differ_only_in_digits, first_difference};
 pub use hooks::note_closing_hooks;
 pub use order::{Order, natural, sort, undated_among_unordered};
-pub use origin::{Namesake, Origin};
 pub use overlap::mostly_repeat;
-pub use pairs::{Pair, pair_up};
 pub use repeats::{Repeats, fold_retries};
 pub use rerun::{Reach, Rerun, apply_rerun};
 pub use run_like::RunLike;
-pub use seal::{recorded_seal, seal_of, sealed_name};
 pub use second_copy::drop_second_copies;
 pub use select::{by_build, join_parts, keep_newest, remove_own};
 pub use standing::{Standing, standings};

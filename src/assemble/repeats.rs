@@ -1,6 +1,6 @@
 //! Cases that share an id inside one report.
 
-use super::origin::Origin;
+use crate::identity::Origin;
 use crate::model::{Case, Notes, Outcome, Report, enum_with_names, fold_repeats};
 use crate::runners::Repeat;
 

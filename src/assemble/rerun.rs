@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use jiff::Timestamp;
 
-use super::pairs::{Pair, pair_up};
+use crate::identity::{Pair, pair_up};
 use crate::model::{Attempt, Case, CaseIndex, Code, Ids, Outcome, Problem, Report, Run};
 use crate::runners::Repeated;
 

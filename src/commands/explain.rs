@@ -12,10 +12,10 @@ use crate::analysis::{History, Snapshot, letters, unrelated};
 use crate::answer::{
     ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };
-use crate::assemble::{Aliases, RunLike, recorded_seal, seal_of};
+use crate::assemble::RunLike;
+use crate::identity::{Aliases, is_part_of, may_be_spelling_of};
 use crate::model::{Case, Fault, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
 use crate::repository::{Owners, TestFiles};
-use crate::runners::steady_spelling;
 use crate::text::{Masked, brief, clip, count, elide};
 
 const MOST_CANDIDATES: usize = 20;
@@ -101,15 +101,9 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
 /// it changes by itself.
 fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
     let first = run.cases().map(|case| case.id).find(|id| is_part_of(test, &ids.spelling(*id)));
-    let steady = steady_spelling(test).unwrap_or(test.to_owned());
-    let is_meant = |id: String| {
-        // An id that is masked in one run may be spelled out in another.
-        id == test
-            || Masked::new(&id).is_masked()
-            || steady_spelling(&id).is_some_and(|id| id.contains(&steady))
-    };
+    let is_meant = may_be_spelling_of(test);
     run.reports.retain_mut(|report| {
-        report.cases.retain(|case| Some(case.id) == first || is_meant(ids.spelling(case.id)));
+        report.cases.retain(|case| Some(case.id) == first || is_meant(&ids.spelling(case.id)));
         report.scopes = report.cases.iter().map(|case| report.scope(case).clone()).collect();
         report.cases.iter_mut().zip(0..).for_each(|(case, scope)| case.scope = scope);
         report.cases.shrink_to_fit();
@@ -117,12 +111,6 @@ fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
     });
     run.reports.shrink_to_fit();
     run
-}
-
-/// The user may give an id as the runner spells it, or as we show it.
-fn is_part_of(test: &str, id: &str) -> bool {
-    let shown = || Masked::new(id).contains(test);
-    recorded_seal(id).map_or_else(|| id.contains(test), |seal| seal == seal_of(test)) || shown()
 }
 
 fn choose(test: &str, history: &History, ids: &Ids) -> Result<TestId, Error> {

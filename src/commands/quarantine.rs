@@ -12,8 +12,9 @@ use super::suite::{Detail, Suite};
 use super::{Context, Error, HealthRequest};
 use crate::answer::{Change, Problem, QuarantineAnswer, QuarantineEntry, SCHEMA_VERSION};
 use crate::config::{self, ConfigFile, edit};
+use crate::identity::fits;
+use crate::policy::Quarantine;
 use crate::policy::quarantine_status::QuarantineStatus;
-use crate::policy::{Quarantine, fits};
 use crate::text::{Masked, brief, some_of};
 
 const USUAL_DAYS: i64 = 30;

@@ -9,7 +9,8 @@ use crate::analysis::{
     Class, History, Listing, Method, Roster, Scopes, Setbacks, Snapshot, Trail, onset, unrelated,
 };
 use crate::answer::RunMention;
-use crate::assemble::{Aliases, Order, RunLike};
+use crate::assemble::{Order, RunLike};
+use crate::identity::Aliases;
 use crate::model::{Ids, Mark, Problem, Run, RunInfo};
 use crate::policy::{Quarantine, QuarantineIndex};
 

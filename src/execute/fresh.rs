@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use foldhash::{HashMap, HashSet};
 
 use super::interface::Error;
-use crate::assemble::{Pair, pair_up};
+use crate::identity::{Pair, pair_up};
 use crate::input::{self, Depth, File, Found, Group, Reader, Workspace, expand};
 use crate::model::{Case, Code, Ids, Level, Problem, Run};
 

@@ -5,6 +5,7 @@ use super::evidence::Evidence;
 use super::quarantine_index::QuarantineIndex;
 use super::{flaky, preexisting, quarantine_excuse};
 use crate::analysis::families;
+use crate::identity::with_one_title;
 use crate::model::{Case, CaseIndex, Excuse};
 
 pub struct Failure {
@@ -19,8 +20,7 @@ pub fn review(policy: &Policy, quarantine: &QuarantineIndex, evidence: &Evidence
     let mut compared =
         baseline.map(|baseline| preexisting::rulings(evidence.run, baseline, evidence.ids));
     let past = evidence.past.filter(|_| policy.excuse_flaky);
-    let same_titles =
-        past.map(|_| flaky::with_one_title(evidence.run, Case::is_red)).unwrap_or_default();
+    let same_titles = past.map(|_| with_one_title(evidence.run, Case::is_red)).unwrap_or_default();
     let red = evidence.run.find(Case::is_red).into_iter();
     let review = |index: CaseIndex| {
         if (evidence.is_cancelled)() {

@@ -1,30 +1,13 @@
 //! Whether a test's history explains its failure. `docs/flakiness.md` gives the conditions.
 
-use foldhash::{HashMap, HashSet};
-
 use super::evidence::Ruling;
 use super::past::Past;
 use crate::analysis::{
     ALPHA, BREAKAGE, Class, History, Step, Trail, classify, ending_chance, in_a_row,
     without_breakages,
 };
-use crate::assemble::Origin;
-use crate::model::{Case, CaseIndex, Fingerprint, Mark, Report, Run};
-use crate::runners::Repeat;
+use crate::model::{Case, Fingerprint, Mark, Report};
 use crate::text::count;
-
-/// The `wanted` cases that share their id, suite and file with another, and yet are different tests.
-pub fn with_one_title(run: &Run, wanted: impl Fn(&Case) -> bool) -> HashSet<CaseIndex> {
-    let mut by_title: HashMap<_, Vec<CaseIndex>> = HashMap::default();
-    for index in run.find(wanted) {
-        let (report, case) = run.at(index);
-        let scope = report.scope(case);
-        if scope.runner.quirks().repeat() == Repeat::OtherTest {
-            by_title.entry((index.report, case.id, Origin::of(scope))).or_default().push(index);
-        }
-    }
-    by_title.into_values().filter(|cases| cases.len() > 1).flatten().collect()
-}
 
 pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ruling {
     if shares_title {

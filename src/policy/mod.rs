@@ -27,7 +27,7 @@ pub use evidence::Evidence;
 pub use excuse::Failure;
 pub use limits::Limits;
 pub use past::Past;
-pub use quarantine::{Quarantine, RECENT_RUNS, fits};
+pub use quarantine::{Quarantine, RECENT_RUNS};
 pub use quarantine_index::QuarantineIndex;
 pub use retries::{always_retried, is_always_retried};
 pub use rule::{Check, Needs, Status, Unit, Value};
@@ -35,7 +35,7 @@ pub use rule::{Check, Needs, Status, Unit, Value};
 use self::rule::Facts;
 use self::rules::{MAX_FAILURES, MAX_FLAKY_RATE, MIN_PASS_RATE, RULES};
 use crate::analysis::{LOSS_TO_GATE, Slowdowns, Snapshot, Totals, run_problems, slowdowns};
-use crate::assemble::Origin;
+use crate::identity::Origin;
 use crate::model::{Decision, Ids, Level, Problem, Run, TestId};
 
 pub struct Verdict {

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::evidence::Ruling;
-use crate::assemble::{Pair, pair_up};
+use crate::identity::{Pair, pair_up};
 use crate::model::{Case, CaseIndex, Fingerprint, Ids, Run};
 
 /// The ruling on each failure of `run`.

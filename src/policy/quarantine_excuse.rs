@@ -2,16 +2,15 @@
 
 use std::cell::LazyCell;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::evidence::{Evidence, Ruling};
 use super::quarantine::{Quarantine, RECENT_RUNS};
 use super::quarantine_index::QuarantineIndex;
 use crate::analysis::Listing;
-use crate::assemble::Origin;
-use crate::model::{Case, CaseIndex, Code, Ids, Problem, Report, Scope, TestId};
-use crate::runners::Repeat;
-use crate::text::{brief, some_of};
+use crate::identity::shared_ids;
+use crate::model::{Case, CaseIndex, Code, Problem, Report, Scope, TestId};
+use crate::text::brief;
 
 fn listing<'a>(report: &'a Report, case: &Case) -> Listing<'a> {
     Listing { id: case.id, scope: report.scope(case), report: &report.source }
@@ -97,23 +96,4 @@ fn ids_of_other_shards(evidence: &Evidence) -> impl Iterator<Item = TestId> {
         .for_each(|case| runs_elsewhere[case.id.index()] = true);
     evidence.run.cases().for_each(|case| runs_elsewhere[case.id.index()] = false);
     (0..runs_elsewhere.len()).filter(move |index| runs_elsewhere[*index]).map(TestId::at)
-}
-
-/// Names the ids that different tests among `cases` share, if there are any.
-fn shared_ids<'a>(
-    cases: impl Iterator<Item = (&'a Report, &'a Case)>,
-    ids: &Ids,
-) -> Option<String> {
-    let mut last: HashMap<TestId, (Origin, &Report)> = HashMap::default();
-    let mut shared = Vec::new();
-    for (report, case) in cases {
-        let (scope, origin) = (report.scope(case), Origin::of(report.scope(case)));
-        let Some((other, its_report)) = last.insert(case.id, (origin, report)) else { continue };
-        let is_one_title =
-            std::ptr::eq(its_report, report) && scope.runner.quirks().repeat() == Repeat::OtherTest;
-        shared.extend((other != origin || is_one_title).then(|| ids.spelling(case.id)));
-    }
-    shared.sort_unstable();
-    shared.dedup();
-    (!shared.is_empty()).then(|| some_of(&shared, shared.len()))
 }

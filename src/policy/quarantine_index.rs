@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::quarantine::Quarantine;
 use crate::analysis::Listing;
-use crate::assemble::recorded_seal;
+use crate::identity::recorded_seal;
 use crate::model::Ids;
 use crate::text::tidy_path;
 

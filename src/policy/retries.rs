@@ -3,11 +3,11 @@
 use foldhash::HashSet;
 
 use super::evidence::Evidence;
-use super::flaky::with_one_title;
 use super::past::Past;
 use super::quarantine_excuse::covers;
 use super::quarantine_index::QuarantineIndex;
 use crate::analysis::{BREAKAGE, Step, Trail, families, in_a_row};
+use crate::identity::with_one_title;
 use crate::model::{Case, Code, Mark, Problem, RunInfo};
 use crate::text::{count, some_of};
 

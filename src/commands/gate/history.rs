@@ -8,11 +8,11 @@ use super::own_run::OwnRun;
 use super::request::Plan;
 use crate::analysis::{Method, Snapshot};
 use crate::assemble::{
-    Aliases, NO_BRANCH, Order, RunLike, Standing, is_evidence, is_same_change, remove_own,
-    standings,
+    NO_BRANCH, Order, RunLike, Standing, is_evidence, is_same_change, remove_own, standings,
 };
 use crate::commands::load::{self, Listed, Loader};
 use crate::commands::{Context, Error};
+use crate::identity::Aliases;
 use crate::input::{Depth, Group};
 use crate::model::{Code, Ids, Positive, Problem, Run, RunInfo};
 use crate::policy::{Past, RECENT_RUNS};

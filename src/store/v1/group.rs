@@ -6,7 +6,7 @@ use std::num::ParseIntError;
 use serde::{Deserialize, Serialize};
 
 use super::attempts::Attempts;
-use crate::assemble::{seal_of, sealed_name};
+use crate::identity::{seal_of, sealed_name};
 use crate::model::{self, Attempt, Case, Ids, Location, Named, Outcome, Runner, Scope, Signature};
 use crate::runners::was_skipped_for_a_failure;
 use crate::text::{Masked, clip};

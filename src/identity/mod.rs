@@ -1,0 +1,16 @@
+//! Whether two results are of the same test.
+
+mod aliases;
+mod browser;
+mod namesakes;
+mod naming;
+mod origin;
+mod pairs;
+mod seal;
+
+pub use aliases::Aliases;
+pub use namesakes::{shared_ids, with_one_title};
+pub use naming::{fits, is_named_by, is_part_of, may_be_spelling_of};
+pub use origin::{Namesake, Origin};
+pub use pairs::{Pair, pair_up};
+pub use seal::{recorded_seal, seal_of, sealed_name};
