@@ -5,9 +5,10 @@ use foldhash::{HashMap, HashSet};
 use super::classify::{BREAKAGE, Finding, Method, Step, classify};
 use super::median::median;
 use super::row::Row;
-use super::snapshot::Snapshot;
+use super::snapshot::{Snapshot, marks_of};
 use crate::assemble::mostly_repeat;
-use crate::model::{Code, Mark, Problem, TestId};
+use crate::identity::{Origin, TestIdentity};
+use crate::model::{Code, Mark, Problem, Scope, TestId};
 use crate::text::count;
 
 pub struct History {
@@ -65,6 +66,21 @@ impl History {
         self.shared_ids.contains(&id)
     }
 
+    /// That of a test as the newest run that holds its id has it.
+    pub fn identity(&self, id: TestId, scope: &Scope) -> TestIdentity<'_> {
+        let (newest, origin) =
+            (self.runs.iter().rfind(|run| run.mark(id) != Mark::Absent), Origin::of(scope));
+        let test =
+            newest.map_or(TestIdentity::new(id, origin, &[]), |run| run.identity(id, origin));
+        test.shared_elsewhere(self.is_shared(id))
+    }
+
+    /// Those of one of the tests that have this id.
+    pub fn marks_in_scope(&self, id: TestId, scope: &Scope) -> Vec<Mark> {
+        marks_of(self.identity(id, scope), &self.runs)
+    }
+
+    /// The worst of the tests that have this id, run by run.
     pub fn marks(&self, id: TestId) -> Vec<Mark> {
         self.runs.iter().map(|run| run.mark(id)).collect()
     }

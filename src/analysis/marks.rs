@@ -1,8 +1,7 @@
 //! One mark for each test of a run, in memory that follows the number of its tests.
 //!
 //! A run's ids mostly have consecutive numbers, since they were numbered as they were read. So
-//! the marks are kept as stretches of such ids with one origin, at
-//! about a byte for each test.
+//! the marks are kept as stretches of such ids with one origin, at about a byte for each test.
 
 use std::ops::Range;
 
@@ -85,20 +84,14 @@ impl Marks {
         }
     }
 
-    /// The mark of the test that has this id and one of its origins.
-    pub fn mark_at(&self, id: TestId, origin: Origin) -> Mark {
-        let found =
-            self.namesakes.binary_search_by_key(&(id, origin), |entry| (entry.id, entry.origin));
-        found.map_or_else(|_| self.mark(id), |index| self.namesakes[index].mark)
-    }
-
-    /// Its time, if it passed at the first try.
-    pub fn passing_seconds_at(&self, id: TestId, origin: Origin) -> Option<f32> {
-        let found =
-            self.namesakes.binary_search_by_key(&(id, origin), |entry| (entry.id, entry.origin));
-        let seconds =
-            found.map_or_else(|_| self.seconds(id), |index| self.namesakes[index].seconds);
-        seconds.filter(|_| self.mark_at(id, origin) == Mark::Passed)
+    /// The mark and the time of the test that has this id and one of its origins.
+    pub fn result(&self, id: TestId, origin: Origin) -> (Mark, Option<f32>) {
+        match self.namesakes.binary_search_by_key(&(id, origin), |entry| (entry.id, entry.origin)) {
+            Ok(index) => (self.namesakes[index].mark, self.namesakes[index].seconds),
+            Err(_) => self
+                .index_of(id)
+                .map_or((Mark::Absent, None), |index| (self.marks[index], self.seconds_at(index))),
+        }
     }
 
     pub fn is_shared(&self, id: TestId) -> bool {

@@ -16,7 +16,6 @@ mod slowdowns;
 mod snapshot;
 mod subtests;
 mod totals;
-mod trail;
 mod units;
 
 pub use classify::{
@@ -35,8 +34,7 @@ pub use shards::deal;
 pub use slowdowns::{
     FEWEST_PASSES, LOSS_TO_GATE, LOSS_TO_REPORT, NOTABLE_SPEED_FACTOR, Slowdowns, Timing, slowdowns,
 };
-pub use snapshot::Snapshot;
+pub use snapshot::{Snapshot, marks_of};
 pub use subtests::families;
 pub use totals::{Totals, is_executed_test, run_problems, slowest};
-pub use trail::Trail;
 pub use units::Units;

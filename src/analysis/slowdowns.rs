@@ -2,7 +2,7 @@
 
 use super::median::median;
 use super::snapshot::Snapshot;
-use crate::identity::Namesake;
+use crate::identity::TestIdentity;
 use crate::model::{Ids, TestId};
 
 /// How many earlier passes a test needs before it is judged, and how many make its usual time.
@@ -44,18 +44,12 @@ pub fn slowdowns(runs: &[Snapshot], least_loss: f64, ids: &Ids) -> Option<Slowdo
     let (newest, earlier) = runs.split_last()?;
     let shared: foldhash::HashSet<TestId> = runs.iter().flat_map(Snapshot::shared_ids).collect();
     let mut times = Vec::new();
-    let timing = |(id, origin)| {
-        let is_shared_elsewhere = shared.contains(&id);
-        let test = Namesake { origin, among: newest.origins(id), is_shared_elsewhere };
-        let seconds = newest.passing_seconds_of(id, test)?;
+    let timing = |test: TestIdentity| {
+        let (id, test) = (test.id, test.shared_elsewhere(shared.contains(&test.id)));
+        let seconds = newest.passing_seconds_of(test)?;
+        let passes = earlier.iter().rev().filter_map(|run| run.passing_seconds_of(test));
         times.clear();
-        times.extend(
-            earlier
-                .iter()
-                .rev()
-                .filter_map(|run| run.passing_seconds_of(id, test))
-                .take(MOST_PASSES),
-        );
+        times.extend(passes.take(MOST_PASSES));
         let usual_seconds = median(&mut times).filter(|_| times.len() >= FEWEST_PASSES)?;
         times.iter_mut().for_each(|time| *time = (*time - usual_seconds).abs());
         Some(Timing { id, seconds, usual_seconds, deviation: median(&mut times)? })

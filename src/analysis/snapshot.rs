@@ -3,7 +3,7 @@
 use super::marks::{Entry, Marks};
 use super::outline::Outline;
 use crate::assemble::RunLike;
-use crate::identity::{Aliases, Namesake, Origin};
+use crate::identity::{Aliases, Origin, TestIdentity};
 use crate::model::{Case, Fingerprint, Ids, Mark, Run, RunInfo, TestId};
 
 #[derive(Clone, Debug, Default)]
@@ -75,58 +75,56 @@ impl Snapshot {
     }
 
     /// The tests that it executed, each of those that share an id by itself.
-    pub fn executed(&self) -> impl Iterator<Item = (TestId, Origin)> {
-        self.marks
-            .tests()
-            .filter(|entry| entry.mark.is_execution())
-            .map(|entry| (entry.id, entry.origin))
+    pub fn executed(&self) -> impl Iterator<Item = TestIdentity<'_>> {
+        let executed = self.marks.tests().filter(|entry| entry.mark.is_execution());
+        executed.map(|entry| self.identity(entry.id, entry.origin))
     }
 
-    /// The different origins of the tests that have this id.
-    pub fn origins(&self, id: TestId) -> &[Origin] {
-        self.marks.origins(id)
+    /// That of one of its tests.
+    pub fn identity(&self, id: TestId, origin: Origin) -> TestIdentity<'_> {
+        TestIdentity::new(id, origin, self.marks.origins(id))
     }
 
     pub fn shared_ids(&self) -> impl Iterator<Item = TestId> {
         self.marks.shared_ids()
     }
 
-    fn is_shared(&self, id: TestId) -> bool {
-        self.marks.is_shared(id)
-    }
-
-    /// The mark of one of the tests that have this id in another run.
-    pub fn mark_of(&self, id: TestId, test: Namesake) -> Mark {
-        test.find_in(self.origins(id)).map_or(Mark::Absent, |origin| self.marks.mark_at(id, origin))
-    }
-
-    /// Its time, if it passed at the first try: some runners add up a retried test's attempts.
-    pub fn passing_seconds_of(&self, id: TestId, test: Namesake) -> Option<f64> {
-        self.marks.passing_seconds_at(id, test.find_in(self.origins(id))?).map(f64::from)
+    fn find(&self, test: TestIdentity) -> Option<Origin> {
+        test.find_in(self.marks.origins(test.id))
     }
 
     /// Whether the run holds a test that `other` does. An id that is not shared is enough.
-    pub fn holds(&self, id: TestId, origin: Origin, other: &Self) -> bool {
-        if !self.is_shared(id) && !other.is_shared(id) {
-            return self.mark(id) != Mark::Absent;
+    pub fn holds(&self, test: TestIdentity, other: &Self) -> bool {
+        if !self.marks.is_shared(test.id) && !other.marks.is_shared(test.id) {
+            return self.mark(test.id) != Mark::Absent;
         }
-        let test = Namesake { origin, among: other.origins(id), is_shared_elsewhere: true };
-        test.find_in(self.origins(id)).is_some()
+        self.find(test).is_some()
+    }
+
+    pub fn mark_of(&self, test: TestIdentity) -> Mark {
+        self.find(test).map_or(Mark::Absent, |origin| self.marks.result(test.id, origin).0)
+    }
+
+    /// Its time, if it passed at the first try: some runners add up a retried test's attempts.
+    pub fn passing_seconds_of(&self, test: TestIdentity) -> Option<f64> {
+        let (mark, seconds) = self.marks.result(test.id, self.find(test)?);
+        seconds.filter(|_| mark == Mark::Passed).map(f64::from)
     }
 
     /// How that test failed here.
-    pub fn fingerprints(
-        &self,
-        id: TestId,
-        test: Namesake,
-    ) -> impl Iterator<Item = Fingerprint> + use<'_> {
-        let key = (id, test.find_in(self.origins(id)));
+    pub fn fingerprints(&self, test: TestIdentity) -> impl Iterator<Item = Fingerprint> + use<'_> {
+        let key = (test.id, self.find(test));
         let start = self.fingerprints.partition_point(|(id, origin, _)| (*id, Some(*origin)) < key);
         let own = self.fingerprints[start..]
             .iter()
             .take_while(move |(id, origin, _)| (*id, Some(*origin)) == key);
         own.map(|(.., way)| *way)
     }
+}
+
+/// Unlike a history's row, which is of an id, these leave out other tests that share the id.
+pub fn marks_of(test: TestIdentity, runs: &[Snapshot]) -> Vec<Mark> {
+    runs.iter().map(|run| run.mark_of(test)).collect()
 }
 
 impl RunLike for Snapshot {

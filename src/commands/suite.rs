@@ -6,7 +6,7 @@ use super::load::Past;
 use super::runs_request::RunsRequest;
 use super::{Context, Error};
 use crate::analysis::{
-    Class, History, Listing, Method, Roster, Scopes, Setbacks, Snapshot, Trail, onset, unrelated,
+    Class, History, Listing, Method, Roster, Scopes, Setbacks, Snapshot, onset, unrelated,
 };
 use crate::answer::RunMention;
 use crate::assemble::{Order, RunLike};
@@ -128,7 +128,7 @@ impl Suite {
         let has_failed = |marks: Vec<Mark>| marks.iter().any(|mark| *mark >= Mark::Retried);
         listings.retain(|test| {
             !history.is_shared(test.id)
-                || has_failed(Trail::of(test.id, test.scope, history).marks(&history.runs))
+                || has_failed(history.marks_in_scope(test.id, test.scope))
                 || !has_failed(history.marks(test.id))
         });
         listings

@@ -7,10 +7,12 @@ mod naming;
 mod origin;
 mod pairs;
 mod seal;
+mod test_identity;
 
 pub use aliases::Aliases;
 pub use namesakes::{shared_ids, with_one_title};
 pub use naming::{fits, is_named_by, is_part_of, may_be_spelling_of};
-pub use origin::{Namesake, Origin};
+pub use origin::Origin;
 pub use pairs::{Pair, pair_up};
 pub use seal::{recorded_seal, seal_of, sealed_name};
+pub use test_identity::TestIdentity;

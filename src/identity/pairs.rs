@@ -6,7 +6,8 @@ use foldhash::HashMap;
 
 use super::aliases::Aliases;
 use super::browser::are_other_browsers;
-use super::origin::{Namesake, Origin};
+use super::origin::Origin;
+use super::test_identity::TestIdentity;
 use crate::model::{Case, CaseIndex, Ids, Run, Scope, TestId};
 
 /// One test's cases in our run and in theirs. Either may be empty.
@@ -37,12 +38,11 @@ pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bo
     }
     let (our_run, their_run) = (ours, theirs);
     let mut pairs = Vec::new();
-    for [ours, mut theirs] in by_id.into_values() {
-        let [among, their_origins] =
+    for (id, [ours, mut theirs]) in by_id {
+        let [our_origins, their_origins] =
             [&ours, &theirs].map(|side| Vec::from_iter(side.keys().copied()));
         for (origin, ours) in ours {
-            let found = Namesake { origin, among: &among, is_shared_elsewhere: false }
-                .find_in(&their_origins);
+            let found = TestIdentity::new(id, origin, &our_origins).find_in(&their_origins);
             let is_other_test = |found: &Origin| {
                 let theirs = theirs.get(found).and_then(|theirs| scope(their_run, theirs));
                 *found != origin && scope(our_run, &ours).zip(theirs).is_some_and(hold_other_tests)

@@ -10,7 +10,7 @@ use super::evidence::Evidence;
 use super::rules::{MAX_MISSING, MIN_TESTS};
 use super::witnesses::{is_deleted, witnesses};
 use crate::analysis::{Outline, Snapshot, final_failure, is_executed_test};
-use crate::model::{Case, Code, Completion, Decision, Ids, Problem, Run, TestId};
+use crate::model::{Case, Code, Completion, Decision, Ids, Mark, Problem, Run, TestId};
 use crate::runners::was_skipped_for_a_failure;
 use crate::text::{count, some_of};
 
@@ -57,16 +57,13 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
     let mut absent: HashSet<TestId> = HashSet::default();
     for witness in &witnesses {
         absent.extend(
-            witness
-                .executed()
-                .filter(|(id, origin)| !reached.holds(*id, *origin, witness))
-                .map(|(id, _)| id),
+            witness.executed().filter(|test| !reached.holds(*test, witness)).map(|test| test.id),
         );
     }
     if let Some(past) = past {
         absent.retain(|id| !is_deleted(*id, past, &allowed));
     }
-    let is_new = |id| witnesses.iter().all(|witness| witness.origins(id).is_empty());
+    let is_new = |id| witnesses.iter().all(|witness| witness.mark(id) == Mark::Absent);
     let absent =
         without_renamed(absent.into_iter().map(|id| ids.spelling(id)).collect(), run, ids, is_new);
     let tolerated = policy.limits.get(&MAX_MISSING).map_or(0.0, |most| most.number());

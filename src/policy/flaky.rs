@@ -3,7 +3,7 @@
 use super::evidence::Ruling;
 use super::past::Past;
 use crate::analysis::{
-    ALPHA, BREAKAGE, Class, History, Step, Trail, classify, ending_chance, in_a_row,
+    ALPHA, BREAKAGE, Class, History, Step, classify, ending_chance, in_a_row, marks_of,
     without_breakages,
 };
 use crate::model::{Case, Fingerprint, Mark, Report};
@@ -17,9 +17,9 @@ pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ru
     } else if !past.is_ordered {
         return Err("The order of its history is in doubt.".into());
     }
-    let (history, trail) = (&past.history, Trail::new(report, case, &past.history));
+    let (history, test) = (&past.history, past.history.identity(case.id, report.scope(case)));
     let lines = [past.evidence(), past.own()];
-    let [all, own] = lines.map(|line| trail.marks(line.runs));
+    let [all, own] = lines.map(|line| marks_of(test, line.runs));
     let (marks, own_marks) = (lines[0].without_misleading(&all), lines[1].without_misleading(&own));
     let streak =
         streak(&marks, history, &own_marks).max(streak(&all, history, &own)) + case.failed_reruns();
@@ -51,7 +51,7 @@ pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ru
     let flakes = without_breakages(&before).map(|index| &history.runs[runs[index]]);
     let says_something = |way: &Fingerprint| !way.says_nothing();
     let known: Vec<_> =
-        flakes.flat_map(|run| trail.fingerprints(run)).filter(says_something).collect();
+        flakes.flat_map(|run| run.fingerprints(test)).filter(says_something).collect();
     let is_known = |ours| known.iter().any(|way| way.is_same_failure(ours));
     if !known.is_empty() && !case.fingerprints().filter(says_something).all(is_known) {
         return Err("It is flaky, but has never failed in this way.".into());

@@ -120,7 +120,7 @@ fn missing(run: &Run, baseline: &Run, ids: &Ids) -> Vec<TestId> {
         let origins = Origin::of_scopes(report);
         for case in report.cases.iter().filter(|case| case.mark().is_execution()) {
             let (id, origin) = (aliases.newest(case.id), origins[case.scope as usize]);
-            if !now.holds(id, origin, &before) && seen.insert((id, origin)) {
+            if !now.holds(before.identity(id, origin), &before) && seen.insert((id, origin)) {
                 missing.push(id);
             }
         }

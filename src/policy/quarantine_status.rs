@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::quarantine::Quarantine;
-use crate::analysis::{BREAKAGE, History, Listing, Trail, in_a_row};
+use crate::analysis::{BREAKAGE, History, Listing, in_a_row};
 use crate::model::{Mark, TestId, enum_with_names};
 
 /// A test may leave its quarantine after this many passes in a row at the first try.
@@ -31,7 +31,7 @@ pub struct Review {
 /// `tests` are those that the entry is about.
 pub fn review(entry: &Quarantine, tests: &[Listing], history: &History, today: Date) -> Review {
     let ends_in = |test: &Listing, mark: Mark, times: usize| {
-        let marks = Trail::of(test.id, test.scope, history).marks(&history.runs);
+        let marks = history.marks_in_scope(test.id, test.scope);
         in_a_row(marks.iter(), mark) >= times
     };
     let is_needless = tests.iter().all(|test| ends_in(test, Mark::Passed, CLEAN_PASSES));

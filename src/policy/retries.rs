@@ -6,8 +6,8 @@ use super::evidence::Evidence;
 use super::past::Past;
 use super::quarantine_excuse::covers;
 use super::quarantine_index::QuarantineIndex;
-use crate::analysis::{BREAKAGE, Step, Trail, families, in_a_row};
-use crate::identity::with_one_title;
+use crate::analysis::{BREAKAGE, Step, families, in_a_row, marks_of};
+use crate::identity::{TestIdentity, with_one_title};
 use crate::model::{Case, Code, Mark, Problem, RunInfo};
 use crate::text::{count, some_of};
 
@@ -29,14 +29,14 @@ pub fn new_flakes(evidence: &Evidence, past: &Past, quarantine: &QuarantineIndex
         !echoes.contains(number)
             && !covers(quarantine, report, case, evidence)
             && (twins.contains(&indexes[*number])
-                || !has_flaked(Trail::new(report, case, &past.history), &run.info, past))
+                || !has_flaked(past.history.identity(case.id, report.scope(case)), &run.info, past))
     });
     new.map(|(_, (_, case))| evidence.ids.spelling(case.id)).collect()
 }
 
-fn has_flaked(trail: Trail, judged: &RunInfo, past: &Past) -> bool {
+fn has_flaked(test: TestIdentity, judged: &RunInfo, past: &Past) -> bool {
     let line = past.evidence();
-    let mut marks = line.without_misleading(&trail.marks(line.runs));
+    let mut marks = line.without_misleading(&marks_of(test, line.runs));
     // Runs of the judged commit or build are left out. Otherwise a build that failed for a new flake
     // would make that flake a known one, and pass when it is run again.
     let is_same_code = |run: &RunInfo| {
@@ -62,7 +62,7 @@ fn has_flaked(trail: Trail, judged: &RunInfo, past: &Past) -> bool {
 pub fn problem(evidence: &Evidence) -> Option<Problem> {
     let past = evidence.past?;
     let always = evidence.run.cases_by_report().filter(|(report, case)| {
-        let marks = |runs| Trail::new(report, case, &past.history).marks(runs);
+        let marks = |runs| marks_of(past.history.identity(case.id, report.scope(case)), runs);
         case.was_retried()
             && is_always_retried(
                 &[marks(past.evidence().runs), marks(past.own().runs), vec![Mark::Retried]]

@@ -4,11 +4,11 @@ use serde_json::Number;
 
 use super::judge::Judged;
 use super::request::Plan;
-use crate::analysis::{History, Trail, letters};
+use crate::analysis::{History, letters};
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test, WholeRun};
 use crate::commands::view::{self, View};
 use crate::commands::{Context, Error};
-use crate::model::{Ids, Level, Run, RunInfo};
+use crate::model::{Case, Ids, Level, Report, Run, RunInfo};
 use crate::policy::{self, Failure, Status, Value};
 use crate::repository::Owners;
 use crate::text::Masked;
@@ -84,8 +84,7 @@ fn tests(
     let cases: Vec<_> = failures.iter().map(|failure| run.at(failure.case)).collect();
     let mut tests = view.tests_with_parents(&cases)?;
     context.each(tests.iter_mut().zip(failures), |(test, failure)| {
-        let (report, case) = run.at(failure.case);
-        history.inspect(|history| add_past(test, Trail::new(report, case, history), history));
+        add_past(test, run.at(failure.case), history);
         test.excuse = failure.excuse;
         if !failure.reason.is_empty() {
             test.reason = Some(Masked::new(&failure.reason));
@@ -102,14 +101,13 @@ fn retried(
 ) -> Result<Vec<Test>, Error> {
     let mut tests = view.retried(run)?;
     let cases = run.cases_by_report().filter(|(_, case)| case.was_retried());
-    context.each(tests.iter_mut().zip(cases), |(test, (report, case))| {
-        history.inspect(|history| add_past(test, Trail::new(report, case, history), history));
-    })?;
+    context.each(tests.iter_mut().zip(cases), |(test, case)| add_past(test, case, history))?;
     Ok(tests)
 }
 
-fn add_past(test: &mut Test, trail: Trail, history: &History) {
-    let marks = trail.marks(&history.runs);
+fn add_past(test: &mut Test, (report, case): (&Report, &Case), history: Option<&History>) {
+    let Some(history) = history else { return };
+    let marks = history.marks_in_scope(case.id, report.scope(case));
     let finding = history.classify(&marks);
     test.classification = Some(finding.class);
     test.history = Some(letters(&marks));
