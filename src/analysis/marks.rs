@@ -94,7 +94,7 @@ impl Marks {
         }
     }
 
-    pub fn is_shared(&self, id: TestId) -> bool {
+    fn is_shared(&self, id: TestId) -> bool {
         !self.shared(id).is_empty()
     }
 

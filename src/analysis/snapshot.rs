@@ -93,14 +93,6 @@ impl Snapshot {
         test.find_in(self.marks.origins(test.id))
     }
 
-    /// Whether the run holds a test that `other` does. An id that is not shared is enough.
-    pub fn holds(&self, test: TestIdentity, other: &Self) -> bool {
-        if !self.marks.is_shared(test.id) && !other.marks.is_shared(test.id) {
-            return self.mark(test.id) != Mark::Absent;
-        }
-        self.find(test).is_some()
-    }
-
     pub fn mark_of(&self, test: TestIdentity) -> Mark {
         self.find(test).map_or(Mark::Absent, |origin| self.marks.result(test.id, origin).0)
     }

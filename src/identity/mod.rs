@@ -1,11 +1,11 @@
 //! Whether two results are of the same test.
 
 mod aliases;
-mod browser;
 mod namesakes;
 mod naming;
 mod origin;
 mod pairs;
+mod platform;
 mod seal;
 mod test_identity;
 

@@ -1,49 +1,48 @@
 //! Telling apart the tests that share an id: they lie in different suites or files.
 
-use xxhash_rust::xxh3::xxh3_64;
-
+use super::platform::{Platform, UNKNOWN, hash, may_be_equal};
 use crate::model::{Report, Scope};
 use crate::runners::steady_spelling;
 use crate::text::{Masked, is_absolute, tidy_path};
 
-const UNKNOWN: u32 = 0;
-
-/// A test's suite and file, as hashes.
+/// A test's suite, file and platform, as hashes: a history holds many of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
     suite: u32,
     file: u32,
     /// Of the last component, and only for an absolute path. Its start depends on the machine.
     file_name: u32,
+    platform: Platform,
 }
 
 impl Origin {
     pub fn of(scope: &Scope) -> Self {
-        let hash = |text: &str| {
-            if text.is_empty() { UNKNOWN } else { xxh3_64(text.as_bytes()) as u32 | 1 }
-        };
         // As a recording has them.
         let (suites, file) = (Masked::new(&scope.suites), tidy_path(&Masked::new(&scope.file)));
         Self {
             suite: hash(steady_spelling(&suites).as_deref().unwrap_or(&suites)),
             file: hash(&file),
             file_name: hash(file.rsplit('/').next().filter(|_| is_absolute(&file)).unwrap_or("")),
+            platform: Platform::of(&suites, scope.runner),
         }
     }
 
     /// One for each of the report's scopes.
     pub fn of_scopes(report: &Report) -> Vec<Self> {
-        let alike = report.scopes.chunk_by(|a, b| a.suites == b.suites && a.file == b.file);
+        let alike = report
+            .scopes
+            .chunk_by(|a, b| (&a.suites, &a.file, a.runner) == (&b.suites, &b.file, b.runner));
         alike.flat_map(|scopes| std::iter::repeat_n(Self::of(&scopes[0]), scopes.len())).collect()
     }
 
-    pub(super) fn may_be_in_file_of(self, other: Self) -> bool {
-        [UNKNOWN, other.file].contains(&self.file)
-            || other.file == UNKNOWN
-            || self.file_name != UNKNOWN && self.file_name == other.file_name
+    /// Whether nothing but the name of its suite speaks against its being `other`.
+    pub(super) fn may_be_but_for_suite(self, other: Self) -> bool {
+        let is_same_name = self.file_name != UNKNOWN && self.file_name == other.file_name;
+        (may_be_equal(self.file, other.file) || is_same_name)
+            && self.platform.may_be(other.platform)
     }
 
     pub(super) fn may_be(self, other: Self) -> bool {
-        self.suite == other.suite && self.may_be_in_file_of(other)
+        self.suite == other.suite && self.may_be_but_for_suite(other)
     }
 }

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::aliases::Aliases;
-use super::browser::are_other_browsers;
 use super::origin::Origin;
 use super::test_identity::TestIdentity;
-use crate::model::{Case, CaseIndex, Ids, Run, Scope, TestId};
+use crate::model::{Case, CaseIndex, Ids, Run, TestId};
 
 /// One test's cases in our run and in theirs. Either may be empty.
 #[derive(Default)]
@@ -36,18 +35,12 @@ pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bo
             }
         }
     }
-    let (our_run, their_run) = (ours, theirs);
     let mut pairs = Vec::new();
     for (id, [ours, mut theirs]) in by_id {
         let [our_origins, their_origins] =
             [&ours, &theirs].map(|side| Vec::from_iter(side.keys().copied()));
         for (origin, ours) in ours {
             let found = TestIdentity::new(id, origin, &our_origins).find_in(&their_origins);
-            let is_other_test = |found: &Origin| {
-                let theirs = theirs.get(found).and_then(|theirs| scope(their_run, theirs));
-                *found != origin && scope(our_run, &ours).zip(theirs).is_some_and(hold_other_tests)
-            };
-            let found = found.filter(|found| !is_other_test(found));
             pairs.push(Pair {
                 ours,
                 theirs: found.and_then(|found| theirs.remove(&found)).unwrap_or_default(),
@@ -56,15 +49,4 @@ pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bo
         pairs.extend(theirs.into_values().map(|theirs| Pair { ours: Vec::new(), theirs }));
     }
     pairs
-}
-
-/// The scope of the first of `cases`, which have one origin.
-fn scope<'a>(run: &'a Run, cases: &[CaseIndex]) -> Option<&'a Scope> {
-    cases.first().map(|case| run.at(*case)).map(|(report, case)| report.scope(case))
-}
-
-/// A suite may change from run to run, unless it stands for a browser or a .NET framework.
-fn hold_other_tests((ours, theirs): (&Scope, &Scope)) -> bool {
-    let suites = [&*ours.suites, &theirs.suites];
-    are_other_browsers(suites) || ours.runner.quirks().hold_other_tests(suites)
 }

@@ -29,7 +29,9 @@ impl<'a> TestIdentity<'a> {
             _ if theirs.binary_search(&self.origin).is_ok() => Some(self.origin),
             // A suite's name may depend on the shard or the filter, so for an id that no tests
             // share it does not matter.
-            [only] if !self.is_id_shared => self.origin.may_be_in_file_of(*only).then_some(*only),
+            [only] if !self.is_id_shared => {
+                self.origin.may_be_but_for_suite(*only).then_some(*only)
+            }
             _ => {
                 let found = only_one(theirs.iter().filter(|their| self.origin.may_be(**their)))?;
                 let ours = self.origins_of_id.iter().filter(|ours| ours.may_be(*found));
@@ -73,6 +75,12 @@ mod tests {
     fn a_test_is_found_only_where_no_other_could_be_meant() {
         for (ours, theirs, wanted) in [
             ("shard1:", "shard2:", Some(0)),
+            ("Chrome-131:", "Chrome-132:", Some(0)),
+            ("Chrome:", "all:", Some(0)),
+            ("Chrome:", "Firefox:", None),
+            ("net8.0/Shop.dll:", "Shop.dll:", Some(0)),
+            ("net8.0/Shop.dll:", "net9.0/Shop.dll:", None),
+            ("Shop.dll:", "Till.dll:", None),
             ("s:a.js", "s:", Some(0)),
             ("s:/agent1/a.js", "s:/agent2/a.js", Some(0)),
             ("s:api/app.py", "s:worker/app.py", None),

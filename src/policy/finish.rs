@@ -10,6 +10,7 @@ use super::evidence::Evidence;
 use super::rules::{MAX_MISSING, MIN_TESTS};
 use super::witnesses::{is_deleted, witnesses};
 use crate::analysis::{Outline, Snapshot, final_failure, is_executed_test};
+use crate::identity::TestIdentity;
 use crate::model::{Case, Code, Completion, Decision, Ids, Mark, Problem, Run, TestId};
 use crate::runners::was_skipped_for_a_failure;
 use crate::text::{count, some_of};
@@ -54,18 +55,21 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
                 .into(),
         );
     }
-    let mut absent: HashSet<TestId> = HashSet::default();
+    let is_shared = |id| asked.is_some_and(|past| past.history.is_shared(id));
+    let is_absent = |test: &TestIdentity| {
+        let test = test.shared_elsewhere(is_shared(test.id));
+        reached.mark_of(test) == Mark::Absent
+            && past.is_none_or(|past| !is_deleted(test, past, &allowed))
+    };
+    // Tests that share an id are numbered, so that each counts once however many runs had it.
+    let mut absent = BTreeSet::new();
     for witness in &witnesses {
-        absent.extend(
-            witness.executed().filter(|test| !reached.holds(*test, witness)).map(|test| test.id),
-        );
-    }
-    if let Some(past) = past {
-        absent.retain(|id| !is_deleted(*id, past, &allowed));
+        let lost: Vec<TestId> = witness.executed().filter(is_absent).map(|test| test.id).collect();
+        let numbered = lost.chunk_by(|a, b| a == b).flat_map(|same_id| same_id.iter().zip(0..));
+        absent.extend(numbered.map(|(id, number)| (ids.spelling(*id), number)));
     }
     let is_new = |id| witnesses.iter().all(|witness| witness.mark(id) == Mark::Absent);
-    let absent =
-        without_renamed(absent.into_iter().map(|id| ids.spelling(id)).collect(), run, ids, is_new);
+    let absent = without_renamed(absent.into_iter().map(|(id, _)| id).collect(), run, ids, is_new);
     let tolerated = policy.limits.get(&MAX_MISSING).map_or(0.0, |most| most.number());
     (absent.len() as f64 > tolerated).then(|| {
         format!(
@@ -99,7 +103,7 @@ fn without_unreached(run: &Run, ids: &Ids) -> Run {
 
 /// A new id stands in for one that is absent from its class, if a test ran after the last failure.
 fn without_renamed(
-    absent: BTreeSet<String>,
+    absent: Vec<String>,
     run: &Run,
     ids: &Ids,
     is_new: impl Fn(TestId) -> bool,

@@ -36,7 +36,7 @@ use self::rule::Facts;
 use self::rules::{MAX_FAILURES, MAX_FLAKY_RATE, MIN_PASS_RATE, RULES};
 use crate::analysis::{LOSS_TO_GATE, Slowdowns, Snapshot, Totals, run_problems, slowdowns};
 use crate::identity::Origin;
-use crate::model::{Decision, Ids, Level, Problem, Run, TestId};
+use crate::model::{Decision, Ids, Level, Mark, Problem, Run, TestId};
 
 pub struct Verdict {
     pub totals: Totals,
@@ -120,7 +120,8 @@ fn missing(run: &Run, baseline: &Run, ids: &Ids) -> Vec<TestId> {
         let origins = Origin::of_scopes(report);
         for case in report.cases.iter().filter(|case| case.mark().is_execution()) {
             let (id, origin) = (aliases.newest(case.id), origins[case.scope as usize]);
-            if !now.holds(before.identity(id, origin), &before) && seen.insert((id, origin)) {
+            if now.mark_of(before.identity(id, origin)) == Mark::Absent && seen.insert((id, origin))
+            {
                 missing.push(id);
             }
         }

@@ -2,7 +2,8 @@
 
 use super::past::{Line, Past};
 use crate::analysis::Snapshot;
-use crate::model::{Code, TestId};
+use crate::identity::TestIdentity;
+use crate::model::Code;
 
 /// A run with a failure may have stopped early itself, so this many of them are asked.
 const RED_WITNESSES: usize = 3;
@@ -21,8 +22,8 @@ pub fn witnesses<'a>(past: &'a Past, allowed: &[Code]) -> Vec<&'a Snapshot> {
 
 /// Whether a green run, of the target or of the change itself, did without a test that had run
 /// before it, and the test has not come back there.
-pub fn is_deleted(id: TestId, past: &Past, allowed: &[Code]) -> bool {
-    let has_it = |run: &Snapshot| run.mark(id).is_execution();
+pub fn is_deleted(test: TestIdentity, past: &Past, allowed: &[Code]) -> bool {
+    let has_it = |run: &Snapshot| run.mark_of(test).is_execution();
     let (target, own) = (past.evidence(), past.own());
     let is_gone = |line: Line| {
         let green = newest_green(line, allowed)?;

@@ -12,18 +12,11 @@ impl Quirks for Dotnet {
         Frame::new(call.split_once(") in ")?.1, number)
     }
 
-    /// A report that does not name its assembly or its framework contradicts no other.
-    fn hold_other_tests(&self, suites: [&str; 2]) -> bool {
-        let [before, again] = suites.map(assembly_and_framework);
-        let differ = |a: &str, b: &str| !a.is_empty() && !b.is_empty() && a != b;
-        differ(before.0, again.0) || differ(before.1, again.1)
+    /// The suite is `net8.0/Shop.dll` in TRX, and `Shop.dll > net8.0` in the other formats.
+    fn assembly_and_framework<'s>(&self, suite: &'s str) -> (&'s str, &'s str) {
+        let in_folder = || suite.rsplit_once('/').map(|(folder, file)| (file, folder));
+        suite.split_once(" > ").or_else(in_folder).unwrap_or((suite, ""))
     }
-}
-
-/// The suite is `net8.0/Shop.dll` in TRX, and `Shop.dll > net8.0` in the other formats.
-fn assembly_and_framework(suite: &str) -> (&str, &str) {
-    let in_folder = || suite.rsplit_once('/').map(|(folder, file)| (file, folder));
-    suite.split_once(" > ").or_else(in_folder).unwrap_or((suite, ""))
 }
 
 /// How many bytes at the start of a test's `name` only repeat its `class`.

@@ -79,9 +79,9 @@ pub trait Quirks: Sync {
         Repeat::Unknown
     }
 
-    /// Whether tests with one id are different tests, if they lie in these two suites.
-    fn hold_other_tests(&self, _suites: [&str; 2]) -> bool {
-        false
+    /// What a suite's name says of where its tests were built. Either may be empty.
+    fn assembly_and_framework<'s>(&self, _suite: &'s str) -> (&'s str, &'s str) {
+        ("", "")
     }
 
     /// Whether what passed in the rerun may be another test with the same id.

@@ -1,6 +1,6 @@
 //! Evidence counts only if it is about the same test.
 
-use crate::support::{Project, each};
+use crate::support::{Project, each, report};
 
 /// A case for each `suite/name=letter`.
 fn cases(tests: &str) -> String {
@@ -52,7 +52,7 @@ fn only_the_test_itself_is_preexisting_or_present() {
         ("api/t=F web/t=P", "api/t=P web/t=F", "fail"),
         ("api/t=F api/t=P", "api/t=P api/t=F", "fail"),
         ("api/t=P", "api/t=P web/t=P", "fail max_missing"),
-        ("moved/t=P", "api/t=P", "pass"),
+        ("moved/t=P", "api/t=P", "fail max_missing"),
         ("s/t(A@4f1c09ab)=F", "s/t(A@74a14482)=F", "pass"),
     ] {
         let flags = "--baseline other.xml --excuse preexisting --max-missing 0";
@@ -146,4 +146,74 @@ fn two_failures_with_one_title_are_not_one_flake() {
         [gate("s/t=F s/t=P"), gate("s/t=F s/t=F")],
         ["pass repeated_id", "fail max_failures"]
     );
+}
+
+/// A suite, and after a colon a file, in which `c::t` has this letter. A test that passes follows.
+fn in_origin(origin: &str, letter: char) -> String {
+    let (suite, file) = origin.split_once(':').unwrap_or((origin, ""));
+    let case = report(&letter.to_string(), &format!("name='{suite}'"));
+    case.replace("name='t0'", &format!("name='t0' file='{file}'"))
+        + "<testsuite name='s'><testcase classname='z' name='last'/></testsuite>"
+}
+
+/// What each way to compare runs says on whether a test of `ours` is that of `theirs`.
+fn is_same_test(ours: &str, theirs: &str) -> [(&'static str, bool); 8] {
+    let project = Project::new();
+    for letter in "PFR".chars() {
+        project.write(&format!("our{letter}.xml"), in_origin(ours, letter));
+        project.write(&format!("their{letter}.xml"), in_origin(theirs, letter) + "\n");
+    }
+    for (run, letter) in "PFPPFPP".chars().enumerate() {
+        project.run(&format!("record their{letter}.xml --into h --run-id {run}")).success();
+    }
+    project.run("record theirF.xml --into attempts --run-id 1").success();
+    project.run("record ourP.xml --into attempts --run-id 1 --attempt 2").success();
+    let passes = |arguments| project.gate(arguments).starts_with("pass");
+    let history = project.json("gate ourF.xml --history h")["failures"][0]["history"].clone();
+    [
+        ("history", history == "PFPPFPPF"),
+        ("flaky", passes("ourF.xml --history h --excuse flaky")),
+        ("new flake", passes("ourR.xml --history h --max-new-flaky 0")),
+        ("finished", passes("ourF.xml --history h --max-failures 1 --exit-code 1")),
+        ("missing", passes("ourP.xml --baseline theirP.xml --max-missing 0")),
+        ("preexisting", passes("ourF.xml --baseline theirF.xml --excuse preexisting")),
+        ("rerun", passes("ourF.xml --rerun theirP.xml")),
+        ("attempt", passes("attempts --one-run")),
+    ]
+}
+
+#[test]
+fn every_comparison_of_runs_agrees_on_which_test_is_the_same() {
+    for (ours, theirs, wanted) in [
+        ("shard 1", "shard 2", true),
+        ("Chrome 131", "Chrome 132", true),
+        ("Chrome", "Firefox", false),
+        ("net8.0/Shop.dll", "Shop.dll", true),
+        ("net8.0/Shop.dll", "net9.0/Shop.dll", false),
+        ("Shop.dll", "Till.dll", false),
+        ("s:a.py", "s", true),
+        ("s:/agent1/a.py", "s:/agent2/a.py", true),
+        ("s:api/a.py", "s:web/a.py", false),
+    ] {
+        for (comparison, found) in is_same_test(ours, theirs) {
+            assert_eq!(found, wanted, "{comparison}: {ours} and {theirs}");
+        }
+    }
+}
+
+#[test]
+fn whether_a_runner_finished_goes_by_tests_and_not_by_ids() {
+    let gate = |runs: &[&str], flags: &str| {
+        let project = Project::new();
+        for (run, tests) in runs.iter().enumerate() {
+            project.write(&format!("runs/{run}.xml"), cases(tests));
+        }
+        project.write("now.xml", cases("s/a=F api/t=P"));
+        project.gate(&format!("now.xml --history runs --max-failures 1 --exit-code 1 {flags}"))
+    };
+    let all = "s/a=P api/t=P web/t=P job/t=P";
+    assert_eq!(gate(&[all], "--baseline runs/0.xml --max-missing 2"), "pass");
+    assert_eq!(gate(&[all], ""), "fail unverified_exit");
+    // A green run without the others shows that they were deleted, though their id is still there.
+    assert_eq!(gate(&[all, "s/a=P api/t=P"], "--baseline runs/0.xml"), "pass");
 }
