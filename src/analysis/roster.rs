@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashSet;
 
-use crate::model::{Case, Run, Scope, TestId};
+use crate::model::{Case, Report, Run, Scope, TestId};
 
 /// The scopes of all runs of a history, each held once.
 #[derive(Default)]
@@ -26,6 +26,12 @@ pub struct Listing<'a> {
     pub id: TestId,
     pub scope: &'a Scope,
     pub report: &'a str,
+}
+
+impl<'a> Listing<'a> {
+    pub fn of(report: &'a Report, case: &Case) -> Self {
+        Self { id: case.id, scope: report.scope(case), report: &report.source }
+    }
 }
 
 impl Roster {

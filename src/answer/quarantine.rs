@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Problem;
 use crate::model::enum_with_names;
 use crate::policy::Quarantine;
-use crate::policy::quarantine_status::QuarantineStatus;
+use crate::policy::quarantine::QuarantineStatus;
 use crate::text::Masked;
 
 enum_with_names! {

@@ -14,7 +14,7 @@ use crate::answer::{Change, Problem, QuarantineAnswer, QuarantineEntry, SCHEMA_V
 use crate::config::{self, ConfigFile, edit};
 use crate::identity::fits;
 use crate::policy::Quarantine;
-use crate::policy::quarantine_status::QuarantineStatus;
+use crate::policy::quarantine::QuarantineStatus;
 use crate::text::{Masked, brief, some_of};
 
 const USUAL_DAYS: i64 = 30;

@@ -141,14 +141,10 @@ impl Suite {
         tests: &[Listing],
         context: &Context,
     ) -> Vec<bool> {
-        let mut is_covered = vec![false; tests.len()];
-        let matches = QuarantineIndex::new(entries).tests_of(tests.iter().copied(), &self.ids);
-        let entries = entries.iter().zip(matches);
-        let in_force = entries.filter(|(entry, _)| entry.expired(context.today()).is_none());
-        in_force.flat_map(|(_, tests)| tests).for_each(|test| is_covered[test] = true);
+        let (index, today) = (QuarantineIndex::new(entries), context.today());
         let mut by_id = vec![None; self.ids.len()];
-        for (test, is_covered) in tests.iter().zip(is_covered) {
-            *by_id[test.id.index()].get_or_insert(true) &= is_covered;
+        for test in tests {
+            *by_id[test.id.index()].get_or_insert(true) &= index.covers(*test, &self.ids, today);
         }
         by_id.into_iter().map(|all| all == Some(true)).collect()
     }

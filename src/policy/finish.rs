@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::asked::Policy;
 use super::evidence::Evidence;
 use super::rules::{MAX_MISSING, MIN_TESTS};
+use super::user_policy::Policy;
 use super::witnesses::{is_deleted, witnesses};
 use crate::analysis::{Outline, Snapshot, final_failure, is_executed_test};
 use crate::identity::TestIdentity;

@@ -1,130 +1,24 @@
 //! The gate: which failures are excused, which rules hold, and the verdict.
 
-mod asked;
 mod evidence;
-mod excuse;
+mod excuses;
 mod finish;
-mod flaky;
-mod limits;
 mod past;
-mod preexisting;
-mod quarantine;
-mod quarantine_excuse;
-mod quarantine_index;
-pub mod quarantine_status;
+pub mod quarantine;
 mod retries;
-mod rule;
 pub mod rules;
+mod user_policy;
+mod verdict;
 mod witnesses;
 
 #[cfg(test)]
 mod tests;
 
-use foldhash::HashSet;
-
-pub use asked::Policy;
 pub use evidence::Evidence;
-pub use excuse::Failure;
-pub use limits::Limits;
+pub use excuses::{AskedExcuses, Failure};
 pub use past::Past;
-pub use quarantine::{Quarantine, RECENT_RUNS};
-pub use quarantine_index::QuarantineIndex;
+pub use quarantine::{Quarantine, QuarantineIndex, RECENT_RUNS};
 pub use retries::{always_retried, is_always_retried};
-pub use rule::{Check, Needs, Status, Unit, Value};
-
-use self::rule::Facts;
-use self::rules::{MAX_FAILURES, MAX_FLAKY_RATE, MIN_PASS_RATE, RULES};
-use crate::analysis::{LOSS_TO_GATE, Slowdowns, Snapshot, Totals, run_problems, slowdowns};
-use crate::identity::Origin;
-use crate::model::{Decision, Ids, Level, Mark, Problem, Run, TestId};
-
-pub struct Verdict {
-    pub totals: Totals,
-    pub checks: Vec<Check>,
-    /// Every failed or errored case, excused or not.
-    pub failures: Vec<Failure>,
-    /// Executed in the baseline, and absent now.
-    pub missing: Vec<TestId>,
-    /// Only if a rule asked for them, and some test has the past for it.
-    pub slowdowns: Option<Slowdowns>,
-    pub problems: Vec<Problem>,
-}
-
-impl Verdict {
-    pub fn decision(&self) -> Decision {
-        if self.passes() { Decision::Pass } else { Decision::Fail }
-    }
-
-    pub fn passes(&self) -> bool {
-        self.checks.iter().all(|check| check.status != Status::Fail)
-            && self.problems.iter().all(|problem| problem.level != Level::Deny)
-    }
-}
-
-pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
-    let quarantine = &QuarantineIndex::new(&policy.quarantine);
-    let mut verdict = Verdict {
-        totals: Totals::of(evidence.run),
-        checks: Vec::new(),
-        failures: excuse::review(policy, quarantine, evidence),
-        missing: evidence
-            .baseline
-            .map(|baseline| missing(evidence.run, baseline, evidence.ids))
-            .unwrap_or_default(),
-        slowdowns: evidence
-            .past
-            .filter(|_| policy.needs_durations())
-            .and_then(|past| slowdowns(&past.history.runs, LOSS_TO_GATE, evidence.ids)),
-        problems: Vec::new(),
-    };
-    verdict.checks = checks(policy, quarantine, evidence, &verdict);
-    let problems = [
-        run_problems(evidence.run, evidence.ids),
-        evidence.problems.to_vec(),
-        quarantine_excuse::problems(quarantine, evidence),
-        retries::problem(evidence).into_iter().collect(),
-    ];
-    verdict.problems.extend(problems.into_iter().flatten().map(|p| policy.levelled(p)));
-    if verdict.passes() {
-        let unverified = finish::unverified(policy, evidence);
-        verdict.problems.extend(unverified.map(|problem| policy.levelled(problem)));
-    }
-    verdict
-}
-
-fn checks(
-    policy: &Policy,
-    quarantine: &QuarantineIndex,
-    evidence: &Evidence,
-    verdict: &Verdict,
-) -> Vec<Check> {
-    let mut limits = policy.limits.clone();
-    if limits.get(&MIN_PASS_RATE).is_none() {
-        limits = limits.with(&MAX_FAILURES, Value::Count(0));
-    }
-    if evidence.is_latest {
-        limits = limits.with(&MAX_FLAKY_RATE, Value::Rate(0.0));
-    }
-    let Verdict { totals, failures, missing, .. } = verdict;
-    let slowdowns = verdict.slowdowns.as_ref();
-    let facts = Facts { evidence, totals: *totals, failures, missing, slowdowns, quarantine };
-    RULES.iter().filter_map(|rule| Some(rule.check(&facts, limits.get(rule)?))).collect()
-}
-
-/// The ids of the tests that were executed in the baseline and are absent now, in its order.
-fn missing(run: &Run, baseline: &Run, ids: &Ids) -> Vec<TestId> {
-    let [mut now, mut before] = [run, baseline].map(Snapshot::of);
-    let aliases = Snapshot::unify_ids(&mut [&mut now, &mut before], ids);
-    let (mut missing, mut seen) = (Vec::new(), HashSet::default());
-    for report in &baseline.reports {
-        let origins = Origin::of_scopes(report);
-        for case in report.cases.iter().filter(|case| case.mark().is_execution()) {
-            let (id, origin) = (aliases.newest(case.id), origins[case.scope as usize]);
-            if now.mark_of(before.identity(id, origin)) == Mark::Absent && seen.insert((id, origin))
-            {
-                missing.push(id);
-            }
-        }
-    }
-    missing
-}
+pub use rules::{Check, Limits, Needs, Status, Unit, Value};
+pub use user_policy::Policy;
+pub use verdict::{Verdict, judge};

@@ -4,9 +4,8 @@ use foldhash::HashSet;
 
 use super::evidence::Evidence;
 use super::past::Past;
-use super::quarantine_excuse::covers;
-use super::quarantine_index::QuarantineIndex;
-use crate::analysis::{BREAKAGE, Step, families, in_a_row, marks_of};
+use super::quarantine::QuarantineIndex;
+use crate::analysis::{BREAKAGE, Listing, Step, families, in_a_row, marks_of};
 use crate::identity::{TestIdentity, with_one_title};
 use crate::model::{Case, Code, Mark, Problem, RunInfo};
 use crate::text::{count, some_of};
@@ -27,7 +26,7 @@ pub fn new_flakes(evidence: &Evidence, past: &Past, quarantine: &QuarantineIndex
     let twins = with_one_title(run, |case| retried_ids.contains(&case.id));
     let new = retried.iter().enumerate().filter(|(number, (report, case))| {
         !echoes.contains(number)
-            && !covers(quarantine, report, case, evidence)
+            && !quarantine.covers(Listing::of(report, case), evidence.ids, evidence.today)
             && (twins.contains(&indexes[*number])
                 || !has_flaked(past.history.identity(case.id, report.scope(case)), &run.info, past))
     });

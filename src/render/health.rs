@@ -7,7 +7,7 @@ use super::phrases;
 use super::quarantine::quarantine_task;
 use crate::analysis::{BuildResult, Class, NOTABLE_SPEED_FACTOR, Trend};
 use crate::answer::{Builds, HealthAnswer, HealthSlowdown, HealthTest};
-use crate::policy::quarantine_status::QuarantineStatus;
+use crate::policy::quarantine::QuarantineStatus;
 use crate::text::count;
 
 /// How many tests and how many of each other task fit one screen.

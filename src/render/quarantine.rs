@@ -4,7 +4,7 @@ use super::document::{Document, Headline, Listed, Section, Task, Tone};
 use super::extent::Extent;
 use super::layout::Layout;
 use crate::answer::{Change, QuarantineAnswer, QuarantineEntry};
-use crate::policy::quarantine_status::{CLEAN_PASSES, QuarantineStatus};
+use crate::policy::quarantine::{CLEAN_PASSES, QuarantineStatus};
 use crate::text::{brief, count};
 
 impl Layout for QuarantineAnswer {

@@ -71,7 +71,7 @@ fn no_two_files_import_each_other() {
         let siblings = names_after("super::", code).into_iter().map(|n| file.with_file_name(n));
         imports.extend(siblings.map(|sibling| (file.to_owned(), sibling)));
     }
-    assert!(imports.contains(&("policy/excuse".into(), "policy/flaky".into())));
+    assert!(imports.contains(&("policy/verdict".into(), "policy/finish".into())));
     for (file, used) in &imports {
         assert!(!imports.contains(&(used.clone(), file.clone())), "{file:?} and {used:?}");
     }

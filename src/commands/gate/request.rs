@@ -13,7 +13,7 @@ use crate::commands::{ConfigChoice, Context, Error, Identity};
 use crate::config::{AskedExcuse, Config, Paths, Settings, one_or_many};
 use crate::model::{Build, Code, Level, Positive, Run, RunInfo};
 use crate::policy::rules::RULES;
-use crate::policy::{Limits, Needs, Policy};
+use crate::policy::{AskedExcuses, Limits, Needs, Policy};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -99,8 +99,10 @@ impl<'a> Plan<'a> {
         let allowed = allow.into_iter().map(|code| (code, Level::Warn));
         let policy = Policy {
             limits: request.limits.clone().or(limits),
-            excuse_flaky: excuses.contains(&AskedExcuse::Flaky),
-            excuse_preexisting: excuses.contains(&AskedExcuse::Preexisting),
+            excuses: AskedExcuses {
+                flaky: excuses.contains(&AskedExcuse::Flaky),
+                preexisting: excuses.contains(&AskedExcuse::Preexisting),
+            },
             quarantine: if is_strict { Vec::new() } else { quarantine },
             levels: allowed.chain(deny.into_iter().map(|code| (code, Level::Deny))).collect(),
         };
@@ -189,9 +191,9 @@ impl<'a> Plan<'a> {
         // Among successive runs, the judged one is one of the last.
         let fewest_runs = FEWEST_PASSES + usize::from(has_earlier_runs);
         let lacks_history = !has_earlier_runs && self.history().is_empty();
-        if self.policy.excuse_flaky && lacks_history {
+        if self.policy.excuses.flaky && lacks_history {
             lacks("--excuse flaky", "--history", earlier)
-        } else if self.policy.excuse_preexisting && self.baseline().is_empty() {
+        } else if self.policy.excuses.preexisting && self.baseline().is_empty() {
             lacks("--excuse preexisting", "--baseline", to_compare)
         } else if let Some(flag) =
             flag_needing(Needs::Baseline).filter(|_| self.baseline().is_empty())

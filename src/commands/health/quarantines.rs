@@ -4,7 +4,7 @@ use crate::answer::QuarantineEntry;
 use crate::commands::Context;
 use crate::commands::next_step::NextSteps;
 use crate::commands::suite::Suite;
-use crate::policy::quarantine_status::{QuarantineStatus, Review, review};
+use crate::policy::quarantine::{QuarantineStatus, Review, review};
 use crate::policy::{Quarantine, QuarantineIndex, RECENT_RUNS};
 
 /// In order of status, and then as the config has them.

@@ -1,12 +1,12 @@
 //! Whether a test's history explains its failure. `docs/flakiness.md` gives the conditions.
 
-use super::evidence::Ruling;
-use super::past::Past;
 use crate::analysis::{
     ALPHA, BREAKAGE, Class, History, Step, classify, ending_chance, in_a_row, marks_of,
     without_breakages,
 };
 use crate::model::{Case, Fingerprint, Mark, Report};
+use crate::policy::evidence::Ruling;
+use crate::policy::past::Past;
 use crate::text::count;
 
 pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ruling {

@@ -7,8 +7,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::list::RULES;
 use super::rule::{Rule, Unit, Value};
-use super::rules::RULES;
 use crate::model::Rate;
 
 #[derive(Clone, Debug, Default)]

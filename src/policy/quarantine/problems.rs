@@ -1,40 +1,16 @@
-//! What the quarantine does in a gate: which failures it excuses, and which entries need attention.
+//! The entries that need attention after a run.
 
 use std::cell::LazyCell;
 
 use foldhash::HashSet;
 
-use super::evidence::{Evidence, Ruling};
-use super::quarantine::{Quarantine, RECENT_RUNS};
-use super::quarantine_index::QuarantineIndex;
+use super::entry::{Quarantine, RECENT_RUNS};
+use super::index::QuarantineIndex;
 use crate::analysis::Listing;
 use crate::identity::shared_ids;
-use crate::model::{Case, CaseIndex, Code, Problem, Report, Scope, TestId};
+use crate::model::{Code, Problem, Scope, TestId};
+use crate::policy::evidence::Evidence;
 use crate::text::brief;
-
-fn listing<'a>(report: &'a Report, case: &Case) -> Listing<'a> {
-    Listing { id: case.id, scope: report.scope(case), report: &report.source }
-}
-
-/// Whether an entry that has not expired is about this test.
-pub fn covers(index: &QuarantineIndex, report: &Report, case: &Case, evidence: &Evidence) -> bool {
-    let entries = index.about(listing(report, case), evidence.ids);
-    entries.iter().any(|entry| index.entries[*entry].expired(evidence.today).is_none())
-}
-
-/// `None` if no entry is about this test.
-pub fn rule(index: &QuarantineIndex, evidence: &Evidence, failure: CaseIndex) -> Option<Ruling> {
-    let (report, case) = evidence.run.at(failure);
-    let entries = index.about(listing(report, case), evidence.ids);
-    let mut entries = entries.iter().map(|entry| &index.entries[*entry]);
-    let Some(entry) = entries.clone().find(|entry| entry.expired(evidence.today).is_none()) else {
-        return Some(Err(format!("Its quarantine ended on {}.", entries.next()?.expires?)));
-    };
-    let owner = entry.owner.as_ref().map(|owner| format!(" for {owner}"));
-    let until = entry.expires.map(|last| format!(" until {last}"));
-    let (owner, until) = (owner.unwrap_or_default(), until.unwrap_or_default());
-    Some(Ok(format!("Quarantined{owner}{until}: {}", entry.reason)))
-}
 
 pub fn problems(index: &QuarantineIndex, evidence: &Evidence) -> Vec<Problem> {
     let (entries, ids) = (index.entries, evidence.ids);
@@ -42,7 +18,7 @@ pub fn problems(index: &QuarantineIndex, evidence: &Evidence) -> Vec<Problem> {
         return Vec::new();
     }
     let cases: Vec<_> = evidence.run.cases_by_report().collect();
-    let matches = index.tests_of(cases.iter().map(|(report, case)| listing(report, case)), ids);
+    let matches = index.tests_of(cases.iter().map(|(report, case)| Listing::of(report, case)), ids);
     let elsewhere = LazyCell::new(|| match_other_shards(entries, evidence));
     let problem = |(number, entry): (usize, &Quarantine)| {
         let matched = || matches[number].iter().map(|case| cases[*case]);

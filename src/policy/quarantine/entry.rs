@@ -1,4 +1,4 @@
-//! Tests that a team has chosen to put up with, for a reason and for a time.
+//! One entry of the quarantine, and which tests it is about.
 
 use jiff::civil::Date;
 

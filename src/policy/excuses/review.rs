@@ -1,12 +1,18 @@
 //! Each failure, and whether something that the user asked for excuses it.
 
-use super::asked::Policy;
-use super::evidence::Evidence;
-use super::quarantine_index::QuarantineIndex;
-use super::{flaky, preexisting, quarantine_excuse};
+use super::{flaky, preexisting, quarantined};
 use crate::analysis::families;
 use crate::identity::with_one_title;
 use crate::model::{Case, CaseIndex, Excuse};
+use crate::policy::evidence::Evidence;
+use crate::policy::quarantine::QuarantineIndex;
+
+/// A quarantine needs no asking.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AskedExcuses {
+    pub flaky: bool,
+    pub preexisting: bool,
+}
 
 pub struct Failure {
     pub case: CaseIndex,
@@ -15,11 +21,15 @@ pub struct Failure {
     pub reason: String,
 }
 
-pub fn review(policy: &Policy, quarantine: &QuarantineIndex, evidence: &Evidence) -> Vec<Failure> {
-    let baseline = evidence.baseline.filter(|_| policy.excuse_preexisting);
+pub fn review(
+    asked: AskedExcuses,
+    quarantine: &QuarantineIndex,
+    evidence: &Evidence,
+) -> Vec<Failure> {
+    let baseline = evidence.baseline.filter(|_| asked.preexisting);
     let mut compared =
         baseline.map(|baseline| preexisting::rulings(evidence.run, baseline, evidence.ids));
-    let past = evidence.past.filter(|_| policy.excuse_flaky);
+    let past = evidence.past.filter(|_| asked.flaky);
     let same_titles = past.map(|_| with_one_title(evidence.run, Case::is_red)).unwrap_or_default();
     let red = evidence.run.find(Case::is_red).into_iter();
     let review = |index: CaseIndex| {
@@ -28,7 +38,7 @@ pub fn review(policy: &Policy, quarantine: &QuarantineIndex, evidence: &Evidence
         }
         let (report, case) = evidence.run.at(index);
         let rulings = [
-            (Excuse::Quarantine, quarantine_excuse::rule(quarantine, evidence, index)),
+            (Excuse::Quarantine, quarantined::rule(quarantine, evidence, index)),
             (Excuse::Preexisting, compared.as_mut().and_then(|rulings| rulings.remove(&index))),
             (
                 Excuse::Flaky,

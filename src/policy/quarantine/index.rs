@@ -5,8 +5,9 @@
 
 use aho_corasick::AhoCorasick;
 use foldhash::HashMap;
+use jiff::civil::Date;
 
-use super::quarantine::Quarantine;
+use super::entry::Quarantine;
 use crate::analysis::Listing;
 use crate::identity::recorded_seal;
 use crate::model::Ids;
@@ -66,6 +67,11 @@ impl<'a> QuarantineIndex<'a> {
         found.dedup();
         found.retain(|entry| self.entries[*entry].is_about(test, ids));
         found
+    }
+
+    /// Whether an entry that has not expired is about this test.
+    pub fn covers(&self, test: Listing, ids: &Ids, today: Date) -> bool {
+        self.about(test, ids).iter().any(|entry| self.entries[*entry].expired(today).is_none())
     }
 
     /// For each entry, the indexes of the `tests` that it is about.

@@ -2,12 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::evidence::Evidence;
-use super::quarantine_excuse::covers;
-use super::retries::new_flakes;
 use super::rule::{Bound, Facts, Finding, Needs, Rule, Unit, Value, rounded};
-use crate::analysis::{Class, NOTABLE_SPEED_FACTOR, is_executed_test};
+use crate::analysis::{Class, Listing, NOTABLE_SPEED_FACTOR, is_executed_test};
 use crate::model::CaseIndex;
+use crate::policy::evidence::Evidence;
+use crate::policy::retries::new_flakes;
 use crate::text::{count, elide};
 
 pub const RULES: [&Rule; 10] = [
@@ -183,9 +182,9 @@ fn flaky_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
         return Err("a flaky rate needs more than one run");
     };
     let (mut classified, mut flaky) = (0, Vec::new());
-    let cases = evidence.run.cases_by_report();
-    let cases = cases.filter(|(report, case)| !covers(facts.quarantine, report, case, evidence));
-    for id in cases.map(|(_, case)| case.id).collect::<HashSet<_>>() {
+    let tests = evidence.run.cases_by_report().map(|(report, case)| Listing::of(report, case));
+    let tests = tests.filter(|test| !facts.quarantine.covers(*test, evidence.ids, evidence.today));
+    for id in tests.map(|test| test.id).collect::<HashSet<_>>() {
         let name = evidence.ids.spelling(id);
         let class = history.classify(&history.marks(id)).class;
         classified += usize::from(class != Class::InsufficientData);

@@ -1,15 +1,14 @@
 //! The policy: which rules, excuses and levels the user asked for.
 
-use super::limits::Limits;
+use super::excuses::AskedExcuses;
 use super::quarantine::Quarantine;
-use super::rules::{MAX_FAILURES, MAX_SLOWDOWNS, MIN_PASS_RATE};
+use super::rules::{Limits, MAX_FAILURES, MAX_SLOWDOWNS, MIN_PASS_RATE};
 use crate::model::{Code, Level, Problem};
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
     pub limits: Limits,
-    pub excuse_flaky: bool,
-    pub excuse_preexisting: bool,
+    pub excuses: AskedExcuses,
     pub quarantine: Vec<Quarantine>,
     /// Changed levels. The last one for a code stands.
     pub levels: Vec<(Code, Level)>,
@@ -27,8 +26,8 @@ impl Policy {
 
     /// Whether a build with a failed test could pass.
     pub fn may_let_failures_through(&self) -> bool {
-        self.excuse_flaky
-            || self.excuse_preexisting
+        self.excuses.flaky
+            || self.excuses.preexisting
             || !self.quarantine.is_empty()
             || self.limits.get(&MIN_PASS_RATE).is_some()
             || self.limits.get(&MAX_FAILURES).is_some_and(|most| most.number() > 0.0)

@@ -1,10 +1,10 @@
-//! What a rule is, and how one is checked. `rules.rs` declares them.
+//! What a rule is, and how one is checked. `list.rs` declares them.
 
-use super::evidence::Evidence;
-use super::excuse::Failure;
-use super::quarantine_index::QuarantineIndex;
 use crate::analysis::{Slowdowns, Totals};
 use crate::model::{Rate, TestId, enum_with_names};
+use crate::policy::evidence::Evidence;
+use crate::policy::excuses::Failure;
+use crate::policy::quarantine::QuarantineIndex;
 use crate::text::some_of;
 
 pub struct Rule {

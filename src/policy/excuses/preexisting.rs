@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::evidence::Ruling;
 use crate::identity::{Pair, pair_up};
 use crate::model::{Case, CaseIndex, Fingerprint, Ids, Run};
+use crate::policy::evidence::Ruling;
 
 /// The ruling on each failure of `run`.
 pub fn rulings(run: &Run, baseline: &Run, ids: &Ids) -> HashMap<CaseIndex, Ruling> {

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::quarantine::Quarantine;
+use super::entry::Quarantine;
 use crate::analysis::{BREAKAGE, History, Listing, in_a_row};
 use crate::model::{Mark, TestId, enum_with_names};
 

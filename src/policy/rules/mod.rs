@@ -1,0 +1,11 @@
+//! The limits that a run is held to.
+
+mod limits;
+mod list;
+mod rule;
+
+pub use limits::Limits;
+pub use list::{
+    MAX_FAILURES, MAX_FLAKY_RATE, MAX_MISSING, MAX_SLOWDOWNS, MIN_PASS_RATE, MIN_TESTS, RULES,
+};
+pub use rule::{Check, Facts, Needs, Status, Unit, Value};
