@@ -6,7 +6,7 @@ use super::run_like::RunLike;
 use crate::identity::{Pair, pair_up};
 use crate::model::{CaseIndex, Ids, Run};
 
-/// One recorded part, as long as something of it stands.
+/// What one shard recorded in one attempt, less the tests that later attempts executed again.
 struct Part {
     run: Run,
     /// It executed a test.
@@ -21,7 +21,7 @@ struct Part {
 /// could be any shard, so it lapses only when a later attempt has as many parts.
 pub fn latest_executions(mut parts: Vec<Run>, ids: &Ids) -> Run {
     parts.sort_by_key(attempt);
-    let mut standing: Vec<Part> = Vec::new();
+    let mut kept: Vec<Part> = Vec::new();
     let mut newest = None;
     while let Some(number) = parts.first().map(attempt) {
         let runs: Vec<Run> = parts.extract_if(.., |run| attempt(run) == number).collect();
@@ -31,16 +31,16 @@ pub fn latest_executions(mut parts: Vec<Run>, ids: &Ids) -> Run {
             Part { run, had_tests, siblings }
         };
         let mut later: Vec<Part> = runs.into_iter().map(part).collect();
-        if !standing.is_empty() {
-            supersede(&mut standing, &mut later, ids);
+        if !kept.is_empty() {
+            supersede(&mut kept, &mut later, ids);
         }
-        standing.retain(|old| {
+        kept.retain(|old| {
             if old.had_tests { old.run.cases().next().is_some() } else { old.siblings > siblings }
         });
         newest = later.iter().filter_map(|part| part.run.info.time()).min();
-        standing.splice(..0, later);
+        kept.splice(..0, later);
     }
-    let mut whole = Run::join(standing.into_iter().map(|part| part.run)).unwrap_or_default();
+    let mut whole = Run::join(kept.into_iter().map(|part| part.run)).unwrap_or_default();
     if let Some(recorded) = &mut whole.info.recorded {
         recorded.ordered = newest;
     }

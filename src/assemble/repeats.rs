@@ -1,7 +1,7 @@
 //! Cases that share an id inside one report.
 
 use crate::identity::Origin;
-use crate::model::{Case, Notes, Outcome, Report, enum_with_names, fold_repeats};
+use crate::model::{Case, FullResult, Outcome, Report, enum_with_names, fold_repeats};
 use crate::runners::Repeat;
 
 enum_with_names! {
@@ -19,10 +19,10 @@ enum_with_names! {
 /// failures first, which comes to the same for its reruns.
 pub fn fold_retries(report: &mut Report) {
     let cases = std::mem::take(&mut report.cases);
-    let settle = |notes: &mut Notes| {
-        let last = notes.attempts.iter().rfind(|attempt| attempt.outcome != Outcome::Skipped);
+    let settle = |result: &mut FullResult| {
+        let last = result.attempts.iter().rfind(|attempt| attempt.outcome != Outcome::Skipped);
         if last.is_some_and(|attempt| attempt.outcome == Outcome::Passed) {
-            notes.outcome = Outcome::Passed;
+            result.outcome = Outcome::Passed;
         }
     };
     let origins = Origin::of_scopes(report);

@@ -28,10 +28,10 @@ pub fn drop_second_copies(run: &mut Run, ids: &Ids) {
     };
     let copies: Vec<Report> = run.reports.extract_if(.., |report| is_copy(report)).collect();
     for copy in copies {
-        let problem = match news(&copy, run, ids) {
+        let problem = match lost_with(&copy, run, ids) {
             None => harmless_copy(),
-            Some(news) => {
-                let message = format!("it mostly repeats the JUnit XML, but only it shows {news}");
+            Some(lost) => {
+                let message = format!("it mostly repeats the JUnit XML, but only it shows {lost}");
                 Problem { level: Level::Deny, ..Problem::new(Code::SecondCopy, message) }
             }
         };
@@ -44,7 +44,7 @@ pub fn harmless_copy() -> Problem {
 }
 
 /// The failures or the problem that would be lost with the `copy`.
-fn news(copy: &Report, run: &Run, ids: &Ids) -> Option<String> {
+fn lost_with(copy: &Report, run: &Run, ids: &Ids) -> Option<String> {
     let junit = || run.reports.iter().filter(|report| !report.is_other_format);
     let name = |case: &Case| bare_name(case, ids);
     let new = failures_only_in((copy, name), (junit(), name), is_source_file);

@@ -109,7 +109,7 @@ fn locate_failures(run: &mut Run, context: &Context) {
             line,
             is_final: true,
         });
-        run.case_mut(index).notes_mut().location = location;
+        run.case_mut(index).full_result_mut().location = location;
     }
 }
 

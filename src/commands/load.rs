@@ -19,7 +19,7 @@ pub struct Loader<'a> {
 }
 
 /// The runs of a history that could be read.
-pub struct Past<T> {
+pub struct SuccessiveRuns<T> {
     /// Oldest first.
     pub runs: Vec<T>,
     pub order: Order,
@@ -147,7 +147,7 @@ impl<'a> Loader<'a> {
         chosen: Vec<Listed>,
         order: Option<Order>,
         keep: impl Fn(Run) -> T + Sync,
-    ) -> Result<Option<Past<T>>, Error> {
+    ) -> Result<Option<SuccessiveRuns<T>>, Error> {
         let wanted = chosen.iter().filter(|run| self.sees(&run.info)).count();
         let files = chosen.into_iter().flat_map(|run| run.files);
         let past =
@@ -167,7 +167,7 @@ impl<'a> Loader<'a> {
         order: Option<Order>,
         must_have_variant: bool,
         keep: impl Fn(Run) -> T + Sync,
-    ) -> Result<Past<T>, Error> {
+    ) -> Result<SuccessiveRuns<T>, Error> {
         let (mut runs, mut problems, mut first_error) = (Vec::new(), Vec::new(), None);
         let keep = |run: Run| {
             if run.reports.is_empty() { Err(input::Error::no_report(&run)) } else { Ok(keep(run)) }
@@ -190,7 +190,7 @@ impl<'a> Loader<'a> {
                            others' times: give --order path if that is right";
             problems.push(Problem::new(Code::UnorderedRuns, message).in_report(&undated.source));
         }
-        Ok(Past { runs, order, problems, first_error })
+        Ok(SuccessiveRuns { runs, order, problems, first_error })
     }
 
     /// Drops the recordings of other variants.

@@ -8,7 +8,7 @@ use super::config::learn_secrets;
 use super::ending::Ending;
 use super::folder::Recorder;
 use super::load::{Loader, merge, non_empty};
-use super::{Context, Error, Identity};
+use super::{Context, Error, GivenBuild};
 use crate::analysis::{Totals, run_problems};
 use crate::answer::{Problem, RecordAnswer, SCHEMA_VERSION};
 use crate::assemble::Repeats;
@@ -22,7 +22,7 @@ pub struct RecordRequest {
     pub exit_code: Vec<i64>,
     pub rerun: Vec<PathBuf>,
     pub repeats: Option<Repeats>,
-    pub identity: Identity,
+    pub build: GivenBuild,
     pub variant: Option<String>,
     pub keep: Option<Positive>,
 }
@@ -52,8 +52,8 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
     let is_one_run = builds < runs.len()
         || !request.exit_code.is_empty()
         || !request.rerun.is_empty()
-        || non_empty(request.identity.run_id.as_deref()).is_some()
-        || non_empty(request.identity.commit.as_deref()).is_some();
+        || non_empty(request.build.run_id.as_deref()).is_some()
+        || non_empty(request.build.commit.as_deref()).is_some();
     let mut removed = Vec::new();
     if !is_one_run {
         // As one run, a pull request's failures could become the evidence of another's branch.
@@ -96,9 +96,9 @@ fn add(
     // A recording that is passed on, as from a fork's pull request, stays that of its own build.
     let is_passed_on = run.info.recorded.is_some();
     let known = if is_passed_on { run.info.build() } else { context.build.clone() };
-    let build = request.identity.build(known)?;
-    run.info.identify(&build);
-    let warnings = Vec::from_iter(request.identity.ignored_commit(&build));
+    let build = request.build.over(known)?;
+    run.info.set_build(&build);
+    let warnings = Vec::from_iter(request.build.ignored_commit(&build));
     let is_unchanged = ending.exit_codes.is_empty() && ending.reruns.is_empty();
     let decision = run.info.recorded.as_ref().and_then(|recorded| recorded.decision);
     let digests = ending.apply(&mut run, ids);

@@ -5,7 +5,7 @@ mod tests;
 
 use super::ending::Ending;
 use super::gate::{self, Plan, Reading, Subject};
-use super::load::{Loader, Past};
+use super::load::{Loader, SuccessiveRuns};
 use super::suite::{RunDetails, Suite};
 use super::{ConfigChoice, Context, Error, FlakyRequest, GateRequest, flaky};
 use crate::analysis::{Method, Scopes};
@@ -85,7 +85,7 @@ pub fn hunt(
     problems.extend(strategies::hunt(&mut tests, request.times.get(), keep)?);
     drop(tests);
 
-    let past = Past { runs, order: Order::Time, problems, first_error: None };
+    let past = SuccessiveRuns { runs, order: Order::Time, problems, first_error: None };
     let mut suite = Suite::new(past, detail, loader.reader.into_ids(), Method::new(None, true));
     // They are known to be runs of one command.
     suite.problems.retain(|problem| problem.code != Code::UnrelatedRuns);

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::load::{Loader, Past, non_empty};
+use super::load::{Loader, SuccessiveRuns, non_empty};
 use super::{Context, Error};
 use crate::analysis::Method;
 use crate::assemble::{Order, Repeats, RunLike, is_evidence, keep_newest};
@@ -48,7 +48,7 @@ impl RunsRequest {
         loader: &Loader,
         context: &Context,
         keep: impl Fn(Run) -> T + Sync,
-    ) -> Result<Past<T>, Error> {
+    ) -> Result<SuccessiveRuns<T>, Error> {
         let groups =
             loader.find(&self.path_glob.0, Depth::Any, false)?.into_runs(&context.workspace);
         let mut past = self.past(loader, &groups, true, keep)?;
@@ -69,7 +69,7 @@ impl RunsRequest {
         &self,
         context: &Context,
         keep: impl Fn(Run) -> T + Sync,
-    ) -> Result<Past<T>, Error> {
+    ) -> Result<SuccessiveRuns<T>, Error> {
         let (loader, mut problems) = (self.loader(context), Vec::new());
         let groups = match loader.find(&self.path_glob.0, Depth::Any, true) {
             Err(Error::Input(error)) if error.is_damage() => {
@@ -91,7 +91,7 @@ impl RunsRequest {
         groups: &[Group],
         must_have_variant: bool,
         keep: impl Fn(Run) -> T + Sync,
-    ) -> Result<Past<T>, Error> {
+    ) -> Result<SuccessiveRuns<T>, Error> {
         if let Some(mut listed) = self.last.and_then(|_| loader.list_runs(groups, self.order)) {
             listed.retain(|run| loader.sees(&run.info));
             self.select(&mut listed);

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::config::learn_secrets;
-use super::load::Past;
+use super::load::SuccessiveRuns;
 use super::{Context, Error, RunsRequest};
 use crate::analysis::{Units, deal};
 use crate::answer::{Problem, SCHEMA_VERSION, Shard, SplitAnswer};
@@ -47,7 +47,7 @@ pub fn split(request: &SplitRequest, context: &Context) -> Result<SplitAnswer, E
     names.dedup();
     let units = Units::new(&names);
     let keep = |run: Run| Timed(run.info.clone(), units.seconds_in(&run));
-    let Past { runs, mut problems, .. } = request.history.read_if_any(context, keep)?;
+    let SuccessiveRuns { runs, mut problems, .. } = request.history.read_if_any(context, keep)?;
     let mut times = vec![Vec::new(); names.len()];
     runs.iter().flat_map(|run| &run.1).for_each(|(unit, seconds)| times[*unit].push(*seconds));
     let unknown = names.iter().zip(&times).filter(|(_, times)| times.is_empty());

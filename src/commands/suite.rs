@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::load::Past;
+use super::load::SuccessiveRuns;
 use super::runs_request::RunsRequest;
 use super::{Context, Error};
 use crate::analysis::{
@@ -81,13 +81,17 @@ impl Suite {
     }
 
     pub fn empty(method: Method) -> Self {
-        let past =
-            Past { runs: Vec::new(), order: Order::Time, problems: Vec::new(), first_error: None };
+        let past = SuccessiveRuns {
+            runs: Vec::new(),
+            order: Order::Time,
+            problems: Vec::new(),
+            first_error: None,
+        };
         Self::new(past, Detail::Marks, Ids::default(), method)
     }
 
-    pub fn new(past: Past<RunDetails>, detail: Detail, ids: Ids, method: Method) -> Self {
-        let Past { runs, order, mut problems, .. } = past;
+    pub fn new(past: SuccessiveRuns<RunDetails>, detail: Detail, ids: Ids, method: Method) -> Self {
+        let SuccessiveRuns { runs, order, mut problems, .. } = past;
         let parts = runs.into_iter().map(|run| (run.snapshot, run.roster, run.setbacks));
         let (mut snapshots, rosters, setbacks): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
         let aliases =

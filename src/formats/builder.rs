@@ -12,7 +12,8 @@ use super::error::Cause;
 use super::tally::{Tally, check_id_bytes};
 use super::values;
 use crate::model::{
-    Attempt, Case, Code, Ids, Notes, Outcome, Problem, Report, Runner, Scope, TestId, fold_repeats,
+    Attempt, Case, Code, FullResult, Ids, Outcome, Problem, Report, Runner, Scope, TestId,
+    fold_repeats,
 };
 use crate::text::{brief, count};
 
@@ -238,7 +239,7 @@ fn apply_folds(cases: Vec<Case>, folds: &[Fold]) -> Vec<Case> {
     let mut folded = Vec::new();
     for fold in folds {
         folded.extend(rest.by_ref().take(fold.cases.start - taken));
-        let settle = |notes: &mut Notes| {
+        let settle = |notes: &mut FullResult| {
             let earlier = notes.attempts.iter_mut().rev().skip(1);
             let blank = earlier.filter(|a| fold.were_retries && a.outcome == Outcome::Passed);
             blank.for_each(|attempt| attempt.outcome = Outcome::Failed);

@@ -202,7 +202,7 @@ impl Reader<'_> {
         let [_, file, _] = &test.place;
         if !case.attempts().is_empty() && !file.is_empty() && test.line.is_some() {
             let (file, line) = (label(file).into_owned(), test.line);
-            case.notes_mut().location = Some(Location { file, line, is_final: false });
+            case.full_result_mut().location = Some(Location { file, line, is_final: false });
         }
     }
 }

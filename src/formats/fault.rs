@@ -82,7 +82,7 @@ pub fn needs_output(case: &Case) -> bool {
 
 /// Lets the ends of its standard output and standard error stand for the cause of `case`.
 pub fn explain_case(case: &mut Case, streams: &[Masked; 2], test: &str) {
-    let Some(Attempt { faults, .. }) = case.notes_mut().attempts.first_mut() else { return };
+    let Some(Attempt { faults, .. }) = case.full_result_mut().attempts.first_mut() else { return };
     if faults.iter().all(|fault| fault.is_skip) {
         let mut unstated = Fault { lacks_cause: true, ..Fault::default() };
         explain_fault(&mut unstated, streams, test);

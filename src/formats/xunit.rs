@@ -116,7 +116,7 @@ impl Elements for Reader<'_> {
         let case =
             self.builder.add_test(scope, &name, fault_text.into_attempt(outcome, seconds, &name));
         if outcome.is_red() {
-            case.notes_mut().location = location;
+            case.full_result_mut().location = location;
         }
     }
 

@@ -10,7 +10,7 @@ mod seal;
 mod test_identity;
 
 pub use aliases::Aliases;
-pub use namesakes::{shared_ids, with_one_title};
+pub use namesakes::{shared_ids, sharing_a_title};
 pub use naming::{fits, is_named_by, is_part_of, may_be_spelling_of};
 pub use origin::Origin;
 pub use pairs::{Pair, pair_up};

@@ -8,7 +8,7 @@ use crate::runners::Repeat;
 use crate::text::some_of;
 
 /// The `wanted` cases that share their id, suite and file with another, and yet are different tests.
-pub fn with_one_title(run: &Run, wanted: impl Fn(&Case) -> bool) -> HashSet<CaseIndex> {
+pub fn sharing_a_title(run: &Run, wanted: impl Fn(&Case) -> bool) -> HashSet<CaseIndex> {
     let mut by_title: HashMap<_, Vec<CaseIndex>> = HashMap::default();
     for index in run.find(wanted) {
         let (report, case) = run.at(index);

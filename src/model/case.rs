@@ -18,11 +18,12 @@ pub struct Case {
     /// NaN if unknown: an `Option` would make every case a quarter larger.
     seconds: f64,
     /// `None` for a pass at the first try.
-    notes: Option<Box<Notes>>,
+    result: Option<Box<FullResult>>,
 }
 
+/// All that a pass at the first try does without.
 #[derive(Clone, Debug)]
-pub struct Notes {
+pub struct FullResult {
     pub outcome: Outcome,
     /// Oldest first, and never empty. A single one lies right here, since following a pointer for each
     /// of many failures is slow.
@@ -41,7 +42,7 @@ pub struct Location {
     pub is_final: bool,
 }
 
-impl Notes {
+impl FullResult {
     fn new(outcome: Outcome, attempts: Vec<Attempt>) -> Box<Self> {
         Box::new(Self { outcome, attempts: attempts.into(), location: None, excuse: None })
     }
@@ -56,9 +57,9 @@ impl Case {
         outcome: Outcome,
         seconds: Option<f64>,
     ) -> Self {
-        let notes = (outcome != Outcome::Passed)
-            .then(|| Notes::new(outcome, vec![Attempt::new(outcome, seconds, Vec::new())]));
-        Self { id, scope: scope as u32, name, seconds: seconds.unwrap_or(f64::NAN), notes }
+        let result = (outcome != Outcome::Passed)
+            .then(|| FullResult::new(outcome, vec![Attempt::new(outcome, seconds, Vec::new())]));
+        Self { id, scope: scope as u32, name, seconds: seconds.unwrap_or(f64::NAN), result }
     }
 
     pub fn name<'a>(&self, ids: &'a Ids) -> &'a str {
@@ -72,7 +73,7 @@ impl Case {
 
     #[inline]
     pub fn outcome(&self) -> Outcome {
-        self.notes.as_ref().map_or(Outcome::Passed, |notes| notes.outcome)
+        self.result.as_ref().map_or(Outcome::Passed, |result| result.outcome)
     }
 
     #[inline]
@@ -98,7 +99,7 @@ impl Case {
     /// Empty for a pass at the first try.
     #[inline]
     pub fn attempts(&self) -> &[Attempt] {
-        self.notes.as_ref().map_or(&[], |notes| &notes.attempts)
+        self.result.as_ref().map_or(&[], |result| &result.attempts)
     }
 
     /// Whether it was red when its runner ended, though a rerun may have cleared it since.
@@ -112,7 +113,7 @@ impl Case {
     }
 
     pub fn excuse(&self) -> Option<Excuse> {
-        self.notes.as_ref()?.excuse
+        self.result.as_ref()?.excuse
     }
 
     pub fn failed_reruns(&self) -> usize {
@@ -120,7 +121,7 @@ impl Case {
     }
 
     pub fn location(&self) -> Option<&Location> {
-        self.notes.as_ref()?.location.as_ref()
+        self.result.as_ref()?.location.as_ref()
     }
 
     pub fn faults(&self) -> impl Iterator<Item = &Fault> + Clone {
@@ -147,25 +148,28 @@ impl Case {
     }
 
     pub fn set_attempts(&mut self, outcome: Outcome, attempts: Vec<Attempt>) {
-        self.notes = Some(Notes::new(outcome, attempts));
+        self.result = Some(FullResult::new(outcome, attempts));
     }
 
-    /// Its notes, which a pass at the first try only now gets.
-    pub fn notes_mut(&mut self) -> &mut Notes {
+    /// A pass at the first try has none until this is called.
+    pub fn full_result_mut(&mut self) -> &mut FullResult {
         let seconds = self.seconds();
-        self.notes.get_or_insert_with(|| {
-            Notes::new(Outcome::Passed, vec![Attempt::new(Outcome::Passed, seconds, Vec::new())])
+        self.result.get_or_insert_with(|| {
+            FullResult::new(
+                Outcome::Passed,
+                vec![Attempt::new(Outcome::Passed, seconds, Vec::new())],
+            )
         })
     }
 
     /// Puts the runner's own failed attempts ahead of its last one.
     pub fn add_earlier_attempts(&mut self, earlier: Vec<Attempt>) {
-        self.notes_mut().attempts.insert_many(0, earlier);
+        self.full_result_mut().attempts.insert_many(0, earlier);
     }
 
     /// Takes in a later case of the same test. The worse outcome stands.
     pub fn merge(&mut self, mut later: Self) {
-        let (ours, theirs) = (self.notes_mut(), later.notes_mut());
+        let (ours, theirs) = (self.full_result_mut(), later.full_result_mut());
         ours.outcome = ours.outcome.max(theirs.outcome);
         ours.attempts.append(&mut theirs.attempts);
         ours.location = ours.location.take().or(theirs.location.take());
@@ -176,11 +180,11 @@ impl Case {
 
     /// Adds what a rerun showed of this failure. A pass clears it.
     pub fn add_rerun(&mut self, attempt: Attempt) {
-        let notes = self.notes_mut();
+        let result = self.full_result_mut();
         if attempt.outcome == Outcome::Passed {
-            notes.outcome = Outcome::Passed;
+            result.outcome = Outcome::Passed;
         }
-        notes.attempts.push(Attempt { is_rerun: true, ..attempt });
+        result.attempts.push(Attempt { is_rerun: true, ..attempt });
     }
 }
 
@@ -189,7 +193,7 @@ impl Case {
 pub fn fold_repeats<K: Eq + Hash>(
     cases: impl IntoIterator<Item = Case>,
     key: impl Fn(&Case) -> Option<K>,
-    settle: impl Fn(&mut Notes),
+    settle: impl Fn(&mut FullResult),
 ) -> Vec<Case> {
     let mut folded: Vec<Case> = Vec::new();
     let mut firsts: HashMap<K, u32> = HashMap::default();
@@ -208,7 +212,7 @@ pub fn fold_repeats<K: Eq + Hash>(
         }
     }
     for index in merged {
-        settle(folded[index as usize].notes_mut());
+        settle(folded[index as usize].full_result_mut());
     }
     folded
 }

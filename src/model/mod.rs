@@ -19,7 +19,7 @@ mod unread;
 mod verdict;
 
 pub use attempt::{Attempt, Fault};
-pub use case::{Case, Location, Notes, fold_repeats};
+pub use case::{Case, FullResult, Location, fold_repeats};
 pub use completion::{Completion, Doubt};
 pub use copies::failures_only_in;
 pub use ids::{Ids, NameSpan, Scope, TestId};

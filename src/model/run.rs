@@ -21,8 +21,8 @@ pub struct Report {
     pub part: usize,
     /// It was read from a format other than JUnit XML, and so may be a second copy.
     pub is_other_format: bool,
-    /// The suite hooks that ran after its last test, or all of them if it has none. A history is
-    /// summed up without the names that would tell.
+    /// The suite hooks that ran after its last test, or all of them if it has none. They are noted
+    /// on reading, since a run's outline is made without its tests' names.
     pub closing_hooks: BTreeSet<TestId>,
 }
 
@@ -147,7 +147,7 @@ impl RunInfo {
         label
     }
 
-    pub fn identify(&mut self, build: &Build) {
+    pub fn set_build(&mut self, build: &Build) {
         let Build { commit, branch, target, pull_request, ci_run, .. } = build.clone();
         (self.commit, self.branch, self.ci_run) = (commit, branch, ci_run);
         (self.target, self.pull_request) = (target, pull_request);

@@ -1,7 +1,7 @@
 //! The earlier runs that bear on the judged one.
 
 use crate::analysis::{History, Method, Snapshot};
-use crate::assemble::{Standing, standings};
+use crate::assemble::{CodeAge, code_ages};
 use crate::model::{Mark, RunInfo};
 
 pub struct Past {
@@ -11,14 +11,14 @@ pub struct Past {
     pub own_branch: Vec<Snapshot>,
     /// False if the order of the runs is in doubt.
     pub is_ordered: bool,
-    standings: [Vec<Standing>; 2],
+    code_ages: [Vec<CodeAge>; 2],
 }
 
 /// Runs that follow each other on one branch, oldest first.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     pub runs: &'a [Snapshot],
-    standings: &'a [Standing],
+    code_ages: &'a [CodeAge],
 }
 
 impl Past {
@@ -31,33 +31,33 @@ impl Past {
         id_count: usize,
         method: Method,
     ) -> Self {
-        let standings = [(older, &evidence), (&[], &own_branch)].map(|(older, runs)| {
+        let code_ages = [(older, &evidence), (&[], &own_branch)].map(|(older, runs)| {
             let infos: Vec<_> = older.iter().chain(runs.iter().map(|run| &run.info)).collect();
-            standings(&infos, &judged.info).split_off(older.len())
+            code_ages(&infos, &judged.info).split_off(older.len())
         });
         evidence.push(judged);
         Self {
             history: History::new(evidence, id_count, method),
             own_branch,
             is_ordered: true,
-            standings,
+            code_ages,
         }
     }
 
     /// The history without the judged run.
     pub fn evidence(&self) -> Line<'_> {
-        Line { runs: &self.history.runs[..self.standings[0].len()], standings: &self.standings[0] }
+        Line { runs: &self.history.runs[..self.code_ages[0].len()], code_ages: &self.code_ages[0] }
     }
 
     pub fn own(&self) -> Line<'_> {
-        Line { runs: &self.own_branch, standings: &self.standings[1] }
+        Line { runs: &self.own_branch, code_ages: &self.code_ages[1] }
     }
 }
 
 impl<'a> Line<'a> {
-    pub fn in_turn(self) -> impl DoubleEndedIterator<Item = &'a Snapshot> + Clone {
-        let runs = self.runs.iter().zip(self.standings);
-        runs.filter(|(_, standing)| **standing == Standing::InTurn).map(|(run, _)| run)
+    pub fn in_code_order(self) -> impl DoubleEndedIterator<Item = &'a Snapshot> + Clone {
+        let runs = self.runs.iter().zip(self.code_ages);
+        runs.filter(|(_, code_age)| **code_age == CodeAge::InOrder).map(|(run, _)| run)
     }
 
     /// A test's `marks` in these runs, without those that would make a regression look like a
@@ -69,11 +69,13 @@ impl<'a> Line<'a> {
             commit.is_some()
                 && earlier.any(|(run, mark)| *mark == Mark::Failed && run.info.commit == *commit)
         };
-        let kept = |(index, (mark, standing)): (usize, (&Mark, &Standing))| match standing {
-            Standing::Ahead => Mark::Absent,
-            Standing::Late if mark.is_pass() && !failed_on_commit_of(index) => Mark::Absent,
-            Standing::Late | Standing::InTurn => *mark,
+        let kept = |(index, (mark, code_age)): (usize, (&Mark, &CodeAge))| match code_age {
+            CodeAge::NewerThanJudged => Mark::Absent,
+            CodeAge::OlderThanPrevious if mark.is_pass() && !failed_on_commit_of(index) => {
+                Mark::Absent
+            }
+            CodeAge::OlderThanPrevious | CodeAge::InOrder => *mark,
         };
-        marks.iter().zip(self.standings).enumerate().map(kept).collect()
+        marks.iter().zip(self.code_ages).enumerate().map(kept).collect()
     }
 }

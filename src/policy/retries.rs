@@ -6,7 +6,7 @@ use super::evidence::Evidence;
 use super::past::Past;
 use super::quarantine::QuarantineIndex;
 use crate::analysis::{BREAKAGE, Listing, Step, families, in_a_row, marks_of};
-use crate::identity::{TestIdentity, with_one_title};
+use crate::identity::{TestIdentity, sharing_a_title};
 use crate::model::{Case, Code, Mark, Problem, RunInfo};
 use crate::text::{count, some_of};
 
@@ -23,7 +23,7 @@ pub fn new_flakes(evidence: &Evidence, past: &Past, quarantine: &QuarantineIndex
         families(&retried, evidence.ids).into_iter().flat_map(|family| family.parents).collect();
     // A history cannot tell which of these has flaked.
     let retried_ids: HashSet<_> = retried.iter().map(|(_, case)| case.id).collect();
-    let twins = with_one_title(run, |case| retried_ids.contains(&case.id));
+    let twins = sharing_a_title(run, |case| retried_ids.contains(&case.id));
     let new = retried.iter().enumerate().filter(|(number, (report, case))| {
         !echoes.contains(number)
             && !quarantine.covers(Listing::of(report, case), evidence.ids, evidence.today)

@@ -13,7 +13,7 @@ const RED_WITNESSES: usize = 3;
 pub fn witnesses<'a>(past: &'a Past, allowed: &[Code]) -> Vec<&'a Snapshot> {
     let line = past.evidence();
     let commit = past.history.runs.last().and_then(|judged| judged.info.commit.as_ref());
-    let finished = line.in_turn().rev().filter(|run| run.outline.is_finished(allowed));
+    let finished = line.in_code_order().rev().filter(|run| run.outline.is_finished(allowed));
     let red = finished.take_while(|run| run.outline.has_failure);
     let red = red.filter(|run| commit.is_none() || run.info.commit.as_ref() != commit);
     let chosen = red.take(RED_WITNESSES).chain(newest_green(line, allowed));
@@ -36,7 +36,7 @@ pub fn is_deleted(test: TestIdentity, past: &Past, allowed: &[Code]) -> bool {
 }
 
 fn newest_green<'a>(line: Line<'a>, allowed: &[Code]) -> Option<&'a Snapshot> {
-    line.in_turn().rfind(|run| run.outline.is_finished(allowed) && !run.outline.has_failure)
+    line.in_code_order().rfind(|run| run.outline.is_finished(allowed) && !run.outline.has_failure)
 }
 
 /// A run and the other attempts at its build. A later one may hold only the shards that failed.

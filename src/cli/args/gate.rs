@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::limits::LimitArgs;
-use super::shared::{ConfigArgs, HistoryArgs, IdentityArgs, OutputArgs, ReadArgs, one_of};
+use super::shared::{BuildArgs, ConfigArgs, HistoryArgs, OutputArgs, ReadArgs, one_of};
 use crate::commands::{GateRequest, RecordTo};
 use crate::config::{AskedExcuse, Paths, Settings};
 use crate::model::{Code, Positive};
@@ -56,7 +56,7 @@ pub struct JudgeArgs {
     #[arg(long, value_name = "N", requires = "record", help_heading = "Recording")]
     keep: Option<Positive>,
     #[command(flatten)]
-    identity: IdentityArgs,
+    build: BuildArgs,
     #[command(flatten)]
     pub output: OutputArgs,
     /// Also write annotations, a step summary and outputs; auto looks at GITHUB_ACTIONS
@@ -110,7 +110,7 @@ impl JudgeArgs {
     pub fn request(&self) -> GateRequest {
         let Self { rules, evidence, read, .. } = self;
         GateRequest {
-            identity: self.identity.identity(),
+            build: self.build.given(),
             record: self.record.clone().map(|folder| RecordTo { folder, keep: self.keep }),
             config: self.config.choice(),
             limits: rules.limits.0.clone(),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::shared::{IdentityArgs, OutputArgs, ReadArgs};
+use super::shared::{BuildArgs, OutputArgs, ReadArgs};
 use crate::commands::RecordRequest;
 use crate::model::Positive;
 
@@ -28,7 +28,7 @@ pub struct RecordArgs {
     #[command(flatten)]
     read: ReadArgs,
     #[command(flatten)]
-    identity: IdentityArgs,
+    build: BuildArgs,
     #[command(flatten)]
     pub output: OutputArgs,
 }
@@ -41,7 +41,7 @@ impl RecordArgs {
             rerun: self.rerun.clone(),
             repeats: self.read.repeats,
             variant: self.read.variant.clone(),
-            identity: self.identity.identity(),
+            build: self.build.given(),
             exit_code: self.exit_code.clone(),
             keep: self.keep,
         }

@@ -7,7 +7,7 @@ use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use crate::assemble::{Order, Repeats};
-use crate::commands::{ConfigChoice, Identity, RunsRequest};
+use crate::commands::{ConfigChoice, GivenBuild, RunsRequest};
 use crate::config::Paths;
 use crate::model::{Named, Positive};
 
@@ -142,7 +142,7 @@ impl HistoryArgs {
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "The build [default: from the CI's variables]")]
-pub struct IdentityArgs {
+pub struct BuildArgs {
     /// The commit that was tested
     #[arg(long, value_name = "HASH")]
     commit: Option<String>,
@@ -157,9 +157,9 @@ pub struct IdentityArgs {
     attempt: Option<NonZeroU32>,
 }
 
-impl IdentityArgs {
-    pub fn identity(&self) -> Identity {
-        Identity {
+impl BuildArgs {
+    pub fn given(&self) -> GivenBuild {
+        GivenBuild {
             commit: self.commit.clone(),
             branch: self.branch.clone(),
             run_id: self.run_id.clone(),

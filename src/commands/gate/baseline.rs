@@ -5,9 +5,7 @@ use foldhash::HashSet;
 use super::own_run::OwnRun;
 use super::request::Plan;
 use crate::analysis::Outline;
-use crate::assemble::{
-    Standing, is_evidence, join_parts, latest_executions, remove_own, standings,
-};
+use crate::assemble::{CodeAge, code_ages, is_evidence, join_parts, latest_executions, remove_own};
 use crate::commands::Error;
 use crate::commands::load::{self, Listed, Loader};
 use crate::input::{self, Depth, File, Group};
@@ -111,9 +109,9 @@ fn newest_finished(
     let newer = of_newer_code(dated.collect(), &own.info);
     // Newer code may hold the very change that is judged, and with it its failures.
     listed.retain(|run| is_candidate(&run.info) && !newer.contains(run.info.source.as_str()));
-    let standings = standings(&listed.iter().map(|run| &run.info).collect::<Vec<_>>(), &own.info);
-    let mut candidates: Vec<_> = listed.iter().zip(standings).rev().collect();
-    candidates.sort_by_key(|(_, standing)| *standing);
+    let code_ages = code_ages(&listed.iter().map(|run| &run.info).collect::<Vec<_>>(), &own.info);
+    let mut candidates: Vec<_> = listed.iter().zip(code_ages).rev().collect();
+    candidates.sort_by_key(|(_, code_age)| *code_age);
     for (candidate, _) in candidates {
         let is_attempt = |run: &&Listed| {
             std::ptr::eq(*run, candidate)
@@ -137,8 +135,10 @@ fn of_newer_code<'r>(runs: Vec<&'r RunInfo>, judged: &RunInfo) -> HashSet<&'r st
     };
     let alike = runs.iter().copied().filter(|run| digits(run) == digits(judged)).collect();
     let ahead = |runs: Vec<&'r RunInfo>| {
-        let standings = standings(&runs, judged);
-        runs.into_iter().zip(standings).filter(|(_, standing)| *standing == Standing::Ahead)
+        let code_ages = code_ages(&runs, judged);
+        runs.into_iter()
+            .zip(code_ages)
+            .filter(|(_, code_age)| *code_age == CodeAge::NewerThanJudged)
     };
     ahead(runs).chain(ahead(alike)).map(|(run, _)| run.source.as_str()).collect()
 }

@@ -62,7 +62,7 @@ pub fn gather(
     plan: &Plan,
     context: &Context,
 ) -> Result<(Reading, Gathered), Error> {
-    problems.extend(plan.request.identity.ignored_commit(&plan.build));
+    problems.extend(plan.request.build.ignored_commit(&plan.build));
     let own = OwnRun::new(reading.judged(), files, plan);
     let baseline = baseline::read(plan, &loader, &own, &mut problems);
     loader.reader.digests = false;

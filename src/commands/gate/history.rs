@@ -8,7 +8,7 @@ use super::own_run::OwnRun;
 use super::request::Plan;
 use crate::analysis::{Method, Snapshot};
 use crate::assemble::{
-    NO_BRANCH, Order, RunLike, Standing, is_evidence, is_same_change, remove_own, standings,
+    CodeAge, NO_BRANCH, Order, RunLike, code_ages, is_evidence, is_same_change, remove_own,
 };
 use crate::commands::load::{self, Listed, Loader};
 use crate::commands::{Context, Error};
@@ -94,9 +94,9 @@ impl Earlier {
         let evidence =
             self.runs.iter().filter(|run| is_evidence(&run.info, self.branch.as_deref()));
         let infos = self.older.iter().chain(evidence.clone().map(|run| &run.info));
-        let standings = standings(&infos.collect::<Vec<_>>(), judged);
-        evidence.rev().zip(standings.iter().rev()).take(newest).any(|(run, standing)| {
-            *standing == Standing::InTurn
+        let code_ages = code_ages(&infos.collect::<Vec<_>>(), judged);
+        evidence.rev().zip(code_ages.iter().rev()).take(newest).any(|(run, code_age)| {
+            *code_age == CodeAge::InOrder
                 && run.outline.is_finished(allowed)
                 && !run.outline.has_failure
         })

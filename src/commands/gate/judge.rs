@@ -70,7 +70,7 @@ fn judge_run(
     let ids = &gathered.ids;
     let parts = run.reports.iter().filter(|report| !report.cases.is_empty());
     let parts = parts.map(|report| report.part).collect::<foldhash::HashSet<_>>().len();
-    run.info = plan.identify(&run.info);
+    run.info = plan.with_build(&run.info);
     // The gate that recorded a shard may have known less than this one, which asks again.
     let doubts =
         run.problems.extract_if(.., |problem| problem.code == Code::UnverifiedExit).count();

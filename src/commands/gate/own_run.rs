@@ -21,7 +21,7 @@ impl OwnRun {
     pub fn new(run: &Run, files: HashSet<PathBuf>, plan: &Plan) -> Self {
         let red = run.reports.iter().filter(|report| report.is_red());
         Self {
-            info: plan.identify(&run.info),
+            info: plan.with_build(&run.info),
             files,
             content: run.content(),
             red_digests: red.map(|report| report.digest).filter(|digest| *digest != 0).collect(),

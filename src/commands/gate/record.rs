@@ -27,7 +27,7 @@ pub fn record(
         run.reports.push(Report { source: run.info.source.clone(), ..Report::default() });
     }
     for failure in &verdict.failures {
-        run.case_mut(failure.case).notes_mut().excuse = failure.excuse;
+        run.case_mut(failure.case).full_result_mut().excuse = failure.excuse;
     }
     let unverified = verdict
         .problems

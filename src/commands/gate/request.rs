@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::analysis::{FEWEST_PASSES, Snapshot};
 use crate::assemble::evidence_branch;
 use crate::commands::load::{Loader, non_empty};
-use crate::commands::{ConfigChoice, Context, Error, Identity};
+use crate::commands::{ConfigChoice, Context, Error, GivenBuild};
 use crate::config::{AskedExcuse, Config, Paths, Settings, one_or_many};
 use crate::model::{Build, Code, Level, Positive, Run, RunInfo};
 use crate::policy::rules::RULES;
@@ -31,7 +31,7 @@ pub struct GateRequest {
     /// Reports from running the failures again on the same code. A pass there clears a failure.
     pub rerun: Paths,
     #[serde(flatten)]
-    pub identity: Identity,
+    pub build: GivenBuild,
     /// Only the command line can set it, since the tools never write.
     #[serde(skip)]
     pub record: Option<RecordTo>,
@@ -110,7 +110,7 @@ impl<'a> Plan<'a> {
             request,
             policy,
             config: name,
-            build: request.identity.build(context.build.clone())?,
+            build: request.build.over(context.build.clone())?,
             today: context.today(),
             settings,
         })
@@ -124,11 +124,11 @@ impl<'a> Plan<'a> {
     }
 
     /// Which build a judged run is of. A recording knows its own.
-    pub fn identify(&self, run: &RunInfo) -> RunInfo {
+    pub fn with_build(&self, run: &RunInfo) -> RunInfo {
         let mut run = run.clone();
         if run.recorded.is_none() {
-            run.identify(&self.build);
-        } else if let Some(branch) = non_empty(self.request.identity.branch.as_deref()) {
+            run.set_build(&self.build);
+        } else if let Some(branch) = non_empty(self.request.build.branch.as_deref()) {
             run.branch = Some(branch.to_owned());
         }
         run.target = run.target.or(self.build.target.clone());

@@ -33,7 +33,7 @@ pub struct Disputed {
 
 impl Disputed {
     pub fn accept(&self, cases: &mut [Case]) {
-        let notes = cases[self.index].notes_mut();
+        let notes = cases[self.index].full_result_mut();
         notes.outcome = self.claimed;
         if self.claimed == Outcome::Passed {
             notes.attempts.push(Attempt::new(Outcome::Passed, None, Vec::new()));
@@ -124,6 +124,6 @@ impl OpenCase {
                 case.set_attempts(outcome, attempts);
             }
         }
-        case.notes_mut().location = self.location;
+        case.full_result_mut().location = self.location;
     }
 }

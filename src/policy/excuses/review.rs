@@ -2,7 +2,7 @@
 
 use super::{flaky, preexisting, quarantined};
 use crate::analysis::families;
-use crate::identity::with_one_title;
+use crate::identity::sharing_a_title;
 use crate::model::{Case, CaseIndex, Excuse};
 use crate::policy::evidence::Evidence;
 use crate::policy::quarantine::QuarantineIndex;
@@ -30,7 +30,7 @@ pub fn review(
     let mut compared =
         baseline.map(|baseline| preexisting::rulings(evidence.run, baseline, evidence.ids));
     let past = evidence.past.filter(|_| asked.flaky);
-    let same_titles = past.map(|_| with_one_title(evidence.run, Case::is_red)).unwrap_or_default();
+    let same_titles = past.map(|_| sharing_a_title(evidence.run, Case::is_red)).unwrap_or_default();
     let red = evidence.run.find(Case::is_red).into_iter();
     let review = |index: CaseIndex| {
         if (evidence.is_cancelled)() {

@@ -188,31 +188,32 @@ impl<'a> Group<'a> {
             let mut case = Case::new(id, report.scopes.len(), outcome, seconds);
             if retried {
                 let failed = Attempt::new(Outcome::Failed, None, Vec::new());
-                case.notes_mut().attempts.insert(0, failed);
+                case.full_result_mut().attempts.insert(0, failed);
             }
             report.cases.push(case);
         }
         report.scopes.push(scope);
         for attempts in self.attempts {
-            report.cases[first..].get_mut(attempts.test)?.notes_mut().attempts =
+            report.cases[first..].get_mut(attempts.test)?.full_result_mut().attempts =
                 attempts.decode()?.into();
         }
         for Excused { test, excuse } in self.excused {
-            report.cases[first..].get_mut(test)?.notes_mut().excuse =
+            report.cases[first..].get_mut(test)?.full_result_mut().excuse =
                 Named::from_name(&excuse).ok();
         }
         for test in self.blocked {
-            let attempt = report.cases[first..].get_mut(test)?.notes_mut().attempts.first_mut()?;
+            let attempt =
+                report.cases[first..].get_mut(test)?.full_result_mut().attempts.first_mut()?;
             let skip =
                 model::Fault { is_skip: true, message: BLOCKED.into(), ..Default::default() };
             attempt.faults.push(skip);
         }
         for failure in self.failures {
             let case = report.cases[first..].get_mut(failure.test)?;
-            let notes = case.notes_mut();
-            notes.location =
+            let result = case.full_result_mut();
+            result.location =
                 failure.file.map(|file| Location { file, line: failure.line, is_final: false });
-            notes.attempts.first_mut()?.faults.push(model::Fault {
+            result.attempts.first_mut()?.faults.push(model::Fault {
                 kind_signature: from_hex(failure.type_signature)
                     .ok()?
                     .or(Signature::of_kind(&failure.kind)),

@@ -11,7 +11,7 @@ use crate::model::{Build, CiRun, Code, Problem};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Identity {
+pub struct GivenBuild {
     /// The commit that was tested. Default: from the CI.
     pub commit: Option<String>,
     /// The branch that was tested, whose earlier red runs lengthen a red streak. Default: from
@@ -23,8 +23,9 @@ pub struct Identity {
     pub attempt: Option<NonZeroU32>,
 }
 
-impl Identity {
-    pub(super) fn build(&self, detected: Build) -> Result<Build, Error> {
+impl GivenBuild {
+    /// What was given, and the rest as it was `detected`.
+    pub(super) fn over(&self, detected: Build) -> Result<Build, Error> {
         let given = |value: &Option<String>| non_empty(value.as_deref()).map(str::to_owned);
         if self.commit.as_deref() == Some("HEAD") {
             return Err(Error::request(

@@ -1,4 +1,4 @@
-//! Runs that came out of turn. Builds overtake each other, and old ones are run again, so the
+//! How old the code is that each run tested. Builds overtake each other, and old ones are run again, so the
 //! order of runs is not always that of their code.
 
 use foldhash::HashMap;
@@ -6,26 +6,26 @@ use foldhash::HashMap;
 use crate::model::RunInfo;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
-    InTurn,
+pub enum CodeAge {
+    InOrder,
     /// It tested older code than a run before it.
-    Late,
+    OlderThanPrevious,
     /// It tested newer code than the judged run.
-    Ahead,
+    NewerThanJudged,
 }
 
-/// The standing of each of the `earlier` runs, which are oldest first.
-pub fn standings(earlier: &[&RunInfo], judged: &RunInfo) -> Vec<Standing> {
+/// The age of the code of each of the `earlier` runs, which are oldest first.
+pub fn code_ages(earlier: &[&RunInfo], judged: &RunInfo) -> Vec<CodeAge> {
     let ranks = code_order(&[earlier, &[judged]].concat());
     let (judged, mut newest) = (ranks[earlier.len()], 0);
-    let standing = |rank: &u64| {
+    let code_age = |rank: &u64| {
         if *rank > judged {
-            return Standing::Ahead;
+            return CodeAge::NewerThanJudged;
         }
         newest = newest.max(*rank);
-        if *rank < newest { Standing::Late } else { Standing::InTurn }
+        if *rank < newest { CodeAge::OlderThanPrevious } else { CodeAge::InOrder }
     };
-    ranks[..earlier.len()].iter().map(standing).collect()
+    ranks[..earlier.len()].iter().map(code_age).collect()
 }
 
 /// For each run, the number of its commit's first build. Newer code has a greater one.
@@ -53,12 +53,12 @@ fn build_numbers(runs: &[&RunInfo]) -> Option<Vec<u64>> {
 
 #[cfg(test)]
 mod tests {
-    use super::Standing::{Ahead, InTurn, Late};
+    use super::CodeAge::{InOrder, NewerThanJudged, OlderThanPrevious};
     use super::*;
     use crate::model::CiRun;
 
     /// Of runs written as `commit:id`, of which the last is judged.
-    fn of(runs: &str) -> Vec<Standing> {
+    fn of(runs: &str) -> Vec<CodeAge> {
         let run = |(commit, id): (&str, &str)| RunInfo {
             commit: Some(commit.into()),
             ci_run: Some(CiRun { id: id.into(), attempt: 1 }),
@@ -67,15 +67,18 @@ mod tests {
         let mut runs: Vec<_> =
             runs.split(' ').map(|text| run(text.split_once(':').unwrap())).collect();
         let judged = runs.pop().unwrap();
-        standings(&runs.iter().collect::<Vec<_>>(), &judged)
+        code_ages(&runs.iter().collect::<Vec<_>>(), &judged)
     }
 
     #[test]
     fn commits_and_build_numbers_give_the_order_of_the_code() {
-        assert_eq!(of("a:x a:y b:z c:w"), [InTurn, InTurn, InTurn]);
-        assert_eq!(of("a:x b:y a:z c:w"), [InTurn, InTurn, Late]);
-        assert_eq!(of("a:x b:y c:z b:w"), [InTurn, InTurn, Ahead]);
-        assert_eq!(of("b:1002 a:1001 d:1004 c:1003"), [InTurn, Late, Ahead]);
-        assert_eq!(of("b:90000 a:1001 c:1002"), [InTurn, InTurn]);
+        assert_eq!(of("a:x a:y b:z c:w"), [InOrder, InOrder, InOrder]);
+        assert_eq!(of("a:x b:y a:z c:w"), [InOrder, InOrder, OlderThanPrevious]);
+        assert_eq!(of("a:x b:y c:z b:w"), [InOrder, InOrder, NewerThanJudged]);
+        assert_eq!(
+            of("b:1002 a:1001 d:1004 c:1003"),
+            [InOrder, OlderThanPrevious, NewerThanJudged]
+        );
+        assert_eq!(of("b:90000 a:1001 c:1002"), [InOrder, InOrder]);
     }
 }
