@@ -8,6 +8,7 @@ mod commands;
 mod config;
 mod execute;
 mod formats;
+mod history;
 mod host;
 mod identity;
 mod input;
@@ -18,7 +19,6 @@ mod policy;
 mod render;
 mod repository;
 mod runners;
-mod store;
 mod strategies;
 mod text;
 

@@ -80,7 +80,7 @@ impl Setbacks {
 
     /// The decision that was recorded, or else what a gate with no rules of its own would decide.
     pub fn result(&self, run: &Snapshot) -> BuildResult {
-        let recorded = run.info.recorded.as_ref().and_then(|recorded| recorded.decision);
+        let recorded = run.info.decision();
         let is_sound = || run.outline.is_finished(&[]) && self.culprits().next().is_none();
         if !recorded.map_or_else(is_sound, |decision| decision == Decision::Pass) {
             BuildResult::Red

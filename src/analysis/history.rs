@@ -4,9 +4,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::classify::{BREAKAGE, Finding, Method, Step, classify};
 use super::median::median;
+use super::overlap::mostly_repeat;
 use super::row::Row;
 use super::snapshot::{Snapshot, marks_of};
-use crate::assemble::mostly_repeat;
 use crate::identity::{Origin, TestIdentity};
 use crate::model::{Code, Mark, Problem, Scope, TestId};
 use crate::text::count;

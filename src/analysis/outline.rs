@@ -48,6 +48,10 @@ impl Outline {
         self.ends_in_failure |= other.ends_in_failure;
     }
 
+    pub fn is_green(&self, allowed: &[Code]) -> bool {
+        self.is_finished(allowed) && !self.has_failure
+    }
+
     /// Whether it ran to its end. A problem that the user has `allowed` does not count, unless
     /// it says that the runner died.
     pub fn is_finished(&self, allowed: &[Code]) -> bool {

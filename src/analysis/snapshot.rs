@@ -4,12 +4,13 @@ use super::marks::{Entry, Marks};
 use super::outline::Outline;
 use crate::assemble::RunLike;
 use crate::identity::{Aliases, Origin, TestIdentity};
-use crate::model::{Case, Fingerprint, Ids, Mark, Run, RunInfo, TestId};
+use crate::model::{Case, CodeAge, Fingerprint, Ids, Mark, Run, RunInfo, TestId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
     pub info: RunInfo,
     pub outline: Outline,
+    pub code_age: CodeAge,
     marks: Marks,
     /// Sorted.
     fingerprints: Vec<(TestId, Origin, Fingerprint)>,
@@ -42,6 +43,7 @@ impl Snapshot {
         Self {
             info: run.info.clone(),
             outline: Outline::of(run),
+            code_age: CodeAge::InOrder,
             marks: Marks::new(entries),
             fingerprints,
         }

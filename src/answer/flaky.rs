@@ -5,8 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::{HealthAnswer, Problem};
 use crate::analysis::{Class, Row};
-use crate::assemble::Order;
-use crate::model::Decision;
+use crate::model::{Decision, Order};
 use crate::text::Masked;
 
 #[derive(Debug, Serialize, JsonSchema)]

@@ -20,6 +20,7 @@ struct Part {
 /// An earlier part's problems lapse when its tests were all executed again. A part without tests
 /// could be any shard, so it lapses only when a later attempt has as many parts.
 pub fn latest_executions(mut parts: Vec<Run>, ids: &Ids) -> Run {
+    let attempt = |run: &Run| run.info.attempt();
     parts.sort_by_key(attempt);
     let mut kept: Vec<Part> = Vec::new();
     let mut newest = None;
@@ -47,10 +48,6 @@ pub fn latest_executions(mut parts: Vec<Run>, ids: &Ids) -> Run {
     whole
 }
 
-pub fn attempt(run: &Run) -> Option<u32> {
-    run.info.ci_run.as_ref().map(|run| run.attempt)
-}
-
 /// Removes the `earlier` cases that `later` executed again, and the `later` skips that would
 /// stand beside an execution.
 fn supersede(earlier: &mut [Part], later: &mut [Part], ids: &Ids) {
@@ -59,7 +56,7 @@ fn supersede(earlier: &mut [Part], later: &mut [Part], ids: &Ids) {
     // The attempt of each of the earlier reports.
     let attempts: Vec<_> = earlier
         .iter()
-        .flat_map(|part| std::iter::repeat_n(attempt(&part.run), part.run.reports.len()))
+        .flat_map(|part| std::iter::repeat_n(part.run.info.attempt(), part.run.reports.len()))
         .collect();
     let mut outdated: HashSet<CaseIndex> = HashSet::default();
     let mut needless: HashSet<CaseIndex> = HashSet::default();

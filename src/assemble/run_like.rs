@@ -1,6 +1,7 @@
 //! What ordering and joining need of a run.
 
 use crate::model::{Run, RunInfo};
+use crate::text::some_of;
 
 /// A run, or what a command keeps of one.
 pub trait RunLike: Sized {
@@ -19,6 +20,16 @@ pub trait RunLike: Sized {
             whole
         })
     }
+}
+
+/// All `runs` as one, named after the first and their number.
+pub fn merge_runs(runs: Vec<Run>) -> Run {
+    let count = runs.len();
+    let mut whole = Run::join(runs).unwrap_or_default();
+    if count > 1 {
+        whole.info.source = some_of([whole.info.source.as_str()], count);
+    }
+    whole
 }
 
 impl RunLike for Run {

@@ -10,8 +10,8 @@ use serde::Serialize;
 use super::args::{Format, OutputFile};
 use crate::answer::SCHEMA_VERSION;
 use crate::commands::{self, Context};
+use crate::history;
 use crate::render::{Extent, Layout, html, json, junit, markdown};
-use crate::store;
 
 /// The first line of a file in Markdown, unless a gate's verdict shows that it is ours.
 const MARKDOWN_SIGN: &str = "<!-- Written by mcp-qa -->\n";
@@ -42,7 +42,7 @@ pub fn create_history_before_outputs(
     if files.iter().filter_map(|file| real(file.path.parent()?)).any(|it| it.starts_with(&history))
     {
         // Checking the output file gives the error.
-        let _ = store::create_folder(&history);
+        let _ = history::create_folder(&history);
     }
 }
 

@@ -5,6 +5,9 @@ use jiff::civil::Date;
 use jiff::tz::Offset;
 
 use super::Error;
+use crate::assemble::Repeats;
+use crate::config::non_empty;
+use crate::history::Loader;
 use crate::input::{self, Watch, Workspace};
 use crate::model::Build;
 
@@ -16,6 +19,14 @@ pub struct Context<'a> {
 }
 
 impl Context<'_> {
+    pub(super) fn loader<'l>(
+        &'l self,
+        repeats: Option<Repeats>,
+        variant: Option<&'l str>,
+    ) -> Loader<'l> {
+        Loader::new(&self.workspace, self.watch, repeats, non_empty(variant))
+    }
+
     /// Does `work` on each item, unless the request is cancelled on the way.
     pub(super) fn each<I, T>(
         &self,

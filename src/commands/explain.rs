@@ -52,7 +52,7 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     let loader = request.runs.loader(context);
     let keep =
         |run: Run| Kept(Snapshot::of(&run), candidates(run, &request.test, &loader.reader.ids()));
-    let mut past = request.runs.read(&loader, context, keep)?;
+    let mut past = loader.runs(&request.runs.path_glob.0, request.runs.selection(), keep)?;
     let ids = loader.reader.into_ids();
     let (mut snapshots, runs): (Vec<_>, Vec<_>) =
         past.runs.into_iter().map(|kept| (kept.0, kept.1)).unzip();

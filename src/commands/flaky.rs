@@ -94,7 +94,7 @@ pub(super) fn classify(
         commit: run.info.commit.clone(),
         branch: run.info.branch.clone(),
         run_id: run.info.run_id().map(Into::into),
-        decision: run.info.recorded.as_ref().and_then(|recorded| recorded.decision),
+        decision: run.info.decision(),
     });
     Ok(FlakyAnswer {
         schema_version: SCHEMA_VERSION,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Error;
-use super::load::non_empty;
+use crate::config::non_empty;
 use crate::model::{Build, CiRun, Code, Problem};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
-use super::load::Loader;
 use super::{Context, Error, GateRequest};
 use crate::input::Depth;
 
@@ -13,7 +12,7 @@ pub fn files_of(inputs: &[PathBuf], context: &Context) -> Result<HashSet<PathBuf
     if inputs.is_empty() {
         return Ok(HashSet::default());
     }
-    let mut files = Loader::new(context, None, None).find(inputs, Depth::Any, true)?.real_paths();
+    let mut files = context.loader(None, None).find(inputs, Depth::Any, true)?.real_paths();
     // As in `gate - < report.xml`, where the system tells which file that is.
     let standard_input =
         inputs.iter().any(|input| input == "-").then(|| Path::new("/dev/stdin").canonicalize());

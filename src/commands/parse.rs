@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::config::learn_secrets;
-use super::load::Loader;
 use super::view::{self, View};
 use super::{Context, Error};
 use crate::analysis::{Totals, run_problems, slowest};
@@ -30,7 +29,7 @@ pub struct ParseRequest {
 
 pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, Error> {
     learn_secrets(context);
-    let loader = Loader::new(context, request.repeats, request.variant.as_deref());
+    let loader = context.loader(request.repeats, request.variant.as_deref());
     let run =
         loader.one_run(loader.find(&request.path.0, Depth::FolderOnly, false)?, &request.path.0)?;
     let ids = loader.reader.into_ids();

@@ -6,12 +6,12 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::config::learn_secrets;
 use super::ending::Ending;
-use super::folder::Recorder;
-use super::load::{Loader, merge, non_empty};
 use super::{Context, Error, GivenBuild};
 use crate::analysis::{Totals, run_problems};
 use crate::answer::{Problem, RecordAnswer, SCHEMA_VERSION};
-use crate::assemble::Repeats;
+use crate::assemble::{Repeats, merge_runs};
+use crate::config::non_empty;
+use crate::history::Recorder;
 use crate::input::Depth;
 use crate::model::{self, Code, Completion, Ids, Positive, Run};
 
@@ -30,7 +30,7 @@ pub struct RecordRequest {
 pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer, Error> {
     learn_secrets(context);
     let variant = non_empty(request.variant.as_deref());
-    let mut loader = Loader::new(context, request.repeats, variant);
+    let mut loader = context.loader(request.repeats, variant);
     loader.reader.digests = true;
     let found = loader.find(&request.paths, Depth::FolderOnly, false)?;
     let (mut used, matched_paths) = (found.real_paths(), found.parts());
@@ -68,7 +68,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
             );
         }
     }
-    let mut answer = add(merge(runs), &ids, &ending, context.now, request, context)?;
+    let mut answer = add(merge_runs(runs), &ids, &ending, context.now, request, context)?;
     answer.removed.splice(..0, removed);
     if builds > 1 {
         let outcome = match is_one_run {
@@ -100,18 +100,20 @@ fn add(
     run.info.set_build(&build);
     let warnings = Vec::from_iter(request.build.ignored_commit(&build));
     let is_unchanged = ending.exit_codes.is_empty() && ending.reruns.is_empty();
-    let decision = run.info.recorded.as_ref().and_then(|recorded| recorded.decision);
+    let decision = run.info.decision();
     let digests = ending.apply(&mut run, ids);
     let recorder = Recorder {
         folder: &request.into,
         keep: request.keep,
         variant,
-        digests: &digests,
+        build: &context.build,
+        content: digests.content,
+        evidence: &digests.evidence,
         decision: decision.filter(|_| is_unchanged),
         is_fresh: context.build.is_in_ci && !is_passed_on,
         now,
     };
-    let added = recorder.add(&mut run, ids, context)?;
+    let added = recorder.add(&mut run, ids, &context.loader(None, None))?;
     let is_new = added.held.is_none();
     let (run, ids) = added.held.as_ref().map_or((&run, ids), |(run, ids)| (run, ids));
     Ok(RecordAnswer {
@@ -123,7 +125,7 @@ fn add(
         commit: run.info.commit.clone(),
         branch: run.info.branch.clone(),
         variant: variant.map(Into::into),
-        attempt: run.info.ci_run.as_ref().map(|run| run.attempt),
+        attempt: run.info.attempt(),
         run_id: run.info.run_id().map(Into::into),
         removed: added.removed.iter().map(|file| file.display().to_string().into()).collect(),
     })

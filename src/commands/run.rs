@@ -5,15 +5,14 @@ mod tests;
 
 use super::ending::Ending;
 use super::gate::{self, Plan, Reading, Subject};
-use super::load::{Loader, SuccessiveRuns};
 use super::suite::{RunDetails, Suite};
 use super::{ConfigChoice, Context, Error, FlakyRequest, GateRequest, flaky};
 use crate::analysis::{Method, Scopes};
 use crate::answer::{FlakyAnswer, GateAnswer, RunAnswer};
-use crate::assemble::Order;
 use crate::execute::{CommandRequest, Executor, TestCommand};
+use crate::history::SuccessiveRuns;
 use crate::input::Depth;
-use crate::model::{Code, Positive};
+use crate::model::{Code, Order, Positive};
 use crate::strategies::{self, Attempts, Reruns};
 
 #[derive(Debug, Default)]
@@ -75,7 +74,7 @@ pub fn hunt(
     executor: &dyn Executor,
     context: &Context,
 ) -> Result<FlakyAnswer, Error> {
-    let loader = Loader::new(context, None, None);
+    let loader = context.loader(None, None);
     let mut tests =
         TestCommand::new(&request.command, executor, &loader.reader, &context.workspace)?;
     let (quarantine, problem) = flaky::quarantine(&ConfigChoice::default(), context)?;
@@ -85,7 +84,7 @@ pub fn hunt(
     problems.extend(strategies::hunt(&mut tests, request.times.get(), keep)?);
     drop(tests);
 
-    let past = SuccessiveRuns { runs, order: Order::Time, problems, first_error: None };
+    let past = SuccessiveRuns { runs, order: Order::Time, problems };
     let mut suite = Suite::new(past, detail, loader.reader.into_ids(), Method::new(None, true));
     // They are known to be runs of one command.
     suite.problems.retain(|problem| problem.code != Code::UnrelatedRuns);

@@ -3,13 +3,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::load::{Loader, SuccessiveRuns, non_empty};
-use super::{Context, Error};
+use super::Context;
 use crate::analysis::Method;
-use crate::assemble::{Order, Repeats, RunLike, is_evidence, keep_newest};
-use crate::config::Paths;
-use crate::input::{Depth, Group};
-use crate::model::{Code, Positive, Problem, Run};
+use crate::assemble::Repeats;
+use crate::config::{Paths, non_empty};
+use crate::history::{Loader, Selection};
+use crate::model::{Order, Positive};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -35,77 +34,15 @@ pub struct RunsRequest {
 
 impl RunsRequest {
     pub(super) fn loader<'a>(&'a self, context: &'a Context) -> Loader<'a> {
-        Loader::new(context, self.repeats, self.variant.as_deref())
+        context.loader(self.repeats, self.variant.as_deref())
     }
 
     pub(super) fn method(&self) -> Method {
         Method::new(self.min_runs, self.same_commit)
     }
 
-    /// What `keep` makes of each of the runs that are asked for. There is at least one.
-    pub(super) fn read<T: RunLike + Send>(
-        &self,
-        loader: &Loader,
-        context: &Context,
-        keep: impl Fn(Run) -> T + Sync,
-    ) -> Result<SuccessiveRuns<T>, Error> {
-        let groups =
-            loader.find(&self.path_glob.0, Depth::Any, false)?.into_runs(&context.workspace);
-        let mut past = self.past(loader, &groups, true, keep)?;
-        if let Some(error) = past.first_error.take().filter(|_| past.runs.is_empty()) {
-            return Err(error.into());
-        }
-        self.select(&mut past.runs);
-        if past.runs.is_empty() {
-            let branch = self.history_branch.as_deref().unwrap_or_default();
-            let cause = format!("no run was recorded on branch {branch}");
-            return Err(Error::request(cause, "Check --history-branch, or leave it out."));
-        }
-        Ok(past)
-    }
-
-    /// The same for a command that can do without a history, as on a project's first build.
-    pub(super) fn read_if_any<T: RunLike + Send>(
-        &self,
-        context: &Context,
-        keep: impl Fn(Run) -> T + Sync,
-    ) -> Result<SuccessiveRuns<T>, Error> {
-        let (loader, mut problems) = (self.loader(context), Vec::new());
-        let groups = match loader.find(&self.path_glob.0, Depth::Any, true) {
-            Err(Error::Input(error)) if error.is_damage() => {
-                problems.push(Problem::new(Code::UnreadableHistory, format!("left out: {error}")));
-                Vec::new()
-            }
-            found => found?.into_runs(&context.workspace),
-        };
-        let mut past = self.past(&loader, &groups, false, keep)?;
-        past.problems.append(&mut problems);
-        self.select(&mut past.runs);
-        Ok(past)
-    }
-
-    /// With `last`, the headers of a history folder tell which recordings need not be read.
-    fn past<T: RunLike + Send>(
-        &self,
-        loader: &Loader,
-        groups: &[Group],
-        must_have_variant: bool,
-        keep: impl Fn(Run) -> T + Sync,
-    ) -> Result<SuccessiveRuns<T>, Error> {
-        if let Some(mut listed) = self.last.and_then(|_| loader.list_runs(groups, self.order)) {
-            listed.retain(|run| loader.sees(&run.info));
-            self.select(&mut listed);
-            let past = loader.chosen(listed, self.order, &keep)?;
-            if let Some(past) = past.filter(|past| !past.runs.is_empty()) {
-                return Ok(past);
-            }
-        }
-        loader.past(groups, self.order, must_have_variant, keep)
-    }
-
-    fn select<T: RunLike>(&self, runs: &mut Vec<T>) {
+    pub(super) fn selection(&self) -> Selection<'_> {
         let branch = non_empty(self.history_branch.as_deref());
-        runs.retain(|run| branch.is_none() || is_evidence(run.info(), branch));
-        keep_newest(runs, self.last);
+        Selection { order: self.order, last: self.last, branch, default_branch: None }
     }
 }

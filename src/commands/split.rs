@@ -3,11 +3,11 @@
 use foldhash::HashMap;
 
 use super::config::learn_secrets;
-use super::load::SuccessiveRuns;
 use super::{Context, Error, RunsRequest};
 use crate::analysis::{Units, deal};
 use crate::answer::{Problem, SCHEMA_VERSION, Shard, SplitAnswer};
 use crate::assemble::RunLike;
+use crate::history::SuccessiveRuns;
 use crate::model::{self, Code, Positive, Run, RunInfo};
 use crate::text::brief;
 
@@ -46,8 +46,10 @@ pub fn split(request: &SplitRequest, context: &Context) -> Result<SplitAnswer, E
     names.sort_unstable();
     names.dedup();
     let units = Units::new(&names);
+    let history = &request.history;
     let keep = |run: Run| Timed(run.info.clone(), units.seconds_in(&run));
-    let SuccessiveRuns { runs, mut problems, .. } = request.history.read_if_any(context, keep)?;
+    let SuccessiveRuns { runs, mut problems, .. } =
+        history.loader(context).runs_if_any(&history.path_glob.0, history.selection(), keep)?;
     let mut times = vec![Vec::new(); names.len()];
     runs.iter().flat_map(|run| &run.1).for_each(|(unit, seconds)| times[*unit].push(*seconds));
     let unknown = names.iter().zip(&times).filter(|(_, times)| times.is_empty());

@@ -2,16 +2,16 @@
 
 use foldhash::HashSet;
 
-use super::load::SuccessiveRuns;
 use super::runs_request::RunsRequest;
 use super::{Context, Error};
 use crate::analysis::{
     Class, History, Listing, Method, Roster, Scopes, Setbacks, Snapshot, onset, unrelated,
 };
 use crate::answer::RunMention;
-use crate::assemble::{Order, RunLike};
+use crate::assemble::RunLike;
+use crate::history::SuccessiveRuns;
 use crate::identity::Aliases;
-use crate::model::{Ids, Mark, Problem, Run, RunInfo};
+use crate::model::{Ids, Mark, Order, Problem, Run, RunInfo};
 use crate::policy::{Quarantine, QuarantineIndex};
 
 /// Each keeps all that the one before it does, and more.
@@ -76,22 +76,18 @@ pub struct Suite {
 impl Suite {
     pub fn read(request: &RunsRequest, detail: Detail, context: &Context) -> Result<Self, Error> {
         let (loader, scopes) = (request.loader(context), Scopes::default());
-        let past = request.read(&loader, context, |run| RunDetails::of(&run, detail, &scopes))?;
+        let keep = |run| RunDetails::of(&run, detail, &scopes);
+        let past = loader.runs(&request.path_glob.0, request.selection(), keep)?;
         Ok(Self::new(past, detail, loader.reader.into_ids(), request.method()))
     }
 
     pub fn empty(method: Method) -> Self {
-        let past = SuccessiveRuns {
-            runs: Vec::new(),
-            order: Order::Time,
-            problems: Vec::new(),
-            first_error: None,
-        };
+        let past = SuccessiveRuns { runs: Vec::new(), order: Order::Time, problems: Vec::new() };
         Self::new(past, Detail::Marks, Ids::default(), method)
     }
 
     pub fn new(past: SuccessiveRuns<RunDetails>, detail: Detail, ids: Ids, method: Method) -> Self {
-        let SuccessiveRuns { runs, order, mut problems, .. } = past;
+        let SuccessiveRuns { runs, order, mut problems } = past;
         let parts = runs.into_iter().map(|run| (run.snapshot, run.roster, run.setbacks));
         let (mut snapshots, rosters, setbacks): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
         let aliases =

@@ -12,7 +12,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 pub use file::ConfigFile;
-pub use settings::{AskedExcuse, Paths, Settings, one_or_many};
+pub use settings::{AskedExcuse, Paths, Settings, non_empty, one_or_many};
 
 use self::gate_table::GateTable;
 use crate::policy::{Limits, Quarantine};

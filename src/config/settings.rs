@@ -10,8 +10,8 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::assemble::{Order, Repeats};
-use crate::model::{Code, Positive, enum_with_names};
+use crate::assemble::Repeats;
+use crate::model::{Code, Order, Positive, enum_with_names};
 
 enum_with_names! {
     AskedExcuse {
@@ -132,4 +132,9 @@ pub fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     }
 
     from.deserialize_any(Items(PhantomData))
+}
+
+/// An empty name counts as none, since a script may pass a variable that is not set.
+pub fn non_empty(name: Option<&str>) -> Option<&str> {
+    name.filter(|name| !name.is_empty())
 }

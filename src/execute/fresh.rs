@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::interface::Error;
 use crate::identity::{Pair, pair_up};
-use crate::input::{self, Depth, File, Found, Group, Reader, Workspace, expand};
+use crate::input::{self, Depth, File, Found, Group, Reader, Workspace};
 use crate::model::{Case, Code, Ids, Level, Problem, Run};
 
 /// The time and size of each report before an attempt.
@@ -66,7 +66,7 @@ impl<'a> ReportFiles<'a> {
         let is_report = |run: Run| {
             if run.reports.is_empty() { Err(input::Error::no_report(&run)) } else { Ok(run) }
         };
-        self.reader.read(&found.into_one_run(paths), is_report).pop().transpose()
+        self.reader.read(&found.into_one_run(paths).groups, is_report).pop().transpose()
     }
 
     /// A problem for each report at `paths` that was not written again, and shows a failure of which
@@ -76,8 +76,7 @@ impl<'a> ReportFiles<'a> {
         let found = self.find(paths).unwrap_or_default();
         let is_settled =
             |file: &File| self.written.contains(&file.real) || self.harmless.contains(&file.real);
-        let is_old =
-            |file: &&File| !file.is_recording() && before.is_unchanged(file) && !is_settled(file);
+        let is_old = |file: &&File| before.is_unchanged(file) && !is_settled(file);
         let files: Vec<&File> = found.files().filter(is_old).collect();
         let alone =
             |file: File| Group { source: file.name(), files: vec![file], directories: Vec::new() };
@@ -102,7 +101,7 @@ impl<'a> ReportFiles<'a> {
         let mut found = self.find(paths)?;
         found.matches.retain_mut(|matched| {
             let files = matched.files.len();
-            matched.files.retain(|file| !file.is_recording() && !before.is_unchanged(file));
+            matched.files.retain(|file| !before.is_unchanged(file));
             // One with an older report, as of a task that is up to date, is no dead shard's.
             matched.is_directory &= matched.files.len() == files;
             matched.is_directory || !matched.files.is_empty()
@@ -110,15 +109,11 @@ impl<'a> ReportFiles<'a> {
         Ok(found)
     }
 
+    /// A history folder among the paths is no report of this command.
     fn find(&self, paths: &[PathBuf]) -> Result<Found, input::Error> {
-        let mut found = Found::default();
-        for path in paths {
-            match expand(self.workspace, path, Depth::FolderOnly, &mut found) {
-                Err(input::Error::NoMatch { .. }) => {}
-                result => result?,
-            }
-        }
-        Ok(found.without_repeats())
+        let mut found = input::find(self.workspace, paths, Depth::FolderOnly, true)?;
+        found.matches.retain(|matched| matched.recordings.is_empty());
+        Ok(found)
     }
 }
 

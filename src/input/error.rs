@@ -2,8 +2,9 @@
 
 use std::io;
 
+use super::history_names::is_recording;
+use crate::formats;
 use crate::model::{Code, Run};
-use crate::{formats, store};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -15,8 +16,11 @@ pub enum Error {
     Io { path: String, error: io::Error },
     #[error("{path}: {error}")]
     Report { path: String, error: formats::Error },
-    #[error("{path}: {error}")]
-    Recording { path: String, error: store::Error },
+    #[error("{path}: {cause}")]
+    Recording { path: String, cause: String, advice: &'static str },
+    /// The paths do not hold the runs that were asked for.
+    #[error("{cause}")]
+    Unsuitable { cause: String, advice: String },
     #[error("{path}: no report: {why}")]
     NoReport { path: String, why: String },
     #[error("{path}: standard input, pipes and devices cannot be read here")]
@@ -46,7 +50,11 @@ impl Error {
         }
     }
 
-    pub fn advice(&self) -> &'static str {
+    pub fn unsuitable(cause: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self::Unsuitable { cause: cause.into(), advice: advice.into() }
+    }
+
+    pub fn advice(&self) -> &str {
         match self {
             Self::NoMatch { .. } => "Check the path, and that the tests ran and wrote a report.",
             Self::Pattern { .. } => {
@@ -54,7 +62,8 @@ impl Error {
             }
             Self::Io { .. } => "Check that it exists and can be read.",
             Self::Report { error, .. } => error.advice(),
-            Self::Recording { error, .. } => error.advice(),
+            Self::Recording { advice, .. } => advice,
+            Self::Unsuitable { advice, .. } => advice,
             Self::NoReport { .. } => {
                 "Make the runner write a report, such as JUnit XML, and name that file."
             }
@@ -68,7 +77,7 @@ impl Error {
     /// Whether a recording was removed after it was listed, as `--keep` does in a parallel job.
     pub fn is_removed_recording(&self) -> bool {
         let Self::Io { path, error } = self else { return false };
-        error.kind() == io::ErrorKind::NotFound && store::is_recording(path.as_ref())
+        error.kind() == io::ErrorKind::NotFound && is_recording(path.as_ref())
     }
 
     /// Whether one run is damaged, which a history can do without.

@@ -9,13 +9,13 @@ use glob::{MatchOptions, Pattern};
 use walkdir::WalkDir;
 
 use super::found::{File, Found, Glob, Match};
+use super::history_names::{is_housekeeping, is_recording};
+use super::paths::natural;
 use super::workspace::is_inherited;
 use super::{Error, Workspace};
-use crate::assemble::natural;
 use crate::formats::{
     ByContent, ByName, describe_empty_directory, judge_by_content, judge_by_name,
 };
-use crate::store::{is_housekeeping, is_recording};
 
 /// Which of the recordings in a directory it stands for, beside its reports at any depth.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,13 +51,35 @@ struct Entry {
     kind: Kind,
 }
 
-/// Adds what `given` matches to `found`. Fails if that is no file at all.
-pub fn expand(
+/// The files of `paths`. With `may_lack`, a path that matches nothing is no error.
+pub fn find(
     workspace: &Workspace,
-    given: &Path,
+    paths: &[PathBuf],
     depth: Depth,
-    found: &mut Found,
-) -> Result<(), Error> {
+    may_lack: bool,
+) -> Result<Found, Error> {
+    if paths.is_empty() {
+        return Err(Error::unsuitable(
+            "no path was given",
+            "Name a report, a directory or a glob.",
+        ));
+    }
+    let mut found = Found::default();
+    for path in paths {
+        match expand(workspace, path, depth) {
+            Err(Error::NoMatch { .. }) if may_lack => {}
+            matches => found.matches.extend(matches?),
+        }
+    }
+    let mut found = found.without_repeats();
+    for Match { files, recordings, .. } in &mut found.matches {
+        recordings.extend(files.extract_if(.., |file| is_recording(&file.given)));
+    }
+    Ok(found)
+}
+
+/// What `given` matches. Fails if that is no file at all.
+fn expand(workspace: &Workspace, given: &Path, depth: Depth) -> Result<Vec<Match>, Error> {
     let Matches { entries, glob, why } = matches(workspace, given, depth)?;
     let mut matched = Vec::new();
     for entry in entries {
@@ -69,14 +91,14 @@ pub fn expand(
             entry: entry.file,
             is_directory: entry.kind == Kind::Directory,
             files,
+            recordings: Vec::new(),
             glob: glob.clone(),
         });
     }
     if matched.iter().all(|matched| matched.files.is_empty()) {
         return Err(workspace.no_match(given, &why));
     }
-    found.matches.extend(matched);
-    Ok(())
+    Ok(matched)
 }
 
 /// The files and directories that one path names.
@@ -193,17 +215,17 @@ fn files_in(workspace: &Workspace, directory: &Path, depth: Depth) -> Result<Vec
         file.is_blank = content == ByContent::Nothing;
         content != ByContent::Other
     });
-    if files.iter().all(|file| file.is_recording() || file.is_blank) {
-        files.retain(File::is_recording);
+    if files.iter().all(|file| is_recording(&file.given) || file.is_blank) {
+        files.retain(|file| is_recording(&file.given));
     } else if depth == Depth::FolderOnly {
-        files.retain(|file| !file.is_recording());
+        files.retain(|file| !is_recording(&file.given));
     }
     Ok(files)
 }
 
 /// Looks into a file whose name does not tell whether it is a report.
 fn content_of(file: &File) -> ByContent {
-    if judge_by_name(&file.given) != ByName::Unsure || file.is_recording() {
+    if judge_by_name(&file.given) != ByName::Unsure || is_recording(&file.given) {
         return ByContent::Report;
     }
     // A pipe is not opened. It is refused later, as is a file that cannot be read.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::Workspace;
-use crate::assemble::{GivenPath, differ_only_in_digits, first_difference};
-use crate::store;
+use super::paths::{differ_only_in_digits, first_difference};
+use crate::assemble::GivenPath;
 use crate::text::some_of;
 
 #[derive(Clone, Debug)]
@@ -26,10 +26,6 @@ pub struct File {
 }
 
 impl File {
-    pub fn is_recording(&self) -> bool {
-        store::is_recording(&self.given)
-    }
-
     pub fn name(&self) -> String {
         self.given.to_str().map_or_else(|| self.given.display().to_string(), str::to_owned)
     }
@@ -44,7 +40,9 @@ impl File {
 pub struct Match {
     pub entry: File,
     pub is_directory: bool,
+    /// Those that may be reports.
     pub files: Vec<File>,
+    pub recordings: Vec<File>,
     /// The glob that matched it, unless it was named outright.
     pub glob: Option<Arc<Glob>>,
 }
@@ -61,7 +59,7 @@ pub struct Found {
     pub matches: Vec<Match>,
 }
 
-/// The files of one run, or one recording.
+/// The reports of one run.
 #[derive(Debug)]
 pub struct Group {
     pub source: String,
@@ -75,17 +73,25 @@ pub struct Directory {
     pub name: String,
     /// Which match it is.
     pub part: usize,
-    /// How many of its files may be reports or recordings, in this group or not.
+    /// How many of its files may be reports, in this group or not.
     pub files: usize,
 }
 
-impl Group {
-    pub fn recording(&self) -> Option<File> {
-        self.files.first().filter(|file| self.files.len() == 1 && file.is_recording()).cloned()
-    }
+/// What is to be read: a run for each group, and then one for each recording.
+#[derive(Debug, Default)]
+pub struct Sources {
+    pub groups: Vec<Group>,
+    pub recordings: Vec<File>,
+}
 
-    pub fn of_recording(file: File) -> Self {
-        Self { source: file.name(), files: vec![file], directories: Vec::new() }
+impl Sources {
+    /// Drops the files in `used`, and adds the rest to it.
+    pub fn leave_out(&mut self, used: &mut HashSet<PathBuf>) {
+        self.groups.retain_mut(|group| {
+            group.files.retain(|file| used.insert(file.real.clone()));
+            !group.files.is_empty()
+        });
+        self.recordings.retain(|file| used.insert(file.real.clone()));
     }
 }
 
@@ -119,7 +125,7 @@ fn shared_components<'g>(
 
 impl Found {
     /// Keeps one name of each file: its own rather than a link's, else the first.
-    pub fn without_repeats(mut self) -> Self {
+    pub(super) fn without_repeats(mut self) -> Self {
         fn unique<'a>(files: impl Iterator<Item = &'a File> + Clone) -> std::vec::IntoIter<bool> {
             let mut is_kept = vec![false; files.clone().count()];
             let mut seen = HashSet::default();
@@ -148,16 +154,17 @@ impl Found {
     }
 
     pub fn real_paths(&self) -> HashSet<PathBuf> {
-        self.files().map(|file| file.real.clone()).collect()
+        let recordings = self.matches.iter().flat_map(|matched| &matched.recordings);
+        self.files().chain(recordings).map(|file| file.real.clone()).collect()
     }
 
     /// The paths of the reports below it, if it is one directory that was named outright.
     pub fn names_in_directory(&self) -> HashSet<PathBuf> {
-        let [Match { entry, files, is_directory: true, glob: None }] = &self.matches[..] else {
+        let [Match { entry, files, is_directory: true, glob: None, .. }] = &self.matches[..] else {
             return HashSet::default();
         };
-        let reports = files.iter().filter(|file| !file.is_recording());
-        reports
+        files
+            .iter()
             .filter_map(|file| Some(file.given.strip_prefix(&entry.given).ok()?.to_owned()))
             .collect()
     }
@@ -171,9 +178,12 @@ impl Found {
     /// first one's alone.
     pub fn given_paths(&self, paths: &[PathBuf]) -> Vec<GivenPath> {
         let mut parts: HashMap<&Path, HashSet<usize>> = HashMap::default();
-        for Match { entry, files, glob, .. } in &self.matches {
+        for Match { entry, files, recordings, glob, .. } in &self.matches {
             let given = glob.as_ref().map_or(&entry.given, |glob| &glob.given);
-            parts.entry(given).or_default().extend(files.first().map(|file| file.part));
+            parts
+                .entry(given)
+                .or_default()
+                .extend(files.first().or(recordings.first()).map(|file| file.part));
         }
         let given = |path: &PathBuf| GivenPath {
             name: path.display().to_string(),
@@ -182,8 +192,8 @@ impl Found {
         paths.iter().map(given).collect()
     }
 
-    /// All the reports as one group, named after the `paths`, and then each recording.
-    pub fn into_one_run(self, paths: &[PathBuf]) -> Vec<Group> {
+    /// All the reports as one group, named after the `paths`.
+    pub fn into_one_run(self, paths: &[PathBuf]) -> Sources {
         let source = match &self.matches[..] {
             [only] => only.entry.name(),
             _ => name_of(paths),
@@ -191,13 +201,13 @@ impl Found {
         self.into_groups(|_| ((), source.clone()))
     }
 
-    /// The reports grouped by the first path component in which the matches differ, and then
-    /// each recording.
-    pub fn into_runs(self, workspace: &Workspace) -> Vec<Group> {
+    /// The reports grouped by the first path component in which the matches differ.
+    pub fn into_runs(self, workspace: &Workspace) -> Sources {
         let absolute = |path: &Path| workspace.dir.join(path);
-        let with_reports = self.matches.iter().filter(|matched| {
-            matched.files.is_empty() || !matched.files.iter().all(File::is_recording)
-        });
+        let with_reports = self
+            .matches
+            .iter()
+            .filter(|matched| !matched.files.is_empty() || matched.recordings.is_empty());
         let paths: Vec<_> =
             with_reports.clone().map(|matched| absolute(&matched.entry.given)).collect();
         let shared = shared_components(&paths, with_reports.map(|matched| matched.glob.as_deref()));
@@ -224,7 +234,7 @@ impl Found {
     fn into_groups<K: Eq + std::hash::Hash>(
         self,
         mut run_of: impl FnMut(&File) -> (K, String),
-    ) -> Vec<Group> {
+    ) -> Sources {
         let new = |source| Group { source, files: Vec::new(), directories: Vec::new() };
         let (mut groups, mut recordings) = (Vec::new(), Vec::new());
         let mut indexes = HashMap::default();
@@ -237,21 +247,17 @@ impl Found {
         };
         for matched in self.matches {
             let first = matched.files.first().unwrap_or(&matched.entry);
-            if matched.is_directory && !first.is_recording() {
+            if matched.is_directory && matched.recordings.is_empty() {
                 let (name, files) = (matched.entry.name(), matched.files.len());
                 let index = index_of(first, &mut groups);
                 groups[index].directories.push(Directory { name, part: first.part, files });
             }
             for file in matched.files {
-                if file.is_recording() {
-                    recordings.push(Group::of_recording(file));
-                } else {
-                    let index = index_of(&file, &mut groups);
-                    groups[index].files.push(file);
-                }
+                let index = index_of(&file, &mut groups);
+                groups[index].files.push(file);
             }
+            recordings.extend(matched.recordings);
         }
-        groups.extend(recordings);
-        groups
+        Sources { groups, recordings }
     }
 }

@@ -13,9 +13,8 @@ use crate::assemble::{
     Repeats, compare_unread_failures, drop_second_copies, fold_retries, note_closing_hooks,
 };
 use crate::formats::{self, Document};
-use crate::model::{Code, Ids, Level, Problem, Report, Run, RunInfo};
+use crate::model::{Code, Ids, Level, Problem, Report, Run};
 use crate::parallel::Pool;
-use crate::store;
 
 /// Follows the reading, and may stop it or the work that follows.
 pub trait Watch: Sync {
@@ -38,7 +37,7 @@ pub struct Reader<'a> {
     /// Whether to hash each report's bytes.
     pub digests: bool,
     ids: Mutex<Ids>,
-    pool: Pool,
+    pub pool: Pool,
 }
 
 impl<'a> Reader<'a> {
@@ -66,37 +65,17 @@ impl<'a> Reader<'a> {
         groups: &[Group],
         keep: impl Fn(Run) -> Result<T, Error> + Sync,
     ) -> Vec<Result<T, Error>> {
+        self.announce(groups.iter().flat_map(|group| &group.files));
+        self.pool.map(groups, |group| self.reports(group).and_then(&keep))
+    }
+
+    /// Tells the watch that these are about to be read whole.
+    pub fn announce<'f>(&self, files: impl Iterator<Item = &'f File> + Clone) {
         let size = |file: &File| fs::metadata(&file.real).map_or(0, |file| file.len());
-        self.watch.expect(&|| groups.iter().flat_map(|group| &group.files).map(size).sum());
-        self.pool.map(groups, |group| self.run(group).and_then(&keep))
+        self.watch.expect(&|| files.clone().map(size).sum());
     }
 
-    /// What each of these recordings says of its run. Their tests are not read.
-    pub fn headers(&self, files: &[File]) -> Vec<Result<RunInfo, Error>> {
-        self.pool.map(files, |file| {
-            let info = match self.with_bytes(file, store::read_header)? {
-                (Some(info), _) => info,
-                (None, _) => self.recording(file)?.info,
-            };
-            Ok(RunInfo { source: file.name(), ..info })
-        })
-    }
-
-    /// Whether a recording is sound to its end. Nothing of it is kept.
-    pub fn is_readable(&self, file: &File) -> bool {
-        matches!(self.with_bytes(file, store::read), Ok((Ok(_), _)))
-    }
-
-    fn run(&self, group: &Group) -> Result<Run, Error> {
-        let mut run = match &group.files[..] {
-            [file] if file.is_recording() => self.recording(file)?,
-            _ => self.reports(group)?,
-        };
-        run.info.source.clone_from(&group.source);
-        Ok(run)
-    }
-
-    fn reports(&self, Group { files, directories, .. }: &Group) -> Result<Run, Error> {
+    fn reports(&self, Group { source, files, directories }: &Group) -> Result<Run, Error> {
         let mut run = Run::default();
         let mut files_without_results: HashMap<usize, usize> = HashMap::default();
         for (file, result) in files.iter().zip(self.pool.map(files, |file| self.report(file))) {
@@ -120,6 +99,7 @@ impl<'a> Reader<'a> {
         if !run.problems.is_empty() {
             compare_unread_failures(&mut run, &self.ids());
         }
+        run.info.source.clone_from(source);
         run.info.started = run.reports.iter().filter_map(|report| report.started).min();
         Ok(run)
     }
@@ -145,14 +125,8 @@ impl<'a> Reader<'a> {
         Ok(Ok(Report { source, digest, ..report }))
     }
 
-    fn recording(&self, file: &File) -> Result<Run, Error> {
-        let (read, _) = self.with_bytes(file, store::read)?;
-        let (mut run, ids) = read.map_err(|error| Error::Recording { path: file.name(), error })?;
-        self.adopt(&mut run.reports, ids, file);
-        Ok(run)
-    }
-
-    fn adopt(&self, reports: &mut [Report], ids: Ids, file: &File) {
+    /// Takes the `ids` of the reports in `file` into the arena.
+    pub fn adopt(&self, reports: &mut [Report], ids: Ids, file: &File) {
         reports.iter_mut().for_each(|report| note_closing_hooks(report, &ids));
         let numbers = self.ids().adopt(ids);
         for report in reports {
@@ -164,7 +138,7 @@ impl<'a> Reader<'a> {
     }
 
     /// What `parse` makes of the file, and the digest of the bytes that it read.
-    fn with_bytes<T>(
+    pub fn with_bytes<T>(
         &self,
         file: &File,
         parse: fn(&mut (dyn Read + Send)) -> T,

@@ -136,6 +136,28 @@ impl RunInfo {
         self.ci_run.as_ref().map(|run| run.id.as_str())
     }
 
+    pub fn attempt(&self) -> Option<u32> {
+        self.ci_run.as_ref().map(|run| run.attempt)
+    }
+
+    pub fn variant(&self) -> Option<&str> {
+        self.recorded.as_ref()?.variant.as_deref()
+    }
+
+    /// That of the gate that recorded it.
+    pub fn decision(&self) -> Option<Decision> {
+        self.recorded.as_ref()?.decision
+    }
+
+    /// Whether both are known to be of one build, in whichever attempt.
+    pub fn is_same_build(&self, other: &Self) -> bool {
+        self.run_id().is_some() && self.run_id() == other.run_id()
+    }
+
+    pub fn is_same_commit(&self, other: &Self) -> bool {
+        self.commit.is_some() && self.commit == other.commit
+    }
+
     /// What people know it by. A recording's name is only a hash.
     pub fn label(&self) -> String {
         let Some(started) = self.started.filter(|_| self.recorded.is_some()) else {
@@ -167,7 +189,7 @@ impl RunInfo {
             let is_clean = !run.is_exit_masked
                 && !run.exit_codes.is_empty()
                 && run.exit_codes.iter().all(|code| *code == 0);
-            run.recorded.as_ref().and_then(|recorded| recorded.decision).ok_or(is_clean)
+            run.decision().ok_or(is_clean)
         };
         let decision = match [vouched(self), vouched(part)] {
             both if both.contains(&Ok(Decision::Fail)) => Some(Decision::Fail),

@@ -22,9 +22,7 @@ pub fn unverified(policy: &Policy, evidence: &Evidence) -> Option<Problem> {
     }
     let info = &evidence.run.info;
     let code = info.exit_codes.iter().find(|code| **code != 0 || info.is_exit_masked)?;
-    let was_passed_when_recorded =
-        info.recorded.as_ref().is_some_and(|r| r.decision == Some(Decision::Pass));
-    if was_passed_when_recorded
+    if info.decision() == Some(Decision::Pass)
         || policy.limits.get(&MIN_TESTS).is_some_and(|least| least.number() > 0.0)
     {
         return None;

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::evidence::Evidence;
-use super::past::Past;
+use super::past::{Past, without_misleading};
 use super::quarantine::QuarantineIndex;
 use crate::analysis::{BREAKAGE, Listing, Step, families, in_a_row, marks_of};
 use crate::identity::{TestIdentity, sharing_a_title};
@@ -34,19 +34,15 @@ pub fn new_flakes(evidence: &Evidence, past: &Past, quarantine: &QuarantineIndex
 }
 
 fn has_flaked(test: TestIdentity, judged: &RunInfo, past: &Past) -> bool {
-    let line = past.evidence();
-    let mut marks = line.without_misleading(&marks_of(test, line.runs));
+    let runs = past.evidence();
+    let mut marks = without_misleading(&marks_of(test, runs), runs);
     // Runs of the judged commit or build are left out. Otherwise a build that failed for a new flake
     // would make that flake a known one, and pass when it is run again.
-    let is_same_code = |run: &RunInfo| {
-        judged.commit.is_some() && run.commit == judged.commit
-            || judged.run_id().is_some() && run.run_id() == judged.run_id()
-    };
-    marks
-        .iter_mut()
-        .zip(line.runs)
-        .filter(|(_, run)| is_same_code(&run.info))
-        .for_each(|(mark, _)| *mark = Mark::Absent);
+    for (mark, run) in marks.iter_mut().zip(runs) {
+        if run.info.is_same_commit(judged) || run.info.is_same_build(judged) {
+            *mark = Mark::Absent;
+        }
+    }
     let (steps, _) = past.history.steps(&marks);
     let stretches: Vec<&[Step]> = steps.chunk_by(|a, b| a == b).collect();
     // Reds at either end may be part of a longer breakage, which this retry may only be hiding.
@@ -64,8 +60,7 @@ pub fn problem(evidence: &Evidence) -> Option<Problem> {
         let marks = |runs| marks_of(past.history.identity(case.id, report.scope(case)), runs);
         case.was_retried()
             && is_always_retried(
-                &[marks(past.evidence().runs), marks(past.own().runs), vec![Mark::Retried]]
-                    .concat(),
+                &[marks(past.evidence()), marks(&past.own_branch), vec![Mark::Retried]].concat(),
             )
     });
     always_retried(&always.map(|(_, case)| evidence.ids.spelling(case.id)).collect::<Vec<_>>())

@@ -3,7 +3,8 @@
 use super::excuses::AskedExcuses;
 use super::quarantine::Quarantine;
 use super::rules::{Limits, MAX_FAILURES, MAX_SLOWDOWNS, MIN_PASS_RATE};
-use crate::model::{Code, Level, Problem};
+use crate::analysis::Snapshot;
+use crate::model::{Code, Level, Problem, Run};
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -35,6 +36,11 @@ impl Policy {
 
     pub fn needs_durations(&self) -> bool {
         self.limits.get(&MAX_SLOWDOWNS).is_some()
+    }
+
+    /// What a history keeps of `run`: durations only if a rule compares them.
+    pub fn snapshot(&self, run: &Run) -> Snapshot {
+        if self.needs_durations() { Snapshot::with_durations(run) } else { Snapshot::of(run) }
     }
 
     pub fn levelled(&self, problem: Problem) -> Problem {

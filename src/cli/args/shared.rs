@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use crate::assemble::{Order, Repeats};
+use crate::assemble::Repeats;
 use crate::commands::{ConfigChoice, GivenBuild, RunsRequest};
 use crate::config::Paths;
-use crate::model::{Named, Positive};
+use crate::model::{Named, Order, Positive};
 
 /// Parses a [`Named`] enum, and lists its names in help and completions.
 pub fn one_of<T: Named>() -> impl TypedValueParser<Value = T> {

@@ -4,15 +4,11 @@ use std::path::PathBuf;
 
 use foldhash::HashSet;
 
-use super::baseline::{self, Baseline};
-use super::history::{Earlier, HistoryReader};
-use super::own_run::OwnRun;
 use super::paths::{self, Reading};
 use super::request::Plan;
-use super::stray_recordings;
 use crate::commands::ending::Ending;
-use crate::commands::load::Loader;
 use crate::commands::{Context, Error};
+use crate::history::{Baseline, Comparison, Earlier, JudgedPaths, JudgedRun, Loader};
 use crate::model::{Completion, Ids, Problem};
 
 /// What is to be judged.
@@ -38,10 +34,15 @@ pub struct Gathered {
 /// Reads the reports that the request names.
 pub fn read_paths(plan: &Plan, loader: &Loader, context: &Context) -> Result<Subject, Error> {
     let mut problems = Vec::new();
-    let found = paths::find(plan, loader, context, &mut problems)?;
+    let judged = JudgedPaths {
+        paths: &plan.request.path.0,
+        may_lack: plan.may_lack_reports(),
+        run_id: plan.own_run_id(),
+        own_folder: plan.request.record.as_ref().map(|to| &*to.folder),
+    };
+    let (found, other_builds) = judged.find(loader, &mut problems)?;
     let (mut files, matched) = (found.real_paths(), found.parts());
     let given_paths = found.given_paths(&plan.request.path.0);
-    let unjudged = stray_recordings::of_other_builds(&found, plan, loader);
     let reading = paths::read(found, plan, loader, context)?;
     let ending = Ending {
         exit_codes: plan.request.exit_code.clone(),
@@ -50,7 +51,7 @@ pub fn read_paths(plan: &Plan, loader: &Loader, context: &Context) -> Result<Sub
         reruns: loader.reruns(&plan.request.rerun.0, &mut files)?,
         completion: Completion::UNWATCHED,
     };
-    for file in &unjudged {
+    for file in other_builds.iter().filter(|_| !plan.history().is_empty()) {
         files.remove(file);
     }
     Ok(Subject { reading, ending, files, problems })
@@ -63,18 +64,24 @@ pub fn gather(
     context: &Context,
 ) -> Result<(Reading, Gathered), Error> {
     problems.extend(plan.request.build.ignored_commit(&plan.build));
-    let own = OwnRun::new(reading.judged(), files, plan);
-    let baseline = baseline::read(plan, &loader, &own, &mut problems);
+    let judged = &JudgedRun::new(reading.judged(), plan.with_build(&reading.judged().info), files);
+    let (selection, policy, now) = (plan.selection(), &plan.policy, context.now);
+    let compared = Comparison { loader: &loader, judged, selection, policy, now };
+    let baseline =
+        (!plan.baseline().is_empty()).then(|| compared.baseline(plan.baseline(), &mut problems));
+    let baseline = baseline.transpose().map_err(Error::from);
     loader.reader.digests = false;
 
-    let reader = HistoryReader { plan, loader: &loader, context, own: &own };
-    let history =
-        (!plan.history().is_empty()).then(|| reader.history(&mut problems)).transpose()?;
+    let compared = Comparison { loader: &loader, judged, selection, policy, now };
+    let history = (!plan.history().is_empty())
+        .then(|| compared.history(plan.history(), &mut problems))
+        .transpose()?;
     let is_recorded =
         matches!(&baseline, Ok(Some(baseline)) if baseline.run.info.recorded.is_some());
-    let has_failed = ending.exit_codes.iter().chain(&own.info.exit_codes).any(|code| *code != 0);
+    let has_failed = ending.exit_codes.iter().chain(&judged.info.exit_codes).any(|code| *code != 0);
     let is_needed = is_recorded && has_failed && history.is_none();
-    let baseline_history = is_needed.then(|| reader.beside_baseline()).transpose()?;
+    let baseline_history =
+        is_needed.then(|| compared.beside_baseline(plan.baseline())).transpose()?;
 
     let ids = loader.reader.into_ids();
     Ok((reading, Gathered { ids, ending, history, baseline, baseline_history, problems }))

@@ -1,13 +1,13 @@
 //! From what was read to a judged run, which owns all that its verdict refers to.
 
 use super::gather::Gathered;
-use super::history::Earlier;
 use super::paths::Reading;
 use super::request::Plan;
-use crate::analysis::{History, Snapshot, unrelated};
-use crate::assemble::LONG_LIVED;
+use crate::analysis::{History, Method, Snapshot, unrelated};
+use crate::assemble::merge_runs;
 use crate::commands::ending::Digests;
-use crate::commands::{Context, Error, load};
+use crate::commands::{Context, Error};
+use crate::history::Earlier;
 use crate::model::{Code, Excuse, Positive, Problem, Run};
 use crate::policy::{self, Evidence, Past, Verdict};
 use crate::text::count;
@@ -33,14 +33,14 @@ pub fn judge(
         Reading::OneRun(run) => return Ok(judge_run(*run, None, gathered, plan, context)),
         Reading::Runs { earlier, latest, is_guess } => (earlier, *latest, is_guess),
     };
-    let earlier = Some(runs.iter().map(|run| plan.snapshot(run)).collect());
+    let earlier = Some(runs.iter().map(|run| plan.policy.snapshot(run)).collect());
     if !is_guess {
         return Ok(judge_run(latest, earlier, gathered, plan, context));
     }
     runs.push(latest.clone());
     let (sources, judged) = (runs.len(), judge_run(latest, earlier, gathered, plan, context));
     let passes = judged.verdict.passes();
-    if judge_run(load::merge(runs), None, gathered, plan, context).verdict.passes() != passes {
+    if judge_run(merge_runs(runs), None, gathered, plan, context).verdict.passes() != passes {
         return Err(ambiguous(sources, &judged.run.info.label(), passes));
     }
     Ok(judged)
@@ -85,16 +85,18 @@ fn judge_run(
 
     // Among the gate's own paths, the judged run is one of the `--last`.
     let last = plan.settings.last.map(|last| Positive::get(last) - usize::from(is_latest));
-    let to_past = |earlier: Earlier| earlier.into_past(&run, last, ids, plan);
-    let earlier = earlier.map(|runs| Earlier::new(runs, &run.info, plan));
+    let method = Method::new(plan.settings.min_runs, false);
+    let to_past =
+        |earlier: Earlier| earlier.into_past(plan.policy.snapshot(&run), last, ids, method);
+    let earlier = earlier.map(|runs| Earlier::new(runs, &run.info, plan.selection(), |_| true));
     let earlier = earlier.or_else(|| gathered.history.clone());
-    let lacks_default_branch = earlier.as_ref().is_some_and(Earlier::lacks_default_branch);
+    let advice = earlier.as_ref().and_then(Earlier::advice_on_default_branch);
     let mut past = earlier.map(to_past);
     let baseline_past = gathered.baseline_history.clone().map(to_past);
     let mut problems = gathered.problems.clone();
     if let Some(past) = &mut past {
         past.is_ordered = problems.iter().all(|problem| problem.code != Code::UnorderedRuns);
-        problems.extend(history_problem(past, is_latest, lacks_default_branch, ids.len()));
+        problems.extend(history_problem(past, is_latest, advice, ids.len()));
     }
     let baseline = gathered.baseline.as_ref().ok().and_then(Option::as_ref);
     let evidence = Evidence {
@@ -103,7 +105,7 @@ fn judge_run(
         completion: &gathered.ending.completion,
         parts,
         is_latest,
-        has_variant: load::non_empty(plan.settings.variant.as_deref()).is_some(),
+        has_variant: plan.variant().is_some(),
         past: past.as_ref(),
         baseline_past: baseline_past.as_ref(),
         baseline: baseline.map(|baseline| &baseline.run),
@@ -125,18 +127,13 @@ fn judge_run(
 fn history_problem(
     past: &Past,
     is_latest: bool,
-    lacks_default_branch: bool,
+    advice: Option<String>,
     id_count: usize,
 ) -> Option<Problem> {
-    let earlier = past.evidence().runs;
+    let earlier = past.evidence();
+    let is_cold = earlier.is_empty() && (!is_latest || advice.is_some());
     let mut message =
         "the history holds no earlier run to go by, so nothing is known to be flaky".to_owned();
-    if lacks_default_branch {
-        message += &format!(
-            ": a branch's own runs count from {LONG_LIVED} builds on, so give the name of your default \
-             branch as --history-branch"
-        );
-    }
-    let is_cold = earlier.is_empty() && (!is_latest || lacks_default_branch);
+    message.extend(advice.map(|advice| format!(": {advice}")));
     unrelated(earlier, id_count).or(is_cold.then(|| Problem::new(Code::NoHistory, message)))
 }

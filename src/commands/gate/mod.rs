@@ -1,15 +1,11 @@
 //! `gate`: pass or fail, with reasons.
 
 mod answer;
-mod baseline;
 mod gather;
-mod history;
 mod judge;
-mod own_run;
 mod paths;
 mod record;
 mod request;
-mod stray_recordings;
 
 #[cfg(test)]
 mod tests;
@@ -18,9 +14,9 @@ pub use gather::Subject;
 pub use paths::Reading;
 pub use request::{GateRequest, Plan, RecordTo};
 
-use super::load::Loader;
 use super::{Context, Error};
 use crate::answer::GateAnswer;
+use crate::history::Loader;
 
 pub fn gate(request: &GateRequest, context: &Context) -> Result<GateAnswer, Error> {
     let plan = Plan::new(request, context)?;

@@ -3,15 +3,12 @@
 use std::path::PathBuf;
 
 use super::request::Plan;
-use super::stray_recordings;
-use crate::assemble::{
-    Order, attempt, by_build, compare_unread_failures, differ_only_in_digits, drop_second_copies,
-    join_parts, latest_executions, mostly_repeat, undated_among_unordered,
-};
-use crate::commands::load::{self, Loader};
+use crate::analysis::mostly_repeat;
+use crate::assemble::{compare_unread_failures, drop_second_copies, merge_runs};
 use crate::commands::{Context, Error};
-use crate::input::{self, Depth, Found};
-use crate::model::{Code, Ids, Problem, Run};
+use crate::history::{Loader, builds_and_earlier_attempts, sort, undated_among_unordered};
+use crate::input::{self, Found, differ_only_in_digits};
+use crate::model::{Code, Order, Problem, Run};
 use crate::policy::rules::MAX_FLAKY_RATE;
 use crate::text::count;
 
@@ -34,19 +31,6 @@ impl Reading {
     }
 }
 
-pub fn find(
-    plan: &Plan,
-    loader: &Loader,
-    context: &Context,
-    problems: &mut Vec<Problem>,
-) -> Result<Found, Error> {
-    let mut found =
-        loader.find(&plan.request.path.0, Depth::FolderOnly, plan.may_lack_reports())?;
-    stray_recordings::leave_out_own_folder(&mut found, plan, context)?;
-    stray_recordings::check(&found, plan, loader, problems)?;
-    Ok(found)
-}
-
 pub fn read(
     found: Found,
     plan: &Plan,
@@ -55,13 +39,13 @@ pub fn read(
 ) -> Result<Reading, Error> {
     let (request, paths) = (plan.request, &plan.request.path.0);
     let is_one_run = request.one_run || !plan.history().is_empty();
-    let groups = if is_one_run || found.parts() <= 1 && !request.runs {
+    let sources = if is_one_run || found.parts() <= 1 && !request.runs {
         found.into_one_run(paths)
     } else {
         found.into_runs(&context.workspace)
     };
-    let parts = loader.parts(&groups)?;
-    let (mut runs, earlier_attempts) = builds(parts, &loader.reader.ids());
+    let parts = loader.parts(&sources)?;
+    let (mut runs, earlier_attempts) = builds_and_earlier_attempts(parts, &loader.reader.ids());
     let own_id = plan.own_run_id();
     if is_one_run || runs.is_empty() || runs.len() == 1 && !request.runs {
         return Ok(Reading::OneRun(Box::new(whole(runs, own_id, paths))));
@@ -70,12 +54,12 @@ pub fn read(
     let is_file = |run: &Run| context.workspace.dir.join(&run.info.source).is_file();
     let skipped_files = runs.extract_if(.., |run| run.reports.is_empty() && is_file(run));
     let skipped_files: Vec<Problem> = skipped_files.flat_map(|run| run.problems).collect();
-    load::sort(&mut runs, plan.settings.order)?;
+    sort(&mut runs, plan.settings.order)?;
     let id_count = loader.reader.ids().len();
     if !request.runs
         && !mostly_repeat(runs.iter().map(|run| run.cases().map(|case| case.id)), id_count)
     {
-        load::sort(&mut runs, Some(Order::Path))?;
+        sort(&mut runs, Some(Order::Path))?;
         let mut run = whole(runs, own_id, paths);
         drop_second_copies(&mut run, &loader.reader.ids());
         run.problems.extend(skipped_files);
@@ -94,9 +78,8 @@ pub fn read(
     }
     let is_guess = !are_surely_successive(&runs, plan);
     runs.splice(..0, earlier_attempts);
-    load::sort(&mut runs, plan.settings.order)?;
+    sort(&mut runs, plan.settings.order)?;
     // Another build may have been recorded since the one that is asking.
-
     if let Some(own) = runs.iter().rposition(|run| own_id.is_some() && run.info.run_id() == own_id)
     {
         runs.truncate(own + 1);
@@ -105,18 +88,6 @@ pub fn read(
     latest.problems.extend(skipped_files);
     compare_unread_failures(&mut latest, &loader.reader.ids());
     Ok(Reading::Runs { earlier: runs, latest, is_guess })
-}
-
-/// A run for each build as its last attempt left it, and a run for each earlier attempt.
-fn builds(parts: Vec<Run>, ids: &Ids) -> (Vec<Run>, Vec<Run>) {
-    let (mut builds, mut earlier_attempts) = (Vec::new(), Vec::new());
-    for parts in by_build(parts) {
-        let last = parts.iter().filter_map(attempt).max();
-        earlier_attempts
-            .extend(join_parts(parts.iter().filter(|part| attempt(part) < last).cloned()));
-        builds.push(latest_executions(parts, ids));
-    }
-    (builds, earlier_attempts)
 }
 
 fn are_surely_successive(runs: &[Run], plan: &Plan) -> bool {
@@ -134,7 +105,7 @@ fn whole(mut runs: Vec<Run>, own_id: Option<&str>, paths: &[PathBuf]) -> Run {
         |run: &mut Run| is_recorded_here && run.info.run_id().is_some_and(|id| Some(id) != own_id);
     let others = runs.extract_if(.., is_other_build).count();
     let is_named = runs.len() == 1;
-    let mut run = load::merge(runs);
+    let mut run = merge_runs(runs);
     if !is_named {
         run.info.source = input::name_of(paths);
     }

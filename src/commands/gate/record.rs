@@ -3,8 +3,8 @@
 use super::gather::Gathered;
 use super::judge::Judged;
 use super::request::Plan;
-use crate::commands::Context;
-use crate::commands::folder::Recorder;
+use crate::commands::{Context, Error};
+use crate::history::Recorder;
 use crate::model::{Code, Problem, Report};
 use crate::text::Masked;
 
@@ -40,13 +40,15 @@ pub fn record(
     let recorder = Recorder {
         folder: &to.folder,
         keep: to.keep,
-        variant: plan.settings.variant.as_deref(),
-        digests,
+        variant: plan.variant(),
+        build: &context.build,
+        content: digests.content,
+        evidence: &digests.evidence,
         decision: is_decided.then(|| verdict.decision()),
         is_fresh: true,
         now: context.now,
     };
-    let added = recorder.add(run, &gathered.ids, context);
+    let added = recorder.add(run, &gathered.ids, &context.loader(None, None)).map_err(Error::from);
     run.reports.truncate(reports);
     match added {
         Ok(added) => Some(added.file.display().to_string().into()),

@@ -6,12 +6,11 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::analysis::{FEWEST_PASSES, Snapshot};
-use crate::assemble::evidence_branch;
-use crate::commands::load::{Loader, non_empty};
+use crate::analysis::FEWEST_PASSES;
 use crate::commands::{ConfigChoice, Context, Error, GivenBuild};
-use crate::config::{AskedExcuse, Config, Paths, Settings, one_or_many};
-use crate::model::{Build, Code, Level, Positive, Run, RunInfo};
+use crate::config::{AskedExcuse, Config, Paths, Settings, non_empty, one_or_many};
+use crate::history::{Loader, Selection};
+use crate::model::{Build, Code, Level, Positive, RunInfo};
 use crate::policy::rules::RULES;
 use crate::policy::{AskedExcuses, Limits, Needs, Policy};
 
@@ -117,8 +116,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn loader<'l>(&'l self, context: &'l Context) -> Loader<'l> {
-        let mut loader =
-            Loader::new(context, self.settings.repeats, self.settings.variant.as_deref());
+        let mut loader = context.loader(self.settings.repeats, self.variant());
         loader.reader.digests = !self.history().is_empty() || !self.baseline().is_empty();
         loader
     }
@@ -141,17 +139,14 @@ impl<'a> Plan<'a> {
         self.build.ci_run.as_ref().map(|run| run.id.as_str()).filter(|_| !self.request.runs)
     }
 
-    /// The branch whose runs among `past` give evidence. `None` for all.
-    pub fn evidence_branch(
-        &self,
-        judged: &RunInfo,
-        past: &[&RunInfo],
-        is_readable: &dyn Fn(usize) -> bool,
-    ) -> Option<String> {
-        let asked = non_empty(self.settings.history_branch.as_deref()).map(str::to_owned);
-        asked.or_else(|| {
-            evidence_branch(judged, self.build.default_branch.as_deref(), past, is_readable)
-        })
+    pub fn selection(&self) -> Selection<'_> {
+        let Settings { order, last, .. } = self.settings;
+        let branch = non_empty(self.settings.history_branch.as_deref());
+        Selection { order, last, branch, default_branch: self.build.default_branch.as_deref() }
+    }
+
+    pub fn variant(&self) -> Option<&str> {
+        non_empty(self.settings.variant.as_deref())
     }
 
     pub fn history(&self) -> &[PathBuf] {
@@ -210,15 +205,6 @@ impl<'a> Plan<'a> {
             Err(Error::request(cause, format!("Give a --last of {fewest_runs} or more.")))
         } else {
             Ok(())
-        }
-    }
-
-    /// What a history keeps of `run`: durations only if a rule compares them.
-    pub fn snapshot(&self, run: &Run) -> Snapshot {
-        if self.policy.needs_durations() {
-            Snapshot::with_durations(run)
-        } else {
-            Snapshot::of(run)
         }
     }
 }

@@ -6,8 +6,6 @@ mod rows;
 
 pub(super) use quarantines::review_quarantines;
 
-use std::path::Path;
-
 use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -21,6 +19,7 @@ use crate::analysis::{BuildResult, LOSS_TO_REPORT, costs, slowdowns};
 use crate::answer::{
     Builds, HealthAnswer, HealthRun, Problem, RunMention, SCHEMA_VERSION, Summary,
 };
+use crate::history::is_new_folder;
 use crate::model::{self, Code, TestId};
 use crate::policy::{Quarantine, RECENT_RUNS, always_retried, is_always_retried};
 use crate::repository::{Owners, TestFiles};
@@ -40,27 +39,12 @@ pub struct HealthRequest {
 pub fn health(request: &HealthRequest, context: &Context) -> Result<HealthAnswer, Error> {
     let (_, config) = request.config.read(context)?;
     let detail = if request.is_for_page { Detail::Page } else { Detail::Costs };
-    let suite = match is_new_folder(&request.runs, context) {
+    let suite = match is_new_folder(&request.runs.path_glob.0, &context.workspace) {
         true => Suite::empty(request.runs.method()),
         false => Suite::read(&request.runs, detail, context)?,
     };
     let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
     assess(&suite, &config.quarantine, RECENT_RUNS, steps, context)
-}
-
-/// A history folder that is there, and that no build has been recorded in yet, is no mistake.
-fn is_new_folder(runs: &RunsRequest, context: &Context) -> bool {
-    let [path] = &runs.path_glob.0[..] else { return false };
-    let entries = context.workspace.resolve(path).ok().and_then(|folder| folder.read_dir().ok());
-    // Git keeps no empty folder, so a new one often holds a file such as `.gitkeep`.
-    let is_placeholder = |file: &Path| {
-        let is_hidden =
-            file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
-        is_hidden && file.extension().is_none() && file.is_file()
-    };
-    entries.is_some_and(|mut entries| {
-        entries.all(|entry| entry.is_ok_and(|entry| is_placeholder(&entry.path())))
-    })
 }
 
 /// Covers the tests that one of the newest `recent` runs holds.

@@ -6,7 +6,7 @@ use crate::analysis::{
 };
 use crate::model::{Case, Fingerprint, Mark, Report};
 use crate::policy::evidence::Ruling;
-use crate::policy::past::Past;
+use crate::policy::past::{Past, without_misleading};
 use crate::text::count;
 
 pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ruling {
@@ -18,9 +18,9 @@ pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ru
         return Err("The order of its history is in doubt.".into());
     }
     let (history, test) = (&past.history, past.history.identity(case.id, report.scope(case)));
-    let lines = [past.evidence(), past.own()];
-    let [all, own] = lines.map(|line| marks_of(test, line.runs));
-    let (marks, own_marks) = (lines[0].without_misleading(&all), lines[1].without_misleading(&own));
+    let [all, own] = [past.evidence(), &past.own_branch].map(|runs| marks_of(test, runs));
+    let marks = without_misleading(&all, past.evidence());
+    let own_marks = without_misleading(&own, &past.own_branch);
     let streak =
         streak(&marks, history, &own_marks).max(streak(&all, history, &own)) + case.failed_reruns();
     let (mut before, runs) = history.steps(&marks);

@@ -58,11 +58,10 @@ fn match_other_shards(entries: &[Quarantine], evidence: &Evidence) -> Vec<bool> 
 fn ids_of_other_shards(evidence: &Evidence) -> impl Iterator<Item = TestId> {
     // An id that none of the runs below holds was read from another variant's recording.
     let mut runs_elsewhere = vec![evidence.has_variant; evidence.ids.len()];
-    for line in evidence.past.iter().flat_map(|past| [past.evidence(), past.own()]) {
-        for (index, run) in line.runs.iter().enumerate() {
-            run.tests().for_each(|(id, _)| {
-                runs_elsewhere[id.index()] = index + RECENT_RUNS >= line.runs.len()
-            });
+    for runs in evidence.past.iter().flat_map(|past| [past.evidence(), &past.own_branch]) {
+        for (index, run) in runs.iter().enumerate() {
+            run.tests()
+                .for_each(|(id, _)| runs_elsewhere[id.index()] = index + RECENT_RUNS >= runs.len());
         }
     }
     evidence

@@ -103,7 +103,7 @@ pub const MAX_NEW_FLAKY: Rule = Rule {
     unit: Unit::Count,
     needs: Needs::History,
     measure: |facts, _| {
-        let past = facts.evidence.past.filter(|past| !past.evidence().runs.is_empty());
+        let past = facts.evidence.past.filter(|past| !past.evidence().is_empty());
         let past = past.ok_or("a new flake cannot be told without an earlier run")?;
         let new = new_flakes(facts.evidence, past, facts.quarantine);
         Ok(tests(new.len(), "flaked for the first time").naming(new.into_iter()))

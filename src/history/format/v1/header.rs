@@ -47,7 +47,7 @@ impl Header {
             target: info.target.clone(),
             pull_request: info.pull_request.clone(),
             run_id: info.ci_run.as_ref().map(|run| run.id.clone()),
-            attempt: info.ci_run.as_ref().map(|run| run.attempt),
+            attempt: info.attempt(),
             variant: recorded.variant.clone(),
             ordered: recorded.ordered,
             exit_codes: info.exit_codes.clone(),

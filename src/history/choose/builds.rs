@@ -1,11 +1,32 @@
-//! Which runs count: the parts of one build as one, the newest few, and never the judged run itself.
+//! Which recordings are the parts of one build.
 
 use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
-use super::run_like::RunLike;
-use crate::model::{CiRun, Positive, RunInfo};
+use crate::assemble::{RunLike, latest_executions};
+use crate::input::File;
+use crate::model::{CiRun, Ids, Run, RunInfo};
+
+/// A recorded run whose tests were not read, and the files that hold its parts.
+pub struct Listed {
+    pub info: RunInfo,
+    pub files: Vec<File>,
+}
+
+impl RunLike for Listed {
+    fn info(&self) -> &RunInfo {
+        &self.info
+    }
+
+    fn info_mut(&mut self) -> &mut RunInfo {
+        &mut self.info
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.files.extend(other.files);
+    }
+}
 
 /// Makes one run of the recordings that share a CI run, attempt and variant, and drops copies.
 pub fn join_parts<T: RunLike>(parts: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -15,6 +36,18 @@ pub fn join_parts<T: RunLike>(parts: impl IntoIterator<Item = T>) -> Vec<T> {
 /// Groups the recordings that share a CI run and a variant, whatever their attempt.
 pub fn by_build<T: RunLike>(parts: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
     group(parts, |run| run.id.clone())
+}
+
+/// A run for each build as its last attempt left it, and a run for each earlier attempt.
+pub fn builds_and_earlier_attempts(parts: Vec<Run>, ids: &Ids) -> (Vec<Run>, Vec<Run>) {
+    let (mut builds, mut earlier_attempts) = (Vec::new(), Vec::new());
+    for parts in by_build(parts) {
+        let last = parts.iter().filter_map(|part| part.info.attempt()).max();
+        earlier_attempts
+            .extend(join_parts(parts.iter().filter(|part| part.info.attempt() < last).cloned()));
+        builds.push(latest_executions(parts, ids));
+    }
+    (builds, earlier_attempts)
 }
 
 /// Any other run is a group of its own, and a second copy of a recording is dropped.
@@ -41,24 +74,4 @@ fn group<T: RunLike, K: Eq + Hash>(
         }
     }
     groups
-}
-
-/// Removes the recording of the judged run from `runs`, which are sorted oldest first.
-pub fn remove_own<T: RunLike>(runs: &mut Vec<T>, ci_run: Option<&CiRun>, content: u128) {
-    let newest = runs.iter().rposition(|run| run.info().recorded.is_some());
-    let mut indexes = 0..;
-    runs.retain(|run| {
-        let (info, is_newest) = (run.info(), indexes.next() == newest);
-        match (ci_run, &info.ci_run, &info.recorded) {
-            (Some(ours), Some(theirs), _) => ours != theirs,
-            (_, _, Some(recorded)) => !is_newest || recorded.content != content,
-            _ => true,
-        }
-    });
-}
-
-pub fn keep_newest<T>(runs: &mut Vec<T>, last: Option<Positive>) {
-    if let Some(last) = last {
-        runs.drain(..runs.len().saturating_sub(last.get()));
-    }
 }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 use jiff::Timestamp;
 
-use super::request::Plan;
+use crate::assemble::RunLike;
 use crate::model::{Run, RunInfo};
 
-pub struct OwnRun {
+pub struct JudgedRun {
     pub info: RunInfo,
     /// Those of its reruns too.
     pub files: HashSet<PathBuf>,
@@ -17,15 +17,29 @@ pub struct OwnRun {
     pub red_digests: HashSet<u128>,
 }
 
-impl OwnRun {
-    pub fn new(run: &Run, files: HashSet<PathBuf>, plan: &Plan) -> Self {
+impl JudgedRun {
+    pub fn new(run: &Run, info: RunInfo, files: HashSet<PathBuf>) -> Self {
         let red = run.reports.iter().filter(|report| report.is_red());
         Self {
-            info: plan.with_build(&run.info),
+            info,
             files,
             content: run.content(),
             red_digests: red.map(|report| report.digest).filter(|digest| *digest != 0).collect(),
         }
+    }
+
+    /// Removes its own recording from `runs`, which are sorted oldest first.
+    pub fn remove_from<T: RunLike>(&self, runs: &mut Vec<T>) {
+        let newest = runs.iter().rposition(|run| run.info().recorded.is_some());
+        let mut indexes = 0..;
+        runs.retain(|run| {
+            let (info, is_newest) = (run.info(), indexes.next() == newest);
+            match (&self.info.ci_run, &info.ci_run, &info.recorded) {
+                (Some(ours), Some(theirs), _) => ours != theirs,
+                (_, _, Some(recorded)) => !is_newest || recorded.content != self.content,
+                _ => true,
+            }
+        });
     }
 
     /// Whether `run` is stamped after both this run and `now`, by more than time zones explain.

@@ -3,16 +3,7 @@
 
 use foldhash::HashMap;
 
-use crate::model::RunInfo;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum CodeAge {
-    InOrder,
-    /// It tested older code than a run before it.
-    OlderThanPrevious,
-    /// It tested newer code than the judged run.
-    NewerThanJudged,
-}
+use crate::model::{CodeAge, RunInfo};
 
 /// The age of the code of each of the `earlier` runs, which are oldest first.
 pub fn code_ages(earlier: &[&RunInfo], judged: &RunInfo) -> Vec<CodeAge> {
@@ -53,9 +44,9 @@ fn build_numbers(runs: &[&RunInfo]) -> Option<Vec<u64>> {
 
 #[cfg(test)]
 mod tests {
-    use super::CodeAge::{InOrder, NewerThanJudged, OlderThanPrevious};
     use super::*;
     use crate::model::CiRun;
+    use crate::model::CodeAge::{InOrder, NewerThanJudged, OlderThanPrevious};
 
     /// Of runs written as `commit:id`, of which the last is judged.
     fn of(runs: &str) -> Vec<CodeAge> {
