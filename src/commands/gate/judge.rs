@@ -72,10 +72,7 @@ fn judge_run(
     let parts = parts.map(|report| report.part).collect::<foldhash::HashSet<_>>().len();
     run.info = plan.with_build(&run.info);
     // The gate that recorded a shard may have known less than this one, which asks again.
-    let doubts =
-        run.problems.extract_if(.., |problem| problem.code == Code::UnverifiedExit).count();
-    // Some recordings show a masked exit code only by this problem.
-    run.info.is_exit_masked |= doubts > 0 && run.info.exit_codes.iter().all(|code| *code == 0);
+    run.problems.retain(|problem| problem.code != Code::UnverifiedExit);
     let is_latest = earlier.is_some();
     let digests = if is_latest {
         gathered.ending.apply_to_latest(&mut run, ids)
