@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use crate::model::{Case, Code, Ids, Level, Problem, Report, Run, failures_only_in};
-use crate::runners::is_source_file;
+use crate::identity::failures_only_in;
+use crate::model::{Case, Code, Ids, Level, Problem, Report, Run};
 use crate::text::{count, some_of};
 
 /// Removes each report in another format that mostly repeats the names in the JUnit reports.
@@ -47,7 +47,7 @@ pub fn harmless_copy() -> Problem {
 fn lost_with(copy: &Report, run: &Run, ids: &Ids) -> Option<String> {
     let junit = || run.reports.iter().filter(|report| !report.is_other_format);
     let name = |case: &Case| bare_name(case, ids);
-    let new = failures_only_in((copy, name), (junit(), name), is_source_file);
+    let new = failures_only_in((copy, name), (junit(), name));
     let new: Vec<_> = new.iter().map(|case| ids.spelling(case.id)).collect();
     if !new.is_empty() {
         let names = some_of(&new, new.len());

@@ -10,8 +10,8 @@ use super::open_test_report;
 use super::source::Source;
 use super::table::FORMATS;
 use super::xml::{Outside, Scanner, is_name_byte};
-use crate::model::{Case, Code, Ids, Level, Problem, Report, failures_only_in};
-use crate::runners::is_source_file;
+use crate::identity::failures_only_in;
+use crate::model::{Case, Code, Ids, Level, Problem, Report};
 
 #[derive(Debug)]
 pub enum Document {
@@ -152,7 +152,6 @@ fn failure_in_output(TextReport { builder, format }: TextReport, xml: &Builder) 
     let new_failures = failures_only_in(
         (&report, |case: &Case| case.name(&ids)),
         (std::iter::once(&xml.report), |case: &Case| case.name(&xml.ids)),
-        is_source_file,
     );
     let is_new = |problem: &Problem| problem.level == Level::Deny && !xml.has_problem(problem.code);
     let shows_more = report.problems.iter().any(is_new) || !new_failures.is_empty();

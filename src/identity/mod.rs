@@ -1,6 +1,7 @@
-//! Whether two results are of the same test.
+//! Whether two results are of the same test. Nothing else decides that.
 
 mod aliases;
+mod copies;
 mod namesakes;
 mod naming;
 mod origin;
@@ -10,6 +11,7 @@ mod seal;
 mod test_identity;
 
 pub use aliases::Aliases;
+pub use copies::failures_only_in;
 pub use namesakes::{shared_ids, sharing_a_title};
 pub use naming::{fits, is_named_by, is_part_of, may_be_spelling_of};
 pub use origin::Origin;

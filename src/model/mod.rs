@@ -5,7 +5,6 @@
 mod attempt;
 mod case;
 mod completion;
-mod copies;
 mod ids;
 mod names;
 mod numbers;
@@ -22,7 +21,6 @@ mod verdict;
 pub use attempt::{Attempt, Fault};
 pub use case::{Case, FullResult, Location, fold_repeats};
 pub use completion::{Completion, Doubt};
-pub use copies::failures_only_in;
 pub use ids::{Ids, NameSpan, Scope, TestId};
 pub use names::Named;
 pub(crate) use names::enum_with_names;

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Case, Report};
+use crate::model::{Case, Report};
+use crate::runners::is_source_file;
 
 /// A copy lists a test's rows in much the same order, so a failure is sought only this far.
 const NEAREST: usize = 100;
@@ -14,7 +15,6 @@ const NEAREST: usize = 100;
 pub fn failures_only_in<'a>(
     (copy, name_in_copy): (&'a Report, impl Fn(&Case) -> &'a str),
     (originals, name_in_original): (impl Iterator<Item = &'a Report>, impl Fn(&Case) -> &'a str),
-    is_source_file: fn(&str) -> bool,
 ) -> Vec<&'a Case> {
     let mut known: HashMap<&str, VecDeque<(&Report, &Case)>> = HashMap::default();
     for report in originals {
@@ -26,7 +26,7 @@ pub fn failures_only_in<'a>(
     let is_new = |case: &&Case| {
         let Some(namesakes) = known.get_mut(name_in_copy(case)) else { return true };
         let owner = copy.scope(case).owner();
-        let is_same = |known: &(&Report, &Case)| is_same_test(*known, owner, case, is_source_file);
+        let is_same = |known: &(&Report, &Case)| is_same_test(*known, owner, case);
         let same = namesakes.iter().take(NEAREST).position(is_same);
         same.map(|at| namesakes.remove(at)).is_none()
     };
@@ -36,12 +36,7 @@ pub fn failures_only_in<'a>(
 /// Formats spell a class differently, as `tests.cart` and `tests/cart.py`. So each of its words
 /// must be in what is `known`. Without a class, the failure's first line must be. With
 /// neither, what is known must have no class either.
-fn is_same_test(
-    (report, known): (&Report, &Case),
-    owner: &str,
-    case: &Case,
-    is_source_file: fn(&str) -> bool,
-) -> bool {
+fn is_same_test((report, known): (&Report, &Case), owner: &str, case: &Case) -> bool {
     let scope = report.scope(known);
     let is_in_faults = |text: &str| {
         known.faults().any(|fault| {
