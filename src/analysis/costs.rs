@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
+use super::groups::group_by;
 use super::snapshot::Snapshot;
 use super::subtests::has_no_complaint;
 use crate::identity::Aliases;
@@ -99,15 +100,9 @@ impl Cost<'_> {
 
     /// The newest message of each cause and how often that was seen, most recent first.
     pub fn messages(&self) -> Vec<(Masked, usize)> {
-        let (mut messages, mut indexes) = (Vec::new(), HashMap::default());
-        for setback in self.setbacks.iter().rev().filter(|setback| !setback.message.is_empty()) {
-            let index = *indexes.entry(setback.cause).or_insert_with(|| {
-                messages.push((Masked::new(&setback.message), 0));
-                messages.len() - 1
-            });
-            messages[index].1 += 1;
-        }
-        messages
+        let said = self.setbacks.iter().rev().filter(|setback| !setback.message.is_empty());
+        let causes = group_by(said, |setback| setback.cause).into_iter();
+        causes.map(|same| (Masked::new(&same[0].message), same.len())).collect()
     }
 }
 

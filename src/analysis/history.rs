@@ -43,15 +43,6 @@ impl History {
         }
     }
 
-    /// Every test that one of the runs holds, in no particular order.
-    pub fn tests(&self) -> Vec<TestId> {
-        let mut is_held = vec![false; self.id_count];
-        for (id, _) in self.runs.iter().flat_map(Snapshot::tests) {
-            is_held[id.index()] = true;
-        }
-        (0..self.id_count).filter(|index| is_held[*index]).map(TestId::at).collect()
-    }
-
     /// The row of each id, by its number.
     pub fn rows(&self) -> Vec<Row> {
         let mut rows = vec![Row::new(self.runs.len()); self.id_count];

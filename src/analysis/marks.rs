@@ -94,10 +94,6 @@ impl Marks {
         }
     }
 
-    fn is_shared(&self, id: TestId) -> bool {
-        !self.shared(id).is_empty()
-    }
-
     pub fn shared_ids(&self) -> impl Iterator<Item = TestId> {
         self.namesakes.iter().map(|entry| entry.id)
     }
@@ -105,7 +101,7 @@ impl Marks {
     /// An entry for each test, namesakes apart.
     pub fn tests(&self) -> impl Iterator<Item = Entry> {
         self.entries()
-            .filter(|entry| !self.is_shared(entry.id))
+            .filter(|entry| self.shared(entry.id).is_empty())
             .chain(self.namesakes.iter().copied())
     }
 

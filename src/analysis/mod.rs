@@ -25,7 +25,7 @@ pub use classify::{
 pub use costs::{BuildResult, Cost, Setbacks, add_seconds, costs};
 pub use course::{Trend, onset, trend};
 pub use details::details;
-pub use groups::group_by_cause;
+pub use groups::{group_by, group_by_cause};
 pub use history::{History, in_a_row, unrelated};
 pub use median::median;
 pub use outline::{Outline, final_failure};

@@ -49,10 +49,12 @@ impl Snapshot {
         }
     }
 
-    /// Gives each test one id in all of `runs`, which are newest first.
-    pub fn unify_ids(runs: &mut [&mut Self], ids: &Ids) -> Aliases {
-        let aliases = Aliases::find(runs.iter().map(|run| run.tests().map(|(id, _)| id)), ids);
-        for run in runs.iter_mut().filter(|_| !aliases.is_empty()) {
+    /// Gives each test one id in all of `runs`, which are oldest first.
+    pub fn unify_ids<'a>(runs: impl IntoIterator<Item = &'a mut Self>, ids: &Ids) -> Aliases {
+        let runs = Vec::from_iter(runs);
+        let newest_first = runs.iter().rev().map(|run| run.tests().map(|(id, _)| id));
+        let aliases = Aliases::find(newest_first, ids);
+        for run in runs.into_iter().filter(|_| !aliases.is_empty()) {
             let renamed =
                 run.marks.tests().map(|entry| Entry { id: aliases.newest(entry.id), ..entry });
             run.marks = Marks::new(renamed.collect());
@@ -126,11 +128,8 @@ impl RunLike for Snapshot {
         &self.info
     }
 
-    fn info_mut(&mut self) -> &mut RunInfo {
-        &mut self.info
-    }
-
     fn merge(&mut self, other: Self) {
+        self.info.add_part(&other.info);
         self.marks = Marks::new(self.marks.tests().chain(other.marks.tests()).collect());
         self.outline.merge(other.outline);
         self.fingerprints.extend(other.fingerprints);

@@ -1,16 +1,21 @@
 //! What one run adds up to.
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use crate::model::{Case, Code, Ids, Outcome, Problem, Report, Run};
 use crate::runners;
 use crate::text::{count, some_of};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
 pub struct Totals {
-    /// Includes `retried`.
+    /// passed + failed + errored + skipped.
+    pub tests: usize,
     pub passed: usize,
     pub failed: usize,
     pub errored: usize,
     pub skipped: usize,
+    /// Passed only on retry; part of `passed`.
     pub retried: usize,
 }
 
@@ -24,17 +29,10 @@ impl Totals {
                 Outcome::Errored => &mut totals.errored,
                 Outcome::Skipped => &mut totals.skipped,
             } += 1;
+            totals.tests += 1;
             totals.retried += usize::from(case.was_retried());
         }
         totals
-    }
-
-    pub fn red(self) -> usize {
-        self.failed + self.errored
-    }
-
-    pub fn executed(self) -> usize {
-        self.passed + self.red()
     }
 }
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::{HealthAnswer, Problem};
+use super::{HealthAnswer, Problem, Summary};
 use crate::analysis::{Class, Row};
 use crate::model::{Decision, Order};
 use crate::text::Masked;
@@ -44,18 +44,6 @@ pub struct FlakyRun {
     pub decision: Option<Decision>,
 }
 
-/// How many tests have each class.
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct Summary {
-    pub stable: usize,
-    pub flaky: usize,
-    pub broken: usize,
-    pub insufficient_data: usize,
-    pub new_failure: usize,
-    pub regressed: usize,
-    pub recovered: usize,
-}
-
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct FlakyTest {
     pub id: Masked,
@@ -77,24 +65,4 @@ pub struct FlakyTest {
 /// The letters of one test exist only while they are written.
 fn as_letters<S: Serializer>(row: &Row, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&row.letters())
-}
-
-impl Summary {
-    pub fn tests(&self) -> usize {
-        let failing = self.regressed + self.broken + self.new_failure;
-        failing + self.flaky + self.recovered + self.insufficient_data + self.stable
-    }
-
-    pub fn of(classes: impl Iterator<Item = Class> + Clone) -> Self {
-        let count = |class| classes.clone().filter(|other| *other == class).count();
-        Self {
-            stable: count(Class::Stable),
-            flaky: count(Class::Flaky),
-            broken: count(Class::Broken),
-            insufficient_data: count(Class::InsufficientData),
-            new_failure: count(Class::NewFailure),
-            regressed: count(Class::Regressed),
-            recovered: count(Class::Recovered),
-        }
-    }
 }

@@ -2,12 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::Number;
 
 use super::{Group, Problem, Slowdown, Test, Totals, WholeRun};
 use crate::model::{Decision, enum_with_names};
-use crate::policy::Status;
-use crate::policy::rules::RULES;
+use crate::policy::Check;
 use crate::text::Masked;
 
 enum_with_names! {
@@ -65,17 +63,4 @@ pub struct GateAnswer {
     pub problems: Vec<Problem>,
     #[serde(skip)]
     pub whole: WholeRun,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct Check {
-    #[schemars(extend("enum" = RULES.map(|rule| rule.name)))]
-    pub rule: &'static str,
-    pub status: Status,
-    pub actual: Option<Number>,
-    pub limit: Number,
-    /// For people, who see it beside the status. JSON has it in `reasons`.
-    #[serde(skip)]
-    pub sentence: Masked,
 }

@@ -15,14 +15,17 @@ mod shared;
 mod split;
 
 pub use explain::{ExplainAnswer, ExplainedFailure, ExplainedRun, RunOutcome};
-pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest, Summary};
-pub use gate::{Check, GateAnswer, ReadAs};
+pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest};
+pub use gate::{GateAnswer, ReadAs};
 pub use health::{Builds, HealthAnswer, HealthRun, HealthSlowdown, HealthTest, OwnerCost};
 pub use parse::ParseAnswer;
 pub use quarantine::{Change, QuarantineAnswer, QuarantineEntry};
 pub use record::RecordAnswer;
 pub use run::{AttemptSummary, RunAnswer};
-pub use shared::{Group, Problem, RunMention, Slowdown, Test, Totals, WholeRun};
+pub use shared::{Group, Problem, RunMention, Slowdown, Summary, Test, WholeRun};
 pub use split::{Shard, SplitAnswer};
+
+pub use crate::analysis::Totals;
+pub use crate::policy::Check;
 
 pub const SCHEMA_VERSION: u32 = 1;

@@ -3,37 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::analysis::{self, Class};
+use crate::analysis::Class;
 use crate::model::{self, Code, Excuse, Level, Outcome};
 use crate::text::Masked;
 
-#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
-pub struct Totals {
-    /// passed + failed + errored + skipped.
-    pub tests: usize,
-    pub passed: usize,
-    pub failed: usize,
-    pub errored: usize,
-    pub skipped: usize,
-    /// Passed only on retry; part of `passed`.
-    pub retried: usize,
-}
-
-impl From<analysis::Totals> for Totals {
-    fn from(totals: analysis::Totals) -> Self {
-        Self {
-            tests: totals.executed() + totals.skipped,
-            passed: totals.passed,
-            failed: totals.failed,
-            errored: totals.errored,
-            skipped: totals.skipped,
-            retried: totals.retried,
-        }
-    }
-}
-
 #[serde_with::skip_serializing_none]
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Test {
     pub id: Masked,
     pub name: Masked,
@@ -117,6 +92,38 @@ impl RunMention {
             run_id: run.run_id().map(Into::into),
             timestamp: run.started.map(|time| time.to_string()),
             is_recorded: run.recorded.is_some(),
+        }
+    }
+}
+
+/// How many tests have each class.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Summary {
+    pub stable: usize,
+    pub flaky: usize,
+    pub broken: usize,
+    pub insufficient_data: usize,
+    pub new_failure: usize,
+    pub regressed: usize,
+    pub recovered: usize,
+}
+
+impl Summary {
+    pub fn tests(&self) -> usize {
+        let failing = self.regressed + self.broken + self.new_failure;
+        failing + self.flaky + self.recovered + self.insufficient_data + self.stable
+    }
+
+    pub fn of(classes: impl Iterator<Item = Class> + Clone) -> Self {
+        let count = |class| classes.clone().filter(|other| *other == class).count();
+        Self {
+            stable: count(Class::Stable),
+            flaky: count(Class::Flaky),
+            broken: count(Class::Broken),
+            insufficient_data: count(Class::InsufficientData),
+            new_failure: count(Class::NewFailure),
+            regressed: count(Class::Regressed),
+            recovered: count(Class::Recovered),
         }
     }
 }

@@ -7,15 +7,12 @@ use crate::text::some_of;
 pub trait RunLike: Sized {
     fn info(&self) -> &RunInfo;
 
-    fn info_mut(&mut self) -> &mut RunInfo;
-
-    /// Takes in the results of another part of the same run.
+    /// Takes in another part of the same run, with its info.
     fn merge(&mut self, other: Self);
 
     /// All `parts` as one run, which has the first one's name.
     fn join(parts: impl IntoIterator<Item = Self>) -> Option<Self> {
         parts.into_iter().reduce(|mut whole, part| {
-            whole.info_mut().add_part(part.info());
             whole.merge(part);
             whole
         })
@@ -37,11 +34,8 @@ impl RunLike for Run {
         &self.info
     }
 
-    fn info_mut(&mut self) -> &mut RunInfo {
-        &mut self.info
-    }
-
     fn merge(&mut self, other: Self) {
+        self.info.add_part(&other.info);
         self.reports.extend(other.reports);
         self.problems.extend(other.problems);
     }

@@ -9,9 +9,6 @@ pub enum Error {
     Input(#[from] input::Error),
     #[error("{path}: {error}")]
     Config { path: String, error: config::Error },
-    /// The request makes no sense, or none for these reports.
-    #[error("{cause}")]
-    Request { cause: String, advice: String },
 }
 
 impl From<execute::Error> for Error {
@@ -22,7 +19,7 @@ impl From<execute::Error> for Error {
 
 impl Error {
     pub(super) fn request(cause: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self::Request { cause: cause.into(), advice: advice.into() }
+        input::Error::request(cause, advice).into()
     }
 
     /// The cause, and on a line of its own the next step.
@@ -30,7 +27,6 @@ impl Error {
         let advice = match self {
             Self::Input(error) => error.advice(),
             Self::Config { .. } => "Correct the file, or give --no-config to go without it.",
-            Self::Request { advice, .. } => advice,
         };
         format!("{}\n{}", elide(&self.to_string(), 6000), Masked::new(advice))
     }

@@ -1,6 +1,5 @@
 //! `explain`: one test, run by run.
 
-use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -8,7 +7,7 @@ use super::config::learn_secrets;
 use super::suite::since;
 use super::view::{View, tidy_seconds};
 use super::{Context, Error, RunsRequest};
-use crate::analysis::{History, Snapshot, letters, unrelated};
+use crate::analysis::{History, Snapshot, group_by, letters, unrelated};
 use crate::answer::{
     ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };
@@ -37,10 +36,6 @@ impl RunLike for Kept {
         self.0.info()
     }
 
-    fn info_mut(&mut self) -> &mut RunInfo {
-        self.0.info_mut()
-    }
-
     fn merge(&mut self, other: Self) {
         self.0.merge(other.0);
         self.1.merge(other.1);
@@ -56,7 +51,7 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     let ids = loader.reader.into_ids();
     let (mut snapshots, runs): (Vec<_>, Vec<_>) =
         past.runs.into_iter().map(|kept| (kept.0, kept.1)).unzip();
-    let aliases = Snapshot::unify_ids(&mut snapshots.iter_mut().rev().collect::<Vec<_>>(), &ids);
+    let aliases = Snapshot::unify_ids(&mut snapshots, &ids);
     let history = History::new(snapshots, ids.len(), request.runs.method());
     past.problems.extend(unrelated(&history.runs, ids.len()));
     let id = choose(&request.test, &history, &ids)?;
@@ -114,7 +109,8 @@ fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
 }
 
 fn choose(test: &str, history: &History, ids: &Ids) -> Result<TestId, Error> {
-    let mut matches = history.tests();
+    let rows = history.rows().into_iter().enumerate().filter(|(_, row)| !row.is_empty());
+    let mut matches: Vec<_> = rows.map(|(id, _)| TestId::at(id)).collect();
     matches.retain(|id| is_part_of(test, &ids.spelling(*id)));
     matches.sort_unstable_by(|a, b| ids.compare(*a, *b));
     let exact = matches.iter().find(|id| ids.spelling(**id) == test);
@@ -171,26 +167,20 @@ fn failures(
     history: &History,
     view: &mut View,
 ) -> Vec<ExplainedFailure> {
-    let mut failures: Vec<ExplainedFailure> = Vec::new();
-    let mut indexes = HashMap::default();
-    for (case, run) in cases.iter().zip(&history.runs).rev() {
-        let Some((report, case)) = case.filter(|(_, case)| case.mark() >= Mark::Retried) else {
-            continue;
-        };
-        let signature = case.main_fault().and_then(Fault::group);
-        let index = *indexes.entry(signature).or_insert_with(|| {
-            let test = view.test(report, case);
-            failures.push(ExplainedFailure {
-                message: clip(test.headline().unwrap_or("(no message)"), 500).as_ref().into(),
-                count: 0,
-                last_seen: Masked::new(&run.info.source),
-                details: test.details,
-                file: test.file,
-                line: test.line,
-            });
-            failures.len() - 1
-        });
-        failures[index].count += 1;
-    }
-    failures
+    let runs = cases.iter().zip(&history.runs).rev().filter_map(|(case, run)| case.zip(Some(run)));
+    let failed = runs.filter(|((_, case), _)| case.mark() >= Mark::Retried);
+    let causes = group_by(failed, |((_, case), _)| case.main_fault().and_then(Fault::group));
+    let explain = |same: Vec<((&Report, &Case), &Snapshot)>| {
+        let ((report, case), run) = same[0];
+        let test = view.test(report, case);
+        ExplainedFailure {
+            message: clip(test.headline().unwrap_or("(no message)"), 500).as_ref().into(),
+            count: same.len(),
+            last_seen: Masked::new(&run.info.source),
+            details: test.details,
+            file: test.file,
+            line: test.line,
+        }
+    };
+    causes.into_iter().map(explain).collect()
 }

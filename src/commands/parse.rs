@@ -34,13 +34,8 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
         loader.one_run(loader.find(&request.path.0, Depth::FolderOnly, false)?, &request.path.0)?;
     let ids = loader.reader.into_ids();
     let mut view = View::new(context, &ids);
-    let mut red = view.tests(&run, Case::is_red)?;
+    let mut red = view.tests_with_parents(&run.cases_where(Case::is_red))?;
     let groups = view::groups(run.cases().filter(|case| case.is_red()), &mut red);
-    view::mark_parents(
-        &run.cases_by_report().filter(|(_, case)| case.is_red()).collect::<Vec<_>>(),
-        &mut red,
-        &ids,
-    );
     let errors = red.extract_if(.., |test| test.outcome == Outcome::Errored).collect();
     let slowest = slowest(&run, SLOWEST).into_iter();
     Ok(ParseAnswer {
@@ -48,13 +43,13 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
         run: Masked::new(&run.info.source),
         run_label: run.info.label().into(),
         reports: run.reports.len(),
-        totals: Totals::of(&run).into(),
+        totals: Totals::of(&run),
         time_seconds: run.seconds().map(view::tidy_seconds),
         failures: red,
         errors,
         slowest: slowest.map(|(report, case)| view.bare_test(report, case)).collect(),
-        skipped: view.tests(&run, |case| case.outcome() == Outcome::Skipped)?,
-        retried: view.retried(&run)?,
+        skipped: view.tests(&run.cases_where(|case| case.outcome() == Outcome::Skipped))?,
+        retried: view.tests_with_parents(&run.cases_where(Case::was_retried))?,
         groups,
         problems: Problem::list(run_problems(&run, &ids)),
         whole: WholeRun { run, ids, excuses: Default::default() },

@@ -120,7 +120,7 @@ fn add(
         schema_version: SCHEMA_VERSION,
         file: added.file.display().to_string().into(),
         added: is_new,
-        totals: Totals::of(run).into(),
+        totals: Totals::of(run),
         problems: Problem::list([run_problems(run, ids), added.problems, warnings].concat()),
         commit: run.info.commit.clone(),
         branch: run.info.branch.clone(),

@@ -30,11 +30,8 @@ impl RunLike for Timed {
         &self.0
     }
 
-    fn info_mut(&mut self) -> &mut RunInfo {
-        &mut self.0
-    }
-
     fn merge(&mut self, other: Self) {
+        self.0.add_part(&other.0);
         other.1.into_iter().for_each(|(unit, seconds)| *self.1.entry(unit).or_default() += seconds);
     }
 }

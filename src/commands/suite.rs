@@ -50,10 +50,6 @@ impl RunLike for RunDetails {
         self.snapshot.info()
     }
 
-    fn info_mut(&mut self) -> &mut RunInfo {
-        self.snapshot.info_mut()
-    }
-
     fn merge(&mut self, other: Self) {
         self.snapshot.merge(other.snapshot);
         self.roster.merge(other.roster);
@@ -90,8 +86,7 @@ impl Suite {
         let SuccessiveRuns { runs, order, mut problems } = past;
         let parts = runs.into_iter().map(|run| (run.snapshot, run.roster, run.setbacks));
         let (mut snapshots, rosters, setbacks): (Vec<_>, Vec<_>, Vec<_>) = parts.collect();
-        let aliases =
-            Snapshot::unify_ids(&mut snapshots.iter_mut().rev().collect::<Vec<_>>(), &ids);
+        let aliases = Snapshot::unify_ids(&mut snapshots, &ids);
         let history = History::new(snapshots, ids.len(), method);
         problems.extend(unrelated(&history.runs, ids.len()));
         Self { history, setbacks, rosters, detail, ids, aliases, order, problems }

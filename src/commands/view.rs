@@ -76,20 +76,7 @@ impl<'a> View<'a> {
             report: self.shared(&report.source),
             time_seconds: case.seconds().map(tidy_seconds),
             rerun_seconds: case.rerun_seconds().map(tidy_seconds),
-            kind: None,
-            message: None,
-            cause: None,
-            details: None,
-            file: None,
-            line: None,
-            owners: None,
-            group: None,
-            classification: None,
-            history: None,
-            excuse: None,
-            reason: None,
-            only_echoes_subtests: false,
-            failed_parents: 0,
+            ..Test::default()
         }
     }
 
@@ -98,32 +85,23 @@ impl<'a> View<'a> {
         known.unwrap_or_else(|| self.names.entry(name.into()).or_insert(name.into()).clone())
     }
 
-    pub fn retried(&mut self, run: &model::Run) -> Result<Vec<Test>, Error> {
-        let cases: Vec<_> = run.cases_by_report().filter(|(_, case)| case.was_retried()).collect();
-        self.tests_with_parents(&cases)
-    }
-
     /// Those that only echo their subtests are marked.
     pub fn tests_with_parents(
         &mut self,
         cases: &[(&model::Report, &Case)],
     ) -> Result<Vec<Test>, Error> {
-        let mut tests = self.tests_of(cases)?;
-        mark_parents(cases, &mut tests, self.ids);
+        let mut tests = self.tests(cases)?;
+        for family in families(cases, self.ids) {
+            family.parents.iter().for_each(|parent| tests[*parent].only_echoes_subtests = true);
+            let first = family.subtests.iter().find(|test| !tests[**test].only_echoes_subtests);
+            first.into_iter().for_each(|first| tests[*first].failed_parents += 1);
+        }
         Ok(tests)
-    }
-
-    pub fn tests(
-        &mut self,
-        run: &model::Run,
-        is_wanted: impl Fn(&Case) -> bool,
-    ) -> Result<Vec<Test>, Error> {
-        self.tests_of(&Vec::from_iter(run.cases_by_report().filter(|(_, case)| is_wanted(case))))
     }
 
     /// Many are located on all cores, each with a view of its own. Owners need an index of the whole
     /// checkout, so only this view finds them.
-    fn tests_of(&mut self, cases: &[(&model::Report, &Case)]) -> Result<Vec<Test>, Error> {
+    pub fn tests(&mut self, cases: &[(&model::Report, &Case)]) -> Result<Vec<Test>, Error> {
         let (context, ids, locator) = (self.context, self.ids, &self.locator);
         let new_view = || View { locator: locator.clone(), ..View::new(context, ids) };
         let show = |view: &mut View, &(report, case): &(&model::Report, &Case)| {
@@ -136,17 +114,6 @@ impl<'a> View<'a> {
             test.owners = self.owners_of(report, case);
         })?;
         Ok(tests)
-    }
-}
-
-/// Marks those of `tests`, which show `cases`, that only echo their subtests.
-pub fn mark_parents(cases: &[(&model::Report, &Case)], tests: &mut [Test], ids: &Ids) {
-    for family in families(cases, ids) {
-        family.parents.iter().for_each(|parent| tests[*parent].only_echoes_subtests = true);
-        if let Some(first) = family.subtests.iter().find(|test| !tests[**test].only_echoes_subtests)
-        {
-            tests[*first].failed_parents += 1;
-        }
     }
 }
 

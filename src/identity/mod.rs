@@ -1,4 +1,6 @@
-//! Whether two results are of the same test. Nothing else decides that.
+//! Whether two results are of the same test.
+//!
+//! [`Aliases`] gives a test one id in all runs, and [`TestIdentity`] finds it among those that have that id.
 
 mod aliases;
 mod copies;

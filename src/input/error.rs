@@ -18,9 +18,9 @@ pub enum Error {
     Report { path: String, error: formats::Error },
     #[error("{path}: {cause}")]
     Recording { path: String, cause: String, advice: &'static str },
-    /// The paths do not hold the runs that were asked for.
+    /// The request makes no sense, or none for these reports.
     #[error("{cause}")]
-    Unsuitable { cause: String, advice: String },
+    Request { cause: String, advice: String },
     #[error("{path}: no report: {why}")]
     NoReport { path: String, why: String },
     #[error("{path}: standard input, pipes and devices cannot be read here")]
@@ -50,8 +50,8 @@ impl Error {
         }
     }
 
-    pub fn unsuitable(cause: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self::Unsuitable { cause: cause.into(), advice: advice.into() }
+    pub fn request(cause: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self::Request { cause: cause.into(), advice: advice.into() }
     }
 
     pub fn advice(&self) -> &str {
@@ -63,7 +63,7 @@ impl Error {
             Self::Io { .. } => "Check that it exists and can be read.",
             Self::Report { error, .. } => error.advice(),
             Self::Recording { advice, .. } => advice,
-            Self::Unsuitable { advice, .. } => advice,
+            Self::Request { advice, .. } => advice,
             Self::NoReport { .. } => {
                 "Make the runner write a report, such as JUnit XML, and name that file."
             }

@@ -59,10 +59,7 @@ pub fn find(
     may_lack: bool,
 ) -> Result<Found, Error> {
     if paths.is_empty() {
-        return Err(Error::unsuitable(
-            "no path was given",
-            "Name a report, a directory or a glob.",
-        ));
+        return Err(Error::request("no path was given", "Name a report, a directory or a glob."));
     }
     let mut found = Found::default();
     for path in paths {
@@ -143,14 +140,7 @@ fn matches(workspace: &Workspace, given: &Path, depth: Depth) -> Result<Matches,
     // The judged report is worth waiting for. An earlier run is not.
     let may_wait = kind == Kind::Stream && (depth == Depth::FolderOnly || is_inherited(given));
     let flaw = kind.flaw().filter(|_| !may_wait);
-    let file = File {
-        given: given.to_owned(),
-        is_link: path.is_symlink(),
-        real,
-        part: 0,
-        flaw,
-        is_blank: false,
-    };
+    let file = File::new(given.to_owned(), real, path.is_symlink(), flaw);
     Ok(Matches { entries: vec![Entry { file, kind }], glob: None, why: describe_empty_directory() })
 }
 
@@ -215,10 +205,9 @@ fn files_in(workspace: &Workspace, directory: &Path, depth: Depth) -> Result<Vec
         file.is_blank = content == ByContent::Nothing;
         content != ByContent::Other
     });
-    if files.iter().all(|file| is_recording(&file.given) || file.is_blank) {
-        files.retain(|file| is_recording(&file.given));
-    } else if depth == Depth::FolderOnly {
-        files.retain(|file| !is_recording(&file.given));
+    let has_reports = files.iter().any(|file| !is_recording(&file.given) && !file.is_blank);
+    if !has_reports || depth == Depth::FolderOnly {
+        files.retain(|file| is_recording(&file.given) != has_reports);
     }
     Ok(files)
 }
@@ -301,17 +290,7 @@ fn walk(
             }
             if wanted {
                 let is_link = is_link || !start.as_os_str().is_empty();
-                entries.push(Entry {
-                    file: File {
-                        given,
-                        real,
-                        is_link,
-                        part: 0,
-                        flaw: kind.flaw(),
-                        is_blank: false,
-                    },
-                    kind,
-                });
+                entries.push(Entry { file: File::new(given, real, is_link, kind.flaw()), kind });
             }
         }
     }

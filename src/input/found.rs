@@ -26,6 +26,15 @@ pub struct File {
 }
 
 impl File {
+    pub(super) fn new(
+        given: PathBuf,
+        real: PathBuf,
+        is_link: bool,
+        flaw: Option<&'static str>,
+    ) -> Self {
+        Self { given, real, is_link, part: 0, flaw, is_blank: false }
+    }
+
     pub fn name(&self) -> String {
         self.given.to_str().map_or_else(|| self.given.display().to_string(), str::to_owned)
     }

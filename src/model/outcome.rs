@@ -4,10 +4,12 @@ use super::enum_with_names;
 
 enum_with_names! {
     /// Ordered from best to worst.
+    #[derive(Default)]
     Outcome {
         Passed = "passed",
         Skipped = "skipped",
         Errored = "errored",
+        #[default]
         Failed = "failed",
     }
 }

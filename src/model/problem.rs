@@ -49,22 +49,9 @@ enum_with_names! {
 }
 
 impl Code {
+    /// Doubt fails the gate, so only what is known to be harmless is a warning.
     pub fn default_level(self) -> Level {
         match self {
-            Self::NoTests
-            | Self::SuiteError
-            | Self::UnexplainedFailures
-            | Self::Interrupted
-            | Self::NotRun
-            | Self::RunnerFailed
-            | Self::UnverifiedExit
-            | Self::StaleRerun
-            | Self::StaleReport
-            | Self::MissingReport
-            | Self::LeftOut
-            | Self::DataRace
-            | Self::UnreadFailure
-            | Self::UnsupportedFormat => Level::Deny,
             Self::EmptyReport
             | Self::NotAReport
             | Self::Repaired
@@ -84,6 +71,7 @@ impl Code {
             | Self::QuarantineExpired
             | Self::QuarantineUnused
             | Self::SharedId => Level::Warn,
+            _ => Level::Deny,
         }
     }
 }

@@ -68,6 +68,10 @@ impl Run {
         reports.flat_map(|report| report.cases.iter().map(move |case| (report, case)))
     }
 
+    pub fn cases_where(&self, wanted: impl Fn(&Case) -> bool) -> Vec<(&Report, &Case)> {
+        self.cases_by_report().filter(|(_, case)| wanted(case)).collect()
+    }
+
     /// The cases that are `wanted`, in order.
     pub fn find(&self, wanted: impl Fn(&Case) -> bool) -> Vec<CaseIndex> {
         let mut found = Vec::new();

@@ -37,7 +37,7 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
     let mut baseline =
         evidence.baseline.map(Snapshot::of).filter(|run| run.outline.is_finished(&allowed));
     if let Some(baseline) = &mut baseline {
-        Snapshot::unify_ids(&mut [&mut reached, baseline], ids);
+        Snapshot::unify_ids([baseline, &mut reached], ids);
     }
     // A red baseline may have stopped early itself, so the history is asked too.
     let past = evidence.past.or(evidence.baseline_past);

@@ -56,13 +56,13 @@ fn has_flaked(test: TestIdentity, judged: &RunInfo, past: &Past) -> bool {
 
 pub fn problem(evidence: &Evidence) -> Option<Problem> {
     let past = evidence.past?;
-    let always = evidence.run.cases_by_report().filter(|(report, case)| {
-        let marks = |runs| marks_of(past.history.identity(case.id, report.scope(case)), runs);
-        case.was_retried()
-            && is_always_retried(
-                &[marks(past.evidence()), marks(&past.own_branch), vec![Mark::Retried]].concat(),
-            )
-    });
+    let always =
+        evidence.run.cases_where(Case::was_retried).into_iter().filter(|(report, case)| {
+            let test = past.history.identity(case.id, report.scope(case));
+            let [earlier, own] =
+                [past.evidence(), &past.own_branch].map(|runs| marks_of(test, runs));
+            is_always_retried(&[earlier, own, vec![Mark::Retried]].concat())
+        });
     always_retried(&always.map(|(_, case)| evidence.ids.spelling(case.id)).collect::<Vec<_>>())
 }
 

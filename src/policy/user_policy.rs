@@ -18,11 +18,8 @@ pub struct Policy {
 impl Policy {
     /// The codes that were lowered to warnings.
     pub fn allowed(&self) -> Vec<Code> {
-        self.levels
-            .iter()
-            .filter(|(_, level)| *level == Level::Warn)
-            .map(|(code, _)| *code)
-            .collect()
+        let lowered = self.levels.iter().filter(|(_, level)| *level == Level::Warn);
+        lowered.map(|(code, _)| *code).collect()
     }
 
     /// Whether a build with a failed test could pass.

@@ -39,28 +39,29 @@ impl Verdict {
 
 pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
     let quarantine = &QuarantineIndex::new(&policy.quarantine);
-    let mut verdict = Verdict {
-        totals: Totals::of(evidence.run),
-        checks: Vec::new(),
-        failures: excuses::review(policy.excuses, quarantine, evidence),
-        missing: evidence
-            .baseline
-            .map(|baseline| missing(evidence.run, baseline, evidence.ids))
-            .unwrap_or_default(),
-        slowdowns: evidence
-            .past
-            .filter(|_| policy.needs_durations())
-            .and_then(|past| slowdowns(&past.history.runs, LOSS_TO_GATE, evidence.ids)),
-        problems: Vec::new(),
+    let Evidence { run, ids, baseline, .. } = *evidence;
+    let (totals, failures) =
+        (Totals::of(run), excuses::review(policy.excuses, quarantine, evidence));
+    let missing = baseline.map(|baseline| missing(run, baseline, ids)).unwrap_or_default();
+    let timed = evidence.past.filter(|_| policy.needs_durations());
+    let slowdowns = timed.and_then(|past| slowdowns(&past.history.runs, LOSS_TO_GATE, ids));
+    let facts = Facts {
+        evidence,
+        totals,
+        failures: &failures,
+        missing: &missing,
+        slowdowns: slowdowns.as_ref(),
+        quarantine,
     };
-    verdict.checks = checks(policy, quarantine, evidence, &verdict);
+    let checks = checks(policy, &facts);
     let problems = [
-        run_problems(evidence.run, evidence.ids),
+        run_problems(run, ids),
         evidence.problems.to_vec(),
         quarantine::problems(quarantine, evidence),
         retries::problem(evidence).into_iter().collect(),
     ];
-    verdict.problems.extend(problems.into_iter().flatten().map(|p| policy.levelled(p)));
+    let problems = problems.into_iter().flatten().map(|problem| policy.levelled(problem)).collect();
+    let mut verdict = Verdict { totals, checks, failures, missing, slowdowns, problems };
     if verdict.passes() {
         let unverified = finish::unverified(policy, evidence);
         verdict.problems.extend(unverified.map(|problem| policy.levelled(problem)));
@@ -68,29 +69,21 @@ pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
     verdict
 }
 
-fn checks(
-    policy: &Policy,
-    quarantine: &QuarantineIndex,
-    evidence: &Evidence,
-    verdict: &Verdict,
-) -> Vec<Check> {
+fn checks(policy: &Policy, facts: &Facts) -> Vec<Check> {
     let mut limits = policy.limits.clone();
     if limits.get(&MIN_PASS_RATE).is_none() {
         limits = limits.with(&MAX_FAILURES, Value::Count(0));
     }
-    if evidence.is_latest {
+    if facts.evidence.is_latest {
         limits = limits.with(&MAX_FLAKY_RATE, Value::Rate(0.0));
     }
-    let Verdict { totals, failures, missing, .. } = verdict;
-    let slowdowns = verdict.slowdowns.as_ref();
-    let facts = Facts { evidence, totals: *totals, failures, missing, slowdowns, quarantine };
-    RULES.iter().filter_map(|rule| Some(rule.check(&facts, limits.get(rule)?))).collect()
+    RULES.iter().filter_map(|rule| Some(rule.check(facts, limits.get(rule)?))).collect()
 }
 
 /// The ids of the tests that were executed in the baseline and are absent now, in its order.
 fn missing(run: &Run, baseline: &Run, ids: &Ids) -> Vec<TestId> {
     let [mut now, mut before] = [run, baseline].map(Snapshot::of);
-    let aliases = Snapshot::unify_ids(&mut [&mut now, &mut before], ids);
+    let aliases = Snapshot::unify_ids([&mut before, &mut now], ids);
     let (mut missing, mut seen) = (Vec::new(), HashSet::default());
     for report in &baseline.reports {
         let origins = Origin::of_scopes(report);

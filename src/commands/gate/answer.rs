@@ -1,15 +1,13 @@
 //! A judged run as the gate's answer.
 
-use serde_json::Number;
-
 use super::judge::Judged;
 use super::request::Plan;
 use crate::analysis::{History, letters};
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test, WholeRun};
 use crate::commands::view::{self, View};
 use crate::commands::{Context, Error};
-use crate::model::{Case, Ids, Level, Report, Run, RunInfo};
-use crate::policy::{self, Failure, Status, Value};
+use crate::model::{Case, Ids, Level, Report, RunInfo};
+use crate::policy::{Failure, Status};
 use crate::repository::Owners;
 use crate::text::Masked;
 
@@ -30,8 +28,17 @@ pub fn present(
     }
     let (excused, unexcused): (Vec<_>, Vec<_>) =
         verdict.failures.iter().partition(|failure| failure.excuse.is_some());
-    let mut failures = tests(&unexcused, run, history, &mut view, context)?;
-    let shown_excused = tests(&excused, run, history, &mut view, context)?;
+    let mut show = |failures: &[&Failure]| {
+        let cases: Vec<_> = failures.iter().map(|failure| run.at(failure.case)).collect();
+        let mut tests = with_past(&cases, history, &mut view, context)?;
+        for (test, failure) in
+            tests.iter_mut().zip(failures).filter(|(_, failure)| !failure.reason.is_empty())
+        {
+            (test.excuse, test.reason) = (failure.excuse, Some(Masked::new(&failure.reason)));
+        }
+        Ok::<_, Error>(tests)
+    };
+    let (mut failures, shown_excused) = (show(&unexcused)?, show(&excused)?);
     let groups =
         view::groups(unexcused.iter().map(|failure| run.at(failure.case).1), &mut failures);
     let problems = Problem::list(verdict.problems);
@@ -52,16 +59,16 @@ pub fn present(
         baseline: baseline.map(|baseline| baseline.source).map(Masked::from),
         recorded: None,
         attempts: 0,
-        totals: verdict.totals.into(),
+        totals: verdict.totals,
         time_seconds: run.seconds().map(view::tidy_seconds),
         reasons: reasons(&verdict.checks, &problems),
-        checks: verdict.checks.into_iter().map(check).collect(),
+        checks: verdict.checks,
         failures,
         groups,
         excused: shown_excused,
         retried: match verdict.totals.retried {
             0 => Vec::new(),
-            _ => retried(run, history, &mut view, context)?,
+            _ => with_past(&run.cases_where(Case::was_retried), history, &mut view, context)?,
         },
         missing: verdict.missing.iter().map(|id| ids.spelling(*id).into()).collect(),
         slowdowns: slow.map(|test| view::slowdown(test, ids)).collect(),
@@ -74,51 +81,29 @@ pub fn present(
     })
 }
 
-fn tests(
-    failures: &[&Failure],
-    run: &Run,
+fn with_past(
+    cases: &[(&Report, &Case)],
     history: Option<&History>,
     view: &mut View,
     context: &Context,
 ) -> Result<Vec<Test>, Error> {
-    let cases: Vec<_> = failures.iter().map(|failure| run.at(failure.case)).collect();
-    let mut tests = view.tests_with_parents(&cases)?;
-    context.each(tests.iter_mut().zip(failures), |(test, failure)| {
-        add_past(test, run.at(failure.case), history);
-        test.excuse = failure.excuse;
-        if !failure.reason.is_empty() {
-            test.reason = Some(Masked::new(&failure.reason));
-        }
+    let mut tests = view.tests_with_parents(cases)?;
+    let Some(history) = history else { return Ok(tests) };
+    context.each(tests.iter_mut().zip(cases), |(test, (report, case))| {
+        let marks = history.marks_in_scope(case.id, report.scope(case));
+        let finding = history.classify(&marks);
+        test.classification = Some(finding.class);
+        test.history = Some(letters(&marks));
+        test.reason = Some(finding.reason.into());
     })?;
     Ok(tests)
 }
 
-fn retried(
-    run: &Run,
-    history: Option<&History>,
-    view: &mut View,
-    context: &Context,
-) -> Result<Vec<Test>, Error> {
-    let mut tests = view.retried(run)?;
-    let cases = run.cases_by_report().filter(|(_, case)| case.was_retried());
-    context.each(tests.iter_mut().zip(cases), |(test, case)| add_past(test, case, history))?;
-    Ok(tests)
-}
-
-fn add_past(test: &mut Test, (report, case): (&Report, &Case), history: Option<&History>) {
-    let Some(history) = history else { return };
-    let marks = history.marks_in_scope(case.id, report.scope(case));
-    let finding = history.classify(&marks);
-    test.classification = Some(finding.class);
-    test.history = Some(letters(&marks));
-    test.reason = Some(finding.reason.into());
-}
-
 /// What fails the gate comes first.
-fn reasons(checks: &[policy::Check], problems: &[Problem]) -> Vec<Masked> {
+fn reasons(checks: &[Check], problems: &[Problem]) -> Vec<Masked> {
     let with_status = |status, label: &'static str| {
         let checks = checks.iter().filter(move |check| check.status == status);
-        checks.map(move |check| format!("{label}: {}", check.sentence))
+        checks.map(move |check| format!("{label}: {}", check.sentence.original()))
     };
     let kinds =
         problems.chunk_by(|a, b| a.code == b.code).filter(|kind| kind[0].level == Level::Deny);
@@ -132,18 +117,4 @@ fn reasons(checks: &[policy::Check], problems: &[Problem]) -> Vec<Masked> {
         .chain(with_status(Status::NotApplied, "NOT APPLIED"))
         .map(Masked::from)
         .collect()
-}
-
-fn check(check: policy::Check) -> Check {
-    let number = |value| match value {
-        Value::Count(count) => Number::from(count),
-        Value::Rate(rate) => Number::from_f64(rate).unwrap_or(0.into()),
-    };
-    Check {
-        rule: check.rule,
-        status: check.status,
-        actual: check.actual.map(number),
-        limit: number(check.limit),
-        sentence: check.sentence.into(),
-    }
 }

@@ -167,35 +167,33 @@ impl<'a> Plan<'a> {
 
     /// Refuses a rule or an excuse that lacks its input.
     pub fn check_inputs(&self, has_earlier_runs: bool) -> Result<(), Error> {
-        let lacks = |asked: &str, input: &str, what: &str| {
-            Err(Error::request(
-                format!("{asked} needs {input}"),
-                format!("Give {input} with {what}."),
-            ))
+        let lacks = |needs| match needs {
+            Needs::Baseline if self.baseline().is_empty() => {
+                Some(("--baseline", "the reports to compare with, usually the target branch's"))
+            }
+            Needs::History if self.history().is_empty() && !has_earlier_runs => {
+                Some(("--history", "earlier reports, or a history folder"))
+            }
+            _ => None,
         };
-        let (to_compare, earlier) = (
-            "the reports to compare with, usually the target branch's",
-            "earlier reports, or a history folder",
-        );
-        let flag_needing = |needs| {
-            let mut rules = RULES.iter().filter(|rule| self.policy.limits.get(rule).is_some());
-            rules
-                .find(|rule| rule.needs == needs)
-                .map(|rule| format!("--{}", rule.name.replace('_', "-")))
-        };
+        let Policy { excuses, limits, .. } = &self.policy;
+        let mut asked =
+            Vec::from_iter(excuses.flaky.then(|| ("excuse flaky".into(), Needs::History)));
+        asked.extend(excuses.preexisting.then(|| ("excuse preexisting".into(), Needs::Baseline)));
+        for needs in [Needs::Baseline, Needs::History] {
+            let rules =
+                RULES.iter().filter(|rule| rule.needs == needs && limits.get(rule).is_some());
+            asked.extend(rules.map(|rule| (rule.name.replace('_', "-"), needs)));
+        }
         // Among successive runs, the judged one is one of the last.
         let fewest_runs = FEWEST_PASSES + usize::from(has_earlier_runs);
-        let lacks_history = !has_earlier_runs && self.history().is_empty();
-        if self.policy.excuses.flaky && lacks_history {
-            lacks("--excuse flaky", "--history", earlier)
-        } else if self.policy.excuses.preexisting && self.baseline().is_empty() {
-            lacks("--excuse preexisting", "--baseline", to_compare)
-        } else if let Some(flag) =
-            flag_needing(Needs::Baseline).filter(|_| self.baseline().is_empty())
+        if let Some((flag, (input, what))) =
+            asked.iter().find_map(|(flag, needs)| Some((flag, lacks(*needs)?)))
         {
-            lacks(&flag, "--baseline", to_compare)
-        } else if let Some(flag) = flag_needing(Needs::History).filter(|_| lacks_history) {
-            lacks(&flag, "--history", earlier)
+            Err(Error::request(
+                format!("--{flag} needs {input}"),
+                format!("Give {input} with {what}."),
+            ))
         } else if self.policy.needs_durations()
             && self.settings.last.is_some_and(|last| last.get() < fewest_runs)
         {

@@ -2,8 +2,9 @@
 
 use std::hash::Hash;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
+use crate::analysis::group_by;
 use crate::assemble::{RunLike, latest_executions};
 use crate::input::File;
 use crate::model::{CiRun, Ids, Run, RunInfo};
@@ -19,11 +20,8 @@ impl RunLike for Listed {
         &self.info
     }
 
-    fn info_mut(&mut self) -> &mut RunInfo {
-        &mut self.info
-    }
-
     fn merge(&mut self, other: Self) {
+        self.info.add_part(&other.info);
         self.files.extend(other.files);
     }
 }
@@ -55,23 +53,11 @@ fn group<T: RunLike, K: Eq + Hash>(
     parts: impl IntoIterator<Item = T>,
     key: impl Fn(&CiRun) -> K,
 ) -> Vec<Vec<T>> {
-    let mut groups: Vec<Vec<T>> = Vec::new();
-    let (mut seen, mut indexes) = (HashSet::default(), HashMap::default());
-    for part in parts {
-        let RunInfo { recorded, ci_run, .. } = part.info();
-        if recorded.as_ref().is_some_and(|recorded| !seen.insert(recorded.key)) {
-            continue;
-        }
-        let build = recorded
-            .as_ref()
-            .zip(ci_run.as_ref())
-            .map(|(recorded, run)| (key(run), recorded.variant.clone()));
-        let index =
-            build.map_or(groups.len(), |build| *indexes.entry(build).or_insert(groups.len()));
-        match groups.get_mut(index) {
-            Some(group) => group.push(part),
-            None => groups.push(vec![part]),
-        }
-    }
-    groups
+    let mut seen = HashSet::default();
+    let is_first = |part: &T| part.info().recorded.as_ref().is_none_or(|r| seen.insert(r.key));
+    let groups = group_by(parts.into_iter().filter(is_first).enumerate(), |(index, part)| {
+        let build = part.info().recorded.as_ref().zip(part.info().ci_run.as_ref());
+        build.map(|(recorded, run)| (key(run), recorded.variant.clone())).ok_or(*index)
+    });
+    groups.into_iter().map(|group| group.into_iter().map(|(_, part)| part).collect()).collect()
 }

@@ -1,5 +1,5 @@
-//! How old the code is that each run tested. Builds overtake each other, and old ones are run again, so the
-//! order of runs is not always that of their code.
+//! How old the code is that each run tested. Builds overtake each other, and old ones are run again,
+//! so the order of runs is not always that of their code.
 
 use foldhash::HashMap;
 

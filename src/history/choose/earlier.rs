@@ -66,8 +66,7 @@ impl Earlier {
         ids: &Ids,
         method: Method,
     ) -> Past {
-        let mut newest_first: Vec<_> = self.runs.iter_mut().chain([&mut judged]).rev().collect();
-        Snapshot::unify_ids(&mut newest_first, ids);
+        Snapshot::unify_ids(self.runs.iter_mut().chain([&mut judged]), ids);
         let (mut evidence, mut own_branch) = self.take_chosen(&judged.info, last);
         for (older, runs) in [(&self.older[..], &mut evidence), (&[], &mut own_branch)] {
             let ages = ages_after(older, runs.iter(), &judged.info);

@@ -13,7 +13,7 @@ pub fn sort<T: RunLike>(runs: &mut [T], asked: Option<Order>) -> Result<Order, E
     let order = match (asked, undated) {
         (Some(Order::Time), Some(run)) => {
             let cause = format!("{}: the run has no timestamp", run.info().source);
-            return Err(Error::unsuitable(cause, "Give --order path instead."));
+            return Err(Error::request(cause, "Give --order path instead."));
         }
         (Some(Order::Path), _) | (None, Some(_)) => Order::Path,
         (_, None) => Order::Time,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::comparison::Comparison;
+use super::earlier::Comparison;
 use crate::analysis::Outline;
 use crate::assemble::{latest_executions, merge_runs};
 use crate::history::choose::{Listed, baseline_candidates, join_parts, sort};
@@ -73,11 +73,11 @@ impl Comparison<'_> {
         } else {
             (
                 "no recorded run can be the baseline",
-                "It takes a finished run of another build, and not of newer code, on the target or default \
-                 branch. If that has another name than main or master, give it as --history-branch.",
+                "It takes a finished run of another build, and not of newer code, on the target or \
+                 default branch. If that has another name than main or master, give it as --history-branch.",
             )
         };
-        Err(Error::unsuitable(format!("{}: {cause}", input::name_of(paths)), advice))
+        Err(Error::request(format!("{}: {cause}", input::name_of(paths)), advice))
     }
 
     /// The newest build that may give evidence and ran to its end. Only those tried are read whole.

@@ -4,16 +4,25 @@ use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
 
-use super::comparison::Comparison;
-use crate::history::choose::{Earlier, Listed};
+use super::loader::Loader;
+use crate::history::choose::{Earlier, JudgedRun, Listed, Selection};
 use crate::identity::Aliases;
 use crate::input::{Error, Sources};
 use crate::model::{Code, Order, Positive, Problem};
-use crate::policy::RECENT_RUNS;
+use crate::policy::{Policy, RECENT_RUNS};
 
 /// How many of the newest runs in a baseline's folder are read to see which tests there are. If the
 /// newer half of them holds no green run, all are.
 const WITNESSING_RUNS: usize = 20;
+
+/// What it takes to read the runs that the judged one is compared with.
+pub struct Comparison<'a> {
+    pub loader: &'a Loader<'a>,
+    pub judged: &'a JudgedRun,
+    pub selection: Selection<'a>,
+    pub policy: &'a Policy,
+    pub now: jiff::Timestamp,
+}
 
 impl Comparison<'_> {
     pub fn history(

@@ -130,7 +130,7 @@ impl<'a> Loader<'a> {
         }
         let others: BTreeSet<_> =
             others.iter().map(|run| variant_name(run.info().variant())).collect();
-        Err(Error::unsuitable(
+        Err(Error::request(
             format!("no run was recorded as variant {}", variant_name(self.variant)),
             format!("Give --variant: there are runs of {}.", some_of(&others, others.len())),
         ))

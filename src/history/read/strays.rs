@@ -48,7 +48,7 @@ impl JudgedPaths<'_> {
             if let (Some(glob), Some(id), false) = (&matches[0].glob, self.run_id, holds_this_build)
             {
                 let (glob, id) = (glob.given.display(), brief(id));
-                return Err(Error::unsuitable(
+                return Err(Error::request(
                     format!("{glob}: it matches only recordings of other builds than {id}"),
                     "Check that the tests ran and wrote a report. To judge earlier builds, give --runs.",
                 ));
@@ -61,7 +61,7 @@ impl JudgedPaths<'_> {
                 (input::name_of(self.paths), brief(variant_name(run.info.variant())));
             let cause =
                 format!("{paths}: this build was recorded only as another variant, {theirs}");
-            return Err(Error::unsuitable(cause, "Give that as --variant."));
+            return Err(Error::request(cause, "Give that as --variant."));
         }
         others
             .retain(|run| is_recorded_here && loader.sees(&run.info) && run.info.ci_run.is_some());
@@ -76,7 +76,7 @@ impl JudgedPaths<'_> {
             .matches
             .retain(|found| !found.entry.real.starts_with(&folder) || !found.files.is_empty());
         if matched > 0 && found.parts() == 0 && !self.may_lack {
-            return Err(Error::unsuitable(
+            return Err(Error::request(
                 format!("{}: only the folder of --record matches", input::name_of(self.paths)),
                 "Check the path, and that the tests ran and wrote a report.",
             ));
@@ -94,7 +94,7 @@ fn other_variant(
     let cause = format!("it was recorded as variant {theirs}, and is not judged");
     if has_reports && !matched.is_directory {
         let advice = "Gate each variant by itself, with --variant.";
-        return Err(Error::unsuitable(format!("{name}: {cause}"), advice));
+        return Err(Error::request(format!("{name}: {cause}"), advice));
     }
     Ok(Problem::new(Code::OtherRecordings, cause).in_report(&name))
 }

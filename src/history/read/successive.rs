@@ -27,7 +27,7 @@ impl Loader<'_> {
             self.read_selected(self.find(paths, Depth::Any, false)?, selection, true, keep)?;
         if read.runs.is_empty() {
             let cause = format!("no run was recorded on branch {}", selection.branch.unwrap_or(""));
-            return Err(Error::unsuitable(cause, "Check --history-branch, or leave it out."));
+            return Err(Error::request(cause, "Check --history-branch, or leave it out."));
         }
         Ok(read)
     }

@@ -64,11 +64,8 @@ fn ids_of_other_shards(evidence: &Evidence) -> impl Iterator<Item = TestId> {
                 .for_each(|(id, _)| runs_elsewhere[id.index()] = index + RECENT_RUNS >= runs.len());
         }
     }
-    evidence
-        .baseline
-        .iter()
-        .flat_map(|run| run.cases())
-        .for_each(|case| runs_elsewhere[case.id.index()] = true);
+    let in_baseline = evidence.baseline.iter().flat_map(|run| run.cases());
+    in_baseline.for_each(|case| runs_elsewhere[case.id.index()] = true);
     evidence.run.cases().for_each(|case| runs_elsewhere[case.id.index()] = false);
     (0..runs_elsewhere.len()).filter(move |index| runs_elsewhere[*index]).map(TestId::at)
 }

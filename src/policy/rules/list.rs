@@ -117,9 +117,8 @@ pub const MAX_MISSING: Rule = Rule {
     unit: Unit::Count,
     needs: Needs::Baseline,
     measure: |facts, _| {
-        let missing: Vec<_> =
-            facts.missing.iter().map(|id| facts.evidence.ids.spelling(*id)).collect();
-        Ok(tests(missing.len(), "of the baseline missing").naming(missing.into_iter()))
+        let missing = facts.missing.iter().map(|id| facts.evidence.ids.spelling(*id));
+        Ok(tests(missing.len(), "of the baseline missing").naming(missing))
     },
 };
 
@@ -155,13 +154,12 @@ fn failures(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
 
 fn slowed_down(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
     let found = facts.slowdowns.ok_or("no test that passed has ten earlier passes with a time")?;
-    let slow: Vec<_> =
-        found.tests.iter().map(|test| facts.evidence.ids.spelling(test.id)).collect();
+    let slow = found.tests.iter().map(|test| facts.evidence.ids.spelling(test.id));
     let mut what = "slowed down".to_owned();
     if found.speed_factor >= NOTABLE_SPEED_FACTOR {
         what += &format!(" more than the whole run ({:.1} times as slow)", found.speed_factor);
     }
-    Ok(tests(slow.len(), &what).naming(slow.into_iter()))
+    Ok(tests(slow.len(), &what).naming(slow))
 }
 
 fn pass_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {

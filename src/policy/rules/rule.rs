@@ -1,7 +1,7 @@
-//! What a rule is, and how one is checked. `list.rs` declares them.
+//! What a rule is. `list.rs` declares them.
 
 use crate::analysis::{Slowdowns, Totals};
-use crate::model::{Rate, TestId, enum_with_names};
+use crate::model::{Rate, TestId};
 use crate::policy::evidence::Evidence;
 use crate::policy::excuses::Failure;
 use crate::policy::quarantine::QuarantineIndex;
@@ -39,7 +39,8 @@ pub enum Unit {
     Rate,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, serde::Serialize)]
+#[serde(untagged)]
 pub enum Value {
     Count(usize),
     Rate(f64),
@@ -71,11 +72,11 @@ pub struct Facts<'a> {
 }
 
 pub struct Finding {
-    actual: Value,
+    pub actual: Value,
     /// Such as "2 tests failed".
-    words: String,
+    pub words: String,
     /// The tests to name if the rule fails.
-    culprits: String,
+    pub culprits: String,
 }
 
 impl Finding {
@@ -86,46 +87,6 @@ impl Finding {
     pub fn naming(self, tests: impl ExactSizeIterator<Item = String>) -> Self {
         let total = tests.len();
         Self { culprits: some_of(tests, total), ..self }
-    }
-}
-
-enum_with_names! {
-    Status {
-        Fail = "fail",
-        Pass = "pass",
-        NotApplied = "not_applied",
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Check {
-    pub rule: &'static str,
-    pub status: Status,
-    pub actual: Option<Value>,
-    pub limit: Value,
-    pub sentence: String,
-}
-
-impl Rule {
-    pub fn check(&self, facts: &Facts, limit: Value) -> Check {
-        let check =
-            |status, actual, sentence| Check { rule: self.name, status, actual, limit, sentence };
-        let Finding { actual, words, culprits } = match (self.measure)(facts, limit) {
-            Ok(finding) => finding,
-            Err(why) => return check(Status::NotApplied, None, why.into()),
-        };
-        let shown = match limit {
-            Value::Count(count) => count.to_string(),
-            Value::Rate(rate) => rate.to_string(),
-        };
-        let (holds, mut sentence) = match self.bound {
-            Bound::AtLeast => (actual >= limit, format!("{words}, at least {shown} required")),
-            Bound::AtMost => (actual <= limit, format!("{words}, at most {shown} allowed")),
-        };
-        if !holds && !culprits.is_empty() {
-            sentence += &format!(": {culprits}");
-        }
-        check(if holds { Status::Pass } else { Status::Fail }, Some(actual), sentence)
     }
 }
 
