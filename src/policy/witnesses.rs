@@ -2,8 +2,7 @@
 
 use super::past::Past;
 use crate::analysis::Snapshot;
-use crate::identity::TestIdentity;
-use crate::model::{Code, CodeAge};
+use crate::model::{Code, CodeAge, TestId};
 
 /// A run with a failure may have stopped early itself, so this many of them are asked.
 const RED_WITNESSES: usize = 3;
@@ -21,9 +20,10 @@ pub fn witnesses<'a>(past: &'a Past, allowed: &[Code]) -> Vec<&'a Snapshot> {
 }
 
 /// Whether a green run, of the target or of the change itself, did without a test that had run
-/// before it, and the test has not come back there.
-pub fn is_deleted(test: TestIdentity, past: &Past, allowed: &[Code]) -> bool {
-    let has_it = |run: &Snapshot| run.mark_of(test).is_execution();
+/// before it, and the test has not come back there. A green run that has the id at all shows no
+/// deletion: it may be the job of another browser.
+pub fn is_deleted(id: TestId, past: &Past, allowed: &[Code]) -> bool {
+    let has_it = |run: &Snapshot| run.mark(id).is_execution();
     let (target, own) = (past.evidence(), &past.own_branch[..]);
     let is_gone = |runs: &[Snapshot]| {
         let green = newest_green(runs, allowed)?;

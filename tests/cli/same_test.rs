@@ -212,8 +212,11 @@ fn whether_a_runner_finished_goes_by_tests_and_not_by_ids() {
         project.gate(&format!("now.xml --history runs --max-failures 1 --exit-code 1 {flags}"))
     };
     let all = "s/a=P api/t=P web/t=P job/t=P";
-    assert_eq!(gate(&[all], "--baseline runs/0.xml --max-missing 2"), "pass");
     assert_eq!(gate(&[all], ""), "fail unverified_exit");
-    // A green run without the others shows that they were deleted, though their id is still there.
-    assert_eq!(gate(&[all, "s/a=P api/t=P"], "--baseline runs/0.xml"), "pass");
+    // The baseline lacks only one of them, and the history both.
+    let limit = |most| format!("--baseline runs/1.xml --max-missing {most}");
+    assert_eq!(gate(&[all, "s/a=F api/t=P web/t=P"], &limit(1)), "fail unverified_exit");
+    assert_eq!(gate(&[all, "s/a=F api/t=P web/t=P"], &limit(2)), "pass");
+    // A green run that still has the id may be another job's, and shows no deletion.
+    assert_eq!(gate(&[all, "s/a=P api/t=P"], "--baseline runs/0.xml"), "fail unverified_exit");
 }
