@@ -47,11 +47,8 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
     // Runs that all stopped at a failure agree with each other, and show nothing.
     let may_have_stopped = Outline::of(run).ends_in_failure;
     if witnesses.iter().all(|witness| may_have_stopped && witness.outline.ends_in_failure) {
-        return Some(
-            "nothing shows that it got to the end: give --min-tests, or a --baseline or \
-                     --history whose tests all ran"
-                .into(),
-        );
+        let advice = "give --min-tests, or a --baseline or --history whose tests all ran";
+        return Some(format!("nothing shows that it got to the end: {advice}"));
     }
     let is_shared = |id| asked.is_some_and(|past| past.history.is_shared(id));
     let is_absent = |test: &TestIdentity| {
@@ -116,10 +113,9 @@ fn without_renamed(
             new_ids.entry(class_of(&ids.spelling(case.id)).into()).or_default().insert(case.id);
         }
     }
-    let mut spare: HashMap<String, usize> =
-        new_ids.into_iter().map(|(class, new)| (class, new.len())).collect();
     let mut is_replaced = |id: &str| {
-        spare.get_mut(class_of(id)).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        let spare = new_ids.get_mut(class_of(id));
+        spare.is_some_and(|spare| spare.extract_if(|_| true).next().is_some())
     };
     // A test that is still listed under its own id was not renamed.
     let skips = run.cases().filter(|case| ran_on && !case.mark().is_execution());

@@ -1,11 +1,12 @@
-//! Reading the gate's history, and choosing the runs in it that count.
+//! Reading the gate's history: as few of its runs as may count.
 
 use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
 
 use super::loader::Loader;
-use crate::history::choose::{Earlier, JudgedRun, Listed, Selection};
+use crate::analysis::group_by;
+use crate::history::choose::{Earlier, JudgedRun, Selection};
 use crate::identity::Aliases;
 use crate::input::{Error, Sources};
 use crate::model::{Code, Order, Positive, Problem};
@@ -80,10 +81,7 @@ impl Comparison<'_> {
         problems: &mut Vec<Problem>,
     ) -> Result<Earlier, Error> {
         let Self { loader, judged, selection, policy, .. } = *self;
-        let listed = last.and_then(|_| loader.list_runs(sources, selection.order));
-        if let Some(earlier) =
-            listed.map(|listed| self.read_newest(listed, last)).transpose()?.flatten()
-        {
+        if let Some(earlier) = self.read_newest(sources, last)? {
             return Ok(earlier);
         }
         let mut read =
@@ -104,10 +102,13 @@ impl Comparison<'_> {
     /// runs must be read after all, as when a chosen recording is damaged.
     fn read_newest(
         &self,
-        listed: Vec<Listed>,
+        sources: &Sources,
         last: Option<usize>,
     ) -> Result<Option<Earlier>, Error> {
         let Self { loader, judged, selection, policy, .. } = *self;
+        let Some(listed) = last.and_then(|_| loader.list_runs(sources, selection.order)) else {
+            return Ok(None);
+        };
         let (mut ours, others): (Vec<_>, Vec<_>) =
             listed.into_iter().partition(|run| loader.sees(&run.info));
         judged.remove_from(&mut ours);
@@ -116,19 +117,13 @@ impl Comparison<'_> {
         chosen.extend(of_change);
         // A quarantine is not unused if another leg has its test.
         if loader.variant.is_some() && !policy.quarantine.is_empty() {
-            chosen.extend(recent_of_each_variant(others));
+            let legs =
+                group_by(others.into_iter().rev(), |run| run.info.variant().map(str::to_owned));
+            chosen.extend(legs.into_iter().flat_map(|runs| runs.into_iter().take(RECENT_RUNS)));
         }
         let read = loader.read_chosen(chosen, selection.order, |run| policy.snapshot(&run))?;
         // Any older run may show that two ids which look like one test are two.
         let read = read.filter(|_| !Aliases::are_possible(&loader.reader.ids()));
         Ok(read.map(|read| listed.with_runs(read.runs)))
     }
-}
-
-fn recent_of_each_variant(runs: Vec<Listed>) -> impl Iterator<Item = Listed> {
-    let mut newer: HashMap<_, usize> = HashMap::default();
-    runs.into_iter().rev().filter(move |run| {
-        let variant = run.info.variant().map(str::to_owned);
-        *newer.entry(variant).and_modify(|count| *count += 1).or_insert(1) <= RECENT_RUNS
-    })
 }
