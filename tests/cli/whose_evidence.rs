@@ -156,18 +156,24 @@ fn another_forks_pass_does_not_end_a_red_streak() {
 }
 
 #[test]
-fn a_default_branch_that_the_ci_does_not_name_is_the_busiest_older_one() {
+fn a_default_branch_that_the_ci_does_not_name_is_known_by_its_twenty_builds() {
     let mut project = Project::new();
-    project.builds(1, "develop", "PP PF PP PP PF PP").builds(7, "fix>develop", "PP");
-    assert_eq!(excused(project.build(99, "develop"), "FF"), "t1");
-    project.builds(8, "topic", "FP PP FP PP").builds(12, "spike", "FP PP FP PP FP PP FP PP");
-    for branch in ["topic", "spike"] {
+    project.builds(1, "develop", &"PP PF PP PP PP ".repeat(4));
+    project.builds(21, "topic", "FP PP FP PP");
+    for branch in ["develop", "topic", "spike"] {
         assert_eq!(excused(project.build(99, branch), "FF"), "t1", "{branch}");
         let answer = project.json("gate now.xml --baseline h");
-        assert_eq!(answer["baseline_commit"], format!("{:040x}", 6));
+        assert_eq!(answer["baseline_commit"], format!("{:040x}", 20));
     }
-    // Nothing tells it from a change that happened to be built first.
-    assert_eq!(excused(project.build(99, "develop"), "FF"), "");
+}
+
+#[test]
+fn a_change_that_was_built_first_is_not_taken_for_the_default_branch() {
+    let mut project = Project::new();
+    project.builds(1, "topic", "FP PP FP PP FP PP PP").builds(8, "develop", "PP PF PP PP PF PP");
+    for branch in ["topic", "on-topic", "develop"] {
+        assert_eq!(excused(project.build(99, branch), "FF"), "", "{branch}");
+    }
     let answer = project.json("gate now.xml --history h");
     assert_eq!(each(&answer["problems"], "code"), ["no_history"]);
     assert!(each(&answer["problems"], "message")[0].contains("--history-branch"));

@@ -1,7 +1,5 @@
 //! Whose runs are evidence. A change must have had no hand in what excuses it.
 
-use std::cmp::Reverse;
-
 use foldhash::{HashMap, HashSet};
 
 use crate::model::RunInfo;
@@ -43,28 +41,24 @@ pub fn evidence_branch(
     let is_alone = past
         .iter()
         .all(|run| run.target.as_ref().or(run.branch.as_ref()).is_none_or(|branch| branch == own));
-    let is_long_lived = || {
-        let (mut builds, newest_first) = (HashSet::default(), runs_of(own).iter().rev());
+    let is_long_lived = |branch: &str| {
+        let (mut builds, newest_first) = (HashSet::default(), runs_of(branch).iter().rev());
         let mut readable = newest_first.filter(|index| is_readable(**index));
-        builds_of(own) >= LONG_LIVED
+        builds_of(branch) >= LONG_LIVED
             && readable.any(|index| builds.insert(build(index)) && builds.len() >= LONG_LIVED)
     };
-    // A default branch of another name was there before the change, and is built more than others are.
-    let likely_default = || {
-        let own_first = runs_of(own).first().copied().unwrap_or(past.len());
-        let firsts =
-            runs_by_branch.iter().filter_map(|(branch, runs)| Some((*branch, *runs.first()?)));
-        let older = firsts.filter(|(_, first)| *first < own_first);
-        older
-            .max_by_key(|(branch, first)| (builds_of(branch), Reverse(*first)))
-            .map(|(branch, _)| branch)
+    // It may be a default branch of another name. With fewer builds, it may be any change.
+    let oldest_long_lived = || {
+        let first = |branch: &&str| runs_of(branch).first().copied().unwrap_or(past.len());
+        let older = runs_by_branch.keys().copied().filter(|branch| first(branch) < first(&own));
+        older.filter(|branch| is_long_lived(branch)).min_by_key(first)
     };
     let branch = if is_default && builds_of(own) == 0 {
         default.unwrap_or(own)
-    } else if is_default || is_alone || is_long_lived() {
+    } else if is_default || is_alone || is_long_lived(own) {
         own
     } else {
-        default.or_else(likely_default).unwrap_or(NO_BRANCH)
+        default.or_else(oldest_long_lived).unwrap_or(NO_BRANCH)
     };
     Some(branch.to_owned())
 }
