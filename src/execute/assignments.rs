@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
-use crate::text::Masked;
 use crate::text::secrets::{self, Variable};
+use crate::text::{MASK, Masked};
 
 /// Each `NAME=value` inside a word: all in quotes, or with the value's own quotes. The name may follow a
 /// flag, as in `--env=NAME=value` and `-eNAME=value`.
@@ -66,7 +66,7 @@ pub fn masked_words(words: &[String]) -> Vec<Masked> {
     let mask = |(index, word): (usize, &String)| {
         let mut word = word.clone();
         for (_, value) in assignments_in(words, index).into_iter().rev() {
-            word.replace_range(value, "***");
+            word.replace_range(value, MASK);
         }
         Masked::prose(&word)
     };

@@ -6,7 +6,7 @@ use super::assignments::masked_words;
 use super::command_line::Refusal;
 use super::interface::Error;
 use crate::runners;
-use crate::text::{Masked, brief};
+use crate::text::{MASK, Masked, brief};
 
 /// A command as it would be typed, but masked.
 pub fn shown(words: &[String]) -> String {
@@ -14,7 +14,7 @@ pub fn shown(words: &[String]) -> String {
         !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:,+@".contains(c))
     };
     let quote = |word: &Masked| match shlex::try_quote(word) {
-        Ok(quoted) if !is_plain(&word.replace("***", "x")) => quoted.into_owned(),
+        Ok(quoted) if !is_plain(&word.replace(MASK, "x")) => quoted.into_owned(),
         _ => word.to_string(),
     };
     masked_words(words).iter().map(quote).collect::<Vec<_>>().join(" ")

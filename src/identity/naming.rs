@@ -2,7 +2,7 @@
 
 use super::seal::{recorded_seal, seal_of};
 use crate::runners::steady_spelling;
-use crate::text::Masked;
+use crate::text::{MASK, Masked};
 
 /// Whether `pattern` is about the test with this id, even if a recording has masked that.
 pub fn is_named_by(pattern: &str, id: &str) -> bool {
@@ -29,8 +29,12 @@ pub fn may_be_spelling_of(test: &str) -> impl Fn(&str) -> bool {
     }
 }
 
-/// Whether `text` matches a pattern in which `*` stands for anything.
+/// Whether `text` matches a pattern in which `*` stands for anything, and `***` only for a secret.
 pub fn fits(pattern: &str, text: &str) -> bool {
+    // A pasted `login[***]` is about one test, and must not excuse `login[guest]`.
+    if pattern.contains(MASK) {
+        return fits(&pattern.replace(MASK, "\0"), &Masked::new(text).replace(MASK, "\0"));
+    }
     let Some((start, pattern)) = pattern.split_once('*') else { return pattern == text };
     let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
     let inside = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
@@ -53,6 +57,8 @@ mod tests {
             ("ab*ba", "aba", false),
             ("*b*a*", "ab", false),
             ("a?", "ab", false),
+            ("*[***]", "a[***]", true),
+            ("a[***]", "a[guest]", false),
         ] {
             assert_eq!(fits(pattern, id), wanted, "{pattern} on {id}");
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::secrets::{self, Setting};
 
-const MASK: &str = "***";
+pub const MASK: &str = "***";
 
 /// In a test's name, what follows this character identifies the test, and is never shown. No report
 /// can hold one, since control characters are cleaned out.

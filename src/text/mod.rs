@@ -6,7 +6,7 @@ pub mod secrets;
 
 use std::borrow::Cow;
 
-pub use masked::{Masked, SEAL, SEAL_DIGITS};
+pub use masked::{MASK, Masked, SEAL, SEAL_DIGITS};
 pub use search::{any_byte, bits, copy_until, is_byte, is_control};
 
 /// Whether a byte can start something that [`clean`] removes. 0xC2 leads the C1 controls.

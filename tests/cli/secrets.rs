@@ -220,6 +220,18 @@ fn tests_that_differ_only_in_their_secrets_stay_apart() {
 }
 
 #[test]
+fn a_masked_id_in_the_quarantine_is_no_wildcard() {
+    let mut project = Project::new();
+    project
+        .set(VARIABLES)
+        .write("mcp-qa.toml", "[[quarantine]]\ntest = 'm::in[***]'\nreason = 'r'");
+    for (test, excused) in [("in[vq-81kz-Tmw4-xr77]", true), ("in[guest]", false)] {
+        write_report(&project, &[(test, "<failure/>"), ("other", "")]);
+        assert_eq!(project.gate("r.xml").starts_with("pass"), excused, "{test}");
+    }
+}
+
+#[test]
 fn a_flag_or_the_config_names_one_more_variable() {
     let mut project = Project::new();
     write_report(&project, &[("t", "<failure message='got 4711'/>")]);
