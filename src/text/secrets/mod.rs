@@ -18,17 +18,10 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 use aho_corasick::{AhoCorasick, MatchKind};
 
 pub use self::looks::is_token_character;
+pub use self::values::Setting;
 pub use self::variables::Variable;
 
 use self::values::{Reach, Values};
-
-/// What a text is, which decides whether a plain word in it can be a password.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Setting {
-    /// An id or a path.
-    Name,
-    Prose,
-}
 
 #[derive(Default)]
 struct Known {

@@ -6,8 +6,15 @@ use std::ops::Range;
 
 use aho_corasick::AhoCorasick;
 
-use super::Setting;
 use super::looks::changes;
+
+/// What a text is, which decides whether a plain word in it can be a password.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Setting {
+    /// An id or a path.
+    Name,
+    Prose,
+}
 
 /// A shorter piece gives little away.
 const SHORTEST_PIECE: usize = 8;
