@@ -27,7 +27,7 @@ pub fn refuse(refusal: &Refusal, words: &[String]) -> Error {
             format!("`{command}` starts no runner that mcp-qa knows"),
             format!(
                 "Give --report with the path of the report that it writes, or --runner if it starts one of: {}.",
-                Vec::from_iter(runners::drivers().map(|driver| driver.name())).join(", ")
+                Vec::from_iter(runners::drivers().map(|driver| driver.name)).join(", ")
             ),
         ),
         Refusal::OutOfReach(runner) => Error::new(

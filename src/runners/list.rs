@@ -51,7 +51,7 @@ pub fn all() -> impl Iterator<Item = &'static dyn Quirks> {
     Runner::ALL.iter().map(|runner| runner.quirks())
 }
 
-pub fn drivers() -> impl Iterator<Item = &'static dyn Driver> {
+pub fn drivers() -> impl Iterator<Item = &'static Driver> {
     all().filter_map(Quirks::driver)
 }
 

@@ -43,7 +43,7 @@ pub struct Symptoms<'a> {
 
 pub trait Quirks: Sync {
     /// How `run` starts it, if it can.
-    fn driver(&self) -> Option<&'static dyn Driver> {
+    fn driver(&self) -> Option<&'static Driver> {
         None
     }
 

@@ -23,7 +23,7 @@ struct CommandArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
     /// The runner that a script of yours starts
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(runners::drivers().map(|driver| driver.name())))]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(runners::drivers().map(|driver| driver.name)))]
     runner: Option<String>,
     /// For any other command: the file, directory or glob that it writes its report to; repeatable
     #[arg(long, value_name = "PATH")]

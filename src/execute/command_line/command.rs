@@ -9,7 +9,7 @@ use super::script::Script;
 use super::wrappers::bare_name;
 use crate::model::{Case, Code, Completion, Fault, Outcome, Problem, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Launch, Machine, Obstacle, Reporting, Review,
+    Arguments, AttemptContext, Driver, Ended, Files, Launch, Machine, Obstacle, Reporting, Review,
 };
 use crate::runners::drivers;
 use crate::runners::go::{data_race, says_data_race};
@@ -25,7 +25,7 @@ pub enum Refusal {
 }
 
 pub struct Command {
-    driver: &'static dyn Driver,
+    driver: &'static Driver,
     /// The words ahead of the runner's arguments.
     start: Vec<String>,
     arguments: Arguments,
@@ -51,21 +51,21 @@ impl Command {
             Some(script) => Self::in_script(words, script, machine),
             None => Self::direct(words),
         };
-        let command =
-            match seen.filter(|seen| named.is_none_or(|named| named == seen.driver.name())) {
-                Some(seen) => seen,
-                None => Self::hidden(words, named, script.as_ref(), machine)?,
-            };
+        let command = match seen.filter(|seen| named.is_none_or(|named| named == seen.driver.name))
+        {
+            Some(seen) => seen,
+            None => Self::hidden(words, named, script.as_ref(), machine)?,
+        };
         let (driver, arguments) = (command.driver, &command.arguments);
-        if !command.takes_arguments && driver.reporting() != Reporting::ByVariables {
-            return Err(Refusal::OutOfReach(driver.name()));
+        if !command.takes_arguments && driver.reporting != Reporting::ByVariables {
+            return Err(Refusal::OutOfReach(driver.name));
         }
         // A subcommand such as `dev` comes first. Later, that word is a flag's value or a filter.
         let is_given = |flag: &&&str| match flag.starts_with('-') {
             true => arguments.has(&[flag]),
             false => arguments.all().next() == Some(flag),
         };
-        match driver.endless_flags().iter().find(is_given).filter(|_| !command.is_behind_wrapper) {
+        match driver.endless_flags.iter().find(is_given).filter(|_| !command.is_behind_wrapper) {
             Some(flag) => Err(Refusal::Endless((*flag).to_owned())),
             None => Ok(command),
         }
@@ -110,7 +110,7 @@ impl Command {
     ) -> Result<Self, Refusal> {
         let commands = script.and_then(|script| script.commands.as_ref());
         let inside = commands.into_iter().flatten().find_map(|words| find_runner(words));
-        let by_name = drivers().find(|driver| Some(driver.name()) == named);
+        let by_name = drivers().find(|driver| Some(driver.name) == named);
         let driver = by_name.or(inside.map(|(driver, _)| driver)).ok_or(Refusal::UnknownRunner)?;
         let last = match script {
             Some(_) => commands
@@ -130,7 +130,7 @@ impl Command {
             driver,
             start,
             arguments,
-            takes_arguments: driver.reporting() != Reporting::ByVariables
+            takes_arguments: driver.reporting != Reporting::ByVariables
                 && last.is_some_and(|words| !swallows_arguments(words, machine)),
             is_behind_wrapper: true,
             later_steps: Some(more_to_do(&bare_name(&words[0]))),
@@ -139,14 +139,14 @@ impl Command {
     }
 
     pub fn runner(&self) -> &'static str {
-        self.driver.name()
+        self.driver.name
     }
 
     /// The whole command, with what it takes to get its results.
     pub fn launch(&self, context: AttemptContext) -> Result<Launch, Obstacle> {
         let (arguments, is_behind_wrapper) = (self.arguments.clone(), self.is_behind_wrapper);
         let mut launch = Launch { arguments, is_behind_wrapper, ..Launch::default() };
-        self.driver.prepare(&mut launch, context)?;
+        (self.driver.prepare)(&mut launch, context)?;
         Ok(launch)
     }
 
@@ -160,7 +160,7 @@ impl Command {
             return Err(format!("{} is behind {}", self.runner(), bare_name(&self.start[0])));
         }
         let mut launch = self.launch(context)?;
-        self.driver.select(&mut launch, tests, context)?;
+        (self.driver.select)(&mut launch, tests, context)?;
         Ok(launch)
     }
 
@@ -179,13 +179,13 @@ impl Command {
     }
 
     /// Files to add to the attempt's folder before its reports are read.
-    pub fn translate(&self, context: AttemptContext) -> Vec<(&'static str, String)> {
-        self.driver.translate(context)
+    pub fn translate(&self, context: AttemptContext) -> Files {
+        self.driver.translate.map_or(Vec::new(), |translate| translate(context))
     }
 
     /// The driver's review, with what the command around the runner adds to it.
     pub fn review(&self, ended: Ended) -> Review {
-        let mut review = self.driver.review(ended);
+        let mut review = (self.driver.review)(ended);
         if !ended.has_failure() {
             // With no failure to stop at, the runner was cut short by something else.
             let cut_short =
@@ -201,7 +201,7 @@ impl Command {
         let has_gone_on = ended.exit_code == 0 && ended.launch.ignores_failures;
         let post_script = self.post_script.clone().filter(|_| ended.exit_code != 0);
         let later_steps = post_script.or(self.later_steps.clone().filter(|_| !has_gone_on));
-        let is_unexplained = ![0, self.driver.failure_code()].contains(&ended.exit_code);
+        let is_unexplained = ![0, self.driver.failure_code].contains(&ended.exit_code);
         let unexplained = is_unexplained
             .then(|| format!("failed tests do not explain the exit code {}", ended.exit_code));
         review.doubt(skipped_dependents(ended).or(later_steps).or(unexplained));

@@ -25,15 +25,11 @@ const OTHER_RUNNERS: [&str; 9] =
 
 /// Whether the results that are read could be those of an earlier command than the last. `driver`
 /// reads them, or with `None` any runner's report would do.
-pub fn has_earlier_tests(
-    script: &Script,
-    driver: Option<&dyn Driver>,
-    machine: &dyn Machine,
-) -> bool {
+pub fn has_earlier_tests(script: &Script, driver: Option<&Driver>, machine: &dyn Machine) -> bool {
     let earlier = script.commands.iter().flat_map(|commands| commands.iter().rev().skip(1));
     let ahead = script.pre_scripts.iter().flat_map(|text| rough_commands(text));
-    let runner = driver.map(|driver| driver.name());
-    !driver.is_some_and(|driver| driver.reporting() == Reporting::ByArguments)
+    let runner = driver.map(|driver| driver.name);
+    !driver.is_some_and(|driver| driver.reporting == Reporting::ByArguments)
         && ahead.chain(earlier.cloned()).any(|words| may_start(&words, runner, machine, DEEPEST))
 }
 
@@ -46,7 +42,7 @@ fn may_start(words: &[String], runner: Option<&str>, machine: &dyn Machine, dept
     } else if let Some(script) = Script::find(words, machine) {
         return script.every_command().any(|words| may_start(&words, runner, machine, depth));
     } else if let Some((driver, _)) = find_runner(words) {
-        return runner.is_none_or(|runner| runner == driver.name());
+        return runner.is_none_or(|runner| runner == driver.name);
     }
     let Some(first) = words.first() else { return false };
     let program = bare_name(first);
@@ -72,6 +68,6 @@ fn names_runner(program: &str, runner: Option<&str>, machine: &dyn Machine) -> b
     let source = source.flatten().unwrap_or_default();
     let words = source.split(|character: char| !character.is_alphanumeric() && character != '-');
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    let mut wanted = drivers().filter(|driver| runner.is_none_or(|runner| runner == driver.name()));
-    wanted.any(|driver| (0..words.len()).any(|at| driver.recognise(&words[at..]).is_some()))
+    let mut wanted = drivers().filter(|driver| runner.is_none_or(|runner| runner == driver.name));
+    wanted.any(|driver| (0..words.len()).any(|at| (driver.recognise)(&words[at..]).is_some()))
 }

@@ -39,14 +39,14 @@ pub fn starts_unknown_script(words: &[String]) -> bool {
 }
 
 /// The runner that `words` start, and how many of them it takes to get to its arguments.
-pub fn find_runner(words: &[String]) -> Option<(&'static dyn Driver, usize)> {
+pub fn find_runner(words: &[String]) -> Option<(&'static Driver, usize)> {
     let mut skipped = 0;
     loop {
         let (first, rest) = words[skipped..].split_first()?;
         let program = bare_name(first);
         let bare: Vec<&str> = [&program].into_iter().chain(rest).map(String::as_str).collect();
         if let Some(found) =
-            drivers().find_map(|driver| Some((driver, skipped + driver.recognise(&bare)?)))
+            drivers().find_map(|driver| Some((driver, skipped + (driver.recognise)(&bare)?)))
         {
             return Some(found);
         }

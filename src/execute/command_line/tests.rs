@@ -374,7 +374,7 @@ fn the_go_console_shows_only_what_failed() {
 
 #[test]
 fn every_driver_has_its_row_in_the_docs() {
-    for name in crate::runners::drivers().map(|driver| driver.name()) {
+    for name in crate::runners::drivers().map(|driver| driver.name) {
         assert!(
             include_str!("../../../docs/run.md").contains(&format!("\n| `{name}` |")),
             "{name}"

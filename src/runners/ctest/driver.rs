@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::model::{Case, Code, Completion, Problem, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Review, Takes,
+    AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Reporting, Review, Takes,
 };
 use crate::text::brief;
 
@@ -30,69 +30,59 @@ const OPAQUE_FLAGS: [&str; 13] = [
     "--build-and-test",
 ];
 
-pub struct CtestDriver;
+pub const DRIVER: Driver = Driver {
+    name: "ctest",
+    recognise: |words| matches!(words, ["ctest", ..]).then_some(1),
+    reporting: Reporting::ToSharedPlace,
+    failure_code: 8,
+    endless_flags: &[],
+    prepare,
+    select,
+    translate: None,
+    review,
+};
 
-impl Driver for CtestDriver {
-    fn name(&self) -> &'static str {
-        "ctest"
+fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    let arguments = &mut launch.arguments;
+    let build = Path::new(arguments.value(&["--test-dir"]).unwrap_or(""));
+    let theirs = arguments.value(&["--output-junit"]).map(|theirs| build.join(theirs));
+    launch.copy = theirs.map(|theirs| (context.folder.join(REPORT), theirs));
+    arguments.remove(&["--output-junit"], Takes::Value)?;
+    if context.options.to_the_end {
+        arguments.discard(&["--stop-on-failure"], Takes::Nothing);
     }
+    arguments.add("--output-junit");
+    arguments.add(context.path(REPORT));
+    launch.reports.push(context.folder.join(REPORT));
+    // A command that fails after the tests shows only there.
+    launch.listen = Listen::Errors;
+    Ok(())
+}
 
-    fn recognise(&self, words: &[&str]) -> Option<usize> {
-        matches!(words, ["ctest", ..]).then_some(1)
+fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
+    // Each of these would widen the selection, or take its place.
+    launch.arguments.remove(&["--rerun-failed"], Takes::Nothing)?;
+    launch.arguments.remove(&["-U", "--union"], Takes::Value)?;
+    let names =
+        Vec::from_iter(tests.iter().flat_map(|test| &test.names).map(|name| literal_name(name)));
+    // A range of numbers, which a preset may give too, would count only the selected tests.
+    for word in ["-R", &format!("^({})$", names.join("|")), "-I", ",,"] {
+        launch.arguments.add(word);
     }
+    Ok(())
+}
 
-    fn failure_code(&self) -> i64 {
-        8
-    }
-
-    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
-        let arguments = &mut launch.arguments;
-        let build = Path::new(arguments.value(&["--test-dir"]).unwrap_or(""));
-        let theirs = arguments.value(&["--output-junit"]).map(|theirs| build.join(theirs));
-        launch.copy = theirs.map(|theirs| (context.folder.join(REPORT), theirs));
-        arguments.remove(&["--output-junit"], Takes::Value)?;
-        if context.options.to_the_end {
-            arguments.discard(&["--stop-on-failure"], Takes::Nothing);
+fn review(ended: Ended) -> Review {
+    let selectors = ended.selectors(|_, name| Selector::new("", &[name]));
+    let mut review = Review::new(completion(ended), selectors);
+    ended.read_console(&mut |line| {
+        if line.starts_with("Problem executing ") && review.problems.is_empty() {
+            let message = format!("CTest says: {}", line.trim());
+            review.problems.push(Problem::new(Code::SuiteError, message));
         }
-        arguments.add("--output-junit");
-        arguments.add(context.path(REPORT));
-        launch.reports.push(context.folder.join(REPORT));
-        // A command that fails after the tests shows only there.
-        launch.listen = Listen::Errors;
-        Ok(())
-    }
-
-    fn select(
-        &self,
-        launch: &mut Launch,
-        tests: &[Selector],
-        _: AttemptContext,
-    ) -> Result<(), Obstacle> {
-        // Each of these would widen the selection, or take its place.
-        launch.arguments.remove(&["--rerun-failed"], Takes::Nothing)?;
-        launch.arguments.remove(&["-U", "--union"], Takes::Value)?;
-        let names = Vec::from_iter(
-            tests.iter().flat_map(|test| &test.names).map(|name| literal_name(name)),
-        );
-        // A range of numbers, which a preset may give too, would count only the selected tests.
-        for word in ["-R", &format!("^({})$", names.join("|")), "-I", ",,"] {
-            launch.arguments.add(word);
-        }
-        Ok(())
-    }
-
-    fn review(&self, ended: Ended) -> Review {
-        let selectors = ended.selectors(|_, name| Selector::new("", &[name]));
-        let mut review = Review::new(completion(ended), selectors);
-        ended.read_console(&mut |line| {
-            if line.starts_with("Problem executing ") && review.problems.is_empty() {
-                let message = format!("CTest says: {}", line.trim());
-                review.problems.push(Problem::new(Code::SuiteError, message));
-            }
-        });
-        review.problems.extend(unasked_skip(ended));
-        review
-    }
+    });
+    review.problems.extend(unasked_skip(ended));
+    review
 }
 
 /// CTest's expressions know no other escape than a backslash.

@@ -17,8 +17,8 @@ const CANNOT_START: [&str; 5] = [
 pub struct Ctest;
 
 impl Quirks for Ctest {
-    fn driver(&self) -> Option<&'static dyn Driver> {
-        Some(&driver::CtestDriver)
+    fn driver(&self) -> Option<&'static Driver> {
+        Some(&driver::DRIVER)
     }
 
     /// It reports a test that it could not start as skipped.

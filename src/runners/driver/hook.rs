@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::context::{AttemptContext, RESULTS};
 use super::ended::Ended;
+use super::interface::Obstacle;
+use super::launch::Launch;
 use super::review::Review;
 use crate::model::{Code, Completion, Problem, Selector};
 use crate::text::{brief, clean, count};
@@ -37,6 +39,16 @@ pub struct NotedTest {
     pub name: String,
     pub selector: Selector,
     pub is_unreached: bool,
+}
+
+/// Tells the hook which tests to run.
+pub fn select_by_hook(
+    launch: &mut Launch,
+    tests: &[Selector],
+    _: AttemptContext,
+) -> Result<(), Obstacle> {
+    launch.files.push(("selection.json", serde_json::json!(tests).to_string()));
+    Ok(())
 }
 
 /// All that a hook's notes show.

@@ -2,7 +2,7 @@
 
 use super::context::AttemptContext;
 use super::ended::Ended;
-use super::launch::Launch;
+use super::launch::{Files, Launch};
 use super::review::Review;
 use crate::model::Selector;
 
@@ -20,42 +20,22 @@ pub enum Reporting {
     ToSharedPlace,
 }
 
-pub trait Driver: Sync {
-    fn name(&self) -> &'static str;
-
-    /// How many of the first `words` name this runner, if they do. The first is a bare name.
-    fn recognise(&self, words: &[&str]) -> Option<usize>;
-
-    fn reporting(&self) -> Reporting {
-        Reporting::ToSharedPlace
-    }
-
+/// No field has a default, so that nothing is assumed of a runner.
+pub struct Driver {
+    pub name: &'static str,
+    /// How many of a command's first words name this runner, if they do. The first is a bare name.
+    pub recognise: fn(&[&str]) -> Option<usize>,
+    pub reporting: Reporting,
     /// The exit code that says no more than that tests failed.
-    fn failure_code(&self) -> i64 {
-        1
-    }
-
+    pub failure_code: i64,
     /// The flags and subcommands with which it never ends by itself.
-    fn endless_flags(&self) -> &'static [&'static str] {
-        &[]
-    }
-
+    pub endless_flags: &'static [&'static str],
     /// Makes the runner write its results, and keep to the options.
-    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>;
-
+    pub prepare: fn(&mut Launch, AttemptContext) -> Result<(), Obstacle>,
     /// Narrows a prepared launch to these tests, in their order if it can.
-    fn select(
-        &self,
-        launch: &mut Launch,
-        tests: &[Selector],
-        context: AttemptContext,
-    ) -> Result<(), Obstacle>;
-
-    /// For a runner without a hook: the files that a hook would have written, by name.
-    fn translate(&self, _context: AttemptContext) -> Vec<(&'static str, String)> {
-        Vec::new()
-    }
-
+    pub select: fn(&mut Launch, &[Selector], AttemptContext) -> Result<(), Obstacle>,
+    /// For a runner without a hook: the files that a hook would have written.
+    pub translate: Option<fn(AttemptContext) -> Files>,
     /// Says whether the runner got to the end, and how each of its tests is selected.
-    fn review(&self, ended: Ended) -> Review;
+    pub review: fn(Ended) -> Review,
 }

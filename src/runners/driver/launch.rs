@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::arguments::Arguments;
 use super::context::{AttemptContext, CONSOLE, RESULTS};
-use crate::model::Selector;
 
 /// Turns each line that a runner prints into what the user sees.
 pub trait Reprint: Send {
@@ -23,6 +22,9 @@ pub enum Listen {
     Errors,
 }
 
+/// The name of each file in an attempt's folder, and its text.
+pub type Files = Vec<(&'static str, String)>;
+
 /// All that it takes to start one attempt.
 #[derive(Default)]
 pub struct Launch {
@@ -30,8 +32,8 @@ pub struct Launch {
     pub variables: Vec<(&'static str, String)>,
     /// What was added to the end of those that are lists, with the separator ahead of it.
     pub additions: Vec<(&'static str, String)>,
-    /// To be written into the attempt's folder first, by name.
-    pub files: Vec<(&'static str, String)>,
+    /// To be written first.
+    pub files: Files,
     /// The files, folders and globs in which the reports will be. One of them is enough.
     pub reports: Vec<PathBuf>,
     /// A report of ours, and the path at which the user asked for it.
@@ -65,11 +67,6 @@ impl Launch {
         let theirs = context.machine.variable(name);
         self.variables.push((name, theirs.map_or(item.to_owned(), |theirs| theirs + &addition)));
         self.additions.push((name, addition));
-    }
-
-    /// Tells the hook which tests to run.
-    pub fn select(&mut self, tests: &[Selector]) {
-        self.files.push(("selection.json", serde_json::json!(tests).to_string()));
     }
 
     pub fn console(&self, context: AttemptContext) -> Option<PathBuf> {

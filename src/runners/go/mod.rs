@@ -24,8 +24,8 @@ const GOROUTINE: &str = "\ngoroutine ";
 pub struct Go;
 
 impl Quirks for Go {
-    fn driver(&self) -> Option<&'static dyn Driver> {
-        Some(&driver::GoDriver)
+    fn driver(&self) -> Option<&'static Driver> {
+        Some(&driver::DRIVER)
     }
 
     fn is_placeholder(&self, message: &str) -> bool {

@@ -8,8 +8,8 @@ use super::quirks::{Quirks, Repeat, SuiteHeader};
 pub struct Jest;
 
 impl Quirks for Jest {
-    fn driver(&self) -> Option<&'static dyn Driver> {
-        Some(&driver::JestDriver)
+    fn driver(&self) -> Option<&'static Driver> {
+        Some(&driver::DRIVER)
     }
 
     fn wrote_suite(&self, header: &SuiteHeader) -> bool {

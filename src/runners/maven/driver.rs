@@ -6,7 +6,7 @@ use std::path::Path;
 use super::console::Console;
 use crate::model::{Case, Completion, Outcome, Report, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Review, Takes,
+    Arguments, AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Reporting, Review, Takes,
 };
 
 const SUREFIRE: &str = "surefire";
@@ -19,82 +19,76 @@ const SAFE_GOALS: [&str; 7] =
 const FLAGS_WITH_VALUE: &str = "-f --file -pl --projects -P --activate-profiles -T --threads -s --settings -gs \
     --global-settings -rf --resume-from -D --define -t --toolchains -b --builder -l --log-file --color";
 
-pub struct MavenDriver;
+pub const DRIVER: Driver = Driver {
+    name: "maven",
+    recognise: |words| matches!(words, ["mvn" | "mvnw" | "mvnd", ..]).then_some(1),
+    reporting: Reporting::ToSharedPlace,
+    failure_code: 1,
+    endless_flags: &[],
+    prepare,
+    select,
+    translate: None,
+    review,
+};
 
-impl Driver for MavenDriver {
-    fn name(&self) -> &'static str {
-        "maven"
+fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    let project = project(&launch.arguments);
+    launch.reports = [SUREFIRE, FAILSAFE]
+        .map(|plugin| project.join(format!("**/{plugin}-reports/TEST-*.xml")))
+        .into();
+    if context.options.to_the_end && may_go_on(launch, context) {
+        launch.arguments.discard(&[GO_ON], Takes::Nothing);
+        launch.arguments.add(format!("{GO_ON}=true"));
+        launch.arguments.add("-Dsurefire.skipAfterFailureCount=0");
+        launch.arguments.add("-Dfailsafe.skipAfterFailureCount=0");
     }
-
-    fn recognise(&self, words: &[&str]) -> Option<usize> {
-        matches!(words, ["mvn" | "mvnw" | "mvnd", ..]).then_some(1)
+    if launch.arguments.has(&[GO_ON]) {
+        launch.listen = Listen::Output;
+        launch.ignores_failures = true;
     }
+    Ok(())
+}
 
-    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
-        let project = project(&launch.arguments);
-        launch.reports = [SUREFIRE, FAILSAFE]
-            .map(|plugin| project.join(format!("**/{plugin}-reports/TEST-*.xml")))
-            .into();
-        if context.options.to_the_end && may_go_on(launch, context) {
-            launch.arguments.discard(&[GO_ON], Takes::Nothing);
-            launch.arguments.add(format!("{GO_ON}=true"));
-            launch.arguments.add("-Dsurefire.skipAfterFailureCount=0");
-            launch.arguments.add("-Dfailsafe.skipAfterFailureCount=0");
-        }
-        if launch.arguments.has(&[GO_ON]) {
-            launch.listen = Listen::Output;
-            launch.ignores_failures = true;
-        }
-        Ok(())
+fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
+    if !launch.arguments.has(&[GO_ON])
+        || !goals(&launch.arguments).iter().all(|goal| SAFE_GOALS.contains(goal))
+    {
+        return Err("the goals do more than build and test".into());
     }
-
-    fn select(
-        &self,
-        launch: &mut Launch,
-        tests: &[Selector],
-        _: AttemptContext,
-    ) -> Result<(), Obstacle> {
-        if !launch.arguments.has(&[GO_ON])
-            || !goals(&launch.arguments).iter().all(|goal| SAFE_GOALS.contains(goal))
-        {
-            return Err("the goals do more than build and test".into());
-        }
-        let arguments = &mut launch.arguments;
-        arguments.remove(&["clean", "-Dtest", "-Dit.test"], Takes::Nothing)?;
-        match selection(tests, SUREFIRE)? {
-            // Surefire has no switch of its own: `skipTests` stops Failsafe too.
-            none if none.is_empty() => arguments.add("-Dtest=NoTestIsRerunHere"),
-            tests => arguments.add(format!("-Dtest={tests}")),
-        }
-        match selection(tests, FAILSAFE)? {
-            none if none.is_empty() => arguments.add("-DskipITs=true"),
-            tests => arguments.add(format!("-Dit.test={tests}")),
-        }
-        for plugin in ["surefire.", "failsafe.", "it."] {
-            arguments.add(format!("-D{plugin}failIfNoSpecifiedTests=false"));
-        }
-        arguments.add("-DfailIfNoTests=false");
-        arguments.add("-Djacoco.skip=true");
-        Ok(())
+    let arguments = &mut launch.arguments;
+    arguments.remove(&["clean", "-Dtest", "-Dit.test"], Takes::Nothing)?;
+    match selection(tests, SUREFIRE)? {
+        // Surefire has no switch of its own: `skipTests` stops Failsafe too.
+        none if none.is_empty() => arguments.add("-Dtest=NoTestIsRerunHere"),
+        tests => arguments.add(format!("-Dtest={tests}")),
     }
+    match selection(tests, FAILSAFE)? {
+        none if none.is_empty() => arguments.add("-DskipITs=true"),
+        tests => arguments.add(format!("-Dit.test={tests}")),
+    }
+    for plugin in ["surefire.", "failsafe.", "it."] {
+        arguments.add(format!("-D{plugin}failIfNoSpecifiedTests=false"));
+    }
+    arguments.add("-DfailIfNoTests=false");
+    arguments.add("-Djacoco.skip=true");
+    Ok(())
+}
 
-    fn review(&self, ended: Ended) -> Review {
-        let selectors = ended.run.reports.iter().flat_map(|report| {
-            // TestNG skips the tests that depend on a failed one, and may not say so.
-            let has_skips = report.cases.iter().any(|case| case.outcome() == Outcome::Skipped);
-            report.cases.iter().map(move |case| {
-                let test = selector(report, case, ended);
-                Some(Selector { group: has_skips.then(|| test.container.clone()), ..test })
-            })
-        });
-        let selectors: Vec<_> = selectors.collect();
-        let folders =
-            ended.run.reports.iter().filter_map(|report| Path::new(&report.source).parent());
-        Review {
-            problems: Vec::from_iter(Console::read(ended).problem(ended)),
-            own_files: BTreeSet::from_iter(folders).into_iter().map(Path::to_owned).collect(),
-            ..Review::new(completion(ended, &selectors), selectors)
-        }
+fn review(ended: Ended) -> Review {
+    let selectors = ended.run.reports.iter().flat_map(|report| {
+        // TestNG skips the tests that depend on a failed one, and may not say so.
+        let has_skips = report.cases.iter().any(|case| case.outcome() == Outcome::Skipped);
+        report.cases.iter().map(move |case| {
+            let test = selector(report, case, ended);
+            Some(Selector { group: has_skips.then(|| test.container.clone()), ..test })
+        })
+    });
+    let selectors: Vec<_> = selectors.collect();
+    let folders = ended.run.reports.iter().filter_map(|report| Path::new(&report.source).parent());
+    Review {
+        problems: Vec::from_iter(Console::read(ended).problem(ended)),
+        own_files: BTreeSet::from_iter(folders).into_iter().map(Path::to_owned).collect(),
+        ..Review::new(completion(ended, &selectors), selectors)
     }
 }
 

@@ -14,8 +14,8 @@ const LANGUAGES: [&str; 4] = [".java", ".kt", ".scala", ".groovy"];
 pub struct Surefire;
 
 impl Quirks for Surefire {
-    fn driver(&self) -> Option<&'static dyn Driver> {
-        Some(&driver::MavenDriver)
+    fn driver(&self) -> Option<&'static Driver> {
+        Some(&driver::DRIVER)
     }
 
     fn spelled_escapes(&self) -> &'static [&'static str] {

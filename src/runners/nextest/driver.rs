@@ -6,91 +6,82 @@ use toml::Table;
 
 use crate::model::{Completion, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Launch, Obstacle, Review, Takes, literal,
+    Arguments, AttemptContext, Driver, Ended, Launch, Obstacle, Reporting, Review, Takes, literal,
 };
 
 const CONFIG: &str = "nextest.toml";
 const REPORT: &str = "nextest.xml";
 
-pub struct NextestDriver;
+pub const DRIVER: Driver = Driver {
+    name: "nextest",
+    recognise,
+    reporting: Reporting::ToSharedPlace,
+    failure_code: 100,
+    endless_flags: &["--debugger"],
+    prepare,
+    select,
+    translate: None,
+    review,
+};
 
-impl Driver for NextestDriver {
-    fn name(&self) -> &'static str {
-        "nextest"
-    }
+fn recognise(words: &[&str]) -> Option<usize> {
+    let ["cargo" | "cargo-nextest", rest @ ..] = words else { return None };
+    let flags = rest.iter().take_while(|word| word.starts_with(['+', '-'])).count();
+    // Flags such as --profile may come ahead of `run`, so that stays among the arguments.
+    let ["nextest", arguments @ ..] = &rest[flags..] else { return None };
+    arguments.iter().any(|word| matches!(*word, "run" | "r")).then_some(flags + 2)
+}
 
-    fn recognise(&self, words: &[&str]) -> Option<usize> {
-        let ["cargo" | "cargo-nextest", rest @ ..] = words else { return None };
-        let flags = rest.iter().take_while(|word| word.starts_with(['+', '-'])).count();
-        // Flags such as --profile may come ahead of `run`, so that stays among the arguments.
-        let ["nextest", arguments @ ..] = &rest[flags..] else { return None };
-        arguments.iter().any(|word| matches!(*word, "run" | "r")).then_some(flags + 2)
-    }
-
-    fn endless_flags(&self) -> &'static [&'static str] {
-        &["--debugger"]
-    }
-
-    fn failure_code(&self) -> i64 {
-        100
-    }
-
-    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
-        // A JSON string is a TOML string too.
-        let path = serde_json::json!(context.path(REPORT));
-        launch.files.push((CONFIG, format!("[profile.default.junit]\npath = {path}\n")));
-        launch.arguments.add(format!("--tool-config-file=mcp-qa:{}", context.path(CONFIG)));
-        launch.reports.push(context.folder.join(REPORT));
-        // A path in the user's own config wins over ours.
-        launch
-            .reports
-            .extend(Profile::find(&launch.arguments, context).and_then(|profile| profile.report()));
-        if context.options.to_the_end {
-            launch
-                .arguments
-                .remove(&["--fail-fast", "--ff", "--no-fail-fast", "--nff"], Takes::Nothing)?;
-            launch.arguments.remove(&["--max-fail"], Takes::Value)?;
-            launch.arguments.add("--no-fail-fast");
-        }
-        Ok(())
-    }
-
-    fn select(
-        &self,
-        launch: &mut Launch,
-        tests: &[Selector],
-        _: AttemptContext,
-    ) -> Result<(), Obstacle> {
+fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    // A JSON string is a TOML string too.
+    let path = serde_json::json!(context.path(REPORT));
+    launch.files.push((CONFIG, format!("[profile.default.junit]\npath = {path}\n")));
+    launch.arguments.add(format!("--tool-config-file=mcp-qa:{}", context.path(CONFIG)));
+    launch.reports.push(context.folder.join(REPORT));
+    // A path in the user's own config wins over ours.
+    launch
+        .reports
+        .extend(Profile::find(&launch.arguments, context).and_then(|profile| profile.report()));
+    if context.options.to_the_end {
         launch
             .arguments
-            .remove(&["-E", "--filterset", "--filter-expr", "--partition"], Takes::Value)?;
-        let exactly = |name: &str| literal(name, |code| format!("\\u{{{code:x}}}"));
-        for Selector { container, names, .. } in tests {
-            let (binary, test) = (exactly(container), exactly(&names.concat()));
-            launch.arguments.add(format!("--filterset=binary_id(={binary}) & test(={test})"));
-        }
-        Ok(())
+            .remove(&["--fail-fast", "--ff", "--no-fail-fast", "--nff"], Takes::Nothing)?;
+        launch.arguments.remove(&["--max-fail"], Takes::Value)?;
+        launch.arguments.add("--no-fail-fast");
     }
+    Ok(())
+}
 
-    fn review(&self, ended: Ended) -> Review {
-        let profile = Profile::find(&ended.launch.arguments, ended.context);
-        let setting = |key| profile.as_ref().and_then(|profile| profile.setting(&[key]));
-        let goes_on = ended.launch.arguments.has(&["--no-fail-fast", "--nff"])
-            || setting("fail-fast").and_then(toml::Value::as_bool) == Some(false)
-                && !ended.launch.arguments.has(&["--fail-fast", "--ff", "--max-fail"]);
-        // Its report has no trace of the tests that it never reached.
-        let completion = match () {
-            _ if !ended.has_failure() => Completion::Complete,
-            _ if !goes_on => Completion::left_out("nextest stops at a failure"),
-            _ if setting("global-timeout").is_some() => {
-                Completion::left_out("nextest's global-timeout may have stopped it")
-            }
-            _ => Completion::Complete,
-        };
-        let selectors = ended.selectors(|binary, name| Selector::new(binary, &[name]));
-        let own_files = Vec::from_iter(profile.as_ref().and_then(Profile::report));
-        Review { own_files, ..Review::new(completion, selectors) }
+fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
+    launch
+        .arguments
+        .remove(&["-E", "--filterset", "--filter-expr", "--partition"], Takes::Value)?;
+    let exactly = |name: &str| literal(name, |code| format!("\\u{{{code:x}}}"));
+    for Selector { container, names, .. } in tests {
+        let (binary, test) = (exactly(container), exactly(&names.concat()));
+        launch.arguments.add(format!("--filterset=binary_id(={binary}) & test(={test})"));
     }
+    Ok(())
+}
+
+fn review(ended: Ended) -> Review {
+    let profile = Profile::find(&ended.launch.arguments, ended.context);
+    let setting = |key| profile.as_ref().and_then(|profile| profile.setting(&[key]));
+    let goes_on = ended.launch.arguments.has(&["--no-fail-fast", "--nff"])
+        || setting("fail-fast").and_then(toml::Value::as_bool) == Some(false)
+            && !ended.launch.arguments.has(&["--fail-fast", "--ff", "--max-fail"]);
+    // Its report has no trace of the tests that it never reached.
+    let completion = match () {
+        _ if !ended.has_failure() => Completion::Complete,
+        _ if !goes_on => Completion::left_out("nextest stops at a failure"),
+        _ if setting("global-timeout").is_some() => {
+            Completion::left_out("nextest's global-timeout may have stopped it")
+        }
+        _ => Completion::Complete,
+    };
+    let selectors = ended.selectors(|binary, name| Selector::new(binary, &[name]));
+    let own_files = Vec::from_iter(profile.as_ref().and_then(Profile::report));
+    Review { own_files, ..Review::new(completion, selectors) }
 }
 
 /// The profile that the command uses, in the user's own config.

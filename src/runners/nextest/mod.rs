@@ -9,8 +9,8 @@ use super::quirks::Quirks;
 pub struct Nextest;
 
 impl Quirks for Nextest {
-    fn driver(&self) -> Option<&'static dyn Driver> {
-        Some(&driver::NextestDriver)
+    fn driver(&self) -> Option<&'static Driver> {
+        Some(&driver::DRIVER)
     }
 
     fn is_placeholder(&self, message: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::model::Selector;
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, Launch, Obstacle, Reporting, Review, Takes, review_notes,
+    AttemptContext, Driver, Launch, Obstacle, Reporting, Takes, review_notes,
 };
 
 const HOOK: &str = "playwright.cjs";
@@ -10,58 +10,45 @@ const HOOK: &str = "playwright.cjs";
 const OUTPUT: &str = "output";
 const LAST_RUN: &str = "output/.last-run.json";
 
-pub struct PlaywrightDriver;
+pub const DRIVER: Driver = Driver {
+    name: "playwright",
+    recognise: |words| matches!(words, ["playwright", "test", ..]).then_some(2),
+    reporting: Reporting::ByVariables,
+    failure_code: 1,
+    endless_flags: &["--ui", "--ui-host", "--ui-port", "--debug"],
+    prepare,
+    select,
+    translate: None,
+    review: review_notes,
+};
 
-impl Driver for PlaywrightDriver {
-    fn name(&self) -> &'static str {
-        "playwright"
+fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    launch.add_hook(HOOK, include_str!("playwright.cjs"), context);
+    launch.variables.push(("PW_TEST_REPORTER", context.path(HOOK)));
+    // After a failure it would serve its HTML report until it is stopped.
+    launch.variables.push(("PLAYWRIGHT_HTML_OPEN", "never".into()));
+    if context.options.to_the_end {
+        launch.arguments.discard(&["-x"], Takes::Nothing);
+        launch.arguments.add("--max-failures=0");
     }
+    Ok(())
+}
 
-    fn recognise(&self, words: &[&str]) -> Option<usize> {
-        matches!(words, ["playwright", "test", ..]).then_some(2)
-    }
-
-    fn reporting(&self) -> Reporting {
-        Reporting::ByVariables
-    }
-
-    fn endless_flags(&self) -> &'static [&'static str] {
-        &["--ui", "--ui-host", "--ui-port", "--debug"]
-    }
-
-    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
-        launch.add_hook(HOOK, include_str!("playwright.cjs"), context);
-        launch.variables.push(("PW_TEST_REPORTER", context.path(HOOK)));
-        // After a failure it would serve its HTML report until it is stopped.
-        launch.variables.push(("PLAYWRIGHT_HTML_OPEN", "never".into()));
-        if context.options.to_the_end {
-            launch.arguments.discard(&["-x"], Takes::Nothing);
-            launch.arguments.add("--max-failures=0");
-        }
-        Ok(())
-    }
-
-    fn select(
-        &self,
-        launch: &mut Launch,
-        tests: &[Selector],
-        context: AttemptContext,
-    ) -> Result<(), Obstacle> {
-        launch.arguments.remove(&["--shard"], Takes::Value)?;
-        launch.arguments.remove(&["--last-failed-file"], Takes::Value)?;
-        launch.arguments.remove(&["--add-reporter"], Takes::Value)?;
-        let ids = Vec::from_iter(tests.iter().flat_map(|test| &test.names));
-        let last_run = serde_json::json!({"status": "failed", "failedTests": ids});
-        launch.files.push((LAST_RUN, last_run.to_string()));
-        launch.variables.push(("PLAYWRIGHT_LAST_RUN_OUTPUT_FILE", context.path(LAST_RUN)));
-        launch.arguments.add("--last-failed");
-        // The user's reports, traces and screenshots stay those of the first attempt.
-        launch.arguments.add(format!("--output={}", context.path(OUTPUT)));
-        launch.arguments.add("--reporter=list");
-        Ok(())
-    }
-
-    fn review(&self, ended: Ended) -> Review {
-        review_notes(ended)
-    }
+fn select(
+    launch: &mut Launch,
+    tests: &[Selector],
+    context: AttemptContext,
+) -> Result<(), Obstacle> {
+    launch.arguments.remove(&["--shard"], Takes::Value)?;
+    launch.arguments.remove(&["--last-failed-file"], Takes::Value)?;
+    launch.arguments.remove(&["--add-reporter"], Takes::Value)?;
+    let ids = Vec::from_iter(tests.iter().flat_map(|test| &test.names));
+    let last_run = serde_json::json!({"status": "failed", "failedTests": ids});
+    launch.files.push((LAST_RUN, last_run.to_string()));
+    launch.variables.push(("PLAYWRIGHT_LAST_RUN_OUTPUT_FILE", context.path(LAST_RUN)));
+    launch.arguments.add("--last-failed");
+    // The user's reports, traces and screenshots stay those of the first attempt.
+    launch.arguments.add(format!("--output={}", context.path(OUTPUT)));
+    launch.arguments.add("--reporter=list");
+    Ok(())
 }

@@ -10,8 +10,8 @@ const SCRIPTS: [&str; 8] = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"
 pub struct Playwright;
 
 impl Quirks for Playwright {
-    fn driver(&self) -> Option<&'static dyn Driver> {
-        Some(&driver::PlaywrightDriver)
+    fn driver(&self) -> Option<&'static Driver> {
+        Some(&driver::DRIVER)
     }
 
     /// It names each suite after its file.

@@ -10,8 +10,8 @@ use crate::model::{Code, Runner};
 pub struct Pytest;
 
 impl Quirks for Pytest {
-    fn driver(&self) -> Option<&'static dyn Driver> {
-        Some(&driver::PytestDriver)
+    fn driver(&self) -> Option<&'static Driver> {
+        Some(&driver::DRIVER)
     }
 
     fn wrote_suite(&self, header: &SuiteHeader) -> bool {

@@ -9,8 +9,8 @@ use super::quirks::{Quirks, Repeat, SuiteHeader};
 pub struct Rspec;
 
 impl Quirks for Rspec {
-    fn driver(&self) -> Option<&'static dyn Driver> {
-        Some(&driver::RspecDriver)
+    fn driver(&self) -> Option<&'static Driver> {
+        Some(&driver::DRIVER)
     }
 
     fn wrote_suite(&self, header: &SuiteHeader) -> bool {

@@ -2,78 +2,68 @@
 
 use crate::model::Selector;
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, Launch, Obstacle, Reporting, Review, Takes, review_notes,
-    script_literal,
+    AttemptContext, Driver, Launch, Obstacle, Reporting, Takes, review_notes, script_literal,
+    select_by_hook,
 };
 
 const HOOK: &str = "vitest.mjs";
 
-pub struct VitestDriver;
+pub const DRIVER: Driver = Driver {
+    name: "vitest",
+    recognise,
+    reporting: Reporting::ByArguments,
+    failure_code: 1,
+    endless_flags: &["watch", "dev", "--watch", "-w", "--ui", "--standalone"],
+    prepare,
+    select,
+    translate: None,
+    review: review_notes,
+};
 
-impl Driver for VitestDriver {
-    fn name(&self) -> &'static str {
-        "vitest"
+fn recognise(words: &[&str]) -> Option<usize> {
+    match words {
+        ["vitest", "bench" | "list" | "init", ..] => None,
+        ["vitest", ..] => Some(1),
+        _ => None,
     }
+}
 
-    fn recognise(&self, words: &[&str]) -> Option<usize> {
-        match words {
-            ["vitest", "bench" | "list" | "init", ..] => None,
-            ["vitest", ..] => Some(1),
-            _ => None,
-        }
+fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    launch.add_hook(HOOK, include_str!("vitest.mjs"), context);
+    launch.arguments.add(format!("--reporter={}", context.path(HOOK)));
+    // Before version 3, it watches even without a terminal.
+    if !launch.arguments.has(&["--run"]) {
+        launch.arguments.add("--run=true");
     }
+    Ok(())
+}
 
-    fn reporting(&self) -> Reporting {
-        Reporting::ByArguments
+fn select(
+    launch: &mut Launch,
+    tests: &[Selector],
+    context: AttemptContext,
+) -> Result<(), Obstacle> {
+    select_by_hook(launch, tests, context)?;
+    let arguments = &mut launch.arguments;
+    arguments.remove(&["--shard"], Takes::Value)?;
+    arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value)?;
+    arguments.discard(&["--coverage", "--coverage.enabled", "--no-coverage"], Takes::OptionalValue);
+    // A flag cannot be given twice. The reporter then turns the thresholds off instead.
+    if !arguments.all().any(|word| word.contains("-coverage")) {
+        arguments.add("--coverage.enabled=false");
     }
-
-    fn endless_flags(&self) -> &'static [&'static str] {
-        &["watch", "dev", "--watch", "-w", "--ui", "--standalone"]
-    }
-
-    fn prepare(&self, launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
-        launch.add_hook(HOOK, include_str!("vitest.mjs"), context);
-        launch.arguments.add(format!("--reporter={}", context.path(HOOK)));
-        // Before version 3, it watches even without a terminal.
-        if !launch.arguments.has(&["--run"]) {
-            launch.arguments.add("--run=true");
-        }
-        Ok(())
-    }
-
-    fn select(
-        &self,
-        launch: &mut Launch,
-        tests: &[Selector],
-        _: AttemptContext,
-    ) -> Result<(), Obstacle> {
-        launch.select(tests);
-        let arguments = &mut launch.arguments;
-        arguments.remove(&["--shard"], Takes::Value)?;
-        arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value)?;
-        arguments
-            .discard(&["--coverage", "--coverage.enabled", "--no-coverage"], Takes::OptionalValue);
-        // A flag cannot be given twice. The reporter then turns the thresholds off instead.
-        if !arguments.all().any(|word| word.contains("-coverage")) {
-            arguments.add("--coverage.enabled=false");
-        }
-        // Versions differ in how they join titles.
-        let pattern = |test: &Selector| {
-            test.names
-                .iter()
-                .map(|title| script_literal(title))
-                .collect::<Vec<_>>()
-                .join(r"\s(?:\u003e\s)?")
-        };
-        let patterns: Vec<_> = tests.iter().map(pattern).collect();
-        arguments.add(format!(r"--testNamePattern=^\s?(?:{})$", patterns.join("|")));
-        let mut files: Vec<_> = tests.iter().map(|test| &test.container).collect();
-        files.dedup();
-        files.into_iter().for_each(|file| arguments.add(file));
-        Ok(())
-    }
-
-    fn review(&self, ended: Ended) -> Review {
-        review_notes(ended)
-    }
+    // Versions differ in how they join titles.
+    let pattern = |test: &Selector| {
+        test.names
+            .iter()
+            .map(|title| script_literal(title))
+            .collect::<Vec<_>>()
+            .join(r"\s(?:\u003e\s)?")
+    };
+    let patterns: Vec<_> = tests.iter().map(pattern).collect();
+    arguments.add(format!(r"--testNamePattern=^\s?(?:{})$", patterns.join("|")));
+    let mut files: Vec<_> = tests.iter().map(|test| &test.container).collect();
+    files.dedup();
+    files.into_iter().for_each(|file| arguments.add(file));
+    Ok(())
 }

@@ -10,8 +10,8 @@ use super::quirks::{Quirks, Repeat, SuiteHeader};
 pub struct Vitest;
 
 impl Quirks for Vitest {
-    fn driver(&self) -> Option<&'static dyn Driver> {
-        Some(&driver::VitestDriver)
+    fn driver(&self) -> Option<&'static Driver> {
+        Some(&driver::DRIVER)
     }
 
     fn wrote_suite(&self, header: &SuiteHeader) -> bool {
