@@ -137,7 +137,7 @@ fn folder(report: &Report, depth: usize) -> Vec<&OsStr> {
 /// How many of a report's failures its runner counts in its exit code.
 fn failures_in_exit_code(report: &Report) -> i64 {
     let red = report.cases.iter().filter(|case| case.is_red());
-    red.filter(|case| report.scope(case).runner.quirks().exits_with_failure_count()).count() as i64
+    red.filter(|case| report.scope(case).runner.quirks().exits_with_failure_count).count() as i64
 }
 
 fn distinct<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> usize {

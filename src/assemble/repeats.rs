@@ -27,7 +27,7 @@ pub fn fold_retries(report: &mut Report) {
     };
     let origins = Origin::of_scopes(report);
     let test = |case: &Case| {
-        let may_retry = report.scope(case).runner.quirks().repeat() == Repeat::Unknown;
+        let may_retry = report.scope(case).runner.quirks().repeat == Repeat::Unknown;
         may_retry.then(|| (case.id, origins[case.scope as usize]))
     };
     report.cases = fold_repeats(cases, test, settle);

@@ -75,7 +75,7 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, reach }: Reru
                 let (report, case) = rerun.at(*pass);
                 let scope = run.at(failure).0.scope(run.at(failure).1);
                 let repeated = Repeated { name: case.name(ids), cases: [ours.len(), theirs.len()] };
-                if scope.runner.quirks().may_be_other_test(&repeated) {
+                if (scope.runner.quirks().may_be_other_test)(&repeated) {
                     continue;
                 }
                 if is_of_other_code

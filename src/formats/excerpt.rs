@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use wide::u8x16;
 
-use crate::runners::{self, Quirks, clean};
+use crate::runners::{self, clean};
 use crate::text::{Masked, copy_until};
 
 const HEAD: usize = 12 << 10;
@@ -20,7 +20,10 @@ const SLACK: usize = 64 << 10;
 const LONGEST_MESSAGE: usize = 4 << 10;
 
 static SIGNS: LazyLock<Vec<(&str, memmem::Finder)>> = LazyLock::new(|| {
-    runners::all().flat_map(Quirks::signs).map(|sign| (*sign, memmem::Finder::new(sign))).collect()
+    runners::all()
+        .flat_map(|runner| runner.signs)
+        .map(|sign| (*sign, memmem::Finder::new(sign)))
+        .collect()
 });
 
 pub struct Excerpt {

@@ -28,7 +28,7 @@ pub fn fault(is_skip: bool, kind: &str, message: Masked, details: Masked, test: 
         }
     });
     let has_no_complaint = (!has_placeholder || words.is_empty())
-        && runners::all().any(|runner| runner.may_only_echo_subtests(message.original()));
+        && runners::all().any(|runner| (runner.may_only_echo_subtests)(message.original()));
     let lacks_cause = match has_placeholder {
         true => words.original().lines().all(is_filler),
         false => hides_cause && words.is_empty(),
@@ -153,7 +153,7 @@ fn without_digits(message: &str) -> Option<Signature> {
 
 fn lines_before_trace<'t>(details: &'t str, test: &str) -> Vec<&'t str> {
     let lines = details.lines().map(str::trim);
-    let lines = lines.take_while(|line| !runners::all().any(|runner| runner.starts_trace(line)));
+    let lines = lines.take_while(|line| !runners::all().any(|runner| (runner.starts_trace)(line)));
     lines.filter(|line| !is_boilerplate(line, test)).collect()
 }
 
@@ -162,14 +162,14 @@ fn last<T>(items: &[T], most: usize) -> &[T] {
 }
 
 fn is_placeholder(message: &str) -> bool {
-    message.is_empty() || runners::all().any(|runner| runner.is_placeholder(message))
+    message.is_empty() || runners::all().any(|runner| (runner.is_placeholder)(message))
 }
 
 fn hides_cause(message: &str) -> bool {
     VAGUE_MESSAGES
         .iter()
         .any(|words| words.eq_ignore_ascii_case(message.trim_end_matches(['.', '!'])))
-        || runners::all().any(|runner| runner.hides_cause(message))
+        || runners::all().any(|runner| (runner.hides_cause)(message))
 }
 
 /// A message that is cut short, or is only a type such as `AssertionError`.
@@ -180,15 +180,16 @@ fn is_incomplete(message: &str) -> bool {
 }
 
 fn is_boilerplate(line: &str, test: &str) -> bool {
-    line.is_empty() || runners::all().any(|runner| runner.is_boilerplate(line, test))
+    line.is_empty() || runners::all().any(|runner| (runner.is_boilerplate)(line, test))
 }
 
 fn is_filler(line: &str) -> bool {
-    runners::all().any(|runner| runner.is_filler(line))
+    runners::all().any(|runner| (runner.is_filler)(line))
 }
 
 fn ends_cause(line: &str, test: &str) -> bool {
     is_boilerplate(line, test)
-        || runners::all()
-            .any(|r| r.starts_trace(line) || r.quotes_source(line) || r.frame(line, "").is_some())
+        || runners::all().any(|r| {
+            (r.starts_trace)(line) || (r.quotes_source)(line) || (r.frame)(line, "").is_some()
+        })
 }

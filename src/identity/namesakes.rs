@@ -13,7 +13,7 @@ pub fn sharing_a_title(run: &Run, wanted: impl Fn(&Case) -> bool) -> HashSet<Cas
     for index in run.find(wanted) {
         let (report, case) = run.at(index);
         let scope = report.scope(case);
-        if scope.runner.quirks().repeat() == Repeat::OtherTest {
+        if scope.runner.quirks().repeat == Repeat::OtherTest {
             by_title.entry((index.report, case.id, Origin::of(scope))).or_default().push(index);
         }
     }
@@ -31,7 +31,7 @@ pub fn shared_ids<'a>(
         let (scope, origin) = (report.scope(case), Origin::of(report.scope(case)));
         let Some((other, its_report)) = last.insert(case.id, (origin, report)) else { continue };
         let is_one_title =
-            std::ptr::eq(its_report, report) && scope.runner.quirks().repeat() == Repeat::OtherTest;
+            std::ptr::eq(its_report, report) && scope.runner.quirks().repeat == Repeat::OtherTest;
         shared.extend((other != origin || is_one_title).then(|| ids.spelling(case.id)));
     }
     shared.sort_unstable();

@@ -20,7 +20,7 @@ impl Platform {
             .filter_map(|word| BROWSERS.iter().position(|name| word.eq_ignore_ascii_case(name)));
         // Nothing else in JUnit XML shows that .NET wrote it.
         let runner = if suite.ends_with(".dll") { Runner::Dotnet } else { runner };
-        let (assembly, framework) = runner.quirks().assembly_and_framework(suite);
+        let (assembly, framework) = (runner.quirks().assembly_and_framework)(suite);
         Self([
             named.fold(UNKNOWN, |bits, index| bits | 1 << index),
             hash(assembly),

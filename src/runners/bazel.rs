@@ -2,15 +2,11 @@
 
 use super::quirks::Quirks;
 
-pub struct Bazel;
-
-impl Quirks for Bazel {
-    fn hides_cause(&self, message: &str) -> bool {
-        message.starts_with("exited with error code ")
-    }
-
-    fn is_filler(&self, line: &str) -> bool {
+pub const QUIRKS: Quirks = Quirks {
+    hides_cause: |message| message.starts_with("exited with error code "),
+    is_filler: |line| {
         let starts = ["Generated test.", "exec ${PAGER", "Executing tests from ", "----------"];
         starts.iter().any(|start| line.starts_with(start))
-    }
-}
+    },
+    ..Quirks::NONE
+};

@@ -6,7 +6,7 @@ use super::list::all;
 
 /// `id` with those parts masked, if it has any.
 pub fn steady_spelling(id: &str) -> Option<String> {
-    let mut parts: Vec<_> = all().flat_map(|runner| runner.changing_parts(id)).collect();
+    let mut parts: Vec<_> = all().flat_map(|runner| (runner.changing_parts)(id)).collect();
     parts.extend(addresses(id).chain(suite_timestamps(id)));
     parts.sort_unstable_by_key(|part| part.start);
     let mut steady = String::with_capacity(parts.first().map(|_| id.len())?);

@@ -3,14 +3,9 @@
 use super::frame::Frame;
 use super::quirks::Quirks;
 
-pub struct Dart;
-
-impl Quirks for Dart {
-    fn hides_cause(&self, message: &str) -> bool {
-        message.ends_with(", see stacktrace for details")
-    }
-
-    fn is_filler(&self, line: &str) -> bool {
+pub const QUIRKS: Quirks = Quirks {
+    hides_cause: |message| message.ends_with(", see stacktrace for details"),
+    is_filler: |line| {
         let starts = [
             "Test failed. See exception logs",
             "The test description was:",
@@ -26,11 +21,11 @@ impl Quirks for Dart {
         matches!(line, "Failure:" | "Error:" | "Stacktrace:")
             || is_numbered_frame
             || starts.iter().any(|start| line.starts_with(start))
-    }
-
-    /// `test/price_test.dart 12:5  main.<fn>`
-    fn frame(&self, line: &str, _: &str) -> Option<Frame> {
+    },
+    // `test/price_test.dart 12:5  main.<fn>`
+    frame: |line, _| {
         let (path, rest) = line.split_once(' ').filter(|(path, _)| path.ends_with(".dart"))?;
         Frame::new(path, rest.split(':').next()?)
-    }
-}
+    },
+    ..Quirks::NONE
+};

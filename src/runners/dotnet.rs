@@ -3,21 +3,19 @@
 use super::frame::Frame;
 use super::quirks::Quirks;
 
-pub struct Dotnet;
-
-impl Quirks for Dotnet {
-    /// `at Kiln.DoorTests.Opens() in /src/DoorTests.cs:line 24`
-    fn frame(&self, line: &str, _: &str) -> Option<Frame> {
+pub const QUIRKS: Quirks = Quirks {
+    // `at Kiln.DoorTests.Opens() in /src/DoorTests.cs:line 24`
+    frame: |line, _| {
         let (call, number) = line.strip_prefix("at ")?.rsplit_once(":line ")?;
         Frame::new(call.split_once(") in ")?.1, number)
-    }
-
-    /// The suite is `net8.0/Shop.dll` in TRX, and `Shop.dll > net8.0` in the other formats.
-    fn assembly_and_framework<'s>(&self, suite: &'s str) -> (&'s str, &'s str) {
+    },
+    // The suite is `net8.0/Shop.dll` in TRX, and `Shop.dll > net8.0` in the other formats.
+    assembly_and_framework: |suite| {
         let in_folder = || suite.rsplit_once('/').map(|(folder, file)| (file, folder));
         suite.split_once(" > ").or_else(in_folder).unwrap_or((suite, ""))
-    }
-}
+    },
+    ..Quirks::NONE
+};
 
 /// How many bytes at the start of a test's `name` only repeat its `class`.
 pub fn class_prefix(name: &str, class: &str) -> usize {

@@ -16,7 +16,7 @@ const LIBRARY_FOLDERS: [&str; 3] = ["/vendor/", "/usr/lib/", "/usr/share/"];
 pub fn frames(text: &str, owner: &str, mut is_library: impl FnMut(&str) -> bool) -> Vec<Frame> {
     let frames = numbered_lines(text).filter_map(|line| frame(line.trim(), owner));
     let mut frames: Vec<Frame> = frames.filter(|frame| !is_library(&frame.path)).collect();
-    if frames.first().is_some_and(|first| all().any(|r| r.lists_innermost_last(&first.path))) {
+    if frames.first().is_some_and(|first| all().any(|r| (r.lists_innermost_last)(&first.path))) {
         frames.reverse();
     }
     frames
@@ -41,14 +41,14 @@ fn numbered_lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn frame(line: &str, owner: &str) -> Option<Frame> {
-    let frame = all().find_map(|runner| runner.frame(line, owner));
-    frame.or_else(|| Frame::starting(line).filter(|_| !all().any(|r| r.is_heading(line))))
+    let frame = all().find_map(|runner| (runner.frame)(line, owner));
+    frame.or_else(|| Frame::starting(line).filter(|_| !all().any(|r| (r.is_heading)(line))))
 }
 
 pub fn is_library(path: &str) -> bool {
     path.starts_with("vendor/")
         || contains_any(path, &LIBRARY_FOLDERS)
-        || all().any(|runner| runner.is_library(path))
+        || all().any(|runner| (runner.is_library)(path))
 }
 
 #[cfg(test)]

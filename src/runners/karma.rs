@@ -1,7 +1,5 @@
 //! Karma.
 
-use std::ops::Range;
-
 use super::quirks::Quirks;
 
 const BROWSERS: [&str; 11] = [
@@ -18,11 +16,9 @@ const BROWSERS: [&str; 11] = [
     "Electron",
 ];
 
-pub struct Karma;
-
-impl Quirks for Karma {
-    /// The versions in `Chrome_Headless_131_0_0_0_(Mac_OS_10_15_7)`, which starts each classname.
-    fn changing_parts(&self, id: &str) -> Vec<Range<usize>> {
+pub const QUIRKS: Quirks = Quirks {
+    // The versions in `Chrome_Headless_131_0_0_0_(Mac_OS_10_15_7)`, which starts each classname.
+    changing_parts: |id| {
         let browser = BROWSERS
             .iter()
             .any(|browser| id.starts_with(browser))
@@ -38,5 +34,6 @@ impl Quirks for Karma {
         let Some(of_browser) = version(name) else { return Vec::new() };
         let of_system = version(system).map(|part| name.len() + 1 + part.start..browser.len());
         [of_browser].into_iter().chain(of_system).collect()
-    }
-}
+    },
+    ..Quirks::NONE
+};

@@ -7,39 +7,35 @@ use super::driver::Driver;
 use super::quirks::Quirks;
 use crate::model::{Named, Runner};
 
-struct Unknown;
-
-impl Quirks for Unknown {}
-
 impl Runner {
-    pub fn quirks(self) -> &'static dyn Quirks {
+    pub fn quirks(self) -> &'static Quirks {
         match self {
-            Self::Unknown => &Unknown,
-            Self::Pytest => &super::pytest::Pytest,
-            Self::Surefire => &super::maven::Surefire,
-            Self::Go => &super::go::Go,
-            Self::Nextest => &super::nextest::Nextest,
-            Self::Node => &super::node::Node,
-            Self::Jest => &super::jest::Jest,
-            Self::Vitest => &super::vitest::Vitest,
-            Self::Mocha => &super::mocha::Mocha,
-            Self::Playwright => &super::playwright::Playwright,
-            Self::Rspec => &super::rspec::Rspec,
-            Self::Phpunit => &super::phpunit::Phpunit,
-            Self::Ctest => &super::ctest::Ctest,
-            Self::Tap => &super::tap::Tap,
-            Self::Bats => &super::bats::Bats,
-            Self::Dotnet => &super::dotnet::Dotnet,
-            Self::Karma => &super::karma::Karma,
-            Self::Bazel => &super::bazel::Bazel,
-            Self::Dart => &super::dart::Dart,
-            Self::Ginkgo => &super::ginkgo::Ginkgo,
-            Self::Catch2 => &super::catch2::Catch2,
+            Self::Unknown => &Quirks::NONE,
+            Self::Pytest => &super::pytest::QUIRKS,
+            Self::Surefire => &super::maven::QUIRKS,
+            Self::Go => &super::go::QUIRKS,
+            Self::Nextest => &super::nextest::QUIRKS,
+            Self::Node => &super::node::QUIRKS,
+            Self::Jest => &super::jest::QUIRKS,
+            Self::Vitest => &super::vitest::QUIRKS,
+            Self::Mocha => &super::mocha::QUIRKS,
+            Self::Playwright => &super::playwright::QUIRKS,
+            Self::Rspec => &super::rspec::QUIRKS,
+            Self::Phpunit => &super::phpunit::QUIRKS,
+            Self::Ctest => &super::ctest::QUIRKS,
+            Self::Tap => &super::tap::QUIRKS,
+            Self::Bats => &super::bats::QUIRKS,
+            Self::Dotnet => &super::dotnet::QUIRKS,
+            Self::Karma => &super::karma::QUIRKS,
+            Self::Bazel => &super::bazel::QUIRKS,
+            Self::Dart => &super::dart::QUIRKS,
+            Self::Ginkgo => &super::ginkgo::QUIRKS,
+            Self::Catch2 => &super::catch2::QUIRKS,
         }
     }
 
     /// This runner, or if it is not known yet, the first that `fits`.
-    pub fn or_recognise(self, fits: impl Fn(&dyn Quirks) -> bool) -> Self {
+    pub fn or_recognise(self, fits: impl Fn(&Quirks) -> bool) -> Self {
         match self {
             Self::Unknown => Self::ALL.iter().copied().find(|r| fits(r.quirks())).unwrap_or(self),
             known => known,
@@ -47,26 +43,26 @@ impl Runner {
     }
 }
 
-pub fn all() -> impl Iterator<Item = &'static dyn Quirks> {
+pub fn all() -> impl Iterator<Item = &'static Quirks> {
     Runner::ALL.iter().map(|runner| runner.quirks())
 }
 
 pub fn drivers() -> impl Iterator<Item = &'static Driver> {
-    all().filter_map(Quirks::driver)
+    all().filter_map(|runner| runner.driver)
 }
 
 pub fn is_hook(name: &str) -> bool {
-    all().any(|runner| runner.is_hook(name))
+    all().any(|runner| (runner.is_hook)(name))
 }
 
 pub fn was_skipped_for_a_failure(message: &str) -> bool {
-    all().any(|runner| runner.follows_a_failure(message))
+    all().any(|runner| (runner.follows_a_failure)(message))
 }
 
 /// Removes colour codes, however a runner spells them, and control characters.
 pub fn clean(text: &str) -> Cow<'_, str> {
     static SPELLED: LazyLock<Vec<&str>> =
-        LazyLock::new(|| all().flat_map(Quirks::spelled_escapes).copied().collect());
+        LazyLock::new(|| all().flat_map(|runner| runner.spelled_escapes).copied().collect());
     crate::text::clean(text, &SPELLED)
 }
 

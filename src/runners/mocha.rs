@@ -1,19 +1,10 @@
 //! mocha, through mocha-junit-reporter.
 
-use super::quirks::{Quirks, Repeat, SuiteHeader};
+use super::quirks::{Quirks, Repeat};
 
-pub struct Mocha;
-
-impl Quirks for Mocha {
-    fn wrote_suite(&self, header: &SuiteHeader) -> bool {
-        matches!(header.name, "Mocha Tests" | "Root Suite")
-    }
-
-    fn repeat(&self) -> Repeat {
-        Repeat::OtherTest
-    }
-
-    fn exits_with_failure_count(&self) -> bool {
-        true
-    }
-}
+pub const QUIRKS: Quirks = Quirks {
+    wrote_suite: |header| matches!(header.name, "Mocha Tests" | "Root Suite"),
+    repeat: Repeat::OtherTest,
+    exits_with_failure_count: true,
+    ..Quirks::NONE
+};

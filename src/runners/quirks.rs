@@ -1,4 +1,4 @@
-//! What there is to know about a runner. Each runner's file overrides only what applies to it.
+//! What there is to know about a runner. Each runner's file gives only what applies to it.
 
 use std::ops::Range;
 
@@ -41,176 +41,116 @@ pub struct Symptoms<'a> {
     pub signs: &'a [&'static str],
 }
 
-pub trait Quirks: Sync {
+pub struct Quirks {
     /// How `run` starts it, if it can.
-    fn driver(&self) -> Option<&'static Driver> {
-        None
-    }
+    pub driver: Option<&'static Driver>,
 
     // How the runner is recognised.
-
-    fn wrote_suite(&self, _header: &SuiteHeader) -> bool {
-        false
-    }
-
+    pub wrote_suite: fn(&SuiteHeader) -> bool,
     /// The classname that it gives every case, which is then left out of ids.
-    fn constant_classname(&self) -> Option<&'static str> {
-        None
-    }
-
+    pub constant_classname: Option<&'static str>,
     /// The name of a property that only its suites have.
-    fn property(&self) -> Option<&'static str> {
-        None
-    }
+    pub property: Option<&'static str>,
 
     // These apply where the runner was recognised.
-
     /// The `errors` of a report's root also count warnings, so only the exit code can tell.
-    fn root_counts_warnings(&self) -> bool {
-        false
-    }
-
+    pub root_counts_warnings: bool,
     /// It exits with its number of failures, which may look like the code of a signal.
-    fn exits_with_failure_count(&self) -> bool {
-        false
-    }
-
-    fn repeat(&self) -> Repeat {
-        Repeat::Unknown
-    }
-
+    pub exits_with_failure_count: bool,
+    pub repeat: Repeat,
     /// What a suite's name says of where its tests were built. Either may be empty.
-    fn assembly_and_framework<'s>(&self, _suite: &'s str) -> (&'s str, &'s str) {
-        ("", "")
-    }
-
+    pub assembly_and_framework: fn(&str) -> (&str, &str),
     /// Whether what passed in the rerun may be another test with the same id.
-    fn may_be_other_test(&self, _repeated: &Repeated) -> bool {
-        false
-    }
-
+    pub may_be_other_test: fn(&Repeated) -> bool,
     /// A suite's `hostname` is a project, such as a browser, and not a machine.
-    fn hostname_is_project(&self) -> bool {
-        false
-    }
-
+    pub hostname_is_project: bool,
     /// A case's classname is the path of its file.
-    fn classname_is_file(&self) -> bool {
-        false
-    }
-
+    pub classname_is_file: bool,
     /// What to add to a case's `line`, so that it counts from 1.
-    fn line_offset(&self) -> u32 {
-        0
-    }
-
+    pub line_offset: u32,
     /// A case with no name and no outcome is an attempt that never ended.
-    fn nameless_case_is_unfinished(&self) -> bool {
-        false
-    }
+    pub nameless_case_is_unfinished: bool,
 
     // The rest are tried on every report, since most reports do not say who wrote them.
-
     /// How it spells out the start of a colour code, which XML cannot hold. Each holds a `#`.
-    fn spelled_escapes(&self) -> &'static [&'static str] {
-        &[]
-    }
-
+    pub spelled_escapes: &'static [&'static str],
     /// Whether a message is the same whatever went wrong.
     ///
-    /// Recordings store a hash that depends on this and the next two methods, so they must not
+    /// Recordings store a hash that depends on this and the next two fields, so they must not
     /// change. Add to [`Self::hides_cause`] and [`Self::is_filler`] instead.
-    fn is_placeholder(&self, _message: &str) -> bool {
-        false
-    }
-
+    pub is_placeholder: fn(&str) -> bool,
     /// Whether a line of a failure's text is the runner's own, and says nothing of the cause.
-    fn is_boilerplate(&self, _line: &str, _test_name: &str) -> bool {
-        false
-    }
-
+    pub is_boilerplate: fn(line: &str, test_name: &str) -> bool,
     /// Whether only a stack trace follows this line.
-    fn starts_trace(&self, _line: &str) -> bool {
-        false
-    }
-
+    pub starts_trace: fn(&str) -> bool,
     /// Whether a message leaves the cause to the failure's text, or to the test's output.
-    fn hides_cause(&self, _message: &str) -> bool {
-        false
-    }
-
+    pub hides_cause: fn(&str) -> bool,
     /// Whether a line of such a text or output says nothing of the cause.
-    fn is_filler(&self, _line: &str) -> bool {
-        false
-    }
-
+    pub is_filler: fn(&str) -> bool,
     /// Whether a line quotes the source code around a failure, and so ends its cause.
-    fn quotes_source(&self, _line: &str) -> bool {
-        false
-    }
-
+    pub quotes_source: fn(&str) -> bool,
     /// Whether a failure with this message and no other words may only stand for its subtests.
-    fn may_only_echo_subtests(&self, _message: &str) -> bool {
-        false
-    }
-
+    pub may_only_echo_subtests: fn(&str) -> bool,
     /// Whether this skip marks a test that is allowed to fail.
-    fn allows_failure(&self, _skip: &Fault) -> bool {
-        false
-    }
-
+    pub allows_failure: fn(&Fault) -> bool,
     /// The same, but only where the suite's header does not count the failure.
-    fn may_allow_failure(&self, _skip: &Fault) -> bool {
-        false
-    }
-
+    pub may_allow_failure: fn(&Fault) -> bool,
     /// Whether a skip's message says that the test needs another one, which failed.
-    fn follows_a_failure(&self, _message: &str) -> bool {
-        false
-    }
-
+    pub follows_a_failure: fn(&str) -> bool,
     /// Whether a case of this name sets up or tears down the suite, and is no test.
-    fn is_hook(&self, _name: &str) -> bool {
-        false
-    }
-
+    pub is_hook: fn(&str) -> bool,
     /// The parts of an id that change from run to run by themselves.
-    fn changing_parts(&self, _id: &str) -> Vec<Range<usize>> {
-        Vec::new()
-    }
-
+    pub changing_parts: fn(&str) -> Vec<Range<usize>>,
     /// Whether this comment in a report says that some test failed.
-    fn comment_counts_failures(&self, _comment: &str) -> bool {
-        false
-    }
-
+    pub comment_counts_failures: fn(&str) -> bool,
     /// Pieces of text to look for in the whole of a failure, for [`Self::problem`].
-    fn signs(&self) -> &'static [&'static str] {
-        &[]
-    }
-
+    pub signs: &'static [&'static str],
     /// What a fault shows to be wrong with the run. The test's id will end the sentence.
-    fn problem(&self, _symptoms: &Symptoms) -> Option<(Code, &'static str)> {
-        None
-    }
-
+    pub problem: fn(&Symptoms) -> Option<(Code, &'static str)>,
     /// Reads one line of its stack traces. `owner` is the test's class or package.
-    fn frame(&self, _line: &str, _owner: &str) -> Option<Frame> {
-        None
-    }
-
+    pub frame: fn(line: &str, owner: &str) -> Option<Frame>,
     /// Whether a line starts like a frame, but only introduces the failure.
-    fn is_heading(&self, _line: &str) -> bool {
-        false
-    }
-
+    pub is_heading: fn(&str) -> bool,
     /// Whether a trace through this file lists the innermost frame last.
-    fn lists_innermost_last(&self, _path: &str) -> bool {
-        false
-    }
-
+    pub lists_innermost_last: fn(&str) -> bool,
     /// Whether a frame's file belongs to the language, or to a dependency.
-    fn is_library(&self, _path: &str) -> bool {
-        false
-    }
+    pub is_library: fn(&str) -> bool,
+}
+
+impl Quirks {
+    pub const NONE: Self = Self {
+        driver: None,
+        wrote_suite: |_| false,
+        constant_classname: None,
+        property: None,
+        root_counts_warnings: false,
+        exits_with_failure_count: false,
+        repeat: Repeat::Unknown,
+        assembly_and_framework: |_| ("", ""),
+        may_be_other_test: |_| false,
+        hostname_is_project: false,
+        classname_is_file: false,
+        line_offset: 0,
+        nameless_case_is_unfinished: false,
+        spelled_escapes: &[],
+        is_placeholder: |_| false,
+        is_boilerplate: |_, _| false,
+        starts_trace: |_| false,
+        hides_cause: |_| false,
+        is_filler: |_| false,
+        quotes_source: |_| false,
+        may_only_echo_subtests: |_| false,
+        allows_failure: |_| false,
+        may_allow_failure: |_| false,
+        follows_a_failure: |_| false,
+        is_hook: |_| false,
+        changing_parts: |_| Vec::new(),
+        comment_counts_failures: |_| false,
+        signs: &[],
+        problem: |_| None,
+        frame: |_, _| None,
+        is_heading: |_| false,
+        lists_innermost_last: |_| false,
+        is_library: |_| false,
+    };
 }

@@ -162,7 +162,7 @@ impl Package {
             let (details, signs) = output.map(Excerpt::finish).unwrap_or_default();
             let fault = faults.push_mut(describe(outcome, details, &name));
             let symptoms = Symptoms { runner: Runner::Go, fault, signs: &signs };
-            if let Some((code, what)) = Runner::Go.quirks().problem(&symptoms) {
+            if let Some((code, what)) = (Runner::Go.quirks().problem)(&symptoms) {
                 let id = brief(&format!("{}::{name}", self.name));
                 builder.problem(Problem::new(code, format!("{what} {id}")));
             }

@@ -93,7 +93,7 @@ impl OpenCase {
     }
 
     pub fn disputed(&self) -> Option<Disputed> {
-        let may_fail = |f: &Fault| f.is_skip && runners::all().any(|r| r.may_allow_failure(f));
+        let may_fail = |f: &Fault| f.is_skip && runners::all().any(|r| (r.may_allow_failure)(f));
         let claimed = match self.stated {
             _ if self.status.is_red() => return None,
             Some(stated) if stated.is_red() && self.is_marked_flaky => Outcome::Passed,
@@ -108,7 +108,7 @@ impl OpenCase {
         if self.is_marked_flaky && self.stated.is_none() && self.retries.is_empty() {
             self.add(Element::Flaky, None, Fault::default());
         }
-        let allows_failure = |f: &Fault| f.is_skip && runners::all().any(|r| r.allows_failure(f));
+        let allows_failure = |f: &Fault| f.is_skip && runners::all().any(|r| (r.allows_failure)(f));
         let outcome =
             if self.faults.iter().any(allows_failure) { Outcome::Skipped } else { self.outcome() };
         let own = Attempt::new(outcome, case.seconds(), self.faults);

@@ -18,7 +18,7 @@ use crate::text::{Masked, brief};
 
 /// The names of the properties that give a runner away.
 static TELLING: LazyLock<Vec<&str>> =
-    LazyLock::new(|| runners::all().filter_map(|runner| runner.property()).collect());
+    LazyLock::new(|| runners::all().filter_map(|runner| runner.property).collect());
 
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
@@ -214,7 +214,7 @@ impl Handler for Reader<'_> {
     }
 
     fn comment(&mut self, text: &str) {
-        self.comment_counts_failures |= runners::all().any(|r| r.comment_counts_failures(text));
+        self.comment_counts_failures |= runners::all().any(|r| (r.comment_counts_failures)(text));
     }
 }
 
@@ -245,7 +245,7 @@ impl Reader<'_> {
     fn open_property(&mut self, tag: &Tag) -> Open {
         if let Ok([name @ Some(_)]) = tag.values(&["name"]) {
             let known = self.suite.runner_by_property;
-            self.suite.runner_by_property = known.or_recognise(|runner| runner.property() == name);
+            self.suite.runner_by_property = known.or_recognise(|runner| runner.property == name);
         }
         Open::Unread
     }
@@ -284,7 +284,7 @@ impl Reader<'_> {
             let message = "the runner was interrupted in the middle of a test";
             self.builder.problem(Problem::new(Code::Interrupted, message));
         }
-        if suite.runner.quirks().repeat() == Repeat::SameTest {
+        if suite.runner.quirks().repeat == Repeat::SameTest {
             self.builder.fold(suite.fold(self.builder.report.cases.len()));
         }
     }
@@ -308,7 +308,7 @@ impl Reader<'_> {
             return Ok(None);
         }
         let line = line.and_then(|line| line.trim().parse::<u32>().ok());
-        let line = line.map(|line| line.saturating_add(self.suite.runner.quirks().line_offset()));
+        let line = line.map(|line| line.saturating_add(self.suite.runner.quirks().line_offset));
         let file = Some(tag.label(file).into_owned()).filter(|file| !file.is_empty());
         let location = file.map(|file| Location {
             file,
@@ -355,10 +355,10 @@ impl Reader<'_> {
         self.scope_key = Some(key.map(str::to_owned));
         let [classname, class, file] = key.map(|raw| tag.label(Some(raw)));
         let is_file = file.is_empty()
-            && self.suite.runner.quirks().classname_is_file()
+            && self.suite.runner.quirks().classname_is_file
             && is_source_file(&classname);
         let file = if is_file { &classname } else { &file };
-        let runner = self.suite.runner.or_recognise(|r| r.constant_classname() == Some(&classname));
+        let runner = self.suite.runner.or_recognise(|r| r.constant_classname == Some(&classname));
         self.builder.enter(Scope {
             classname: if runner == self.suite.runner { &*classname } else { "" }.into(),
             class: class.into(),
@@ -384,7 +384,7 @@ impl Reader<'_> {
         let cases = &mut self.builder.report.cases;
         let is_blank =
             is_nameless && index + 1 == cases.len() && cases[index].attempts().is_empty();
-        if is_blank && self.suite.runner.quirks().nameless_case_is_unfinished() {
+        if is_blank && self.suite.runner.quirks().nameless_case_is_unfinished {
             cases.pop();
             self.suite.unfinished = true;
         }
@@ -421,7 +421,8 @@ impl Reader<'_> {
         };
         let symptoms = Symptoms { runner: self.suite.runner, fault: &fault, signs: &signs };
         // The runner outlived any attempt that it retried.
-        let problem = open.element.outcome().and(runners::all().find_map(|r| r.problem(&symptoms)));
+        let problem =
+            open.element.outcome().and(runners::all().find_map(|r| (r.problem)(&symptoms)));
         if let Some((code, what)) = problem {
             let message = format!("{what} {}", brief(&ids.spelling(case.id)));
             self.builder.problem(Problem::new(code, message));

@@ -65,7 +65,7 @@ impl Suite {
             has_attributes: &|keys| tag.has_attributes(keys),
             root_has_id_and_name: self.root_has_id_and_name,
         };
-        let runner = self.runner.or_recognise(|runner| runner.wrote_suite(&header));
+        let runner = self.runner.or_recognise(|runner| (runner.wrote_suite)(&header));
         let declared = |raw| values::count(raw).unwrap_or(0);
         Ok(Self {
             runner,
@@ -75,7 +75,7 @@ impl Suite {
                 (outer, name) => bounded(&format!("{outer} > {name}")),
             },
             project: match hostname {
-                Some(_) if runner.quirks().hostname_is_project() => bounded(&tag.label(hostname)),
+                Some(_) if runner.quirks().hostname_is_project => bounded(&tag.label(hostname)),
                 _ => self.project.clone(),
             },
             file: file.map_or_else(|| self.file.clone(), |_| bounded(&tag.label(file))),
@@ -161,7 +161,7 @@ impl Suite {
             let only_errors =
                 self.declared_failures.is_some_and(|failures| failures <= self.faults);
             let may_be_warnings =
-                self.is_root && self.runner_by_property.quirks().root_counts_warnings();
+                self.is_root && self.runner_by_property.quirks().root_counts_warnings;
             Problem {
                 yields_to_exit_code: only_errors && may_be_warnings,
                 ..unexplained(&self.describe(), self.declared_faults, self.faults)

@@ -75,7 +75,7 @@ fn objection(name: &str, sentence: &str) -> Entry {
 /// Readers pass over some classnames, and take the suite's name in their place.
 fn suite_name(scope: &Scope) -> &str {
     let is_passed_over =
-        runners::all().any(|runner| runner.constant_classname() == Some(scope.owner()));
+        runners::all().any(|runner| runner.constant_classname == Some(scope.owner()));
     if is_passed_over { scope.owner() } else { &scope.suites }
 }
 

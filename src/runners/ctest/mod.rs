@@ -2,8 +2,7 @@
 
 mod driver;
 
-use super::driver::Driver;
-use super::quirks::{Quirks, Symptoms};
+use super::quirks::Quirks;
 use crate::model::Code;
 
 const CANNOT_START: [&str; 5] = [
@@ -14,21 +13,14 @@ const CANNOT_START: [&str; 5] = [
     "Insufficient resources",
 ];
 
-pub struct Ctest;
-
-impl Quirks for Ctest {
-    fn driver(&self) -> Option<&'static Driver> {
-        Some(&driver::DRIVER)
-    }
-
-    /// It reports a test that it could not start as skipped.
-    fn problem(&self, symptoms: &Symptoms) -> Option<(Code, &'static str)> {
+pub const QUIRKS: Quirks = Quirks {
+    driver: Some(&driver::DRIVER),
+    // It reports a test that it could not start as skipped.
+    problem: |symptoms| {
         let fault = symptoms.fault;
         (fault.is_skip && CANNOT_START.contains(&fault.message.original()))
             .then_some((Code::NotRun, "CTest could not find what it needs to run"))
-    }
-
-    fn follows_a_failure(&self, message: &str) -> bool {
-        message == driver::FIXTURE_FAILED
-    }
-}
+    },
+    follows_a_failure: |message| message == driver::FIXTURE_FAILED,
+    ..Quirks::NONE
+};

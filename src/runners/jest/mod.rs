@@ -2,21 +2,11 @@
 
 mod driver;
 
-use super::driver::Driver;
-use super::quirks::{Quirks, Repeat, SuiteHeader};
+use super::quirks::{Quirks, Repeat};
 
-pub struct Jest;
-
-impl Quirks for Jest {
-    fn driver(&self) -> Option<&'static Driver> {
-        Some(&driver::DRIVER)
-    }
-
-    fn wrote_suite(&self, header: &SuiteHeader) -> bool {
-        header.name == "jest tests"
-    }
-
-    fn repeat(&self) -> Repeat {
-        Repeat::OtherTest
-    }
-}
+pub const QUIRKS: Quirks = Quirks {
+    driver: Some(&driver::DRIVER),
+    wrote_suite: |header| header.name == "jest tests",
+    repeat: Repeat::OtherTest,
+    ..Quirks::NONE
+};

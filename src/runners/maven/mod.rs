@@ -3,27 +3,16 @@
 mod console;
 mod driver;
 
-use std::ops::Range;
-
-use super::driver::Driver;
 use super::frame::{Frame, Lookup};
 use super::quirks::Quirks;
 
 const LANGUAGES: [&str; 4] = [".java", ".kt", ".scala", ".groovy"];
 
-pub struct Surefire;
-
-impl Quirks for Surefire {
-    fn driver(&self) -> Option<&'static Driver> {
-        Some(&driver::DRIVER)
-    }
-
-    fn spelled_escapes(&self) -> &'static [&'static str] {
-        &["&#27;[", "&amp#27;["]
-    }
-
-    /// `at com.acme.Cart.total(Cart.java:12)`
-    fn frame(&self, line: &str, _: &str) -> Option<Frame> {
+pub const QUIRKS: Quirks = Quirks {
+    driver: Some(&driver::DRIVER),
+    spelled_escapes: &["&#27;[", "&amp#27;["],
+    // `at com.acme.Cart.total(Cart.java:12)`
+    frame: |line, _| {
         let (method, inside) = line.strip_prefix("at ")?.strip_suffix(')')?.rsplit_once('(')?;
         let mut frame = Frame::parse(inside)?;
         if !LANGUAGES.iter().any(|extension| frame.path.ends_with(extension)) {
@@ -36,10 +25,9 @@ impl Quirks for Surefire {
             frame.path = format!("{}/{}", package.replace('.', "/"), frame.path);
         }
         Some(Frame { lookup: Lookup::Package, ..frame })
-    }
-
-    /// The hash in `Cone@4f1c09ab`, which is how an object without `toString` is named.
-    fn changing_parts(&self, id: &str) -> Vec<Range<usize>> {
+    },
+    // The hash in `Cone@4f1c09ab`, which is how an object without `toString` is named.
+    changing_parts: |id| {
         let hash = |(at, _): (usize, &str)| {
             let mut class =
                 id[..at].chars().rev().take_while(|c| c.is_alphanumeric() || "_$/;".contains(*c));
@@ -52,9 +40,7 @@ impl Quirks for Surefire {
                 .then(|| at + 1..at + 1 + word.len())
         };
         id.match_indices('@').filter_map(hash).collect()
-    }
-
-    fn follows_a_failure(&self, message: &str) -> bool {
-        message.contains("depends on not successfully finished")
-    }
-}
+    },
+    follows_a_failure: |message| message.contains("depends on not successfully finished"),
+    ..Quirks::NONE
+};

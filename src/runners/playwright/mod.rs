@@ -2,53 +2,35 @@
 
 mod driver;
 
-use super::driver::Driver;
-use super::quirks::{Quirks, Repeat, SuiteHeader};
+use super::quirks::{Quirks, Repeat};
 
 const SCRIPTS: [&str; 8] = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"];
 
-pub struct Playwright;
-
-impl Quirks for Playwright {
-    fn driver(&self) -> Option<&'static Driver> {
-        Some(&driver::DRIVER)
-    }
-
-    /// It names each suite after its file.
-    fn wrote_suite(&self, header: &SuiteHeader) -> bool {
-        header.root_has_id_and_name && is_script(header.name)
-    }
-
-    fn repeat(&self) -> Repeat {
-        Repeat::OtherTest
-    }
-
-    fn hostname_is_project(&self) -> bool {
-        true
-    }
-
-    /// `a.test.js:4:3 › math › adds`, whose path starts at Playwright's own test folder.
-    fn is_heading(&self, line: &str) -> bool {
-        line.contains(" › ")
-    }
-
-    /// Up to 1.57, the message is `a.spec.js:1:42 pays`: where the test is, and its title.
-    fn hides_cause(&self, message: &str) -> bool {
-        starts_with_position(message) && !message.contains('\n')
-    }
-
-    fn is_filler(&self, line: &str) -> bool {
+pub const QUIRKS: Quirks = Quirks {
+    driver: Some(&driver::DRIVER),
+    // It names each suite after its file.
+    wrote_suite: |header| header.root_has_id_and_name && is_script(header.name),
+    repeat: Repeat::OtherTest,
+    hostname_is_project: true,
+    is_heading,
+    // Up to 1.57, the message is `a.spec.js:1:42 pays`: where the test is, and its title.
+    hides_cause: |message| starts_with_position(message) && !message.contains('\n'),
+    is_filler: |line| {
         let repeats_title = starts_with_position(line) && line.contains(" > ");
-        let is_heading =
-            line.split(" › ").take(2).any(starts_with_position) && self.is_heading(line);
-        repeats_title || is_heading || line.starts_with("[[ATTACHMENT|")
-    }
-
-    /// `> 4 |   expect(sum).toBe(2)`
-    fn quotes_source(&self, line: &str) -> bool {
+        let is_titled = line.split(" › ").take(2).any(starts_with_position) && is_heading(line);
+        repeats_title || is_titled || line.starts_with("[[ATTACHMENT|")
+    },
+    // `> 4 |   expect(sum).toBe(2)`
+    quotes_source: |line| {
         let number = line.trim_start_matches(['>', ' ']).split_once(" |");
         number.is_some_and(|(number, _)| number.parse::<u32>().is_ok())
-    }
+    },
+    ..Quirks::NONE
+};
+
+/// `a.test.js:4:3 › math › adds`, whose path starts at Playwright's own test folder.
+fn is_heading(line: &str) -> bool {
+    line.contains(" › ")
 }
 
 fn is_script(path: &str) -> bool {

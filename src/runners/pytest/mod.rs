@@ -2,46 +2,24 @@
 
 mod driver;
 
-use super::driver::Driver;
 use super::frame::{Frame, contains_any};
-use super::quirks::{Quirks, Repeat, SuiteHeader, Symptoms};
+use super::quirks::{Quirks, Repeat, Symptoms};
 use crate::model::{Code, Runner};
 
-pub struct Pytest;
-
-impl Quirks for Pytest {
-    fn driver(&self) -> Option<&'static Driver> {
-        Some(&driver::DRIVER)
-    }
-
-    fn wrote_suite(&self, header: &SuiteHeader) -> bool {
+pub const QUIRKS: Quirks = Quirks {
+    driver: Some(&driver::DRIVER),
+    wrote_suite: |header| {
         // `junit_suite_name` changes the name, but no other runner writes this order.
         let order =
             ["name", "errors", "failures", "skipped", "tests", "time", "timestamp", "hostname"];
         matches!(header.name, "pytest" | "pytest tests") || (header.has_attributes)(&order)
-    }
-
-    fn repeat(&self) -> Repeat {
-        Repeat::SameTest
-    }
-
-    fn line_offset(&self) -> u32 {
-        1
-    }
-
-    fn nameless_case_is_unfinished(&self) -> bool {
-        true
-    }
-
-    fn spelled_escapes(&self) -> &'static [&'static str] {
-        &["#x1B["]
-    }
-
-    fn is_placeholder(&self, message: &str) -> bool {
-        message.eq_ignore_ascii_case("collection failure")
-    }
-
-    fn problem(&self, symptoms: &Symptoms) -> Option<(Code, &'static str)> {
+    },
+    repeat: Repeat::SameTest,
+    line_offset: 1,
+    nameless_case_is_unfinished: true,
+    spelled_escapes: &["#x1B["],
+    is_placeholder: |message| message.eq_ignore_ascii_case("collection failure"),
+    problem: |symptoms| {
         let Symptoms { runner, fault, .. } = symptoms;
         let stopped = match fault.message.original() {
             "collection failure" => matches!(runner, Runner::Pytest | Runner::Unknown),
@@ -50,32 +28,21 @@ impl Quirks for Pytest {
         };
         (stopped && !fault.is_skip)
             .then_some((Code::Interrupted, "pytest stopped before it could run the tests, at"))
-    }
-
-    /// `File "tests/a.py", line 3, in test_add`
-    fn frame(&self, line: &str, _: &str) -> Option<Frame> {
+    },
+    // `File "tests/a.py", line 3, in test_add`
+    frame: |line, _| {
         let (path, rest) = line.strip_prefix("File \"")?.split_once("\", line ")?;
         Frame::new(path, rest.split(',').next()?)
-    }
-
-    fn lists_innermost_last(&self, path: &str) -> bool {
-        path.ends_with(".py")
-    }
-
-    fn is_library(&self, path: &str) -> bool {
+    },
+    lists_innermost_last: |path| path.ends_with(".py"),
+    is_library: |path| {
         contains_any(path, &["site-packages/", "dist-packages/", "/lib/python2", "/lib/python3"])
-    }
-
-    fn hides_cause(&self, message: &str) -> bool {
+    },
+    hides_cause: |message| {
         matches!(message, "test failure" | "test setup failure" | "test teardown failure")
-    }
-
-    fn is_filler(&self, line: &str) -> bool {
-        line == "Traceback (most recent call last):"
-    }
-
-    /// As pytest-dependency, pytest-depends and the recipe for incremental tests say it.
-    fn follows_a_failure(&self, message: &str) -> bool {
-        contains_any(message, &[" depends on ", "previous test failed"])
-    }
-}
+    },
+    is_filler: |line| line == "Traceback (most recent call last):",
+    // As pytest-dependency, pytest-depends and the recipe for incremental tests say it.
+    follows_a_failure: |message| contains_any(message, &[" depends on ", "previous test failed"]),
+    ..Quirks::NONE
+};

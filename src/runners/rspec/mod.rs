@@ -2,32 +2,18 @@
 
 mod driver;
 
-use super::driver::Driver;
 use super::frame::{Frame, contains_any};
-use super::quirks::{Quirks, Repeat, SuiteHeader};
+use super::quirks::{Quirks, Repeat};
 
-pub struct Rspec;
-
-impl Quirks for Rspec {
-    fn driver(&self) -> Option<&'static Driver> {
-        Some(&driver::DRIVER)
-    }
-
-    fn wrote_suite(&self, header: &SuiteHeader) -> bool {
+pub const QUIRKS: Quirks = Quirks {
+    driver: Some(&driver::DRIVER),
+    wrote_suite: |header| {
         // Parallel workers add their number.
         header.name.trim_end_matches(|c: char| c.is_ascii_digit()) == "rspec"
-    }
-
-    fn repeat(&self) -> Repeat {
-        Repeat::OtherTest
-    }
-
-    /// `# ./spec/a_spec.rb:5:in 'block'`
-    fn frame(&self, line: &str, _: &str) -> Option<Frame> {
-        Frame::starting(line.strip_prefix("# ")?)
-    }
-
-    fn is_library(&self, path: &str) -> bool {
-        contains_any(path, &["/gems/", "/lib/ruby/"])
-    }
-}
+    },
+    repeat: Repeat::OtherTest,
+    // `# ./spec/a_spec.rb:5:in 'block'`
+    frame: |line, _| Frame::starting(line.strip_prefix("# ")?),
+    is_library: |path| contains_any(path, &["/gems/", "/lib/ruby/"]),
+    ..Quirks::NONE
+};
