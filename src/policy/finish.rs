@@ -54,7 +54,7 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
     let is_absent = |test: &TestIdentity| {
         let test = test.shared_elsewhere(is_shared(test.id));
         reached.mark_of(test) == Mark::Absent
-            && past.is_none_or(|past| !is_deleted(test.id, past, &allowed))
+            && past.is_none_or(|past| !is_deleted(test, &reached, past, &allowed))
     };
     // Tests that share an id are numbered, so that each counts once however many runs had it.
     let mut absent = BTreeSet::new();

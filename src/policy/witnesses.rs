@@ -2,7 +2,8 @@
 
 use super::past::Past;
 use crate::analysis::Snapshot;
-use crate::model::{Code, CodeAge, TestId};
+use crate::identity::TestIdentity;
+use crate::model::{Code, CodeAge};
 
 /// A run with a failure may have stopped early itself, so this many of them are asked.
 const RED_WITNESSES: usize = 3;
@@ -20,10 +21,14 @@ pub fn witnesses<'a>(past: &'a Past, allowed: &[Code]) -> Vec<&'a Snapshot> {
 }
 
 /// Whether a green run, of the target or of the change itself, did without a test that had run
-/// before it, and the test has not come back there. A green run that has the id at all shows no
-/// deletion: it may be the job of another browser.
-pub fn is_deleted(id: TestId, past: &Past, allowed: &[Code]) -> bool {
-    let has_it = |run: &Snapshot| run.mark(id).is_execution();
+/// before it, and the test has not come back there.
+pub fn is_deleted(test: TestIdentity, judged: &Snapshot, past: &Past, allowed: &[Code]) -> bool {
+    // A green run that has the id elsewhere may be another browser's job. It shows that the test was
+    // moved only if the judged run has the id too, and no other test ever did.
+    let may_be_moved = judged.mark(test.id).is_execution() && !past.history.is_shared(test.id);
+    let has_it = |run: &Snapshot| {
+        if may_be_moved { run.mark_of(test) } else { run.mark(test.id) }.is_execution()
+    };
     let (target, own) = (past.evidence(), &past.own_branch[..]);
     let is_gone = |runs: &[Snapshot]| {
         let green = newest_green(runs, allowed)?;

@@ -219,4 +219,7 @@ fn whether_a_runner_finished_goes_by_tests_and_not_by_ids() {
     assert_eq!(gate(&[all, "s/a=F api/t=P web/t=P"], &limit(2)), "pass");
     // A green run that still has the id may be another job's, and shows no deletion.
     assert_eq!(gate(&[all, "s/a=P api/t=P"], "--baseline runs/0.xml"), "fail unverified_exit");
+    // A test that was moved is known in its new place from the first green run on.
+    assert_eq!(gate(&["s/a=P old/t=P"], "--baseline runs/0.xml"), "fail unverified_exit");
+    assert_eq!(gate(&["s/a=P old/t=P", "s/a=P api/t=P"], "--baseline runs/0.xml"), "pass");
 }
