@@ -148,6 +148,10 @@ fn declared_encoding(head: &[u8]) -> Result<&'static Encoding, Cause> {
     let mut reader = quick_xml::Reader::from_reader(head.trim_ascii_start());
     let Ok(Event::Decl(declaration)) = reader.read_event() else { return Ok(UTF_8) };
     let Some(Ok(label)) = declaration.encoding() else { return Ok(UTF_8) };
+    // Browsers, whose names these are, take ASCII for Windows-1252, in which no byte is invalid.
+    if label.to_ascii_lowercase().ends_with("ascii") {
+        return Ok(UTF_8);
+    }
     // .NET declares UTF-16 in files that it saves as UTF-8. A declaration that was legible as ASCII
     // is not in UTF-16, which `output_encoding` turns into UTF-8.
     Encoding::for_label_no_replacement(label.as_bytes())

@@ -59,6 +59,9 @@ pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
         let format = recognise(ahead, &seen);
         if is_cut_start(ahead) {
             return Err(Cause::CutOff("inside a tag"));
+        } else if ahead.starts_with(b"<\0t\0e\0s\0t\0") {
+            // PowerShell's `>>` adds UTF-16 to any file, and this is no mere output.
+            return Err(Cause::Encoding("UTF-16 after UTF-8".into()));
         } else if ahead.starts_with(b"<?xml") {
             seen.fragment &= seen.root;
             (seen.text, seen.declaration) = (false, true);

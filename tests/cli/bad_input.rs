@@ -39,8 +39,20 @@ fn an_encoding_that_cannot_be_read_is_named_even_beside_a_good_report() {
             }
         }
     }
+    let added = "\u{feff}<testcase><failure/></testcase>".encode_utf16().flat_map(u16::to_le_bytes);
+    refuses_encoding("b.xml", "<testcase/>".bytes().chain(added).collect(), "UTF-16 after UTF-8");
     let unknown = "<?xml version='1.0' encoding='IBM437'?><testcase/>";
     refuses_encoding("b.xml", unknown.into(), "declared as \"IBM437\"");
+}
+
+#[test]
+fn utf_8_that_is_declared_as_ascii_keeps_its_letters() {
+    let project = Project::new();
+    project.write(
+        "r.xml",
+        "<?xml version='1.0' encoding='US-ASCII'?><testcase name='é'><failure/></testcase>",
+    );
+    assert_eq!(project.json("parse r.xml")["failures"][0]["id"], "é");
 }
 
 fn refuses_encoding(file: &str, bytes: Vec<u8>, encoding: &str) {
