@@ -4,10 +4,9 @@ use std::path::Path;
 
 use ignore::{DirEntry, WalkBuilder};
 
-use crate::runners::is_library;
-use crate::text::tidy_path;
-
 const IGNORE_FILE: &str = ".gitignore";
+/// These may be committed, and a copy of the checkout may lack its `.gitignore`.
+const LIBRARIES: [&str; 3] = ["node_modules", "vendor", "site-packages"];
 
 /// The checkout itself, and in order of name what `is_wanted` below it. No link is followed.
 ///
@@ -20,18 +19,15 @@ pub fn walk(
     is_wanted: fn(&DirEntry) -> bool,
 ) -> impl Iterator<Item = DirEntry> + use<> {
     let mut builder = WalkBuilder::new(checkout);
-    builder.standard_filters(false).hidden(true).max_depth(deepest).sort_by_file_name(Ord::cmp);
+    builder.standard_filters(false).max_depth(deepest).sort_by_file_name(Ord::cmp);
     if !has_irregular_ignore_file(checkout) {
         builder.add_custom_ignore_filename(IGNORE_FILE);
     }
-    let checkout = checkout.to_owned();
-    let may_enter = move |folder: &Path| {
-        // Libraries may be committed, and a copy of the checkout may lack its `.gitignore`.
-        let relative = folder.strip_prefix(&checkout).unwrap_or(folder).to_string_lossy();
-        !is_library(&format!("/{}/", tidy_path(&relative))) && !has_irregular_ignore_file(folder)
-    };
     builder.filter_entry(move |entry| {
-        is_wanted(entry) && (!is_folder(entry) || may_enter(entry.path()))
+        // The crate's own filter for hidden names would give way to a rule such as `!.tox`.
+        let name = entry.file_name().to_string_lossy();
+        let may_enter = || !LIBRARIES.contains(&&*name) && !has_irregular_ignore_file(entry.path());
+        !name.starts_with('.') && is_wanted(entry) && (!is_folder(entry) || may_enter())
     });
     builder.build().flatten()
 }
@@ -70,11 +66,11 @@ mod tests {
     fn only_the_checkouts_own_rules_count_with_or_without_git() {
         let above = checkout_with(&[
             ("../.gitignore", "*.py"),
-            (".gitignore", "/out"),
+            (".gitignore", "/out\n!.cache"),
             ("api/.gitignore", "made.py"),
             ("api/made.py", ""),
             ("api/out/a.py", ""),
-            ("build/b.py", ""),
+            ("build/gems/b.py", ""),
             ("out/built.py", ""),
             (".cache/hidden.py", ""),
             ("vendor/library.go", ""),
