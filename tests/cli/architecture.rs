@@ -12,14 +12,16 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// A module or an item, as in `["policy", "rules"]`.
 type Name = Vec<String>;
 
-/// Each module's row in the first table, and whether it is marked as pure.
-fn rows() -> BTreeMap<String, (usize, bool)> {
+/// Each module's row in the first table, and what it says under "Pure".
+fn rows() -> BTreeMap<String, (usize, String)> {
     let page = fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap();
     let table = page.lines().skip_while(|line| !line.starts_with("| `"));
     let rows = table.take_while(|line| line.starts_with('|')).enumerate();
     let modules = rows.flat_map(|(row, line)| {
         let names = line.split('|').nth(1).unwrap().split('`').skip(1).step_by(2);
-        names.map(move |name| (name.to_owned(), (row, line.ends_with("| Yes |"))))
+        names.map(move |name| {
+            (name.to_owned(), (row, line.rsplit('|').nth(1).unwrap().trim().to_owned()))
+        })
     });
     modules.collect()
 }
@@ -155,8 +157,14 @@ fn a_long_circle_through_an_export_is_seen() {
 #[test]
 fn the_pure_modules_touch_no_file_clock_or_environment() {
     let rows = rows();
-    assert!(rows["policy"].1 && !rows["cli"].1);
-    for (file, code) in sources().iter().filter(|(file, _)| rows[&file[0]].1) {
+    // A row may name the parts of its module that are pure.
+    let is_pure = |file: &Name| {
+        let pure = &rows[&file[0]].1;
+        pure == "Yes" || file.get(1).is_some_and(|part| pure.contains(&format!("`{part}`")))
+    };
+    let names = [["policy", "rules"], ["history", "choose"], ["history", "read"], ["cli", "args"]];
+    assert_eq!(names.map(|name| is_pure(&name.map(Into::into).into())), [true, true, false, false]);
+    for (file, code) in sources().iter().filter(|(file, _)| is_pure(file)) {
         for outside in ["fs::", "env::", "process::", "::now()", "stdin()", "stdout()", ".exists()"]
         {
             assert!(!code.contains(outside), "{file:?} uses {outside}");
