@@ -13,17 +13,23 @@ pub struct Origin {
     /// Of the last component, and only for an absolute path. Its start depends on the machine.
     file_name: u32,
     platform: Platform,
+    /// Of the suite and the file before masking, if they hold a secret. A recording does not know them.
+    unmasked_suite: u32,
+    unmasked_file: u32,
 }
 
 impl Origin {
     pub fn of(scope: &Scope) -> Self {
         // As a recording has them.
-        let (suites, file) = (Masked::new(&scope.suites), tidy_path(&Masked::new(&scope.file)));
+        let (suites, masked_file) = (Masked::new(&scope.suites), Masked::new(&scope.file));
+        let file = tidy_path(&masked_file);
         Self {
             suite: hash(steady_spelling(&suites).as_deref().unwrap_or(&suites)),
             file: hash(&file),
             file_name: hash(file.rsplit('/').next().filter(|_| is_absolute(&file)).unwrap_or("")),
             platform: Platform::of(&suites, scope.runner),
+            unmasked_suite: if suites.is_masked() { hash(&scope.suites) } else { UNKNOWN },
+            unmasked_file: if masked_file.is_masked() { hash(&scope.file) } else { UNKNOWN },
         }
     }
 
@@ -38,11 +44,14 @@ impl Origin {
     /// Whether nothing but the name of its suite speaks against its being `other`.
     pub(super) fn may_be_but_for_suite(self, other: Self) -> bool {
         let is_same_name = self.file_name != UNKNOWN && self.file_name == other.file_name;
-        (may_be_equal(self.file, other.file) || is_same_name)
-            && self.platform.may_be(other.platform)
+        let may_be_same_file = may_be_equal(self.file, other.file)
+            && may_be_equal(self.unmasked_file, other.unmasked_file);
+        (may_be_same_file || is_same_name) && self.platform.may_be(other.platform)
     }
 
     pub(super) fn may_be(self, other: Self) -> bool {
-        self.suite == other.suite && self.may_be_but_for_suite(other)
+        self.suite == other.suite
+            && may_be_equal(self.unmasked_suite, other.unmasked_suite)
+            && self.may_be_but_for_suite(other)
     }
 }

@@ -38,4 +38,4 @@ pub use frame::{Frame, Lookup, is_source_file};
 pub use frames::{frames, is_library};
 pub use go::enclosing_tests;
 pub use list::{all, clean, drivers, is_hook, was_skipped_for_a_failure};
-pub use quirks::{Quirks, Repeat, Repeated, SuiteHeader, Symptoms};
+pub use quirks::{Repeat, Repeated, SuiteHeader, Symptoms};

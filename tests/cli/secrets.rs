@@ -220,6 +220,25 @@ fn tests_that_differ_only_in_their_secrets_stay_apart() {
 }
 
 #[test]
+fn suites_that_differ_only_in_their_secrets_stay_apart() {
+    let project = Project::new();
+    let write = |file: &str, suites: &[(&str, &str)]| {
+        let suites = suites.iter().map(|(password, child)| {
+            let case = format!("<testcase classname='m' name='t'>{child}</testcase>");
+            format!("<testsuite name='db://u:{password}@h'>{case}</testsuite>")
+        });
+        project.write(file, format!("<testsuites>{}</testsuites>", String::from_iter(suites)));
+    };
+    write("now.xml", &[("first1", "<failure/>"), ("second2", "")]);
+    write("other.xml", &[("first1", ""), ("second2", "<failure/>")]);
+    write("second.xml", &[("second2", "")]);
+    let passes = |flags: &str| project.gate(&format!("now.xml {flags}")).starts_with("pass");
+    assert!(passes("--baseline now.xml --excuse preexisting"));
+    assert!(!passes("--baseline other.xml --excuse preexisting"));
+    assert!(!passes("--rerun second.xml"));
+}
+
+#[test]
 fn a_masked_id_in_the_quarantine_is_no_wildcard() {
     let mut project = Project::new();
     project
