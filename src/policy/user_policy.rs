@@ -2,7 +2,7 @@
 
 use super::excuses::AskedExcuses;
 use super::quarantine::Quarantine;
-use super::rules::{Limits, MAX_FAILURES, MAX_SLOWDOWNS, MIN_PASS_RATE};
+use super::rules::{Limits, MAX_FAILURES, MAX_SLOWDOWNS, MIN_PASS_RATE, Needs, RULES};
 use crate::analysis::Snapshot;
 use crate::model::{Code, Level, Problem, Run};
 
@@ -29,6 +29,10 @@ impl Policy {
             || !self.quarantine.is_empty()
             || self.limits.get(&MIN_PASS_RATE).is_some()
             || self.limits.get(&MAX_FAILURES).is_some_and(|most| most.number() > 0.0)
+    }
+
+    pub fn has_rule_on_history(&self) -> bool {
+        RULES.iter().any(|rule| rule.needs == Needs::History && self.limits.get(rule).is_some())
     }
 
     pub fn needs_durations(&self) -> bool {

@@ -178,6 +178,14 @@ fn a_change_that_was_built_first_is_not_taken_for_the_default_branch() {
     assert_eq!(each(&answer["problems"], "code"), ["no_history"]);
     assert!(each(&answer["problems"], "message")[0].contains("--history-branch"));
     project.refuses("gate now.xml --baseline h", "--history-branch");
+    project.report("green.xml", "PP");
+    for (flags, verdict) in [
+        ("", "pass no_history"),
+        ("--max-flaky-rate 0.1", "fail no_history"),
+        ("--max-flaky-rate 0.1 --allow no_history", "pass no_history"),
+    ] {
+        assert_eq!(project.gate(&format!("green.xml --history h {flags}")), verdict);
+    }
     project.write("mcp-qa.toml", "[gate]\nhistory_branch = 'develop'");
     assert_eq!(excused(&project, "FF"), "t1");
 }

@@ -8,8 +8,8 @@ use crate::assemble::merge_runs;
 use crate::commands::ending::Digests;
 use crate::commands::{Context, Error};
 use crate::history::Earlier;
-use crate::model::{Code, Excuse, Positive, Problem, Run};
-use crate::policy::{self, Evidence, Past, Verdict};
+use crate::model::{Code, Excuse, Level, Positive, Problem, Run};
+use crate::policy::{self, Evidence, Past, Policy, Verdict};
 use crate::text::count;
 
 pub struct Judged {
@@ -93,7 +93,7 @@ fn judge_run(
     let mut problems = gathered.problems.clone();
     if let Some(past) = &mut past {
         past.is_ordered = problems.iter().all(|problem| problem.code != Code::UnorderedRuns);
-        problems.extend(history_problem(past, is_latest, advice, ids.len()));
+        problems.extend(history_problem(past, is_latest, advice, &plan.policy, ids.len()));
     }
     let baseline = gathered.baseline.as_ref().ok().and_then(Option::as_ref);
     let evidence = Evidence {
@@ -125,12 +125,17 @@ fn history_problem(
     past: &Past,
     is_latest: bool,
     advice: Option<String>,
+    policy: &Policy,
     id_count: usize,
 ) -> Option<Problem> {
     let earlier = past.evidence();
     let is_cold = earlier.is_empty() && (!is_latest || advice.is_some());
     let mut message =
         "the history holds no earlier run to go by, so nothing is known to be flaky".to_owned();
+    // A cold cache warms by itself. Runs that are there and do not count would turn a rule off for long.
+    let turns_rule_off = advice.is_some() && (is_latest || policy.has_rule_on_history());
     message.extend(advice.map(|advice| format!(": {advice}")));
-    unrelated(earlier, id_count).or(is_cold.then(|| Problem::new(Code::NoHistory, message)))
+    let level = if turns_rule_off { Level::Deny } else { Level::Warn };
+    let problem = Problem { level, ..Problem::new(Code::NoHistory, message) };
+    unrelated(earlier, id_count).or(is_cold.then_some(problem))
 }

@@ -40,7 +40,7 @@ impl<T: RunLike> Earlier<T> {
     pub fn advice_on_default_branch(&self) -> Option<String> {
         (self.branch.as_deref() == Some(NO_BRANCH)).then(|| {
             format!(
-                "a branch's own runs count from {LONG_LIVED} builds on, so give the name of your default \
+                "a branch's runs count from {LONG_LIVED} builds on, so give the name of your default \
                  branch as --history-branch"
             )
         })
