@@ -126,12 +126,8 @@ impl Marks {
             (0..stretch.length).map(move |offset| {
                 let index = (stretch.start + offset) as usize;
                 let id = TestId::at((stretch.first_id + offset) as usize);
-                Entry {
-                    id,
-                    origin: stretch.origin,
-                    mark: self.marks[index],
-                    seconds: self.seconds_at(index),
-                }
+                let (mark, seconds) = (self.marks[index], self.seconds_at(index));
+                Entry { id, origin: stretch.origin, mark, seconds }
             })
         });
         entries.filter(|entry| entry.mark != Mark::Absent)

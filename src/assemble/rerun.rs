@@ -63,34 +63,23 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, reach }: Reru
             }
             for (number, failure) in failures.into_iter().enumerate() {
                 // Only the first gets the text, or each of n failures would hold all n again.
-                let mute = || Attempt::new(failed_again.outcome, failed_again.seconds, Vec::new());
-                run.case_mut(failure).add_rerun(if number == 0 {
-                    failed_again.clone()
-                } else {
-                    mute()
-                });
+                let mute = || Attempt::bare(failed_again.outcome, failed_again.seconds);
+                let attempt = if number == 0 { failed_again.clone() } else { mute() };
+                run.case_mut(failure).add_rerun(attempt);
             }
         } else if again().all(|case| case.mark().is_pass()) {
             for (failure, pass) in failures.into_iter().zip(&theirs) {
                 let (report, case) = rerun.at(*pass);
-                let scope = run.at(failure).0.scope(run.at(failure).1);
+                let (first_report, failed) = run.at(failure);
                 let repeated = Repeated { name: case.name(ids), cases: [ours.len(), theirs.len()] };
-                if (scope.runner.quirks().may_be_other_test)(&repeated) {
+                if (first_report.scope(failed).runner.quirks().may_be_other_test)(&repeated) {
                     continue;
                 }
-                if is_of_other_code
-                    || is_before(
-                        report.started.or(rerun.info.started),
-                        run.at(failure).0.started.or(stamp),
-                    )
-                {
+                let started = report.started.or(rerun.info.started);
+                if is_of_other_code || is_before(started, first_report.started.or(stamp)) {
                     stale_report = stale_report.into_iter().chain([pass.report]).min();
                 } else {
-                    run.case_mut(failure).add_rerun(Attempt::new(
-                        Outcome::Passed,
-                        case.seconds(),
-                        Vec::new(),
-                    ));
+                    run.case_mut(failure).add_rerun(Attempt::bare(Outcome::Passed, case.seconds()));
                 }
             }
         }

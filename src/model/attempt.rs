@@ -19,6 +19,11 @@ impl Attempt {
     pub fn new(outcome: Outcome, seconds: Option<f64>, faults: Vec<Fault>) -> Self {
         Self { outcome, seconds, faults: faults.into(), is_rerun: false }
     }
+
+    /// One of which nothing was said.
+    pub fn bare(outcome: Outcome, seconds: Option<f64>) -> Self {
+        Self::new(outcome, seconds, Vec::new())
+    }
 }
 
 /// What a runner said about a failure or a skip. Missing text is empty.

@@ -58,7 +58,7 @@ impl Case {
         seconds: Option<f64>,
     ) -> Self {
         let result = (outcome != Outcome::Passed)
-            .then(|| FullResult::new(outcome, vec![Attempt::new(outcome, seconds, Vec::new())]));
+            .then(|| FullResult::new(outcome, vec![Attempt::bare(outcome, seconds)]));
         Self { id, scope: scope as u32, name, seconds: seconds.unwrap_or(f64::NAN), result }
     }
 
@@ -155,10 +155,7 @@ impl Case {
     pub fn full_result_mut(&mut self) -> &mut FullResult {
         let seconds = self.seconds();
         self.result.get_or_insert_with(|| {
-            FullResult::new(
-                Outcome::Passed,
-                vec![Attempt::new(Outcome::Passed, seconds, Vec::new())],
-            )
+            FullResult::new(Outcome::Passed, vec![Attempt::bare(Outcome::Passed, seconds)])
         })
     }
 
@@ -231,7 +228,7 @@ mod tests {
     fn each_attempt_keeps_its_time() {
         let id = Ids::default().push(&Scope::default(), "t");
         let mut case = Case::new(id, 0, Outcome::Failed, Some(30.0));
-        case.add_rerun(Attempt::new(Outcome::Passed, Some(2.0), Vec::new()));
+        case.add_rerun(Attempt::bare(Outcome::Passed, Some(2.0)));
         let attempts: Vec<_> = case.attempts().iter().map(|a| (a.outcome, a.seconds)).collect();
         assert_eq!(attempts, [(Outcome::Failed, Some(30.0)), (Outcome::Passed, Some(2.0))]);
         assert!(case.was_retried());

@@ -1,6 +1,8 @@
 //! What is wrong with the evidence, rather than with one test.
 
-use super::{UnreadFailure, enum_with_names};
+use std::sync::Arc;
+
+use super::enum_with_names;
 use crate::text::Masked;
 
 enum_with_names! {
@@ -105,6 +107,18 @@ impl Problem {
         self.report = Some(source.to_owned());
         self
     }
+}
+
+/// A failure in a file whose results are not counted, but must be found in those that are.
+/// Each build tool spells a test in its own way, so it comes with all that it may be called.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct UnreadFailure {
+    /// The first is the one to show.
+    pub names: Vec<Arc<str>>,
+    /// What may stand as its classname. Empty if it is in no class, and then anything may.
+    pub classes: Vec<Arc<str>>,
+    /// It is a class, or another group of tests, that failed by itself.
+    pub is_container: bool,
 }
 
 #[cfg(test)]

@@ -2,12 +2,11 @@
 
 mod flaky;
 mod preexisting;
-mod quarantined;
 
-use crate::analysis::families;
+use crate::analysis::{Listing, families};
 use crate::identity::sharing_a_title;
 use crate::model::{Case, CaseIndex, Excuse};
-use crate::policy::evidence::Evidence;
+use crate::policy::evidence::{Evidence, Ruling};
 use crate::policy::quarantine::QuarantineIndex;
 
 /// A quarantine needs no asking.
@@ -40,28 +39,43 @@ pub fn review(
             return Failure { case: index, excuse: None, reason: String::new() };
         }
         let (report, case) = evidence.run.at(index);
+        let flaky = past.map(|past| flaky::rule(report, case, past, same_titles.contains(&index)));
         let rulings = [
-            (Excuse::Quarantine, quarantined::rule(quarantine, evidence, index)),
+            (Excuse::Quarantine, quarantine_ruling(quarantine, evidence, index)),
             (Excuse::Preexisting, compared.as_mut().and_then(|rulings| rulings.remove(&index))),
-            (
-                Excuse::Flaky,
-                past.map(|past| flaky::rule(report, case, past, same_titles.contains(&index))),
-            ),
+            (Excuse::Flaky, flaky),
         ];
         let mut refusals = Vec::new();
-        let held = rulings.into_iter().find_map(|(excuse, ruling)| match ruling? {
-            Ok(reason) => Some((Some(excuse), reason)),
-            Err(refusal) => {
-                refusals.push(refusal);
-                None
+        for (excuse, ruling) in rulings {
+            match ruling {
+                Some(Ok(reason)) => return Failure { case: index, excuse: Some(excuse), reason },
+                Some(Err(refusal)) => refusals.push(refusal),
+                None => {}
             }
-        });
-        let (excuse, reason) = held.unwrap_or_else(|| (None, refusals.join(" ")));
-        Failure { case: index, excuse, reason }
+        }
+        Failure { case: index, excuse: None, reason: refusals.join(" ") }
     };
     let mut failures: Vec<_> = red.map(review).collect();
     follow_subtests(&mut failures, evidence);
     failures
+}
+
+/// Whether an entry of the quarantine holds for a failure. `None` if no entry is about this test.
+fn quarantine_ruling(
+    index: &QuarantineIndex,
+    evidence: &Evidence,
+    failure: CaseIndex,
+) -> Option<Ruling> {
+    let (report, case) = evidence.run.at(failure);
+    let entries = index.about(Listing::of(report, case), evidence.ids);
+    let mut entries = entries.iter().map(|entry| &index.entries[*entry]);
+    let Some(entry) = entries.clone().find(|entry| entry.expired(evidence.today).is_none()) else {
+        return Some(Err(format!("Its quarantine ended on {}.", entries.next()?.expires?)));
+    };
+    let owner = entry.owner.as_ref().map(|owner| format!(" for {owner}"));
+    let until = entry.expires.map(|last| format!(" until {last}"));
+    let (owner, until) = (owner.unwrap_or_default(), until.unwrap_or_default());
+    Some(Ok(format!("Quarantined{owner}{until}: {}", entry.reason)))
 }
 
 /// Excuses a test that failed only through its subtests, if they all are excused.

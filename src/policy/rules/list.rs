@@ -70,11 +70,8 @@ pub const MIN_PARTS: Rule = Rule {
     unit: Unit::Count,
     needs: Needs::Nothing,
     measure: |facts, _| {
-        let parts = facts.evidence.parts;
-        Ok(Finding::new(
-            Value::Count(parts),
-            format!("{} held tests", count(parts, "matched path")),
-        ))
+        let words = format!("{} held tests", count(facts.evidence.parts, "matched path"));
+        Ok(Finding::new(Value::Count(facts.evidence.parts), words))
     },
 };
 
@@ -174,11 +171,8 @@ fn pass_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
 
 fn flaky_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
     let evidence = facts.evidence;
-    let Some(history) =
-        evidence.past.map(|past| &past.history).filter(|history| history.runs.len() > 1)
-    else {
-        return Err("a flaky rate needs more than one run");
-    };
+    let history = evidence.past.map(|past| &past.history).filter(|history| history.runs.len() > 1);
+    let history = history.ok_or("a flaky rate needs more than one run")?;
     let (mut classified, mut flaky) = (0, Vec::new());
     let tests = evidence.run.cases_by_report().map(|(report, case)| Listing::of(report, case));
     let tests = tests.filter(|test| !facts.quarantine.covers(*test, evidence.ids, evidence.today));
