@@ -120,7 +120,8 @@ impl Reader<'_> {
                 let mut test = Test::default();
                 json.array(|json| {
                     test.read(json, self.builder, true)?;
-                    self.builder.count(if test.was_retried && test.attempts.is_empty() {
+                    let hides_failure = test.was_retried && test.attempts.is_empty();
+                    self.builder.count(if hides_failure {
                         Outcome::Failed
                     } else {
                         test.outcome()
@@ -153,8 +154,7 @@ impl Reader<'_> {
         })?;
         let [start, stop] = [start, stop].map(|time| values::timestamp(&time?.to_string()));
         self.builder.saw_time(start);
-        let time = start.zip(stop).map(|(start, stop)| stop.duration_since(start).as_secs_f64());
-        self.builder.add_seconds(time.and_then(values::checked_seconds));
+        self.builder.add_seconds(values::seconds_between(start, stop));
         Ok(())
     }
 
@@ -191,7 +191,7 @@ impl Reader<'_> {
             let said = std::mem::take(&mut test.fault_text);
             earlier.push(match said.has_message() {
                 true => said.into_attempt(Outcome::Failed, None, name),
-                false => Attempt::new(Outcome::Failed, None, Vec::new()),
+                false => Attempt::bare(Outcome::Failed, None),
             });
         }
         let last = std::mem::take(&mut test.fault_text).into_attempt(outcome, test.seconds, name);

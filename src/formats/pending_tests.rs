@@ -5,26 +5,36 @@ use super::error::Cause;
 use super::tally::check_id_bytes;
 use crate::model::{Attempt, Fault, Outcome};
 
+/// An attempt that waits for its case. A whole one keeps room for a fault, and most have none.
+pub struct HeldAttempt {
+    pub outcome: Outcome,
+    seconds: Option<f64>,
+    pub faults: Box<[Fault]>,
+}
+
+impl HeldAttempt {
+    pub fn new(Attempt { outcome, seconds, faults, .. }: Attempt) -> Self {
+        Self { outcome, seconds, faults: faults.into_boxed_slice() }
+    }
+
+    pub fn into_attempt(self) -> Attempt {
+        Attempt::new(self.outcome, self.seconds, self.faults.into())
+    }
+}
+
 struct Test<K> {
     key: K,
     name_end: usize,
-    outcome: Outcome,
-    seconds: Option<f64>,
-    faults: Box<[Fault]>,
+    attempt: HeldAttempt,
 }
 
 /// `K` is what each test's class will be looked up by.
+#[derive(Default)]
 pub struct PendingTests<K> {
     tests: Vec<Test<K>>,
     names: String,
     /// How many of them are red.
     pub red: usize,
-}
-
-impl<K> Default for PendingTests<K> {
-    fn default() -> Self {
-        Self { tests: Vec::new(), names: String::new(), red: 0 }
-    }
 }
 
 impl<K> PendingTests<K> {
@@ -33,23 +43,20 @@ impl<K> PendingTests<K> {
     }
 
     pub fn push(&mut self, key: K, name: &str, attempt: Attempt) {
-        let Attempt { outcome, seconds, faults, .. } = attempt;
-        self.red += usize::from(outcome.is_red());
+        self.red += usize::from(attempt.outcome.is_red());
         self.names.push_str(name);
-        let name_end = self.names.len();
         self.tests.push(Test {
             key,
-            name_end,
-            outcome,
-            seconds,
-            faults: faults.into_boxed_slice(),
+            name_end: self.names.len(),
+            attempt: HeldAttempt::new(attempt),
         });
     }
 
     /// The failures from this test on were expected.
     pub fn skip_failures_from(&mut self, first: usize) {
-        for test in self.tests.iter_mut().skip(first).filter(|test| test.outcome.is_red()) {
-            (test.outcome, test.faults) = (Outcome::Skipped, Box::default());
+        let attempts = self.tests.iter_mut().skip(first).map(|test| &mut test.attempt);
+        for attempt in attempts.filter(|attempt| attempt.outcome.is_red()) {
+            (attempt.outcome, attempt.faults) = (Outcome::Skipped, Box::default());
             self.red -= 1;
         }
     }
@@ -61,10 +68,10 @@ impl<K> PendingTests<K> {
         mut place: impl FnMut(&mut Builder, K, &str) -> (usize, usize),
     ) -> Result<(), Cause> {
         let mut start = 0;
-        for Test { key, name_end, outcome, seconds, faults } in self.tests {
+        for Test { key, name_end, attempt } in self.tests {
             let name = &self.names[std::mem::replace(&mut start, name_end)..name_end];
             let (scope, prefix) = place(builder, key, name);
-            builder.add_test(scope, &name[prefix..], Attempt::new(outcome, seconds, faults.into()));
+            builder.add_test(scope, &name[prefix..], attempt.into_attempt());
             check_id_bytes(builder.ids.bytes())?;
         }
         Ok(())

@@ -7,9 +7,10 @@ use super::error::Cause;
 use super::excerpt::Excerpt;
 use super::fault_text::{FaultText, Part};
 use super::format::{Format, Read};
+use super::pending_tests::HeldAttempt;
 use super::values;
 use super::xml::{Content, Elements, Scanner, Tag, walk};
-use crate::model::{Attempt, Code, Fault, Outcome, Problem, Runner};
+use crate::model::{Attempt, Code, Outcome, Problem, Runner};
 use crate::runners::steady_spelling;
 use crate::text::brief;
 
@@ -59,24 +60,16 @@ enum Role {
 struct Method {
     name: String,
     role: Role,
-    /// The parts of its attempt. A whole one keeps room for a fault, and most have none.
-    outcome: Outcome,
-    seconds: Option<f64>,
-    faults: Box<[Fault]>,
-}
-
-#[derive(Default)]
-struct Class {
-    name: String,
-    /// They wait for the end of the class, since attempts are not always in order.
-    methods: Vec<Method>,
+    attempt: HeldAttempt,
 }
 
 struct Reader<'b> {
     builder: &'b mut Builder,
     /// The name of the `test` element. Each may run the same classes.
     group: String,
-    class: Class,
+    class: String,
+    /// They wait for the end of the class, since attempts are not always in order.
+    ended: Vec<Method>,
     methods: Vec<OpenMethod>,
     value: Option<Excerpt>,
     declared_failures: usize,
@@ -84,9 +77,9 @@ struct Reader<'b> {
 }
 
 fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
-    let (group, class, methods, value) = Default::default();
+    let (group, class, ended, methods, value) = Default::default();
     let mut reader =
-        Reader { builder, group, class, methods, value, declared_failures: 0, failures: 0 };
+        Reader { builder, group, class, ended, methods, value, declared_failures: 0, failures: 0 };
     walk(scanner, &mut reader)?;
     reader.close_class();
     reader.builder.check_count("the report", reader.declared_failures, reader.failures);
@@ -118,18 +111,17 @@ impl Elements for Reader<'_> {
                 Open::Group
             }
             (Some(Open::Group), "class") => {
-                self.class.name = name()?;
+                self.class = name()?;
                 Open::Class
             }
             (Some(Open::Method), "params") => Open::Parameters,
             (Some(Open::Parameters), "param") => Open::Parameter,
             (Some(Open::Parameter), "value") => Open::Value,
             (Some(Open::Method), "exception") => {
-                let kind = tag.label(tag.values(&["class"])?[0]).into_owned();
-                self.methods
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|m| m.fault_text.kind.clone_from(&kind));
+                let kind = tag.label(tag.values(&["class"])?[0]);
+                if let Some(method) = self.methods.last_mut() {
+                    method.fault_text.kind = kind.into_owned();
+                }
                 Open::Exception
             }
             (Some(Open::Exception), "message") => Open::Text(Part::Message),
@@ -198,7 +190,7 @@ impl Reader<'_> {
         self.failures += usize::from(outcome.is_red());
         if method.is_configuration {
             if outcome.is_red() {
-                let what = format!("the configuration method {}.{name}", self.class.name);
+                let what = format!("the configuration method {}.{name}", self.class);
                 self.builder.failed_outside(&brief(&what), &fault_text.into_cause());
             }
             return;
@@ -212,7 +204,7 @@ impl Reader<'_> {
             _ => Role::Test,
         };
         if role == Role::AttemptIfRepeated && method.has_provider && method.parameters.is_empty() {
-            let test = brief(&format!("{}.{name}", self.class.name));
+            let test = brief(&format!("{}.{name}", self.class));
             let message = format!("{test} was skipped, as its data provider or its set-up threw");
             self.builder.problem(Problem::new(Code::NotRun, message));
         }
@@ -224,19 +216,12 @@ impl Reader<'_> {
             name = format!("{name} [{}]", method.instance);
         }
         let outcome = if role == Role::Test { outcome } else { Outcome::Failed };
-        let Attempt { outcome, seconds, faults, .. } =
-            fault_text.into_attempt(outcome, method.seconds, &name);
-        self.class.methods.push(Method {
-            name,
-            role,
-            outcome,
-            seconds,
-            faults: faults.into_boxed_slice(),
-        });
+        let attempt = HeldAttempt::new(fault_text.into_attempt(outcome, method.seconds, &name));
+        self.ended.push(Method { name, role, attempt });
     }
 
     fn close_class(&mut self) {
-        let Class { name: class, methods } = std::mem::take(&mut self.class);
+        let (class, methods) = (std::mem::take(&mut self.class), std::mem::take(&mut self.ended));
         if methods.is_empty() {
             return;
         }
@@ -246,14 +231,13 @@ impl Reader<'_> {
         let mut waiting: BTreeMap<String, Vec<Method>> = BTreeMap::new();
         let mut last_cases = BTreeMap::new();
         let has_attempts = methods.iter().any(|method| method.role != Role::Test);
-        for mut method in methods {
+        for method in methods {
             if method.role != Role::Test {
                 waiting.entry(key(&method.name)).or_default().push(method);
                 continue;
             }
             let index = self.builder.report.cases.len();
-            let attempt = method.take_attempt();
-            let case = self.builder.add_test(scope, &method.name, attempt);
+            let case = self.builder.add_test(scope, &method.name, method.attempt.into_attempt());
             if has_attempts && case.mark().is_execution() {
                 if let Some(earlier) = waiting.remove(&key(&method.name)) {
                     case.add_earlier_attempts(attempts_of(earlier));
@@ -262,34 +246,26 @@ impl Reader<'_> {
             }
         }
         for (key, attempts) in waiting {
-            match last_cases.get(&key) {
-                Some(index) => {
-                    self.builder.report.cases[*index].add_earlier_attempts(attempts_of(attempts))
-                }
-                None => {
-                    attempts.into_iter().for_each(|method| method.add_alone(self.builder, scope))
-                }
+            if let Some(index) = last_cases.get(&key) {
+                self.builder.report.cases[*index].add_earlier_attempts(attempts_of(attempts));
+            } else {
+                attempts.into_iter().for_each(|method| method.add_alone(self.builder, scope));
             }
         }
     }
 }
 
-fn attempts_of(mut methods: Vec<Method>) -> Vec<Attempt> {
-    methods.iter_mut().map(Method::take_attempt).collect()
+fn attempts_of(methods: Vec<Method>) -> Vec<Attempt> {
+    methods.into_iter().map(|method| method.attempt.into_attempt()).collect()
 }
 
 impl Method {
     /// For an attempt that no last one followed.
     fn add_alone(mut self, builder: &mut Builder, scope: usize) {
         if self.role == Role::AttemptIfRepeated {
-            self.outcome = Outcome::Skipped;
-            self.faults.iter_mut().for_each(|fault| fault.is_skip = true);
+            self.attempt.outcome = Outcome::Skipped;
+            self.attempt.faults.iter_mut().for_each(|fault| fault.is_skip = true);
         }
-        let attempt = self.take_attempt();
-        builder.add_test(scope, &self.name, attempt);
-    }
-
-    fn take_attempt(&mut self) -> Attempt {
-        Attempt::new(self.outcome, self.seconds, std::mem::take(&mut self.faults).into())
+        builder.add_test(scope, &self.name, self.attempt.into_attempt());
     }
 }

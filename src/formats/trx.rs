@@ -1,7 +1,6 @@
 //! TRX, which `dotnet test` and Visual Studio write.
 
 use foldhash::HashMap;
-use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::builder::Builder;
@@ -62,8 +61,14 @@ struct Reader<'b> {
     last_assembly: (String, String),
     /// The red results, with those that only hold others.
     red_results: usize,
+    summary: Summary,
+}
+
+/// What the report says of the run as a whole.
+#[derive(Default)]
+struct Summary {
     declared_failures: usize,
-    run_outcome: Option<String>,
+    outcome: Option<String>,
     seconds: Option<f64>,
     run_info: FaultText,
     /// What the first `RunInfo` that is an error says, unless it is about a failed test.
@@ -71,23 +76,13 @@ struct Reader<'b> {
 }
 
 fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
-    let mut reader = Reader {
-        builder,
-        open: Vec::new(),
-        tests: PendingTests::default(),
-        scopes: HashMap::default(),
-        last_assembly: Default::default(),
-        red_results: 0,
-        declared_failures: 0,
-        run_outcome: None,
-        seconds: None,
-        run_info: FaultText::default(),
-        first_error: None,
-    };
+    let (open, tests, scopes, last_assembly, summary) = Default::default();
+    let mut reader =
+        Reader { builder, open, tests, scopes, last_assembly, red_results: 0, summary };
     walk(scanner, &mut reader)?;
     reader.check_summary();
-    let Reader { builder, tests, scopes, seconds, .. } = reader;
-    builder.add_seconds(seconds);
+    let Reader { builder, tests, scopes, summary, .. } = reader;
+    builder.add_seconds(summary.seconds);
     tests.add_to(builder, |builder, definition, name| {
         let scope = scopes.get(&definition).copied();
         let scope = scope.unwrap_or_else(|| builder.scope(Runner::Dotnet, "", "", ""));
@@ -113,13 +108,13 @@ impl Elements for Reader<'_> {
             (Open::Definition(id), "TestMethod") => self.define(id, tag)?,
             (Open::Root, "Times") => self.read_times(tag)?,
             (Open::Root, "ResultSummary") => {
-                self.run_outcome = Some(tag.label(tag.values(&["outcome"])?[0]).into_owned());
+                self.summary.outcome = Some(tag.label(tag.values(&["outcome"])?[0]).into_owned());
                 Open::Summary
             }
             (Open::Summary, "Counters") => {
                 let counts = tag.values(&["failed", "error", "timeout", "aborted"])?;
-                let counts = counts.into_iter().filter_map(values::count);
-                self.declared_failures = counts.fold(0, usize::saturating_add);
+                self.summary.declared_failures =
+                    counts.into_iter().filter_map(values::count).fold(0, usize::saturating_add);
                 Open::Other
             }
             (Open::Summary, "RunInfos") => Open::Summary,
@@ -139,12 +134,12 @@ impl Elements for Reader<'_> {
         match element {
             Open::Result => self.close_result(),
             Open::RunInfo => {
-                let text = std::mem::take(&mut self.run_info).into_cause();
+                let text = std::mem::take(&mut self.summary.run_info).into_cause();
                 if says_run_was_aborted(text.original()) {
                     self.builder.problem(Problem::new(Code::Interrupted, brief(&text)));
                 }
                 if !only_repeats_failure(text.original()) {
-                    self.first_error.get_or_insert(text);
+                    self.summary.first_error.get_or_insert(text);
                 }
             }
             _ => {}
@@ -154,7 +149,7 @@ impl Elements for Reader<'_> {
     fn content(&mut self, element: Open) -> Content<'_> {
         match (element, self.open.last_mut()) {
             (Open::Text(part), Some(result)) => result.fault_text.content(part),
-            (Open::RunInfoText, _) => self.run_info.content(Part::Message),
+            (Open::RunInfoText, _) => self.summary.run_info.content(Part::Message),
             (Open::Root | Open::Results | Open::Result, _) => Content::Structure,
             _ => Content::Skipped,
         }
@@ -196,21 +191,11 @@ impl Reader<'_> {
     }
 
     fn close_result(&mut self) {
-        let Some(OpenResult {
-            definition,
-            name,
-            outcome,
-            is_not_runnable,
-            seconds,
-            fault_text,
-            before,
-        }) = self.open.pop()
-        else {
-            return;
-        };
+        let Some(result) = self.open.pop() else { return };
+        let OpenResult { definition, name, outcome, seconds, fault_text, before, .. } = result;
         // MSTest says what is wrong with such a test. xUnit.net gives the same outcome, without an
         // error, to an explicit test that was not asked for.
-        if is_not_runnable && fault_text.has_message() {
+        if result.is_not_runnable && fault_text.has_message() {
             let message = format!("{} could not be run", brief(&name));
             self.builder.problem(Problem::new(Code::NotRun, message));
         }
@@ -237,17 +222,15 @@ impl Reader<'_> {
         let [start, finish] =
             tag.values(&["start", "finish"])?.map(|raw| raw.and_then(values::timestamp));
         self.builder.saw_time(start);
-        let between = |(start, finish): (Timestamp, Timestamp)| finish.duration_since(start);
-        let time = start.zip(finish).map(between);
-        self.seconds = time.and_then(|time| values::checked_seconds(time.as_secs_f64()));
+        self.summary.seconds = values::seconds_between(start, finish);
         Ok(Open::Other)
     }
 
     /// A test host that crashed may leave only passes.
     fn check_summary(&mut self) {
-        self.builder.check_count("the report", self.declared_failures, self.red_results);
-        let cause = self.first_error.take().unwrap_or_default();
-        let message = match self.run_outcome.as_deref() {
+        self.builder.check_count("the report", self.summary.declared_failures, self.red_results);
+        let cause = self.summary.first_error.take().unwrap_or_default();
+        let message = match self.summary.outcome.as_deref() {
             // VSTest fails a run that logs an error, unless it was told to take errors for warnings.
             Some("Completed" | "Passed" | "Warning") => return,
             Some("Failed") if self.red_results > 0 && cause.is_empty() => return,

@@ -65,6 +65,10 @@ pub fn add_seconds(sum: &mut Option<f64>, seconds: Option<f64>) {
     }
 }
 
+pub fn seconds_between(start: Option<Timestamp>, end: Option<Timestamp>) -> Option<f64> {
+    checked_seconds(end?.duration_since(start?).as_secs_f64())
+}
+
 /// The older .NET formats give the date and the time of day apart.
 pub fn start_time(
     whole: Option<&str>,

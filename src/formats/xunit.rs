@@ -42,6 +42,7 @@ enum Open {
 }
 
 /// A test or an error.
+#[derive(Default)]
 struct Entry {
     scope: usize,
     name: String,
@@ -153,16 +154,13 @@ impl Reader<'_> {
         };
         self.builder.count(outcome)?;
         let line = line.and_then(|line| line.parse().ok()).filter(|line| *line > 0);
+        let has_location = outcome.is_red() && !file.is_empty();
         self.open.push(Entry {
             scope: self.builder.scope(Runner::Dotnet, &class, &self.assembly, &file),
             name: name[class_prefix(&name, &class)..].to_owned(),
             outcome,
             seconds: time.and_then(values::seconds),
-            location: (outcome.is_red() && !file.is_empty()).then(|| Location {
-                file: file.into_owned(),
-                line,
-                is_final: false,
-            }),
+            location: has_location.then(|| Location { file: file.into(), line, is_final: false }),
             fault_text: FaultText::default(),
         });
         Ok(Open::Test)
@@ -174,15 +172,7 @@ impl Reader<'_> {
             [kind, name] if name.is_empty() => format!("the run ({kind})"),
             [kind, name] => format!("{name} ({kind})"),
         };
-        let (outcome, fault_text) = (Outcome::Errored, FaultText::default());
-        self.open.push(Entry {
-            scope: 0,
-            name,
-            outcome,
-            seconds: None,
-            location: None,
-            fault_text,
-        });
+        self.open.push(Entry { name, outcome: Outcome::Errored, ..Entry::default() });
         Ok(Open::Error)
     }
 }

@@ -128,15 +128,12 @@ impl Reader<'_> {
     /// Before Go 1.24, only such a line shows that a package does not compile.
     fn take_plain_line(&mut self, line: &str) -> Result<(), Cause> {
         check_for_xml_report(line, self.formats, self.builder);
-        let failed = line.strip_prefix("FAIL\t").and_then(|rest| {
-            rest.strip_suffix(" [build failed]").or_else(|| rest.strip_suffix(" [setup failed]"))
-        });
-        if let Some(package) = failed {
+        let Some(rest) = line.strip_prefix("FAIL\t") else { return Ok(()) };
+        let failed = rest.strip_suffix(" [build failed]");
+        if let Some(package) = failed.or_else(|| rest.strip_suffix(" [setup failed]")) {
             self.builder.confirm()?;
             self.failed_to_build(package, "");
-        } else if let Some((package, _time)) =
-            line.strip_prefix("FAIL\t").and_then(|rest| rest.split_once('\t'))
-        {
+        } else if let Some((package, _time)) = rest.split_once('\t') {
             // Plain `go test` prints this too, so it does not show that the text is a report.
             self.said_to_fail.push(values::label(package).into_owned());
         }

@@ -87,13 +87,8 @@ impl Package {
             Some(_) => {}
             None => builder.count(outcome)?,
         }
-        self.add(
-            &event.test,
-            outcome,
-            event.elapsed.and_then(values::checked_seconds),
-            test.and_then(|test| test.output),
-            builder,
-        );
+        let seconds = event.elapsed.and_then(values::checked_seconds);
+        self.add(&event.test, outcome, seconds, test.and_then(|test| test.output), builder);
         Ok(())
     }
 
@@ -103,16 +98,14 @@ impl Package {
         let got_to_end = has_passed == Some(true) || self.has_verdict;
         let mut unended: Vec<_> = std::mem::take(&mut self.running).into_iter().collect();
         unended.sort_unstable_by_key(|(_, test)| test.number);
-        let mut unexplained = Some(&output);
+        let mut unexplained = Some(output.original());
         for (name, test) in unended {
             // A benchmark that passes gets no event for it.
             if got_to_end && (is_benchmark(&name) || test.printed_pass) {
                 self.add(&name, Outcome::Passed, None, None, builder);
             } else {
                 let mut text = test.output.unwrap_or_else(Excerpt::new);
-                text.push_raw(
-                    unexplained.take().map_or(b"", |output| output.original().as_bytes()),
-                );
+                text.push_raw(unexplained.take().unwrap_or_default().as_bytes());
                 self.add(&name, Outcome::Errored, None, Some(text), builder);
             }
         }

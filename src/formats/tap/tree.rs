@@ -109,11 +109,10 @@ impl<'b> Tree<'b> {
         match subtests.filter(|level| self.tests.len() > level.before.0) {
             Some(subtests) => self.add_parent(entry, name, &subtests),
             None if entry.diagnosis.is_suite && !outcome.is_red() => {}
-            None => self.tests.push(
-                parent,
-                &name,
-                entry.into_complaint().into_attempt(outcome, seconds, &name),
-            ),
+            None => {
+                let attempt = entry.into_complaint().into_attempt(outcome, seconds, &name);
+                self.tests.push(parent, &name, attempt);
+            }
         }
         Ok(())
     }
