@@ -108,11 +108,8 @@ fn locate_failures(run: &mut Run, workspace: &Workspace) {
     let mut locator = Locator::new(workspace);
     for index in run.find(|case| case.mark() >= Mark::Retried) {
         let (report, case) = run.at(index);
-        let location = locator.locate(report, case).map(|(file, line)| Location {
-            file,
-            line,
-            is_final: true,
-        });
+        let found = locator.locate(report, case);
+        let location = found.map(|(file, line)| Location { file, line, is_final: true });
         run.case_mut(index).full_result_mut().location = location;
     }
 }

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use crate::assemble::RunLike;
 use crate::model::RunInfo;
 
 /// With this many builds of its own, a branch is no change under review, but a line of releases.
@@ -12,25 +13,26 @@ const USUAL_DEFAULTS: [&str; 2] = ["main", "master"];
 
 /// The branch whose runs give evidence about `judged`, unless the user names one. `None` for all.
 ///
-/// `past` is oldest first. `is_readable` tells by its index whether a run is more than a sound header,
+/// `past` is oldest first. `is_readable` tells whether a run is more than a sound header,
 /// and is asked as little as it can be.
-pub fn evidence_branch(
+pub fn evidence_branch<T: RunLike>(
     judged: &RunInfo,
     default_branch: Option<&str>,
-    past: &[&RunInfo],
-    is_readable: &dyn Fn(usize) -> bool,
+    past: &[T],
+    is_readable: impl Fn(&T) -> bool,
 ) -> Option<String> {
     if judged.target.is_some() || judged.branch.is_none() && judged.ci_run.is_none() {
         return judged.target.clone();
     }
     let mut runs_by_branch: HashMap<&str, Vec<usize>> = HashMap::default();
-    for (index, run) in past.iter().enumerate().filter(|(_, run)| run.target.is_none()) {
+    for (index, run) in past.iter().map(T::info).enumerate().filter(|(_, run)| run.target.is_none())
+    {
         if let Some(branch) = &run.branch {
             runs_by_branch.entry(branch).or_default().push(index);
         }
     }
     let runs_of = |branch: &str| runs_by_branch.get(branch).map_or(&[][..], Vec::as_slice);
-    let build = |index: &usize| past[*index].run_id().ok_or(*index);
+    let build = |index: &usize| past[*index].info().run_id().ok_or(*index);
     let builds_of = |branch: &str| runs_of(branch).iter().map(build).collect::<HashSet<_>>().len();
     let default =
         default_branch.into_iter().chain(USUAL_DEFAULTS).find(|branch| builds_of(branch) > 0);
@@ -38,12 +40,12 @@ pub fn evidence_branch(
 
     let is_default = default_branch.map_or(USUAL_DEFAULTS.contains(&own), |default| default == own);
     // A pull request shows that its target is there, and its own branch is only a change.
-    let is_alone = past
-        .iter()
-        .all(|run| run.target.as_ref().or(run.branch.as_ref()).is_none_or(|branch| branch == own));
+    let mut lines =
+        past.iter().map(T::info).filter_map(|run| run.target.as_ref().or(run.branch.as_ref()));
+    let is_alone = lines.all(|branch| branch == own);
     let is_long_lived = |branch: &str| {
         let (mut builds, newest_first) = (HashSet::default(), runs_of(branch).iter().rev());
-        let mut readable = newest_first.filter(|index| is_readable(**index));
+        let mut readable = newest_first.filter(|index| is_readable(&past[**index]));
         builds_of(branch) >= LONG_LIVED
             && readable.any(|index| builds.insert(build(index)) && builds.len() >= LONG_LIVED)
     };

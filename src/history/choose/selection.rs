@@ -27,9 +27,7 @@ impl Selection<'_> {
         runs: &[T],
         is_readable: impl Fn(&T) -> bool,
     ) -> Option<String> {
-        self.branch.map(str::to_owned).or_else(|| {
-            let infos: Vec<_> = runs.iter().map(T::info).collect();
-            evidence_branch(judged, self.default_branch, &infos, &|index| is_readable(&runs[index]))
-        })
+        let named = self.branch.map(str::to_owned);
+        named.or_else(|| evidence_branch(judged, self.default_branch, runs, is_readable))
     }
 }

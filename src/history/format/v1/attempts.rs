@@ -11,6 +11,14 @@ const LETTERS: [(char, Outcome); 4] = [
     ('S', Outcome::Skipped),
 ];
 
+pub fn to_letter(outcome: Outcome) -> char {
+    LETTERS.iter().find(|known| known.1 == outcome).map_or('F', |known| known.0)
+}
+
+pub fn from_letter(letter: char) -> Option<Outcome> {
+    LETTERS.iter().find(|known| known.0 == letter).map(|known| known.1)
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Attempts {
     /// An index in the group's `names`.
@@ -24,12 +32,9 @@ pub struct Attempts {
 impl Attempts {
     pub fn of(test: usize, case: &Case) -> Option<Self> {
         let attempts = Some(case.attempts()).filter(|attempts| attempts.len() > 1)?;
-        let letter = |attempt: &Attempt| {
-            LETTERS.iter().find(|known| known.1 == attempt.outcome).map_or('F', |known| known.0)
-        };
         Some(Self {
             test,
-            outcomes: attempts.iter().map(letter).collect(),
+            outcomes: attempts.iter().map(|attempt| to_letter(attempt.outcome)).collect(),
             seconds: attempts.iter().map(|attempt| attempt.seconds).collect(),
             reruns: attempts.iter().filter(|attempt| attempt.is_rerun).count(),
         })
@@ -42,11 +47,8 @@ impl Attempts {
             return None;
         }
         let attempt = |(index, (letter, seconds)): (usize, (char, &Option<f64>))| {
-            let (_, outcome) = LETTERS.into_iter().find(|known| known.0 == letter)?;
-            Some(Attempt {
-                is_rerun: index >= first_rerun,
-                ..Attempt::new(outcome, *seconds, Vec::new())
-            })
+            let is_rerun = index >= first_rerun;
+            Some(Attempt { is_rerun, ..Attempt::bare(from_letter(letter)?, *seconds) })
         };
         self.outcomes.chars().zip(&self.seconds).enumerate().map(attempt).collect()
     }

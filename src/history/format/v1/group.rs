@@ -5,7 +5,7 @@ use std::num::ParseIntError;
 
 use serde::{Deserialize, Serialize};
 
-use super::attempts::Attempts;
+use super::attempts::{Attempts, from_letter, to_letter};
 use crate::identity::{seal_of, sealed_name};
 use crate::model::{self, Attempt, Case, Ids, Location, Named, Outcome, Runner, Scope, Signature};
 use crate::runners::was_skipped_for_a_failure;
@@ -16,19 +16,14 @@ const LONGEST_MESSAGE: usize = 300;
 const BLOCKED: &str = "it depends on a test that failed";
 
 /// Neighbouring tests whose ids differ only in the name. Columns compress better than rows.
+#[serde_with::apply(Cow => #[serde(default, borrow, skip_serializing_if = "str::is_empty")])]
 #[derive(Serialize, Deserialize)]
 pub struct Group<'a> {
-    #[serde(default, borrow, skip_serializing_if = "str::is_empty")]
     classname: Cow<'a, str>,
-    #[serde(default, borrow, skip_serializing_if = "str::is_empty")]
     class: Cow<'a, str>,
-    #[serde(default, borrow, skip_serializing_if = "str::is_empty")]
     suites: Cow<'a, str>,
-    #[serde(default, borrow, skip_serializing_if = "str::is_empty")]
     project: Cow<'a, str>,
-    #[serde(default, borrow, skip_serializing_if = "str::is_empty")]
     runner: Cow<'a, str>,
-    #[serde(default, borrow, skip_serializing_if = "str::is_empty")]
     file: Cow<'a, str>,
     #[serde(borrow)]
     names: Vec<Name<'a>>,
@@ -83,20 +78,11 @@ struct Failure {
     silent: bool,
 }
 
-const LETTERS: [(char, Outcome, bool); 5] = [
-    ('P', Outcome::Passed, false),
-    ('R', Outcome::Passed, true),
-    ('F', Outcome::Failed, false),
-    ('E', Outcome::Errored, false),
-    ('S', Outcome::Skipped, false),
-];
-
 impl<'a> Group<'a> {
     pub fn new(scope: &'a Scope, cases: &[Case], ids: &'a Ids) -> Self {
         let mut failures = Vec::new();
-        let faulty =
-            cases.iter().enumerate().filter(|(_, case)| case.outcome() != Outcome::Skipped);
-        for (test, case) in faulty {
+        let tests = || cases.iter().enumerate();
+        for (test, case) in tests().filter(|(_, case)| case.outcome() != Outcome::Skipped) {
             let mut faults: Vec<_> = case.deciding_faults().collect();
             faults.dedup_by_key(|fault| (fault.fingerprint(), fault.has_no_complaint));
             failures.extend(faults.into_iter().map(|fault| {
@@ -116,10 +102,7 @@ impl<'a> Group<'a> {
                 }
             }));
         }
-        let letter = |case: &Case| {
-            let found = LETTERS.iter().find(|l| (l.1, l.2) == (case.outcome(), case.was_retried()));
-            found.map_or('F', |(letter, ..)| *letter)
-        };
+        let letter = |case: &Case| if case.was_retried() { 'R' } else { to_letter(case.outcome()) };
         let (owner, project) = (masked(scope.owner()), masked(&scope.project));
         let is_scope_masked = owner != scope.owner() || *project != *scope.project;
         let names: Vec<_> = cases.iter().map(|case| Name(masked(case.name(ids)))).collect();
@@ -129,6 +112,8 @@ impl<'a> Group<'a> {
             test,
             seal: format!("{:016x}", seal_of(&ids.spelling(case.id))),
         });
+        let excused =
+            |(test, case): (_, &Case)| Some(Excused { test, excuse: case.excuse()?.to_string() });
         Self {
             seals: seals.collect(),
             classname: masked(&scope.classname),
@@ -142,18 +127,8 @@ impl<'a> Group<'a> {
             seconds: cases.iter().map(Case::seconds).collect(),
             failures,
             blocked: (0..cases.len()).filter(|test| is_blocked(&cases[*test])).collect(),
-            attempts: cases
-                .iter()
-                .enumerate()
-                .filter_map(|(test, case)| Attempts::of(test, case))
-                .collect(),
-            excused: cases
-                .iter()
-                .enumerate()
-                .filter_map(|(test, case)| {
-                    Some(Excused { test, excuse: case.excuse()?.to_string() })
-                })
-                .collect(),
+            attempts: tests().filter_map(|(test, case)| Attempts::of(test, case)).collect(),
+            excused: tests().filter_map(excused).collect(),
         }
     }
 
@@ -183,34 +158,30 @@ impl<'a> Group<'a> {
         let first = report.cases.len();
         let columns = self.names.iter().zip(self.outcomes.chars()).zip(self.seconds);
         for ((name, letter), seconds) in columns {
-            let (_, outcome, retried) = LETTERS.into_iter().find(|known| known.0 == letter)?;
+            let outcome = if letter == 'R' { Outcome::Passed } else { from_letter(letter)? };
             let id = ids.push(&scope, &name.0);
             let mut case = Case::new(id, report.scopes.len(), outcome, seconds);
-            if retried {
-                let failed = Attempt::new(Outcome::Failed, None, Vec::new());
-                case.full_result_mut().attempts.insert(0, failed);
+            if letter == 'R' {
+                case.add_earlier_attempts(vec![Attempt::bare(Outcome::Failed, None)]);
             }
             report.cases.push(case);
         }
         report.scopes.push(scope);
+        let cases = &mut report.cases[first..];
         for attempts in self.attempts {
-            report.cases[first..].get_mut(attempts.test)?.full_result_mut().attempts =
-                attempts.decode()?.into();
+            cases.get_mut(attempts.test)?.full_result_mut().attempts = attempts.decode()?.into();
         }
         for Excused { test, excuse } in self.excused {
-            report.cases[first..].get_mut(test)?.full_result_mut().excuse =
-                Named::from_name(&excuse).ok();
+            cases.get_mut(test)?.full_result_mut().excuse = Named::from_name(&excuse).ok();
         }
         for test in self.blocked {
-            let attempt =
-                report.cases[first..].get_mut(test)?.full_result_mut().attempts.first_mut()?;
+            let attempt = cases.get_mut(test)?.full_result_mut().attempts.first_mut()?;
             let skip =
                 model::Fault { is_skip: true, message: BLOCKED.into(), ..Default::default() };
             attempt.faults.push(skip);
         }
         for failure in self.failures {
-            let case = report.cases[first..].get_mut(failure.test)?;
-            let result = case.full_result_mut();
+            let result = cases.get_mut(failure.test)?.full_result_mut();
             result.location =
                 failure.file.map(|file| Location { file, line: failure.line, is_final: false });
             result.attempts.first_mut()?.faults.push(model::Fault {

@@ -136,13 +136,11 @@ impl From<&model::Problem> for Problem {
 impl From<Problem> for model::Problem {
     /// A code that a later release has added keeps its level, so that it cannot turn green.
     fn from(problem: Problem) -> Self {
+        let code = Code::from_name(&problem.code).unwrap_or(Code::UnreadableHistory);
         Self {
-            code: Code::from_name(&problem.code).unwrap_or(Code::UnreadableHistory),
             level: Level::from_name(&problem.level).unwrap_or(Level::Deny),
-            message: Masked::prose(&problem.message),
             report: problem.report.map(|report| report.original().to_owned()),
-            yields_to_exit_code: false,
-            unread_failures: Vec::new(),
+            ..Self::new(code, Masked::prose(&problem.message))
         }
     }
 }
