@@ -167,18 +167,21 @@ fn chance(streak: usize, hits: usize, runs: usize) -> f64 {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use super::*;
 
-    fn class(history: &str, same_commit: bool) -> Class {
+    pub fn steps(letters: &str) -> Vec<Step> {
         let step = |letter| match letter {
             'P' => Step::Passed,
             'R' => Step::Retried,
             'D' => Step::FailedOnPassingCommit,
             _ => Step::Failed,
         };
-        let steps: Vec<_> = history.chars().map(step).collect();
-        classify(&steps, Method::new(None, same_commit)).class
+        letters.chars().map(step).collect()
+    }
+
+    fn class(history: &str, same_commit: bool) -> Class {
+        classify(&steps(history), Method::new(None, same_commit)).class
     }
 
     #[test]

@@ -57,15 +57,7 @@ pub fn onset(steps: &[Step], class: Class) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn steps(letters: &str) -> Vec<Step> {
-        let step = |letter| match letter {
-            'P' => Step::Passed,
-            'R' => Step::Retried,
-            _ => Step::Failed,
-        };
-        letters.chars().map(step).collect()
-    }
+    use crate::analysis::classify::tests::steps;
 
     #[test]
     fn a_trend_needs_more_than_luck_and_steady_needs_enough_to_tell() {

@@ -43,12 +43,12 @@ pub fn deal(times: &[Vec<f64>], shard_count: usize) -> Vec<Shard> {
 mod tests {
     use proptest::collection::vec;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::model::testing::seeded;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(seeded())]
 
         #[test]
         fn every_unit_is_dealt_once_and_no_shard_is_needlessly_empty(

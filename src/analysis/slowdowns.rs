@@ -81,7 +81,8 @@ fn speed_factor(tests: &[Timing]) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Case, Outcome, Report, Run, Scope};
+    use crate::model::testing::run_of;
+    use crate::model::{Case, Outcome, Scope};
 
     /// The indexes of the slow tests in the last run, and its speed factor.
     fn judge(runs: &[&[f64]], least_loss: f64) -> Option<(Vec<usize>, f64)> {
@@ -91,12 +92,7 @@ mod tests {
         let snapshot = |times: &&[f64]| {
             let cases = tests.iter().zip(*times);
             let cases = cases.map(|(id, time)| Case::new(*id, 0, Outcome::Passed, Some(*time)));
-            let report = Report {
-                cases: cases.collect(),
-                scopes: vec![Scope::default()],
-                ..Report::default()
-            };
-            Snapshot::with_durations(&Run { reports: vec![report], ..Run::default() })
+            Snapshot::with_durations(&run_of(cases.collect()))
         };
         let found = slowdowns(&runs.iter().map(snapshot).collect::<Vec<_>>(), least_loss, &ids)?;
         Some((found.tests.iter().map(|test| test.id.index()).collect(), found.speed_factor))

@@ -140,17 +140,15 @@ impl RunLike for Snapshot {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Outcome, Report, Scope};
+    use crate::model::testing::run_of;
+    use crate::model::{Outcome, Scope};
 
     #[test]
     fn durations_are_kept_only_on_request_and_survive_merging() {
         let mut ids = Ids::default();
         let [first, second] = [1.5, 4.0].map(|seconds| {
-            let case =
-                Case::new(ids.push(&Scope::default(), "t"), 0, Outcome::Passed, Some(seconds));
-            let report =
-                Report { cases: vec![case], scopes: vec![Scope::default()], ..Report::default() };
-            Run { reports: vec![report], ..Run::default() }
+            let id = ids.push(&Scope::default(), "t");
+            run_of(vec![Case::new(id, 0, Outcome::Passed, Some(seconds))])
         });
         assert_eq!(Snapshot::of(&first).seconds(TestId::at(0)), None);
         let mut both = Snapshot::with_durations(&first);

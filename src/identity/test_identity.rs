@@ -52,19 +52,11 @@ mod tests {
 
     /// Which of `theirs` the first of `ours` is. Each is `suite:file`.
     fn found(ours: &str, theirs: &str) -> Option<usize> {
-        let origins = |text: &str| -> Vec<Origin> {
-            let pairs = text.split(' ').map(|pair| pair.split_once(':').unwrap());
-            pairs
-                .map(|(suites, file)| {
-                    Origin::of(&Scope {
-                        suites: suites.into(),
-                        file: file.into(),
-                        ..Scope::default()
-                    })
-                })
-                .collect()
+        let origin = |pair: &str| {
+            let (suites, file) = pair.split_once(':').unwrap();
+            Origin::of(&Scope { suites: suites.into(), file: file.into(), ..Scope::default() })
         };
-        let (ours, theirs) = (origins(ours), origins(theirs));
+        let [ours, theirs] = [ours, theirs].map(|text| Vec::from_iter(text.split(' ').map(origin)));
         let mut sorted = theirs.clone();
         sorted.sort_unstable();
         let found = TestIdentity::new(TestId::at(0), ours[0], &ours).find_in(&sorted)?;

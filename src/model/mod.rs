@@ -15,6 +15,8 @@ mod run;
 mod runner;
 mod selector;
 mod signature;
+#[cfg(test)]
+pub mod testing;
 mod verdict;
 
 pub use attempt::{Attempt, Fault};

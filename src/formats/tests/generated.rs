@@ -1,15 +1,11 @@
 //! Properties of generated reports, in each format other than JUnit XML.
 
-use std::io::Write;
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::writers::{Test, WRITERS};
-use super::{CHUNK, Read, config, try_read};
+use super::{CHUNK, chunks, config, everything, gzip, text, try_read};
 use crate::model::Outcome;
 
 /// How a file was saved.
@@ -30,37 +26,26 @@ impl Saving {
             "BOM" => marked.into_bytes(),
             _ => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         };
-        if !self.is_gzipped {
-            return bytes;
-        }
-        let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-        packer.write_all(&bytes).unwrap();
-        packer.finish().unwrap()
+        if self.is_gzipped { gzip(&bytes) } else { bytes }
     }
 }
 
-fn savings() -> impl Strategy<Value = Saving> {
-    let preambles = select(&["", "", "\n> shop@1.0.0 test\n> run <all>\n{\"level\": 1}\n\n"][..]);
-    (
-        select(&["\n", "\r\n", "\r"][..]),
-        select(&["UTF-8", "BOM", "UTF-16"][..]),
-        any::<bool>(),
-        preambles,
-    )
-        .prop_map(|(line_end, encoding, is_gzipped, preamble)| Saving {
-            line_end,
-            encoding,
-            is_gzipped,
-            preamble,
-        })
+prop_compose! {
+    fn savings()(
+        line_end in select(&["\n", "\r\n", "\r"][..]),
+        encoding in select(&["UTF-8", "BOM", "UTF-16"][..]),
+        is_gzipped in any::<bool>(),
+        preamble in select(&["", "", "\n> shop@1.0.0 test\n> run <all>\n{\"level\": 1}\n\n"][..]),
+    ) -> Saving {
+        Saving { line_end, encoding, is_gzipped, preamble }
+    }
 }
 
 fn tests() -> impl Strategy<Value = Vec<Test>> {
     const PIECES: &[&str] =
         &["b", " ", "é", "試", "🎉", "&", "<", ">", "\"", "'", "\\", " # SKIP ", "}", "</test>"];
-    let text = || vec(select(PIECES), 0..6).prop_map(|pieces| format!("a{}z", pieces.concat()));
     let outcome = select(&[Outcome::Passed, Outcome::Failed, Outcome::Skipped][..]);
-    vec((text(), outcome, text(), text()), 1..6).prop_map(|tests| {
+    vec((text(PIECES), outcome, text(PIECES), text(PIECES)), 1..6).prop_map(|tests| {
         let test = |(number, (name, outcome, message, output))| Test {
             name: format!("t{number}{name}"),
             outcome,
@@ -69,14 +54,6 @@ fn tests() -> impl Strategy<Value = Vec<Test>> {
         };
         tests.into_iter().enumerate().map(test).collect()
     })
-}
-
-fn chunks() -> impl Strategy<Value = usize> {
-    prop_oneof![1..8_usize, 8..200_usize, Just(CHUNK)]
-}
-
-fn everything(result: Result<Read, String>) -> Result<String, String> {
-    result.map(|read| format!("{:?} {:?}", read.cases(), read.report))
 }
 
 proptest! {
@@ -111,7 +88,7 @@ proptest! {
                 let start = index.index(bytes.len());
                 bytes.splice(start..bytes.len().min(start + removed), added.clone());
             }
-            prop_assert_eq!(everything(try_read(&bytes, chunk)), everything(try_read(&bytes, CHUNK)));
+            prop_assert_eq!(everything(&bytes, chunk), everything(&bytes, CHUNK));
         }
     }
 }

@@ -1,18 +1,9 @@
 //! Files that would take all the time or memory that there is.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
-
-use super::{read, refusal};
-use crate::formats::gzip;
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
-    packer.write_all(bytes).unwrap();
-    packer.finish().unwrap()
-}
+use super::{gzip, read, refusal};
+use crate::formats::gzip::unpack;
 
 #[test]
 fn deep_nesting_is_refused() {
@@ -34,7 +25,7 @@ fn a_line_without_end_is_refused() {
 #[test]
 fn gzip_that_unpacks_too_far_is_refused() {
     let packed = gzip(&vec![b' '; 1 << 20]).repeat(300);
-    let error = io::copy(&mut gzip::unpack(&packed[..]), &mut io::sink()).unwrap_err();
+    let error = io::copy(&mut unpack(&packed[..]), &mut io::sink()).unwrap_err();
     assert!(error.to_string().contains("unpacks to over 256 MiB"), "{error}");
 }
 

@@ -8,9 +8,16 @@ mod tap;
 mod testng;
 mod writers;
 
-use proptest::test_runner::{Config as ProptestConfig, RngSeed};
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use proptest::collection::vec;
+use proptest::prelude::{Just, ProptestConfig, Strategy, prop_oneof};
+use proptest::sample::select;
 
 use crate::formats::{CHUNK, Document, read_in_chunks};
+use crate::model::testing::seeded;
 use crate::model::{Fault, Ids, Level, Report};
 
 pub struct Read {
@@ -49,10 +56,28 @@ impl Read {
     }
 }
 
-/// A fixed seed, so that a property fails everywhere or nowhere.
 pub fn config(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(1);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig { cases, ..seeded() }
+}
+
+/// Starts and ends with a letter, since the readers trim.
+pub fn text(pieces: &'static [&'static str]) -> impl Strategy<Value = String> {
+    vec(select(pieces), 0..6).prop_map(|pieces| format!("a{}z", pieces.concat()))
+}
+
+pub fn chunks() -> impl Strategy<Value = usize> {
+    prop_oneof![1..8_usize, 8..200_usize, Just(CHUNK)]
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+/// All that the reader found.
+pub fn everything(bytes: &[u8], chunk: usize) -> Result<String, String> {
+    try_read(bytes, chunk).map(|read| format!("{:?} {:?}", read.cases(), read.report))
 }
 
 /// The report, or why there is none.

@@ -99,10 +99,10 @@ fn pieces(entry: &Quarantine) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
     use crate::model::Scope;
+    use crate::model::testing::seeded;
 
     fn entry() -> impl Strategy<Value = Quarantine> {
         let narrowing = || proptest::option::weighted(0.3, "(\\./)?[a/\\\\*]{0,3}");
@@ -118,11 +118,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(seeded())]
 
         #[test]
         fn it_finds_what_trying_every_entry_would(

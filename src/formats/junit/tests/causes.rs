@@ -1,8 +1,7 @@
 //! Where a failure's cause is found, and which failures are the same.
 
 use super::read;
-use crate::model::Fingerprint;
-use crate::model::Signature;
+use crate::model::{Fingerprint, Signature};
 
 fn failure(kind: &str, message: &str, text: &str) -> String {
     format!(

@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{CHUNK, Read, config, try_read};
+use super::{CHUNK, chunks, config, everything, text, try_read};
 
 #[derive(Clone, Debug)]
 struct Test {
@@ -28,11 +28,6 @@ struct Style {
     encoding: &'static str,
 }
 
-/// Starts and ends with a letter, since the reader trims.
-fn text(pieces: &'static [&'static str]) -> impl Strategy<Value = String> {
-    vec(select(pieces), 0..6).prop_map(|pieces| format!("a{}z", pieces.concat()))
-}
-
 fn tests() -> impl Strategy<Value = Vec<Test>> {
     const NAME: &[&str] =
         &["b", " ", "é", "試", "🎉", "&", "<", ">", "\"", "'", "/>", "::", "&amp;"];
@@ -53,24 +48,16 @@ fn tests() -> impl Strategy<Value = Vec<Test>> {
     vec(test, 1..6)
 }
 
-fn styles() -> impl Strategy<Value = Style> {
-    const ENCODINGS: &[&str] = &["UTF-8", "BOM", "UTF-16LE", "UTF-16BE", "ISO-8859-1", "EUC-JP"];
-    let layout =
-        (select(&["\n", "\r\n", "\r"][..]), select(&['"', '\''][..]), select(&[" ", "\n\t"][..]));
-    (layout, any::<[bool; 2]>(), select(ENCODINGS)).prop_map(
-        |((line_end, quote, between_attributes), [cdata, self_closing], encoding)| Style {
-            line_end,
-            quote,
-            between_attributes,
-            cdata,
-            self_closing,
-            encoding,
-        },
-    )
-}
-
-fn chunks() -> impl Strategy<Value = usize> {
-    prop_oneof![1..8_usize, 8..200_usize, Just(CHUNK)]
+prop_compose! {
+    fn styles()(
+        line_end in select(&["\n", "\r\n", "\r"][..]),
+        quote in select(&['"', '\''][..]),
+        between_attributes in select(&[" ", "\n\t"][..]),
+        [cdata, self_closing] in any::<[bool; 2]>(),
+        encoding in select(&["UTF-8", "BOM", "UTF-16LE", "UTF-16BE", "ISO-8859-1", "EUC-JP"][..]),
+    ) -> Style {
+        Style { line_end, quote, between_attributes, cdata, self_closing, encoding }
+    }
 }
 
 impl Style {
@@ -129,11 +116,6 @@ impl Style {
     }
 }
 
-/// All that the reader found.
-fn everything(result: Result<Read, String>) -> Result<String, String> {
-    result.map(|read| format!("{:?} {:?}", read.cases(), read.report))
-}
-
 proptest! {
     #![proptest_config(config(400))]
 
@@ -168,7 +150,7 @@ proptest! {
             let start = index.index(bytes.len());
             bytes.splice(start..bytes.len().min(start + removed), added);
         }
-        prop_assert_eq!(everything(try_read(&bytes, chunk)), everything(try_read(&bytes, CHUNK)));
+        prop_assert_eq!(everything(&bytes, chunk), everything(&bytes, CHUNK));
     }
 }
 

@@ -8,7 +8,7 @@ mod pieces;
 mod structure;
 
 use crate::formats::CHUNK;
-use crate::formats::tests::{Read, config, read, refusal, try_read};
+use crate::formats::tests::{Read, chunks, config, everything, read, refusal, text, try_read};
 
 /// A suite without a name, so that ids are bare.
 fn suite(inside: &str) -> String {

@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{CHUNK, config, try_read};
+use super::{CHUNK, config, everything};
 
 const HEADERS: &[&str] = &[
     r#"<testsuite name="pytest" tests="10000" failures="0">"#,
@@ -64,10 +64,6 @@ proptest! {
         let cases: String = parts.iter().enumerate().map(numbered).collect();
         // In chunks this small, the padding makes it a large file.
         let xml = format!("{header}{}{cases}</testsuite>", " ".repeat(64 * chunk));
-        let read = |chunk| {
-            let read = try_read(xml.as_bytes(), chunk)?;
-            Ok::<_, String>(format!("{:?} {:?}", read.cases(), read.report))
-        };
-        prop_assert_eq!(read(chunk), read(CHUNK));
+        prop_assert_eq!(everything(xml.as_bytes(), chunk), everything(xml.as_bytes(), CHUNK));
     }
 }
