@@ -10,18 +10,16 @@ mod health;
 mod parse;
 mod quarantine;
 mod record;
-mod run;
 mod shared;
 mod split;
 
 pub use explain::{ExplainAnswer, ExplainedFailure, ExplainedRun, RunOutcome};
 pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest};
-pub use gate::{GateAnswer, ReadAs};
+pub use gate::{AttemptSummary, GateAnswer, ReadAs, RunAnswer};
 pub use health::{Builds, HealthAnswer, HealthRun, HealthSlowdown, HealthTest, OwnerCost};
 pub use parse::ParseAnswer;
 pub use quarantine::{Change, QuarantineAnswer, QuarantineEntry};
 pub use record::RecordAnswer;
-pub use run::{AttemptSummary, RunAnswer};
 pub use shared::{Group, Problem, RunMention, Slowdown, Summary, Test, WholeRun};
 pub use split::{Shard, SplitAnswer};
 

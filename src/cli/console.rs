@@ -42,7 +42,7 @@ impl Console {
     }
 
     pub fn answer(&self, answer: &(impl Serialize + Layout), output: &OutputArgs, all: bool) {
-        let extent = Extent { limit: output.limit, all };
+        let extent = output.extent(all);
         self.write_files(answer, &output.files, extent);
         match output.printed() {
             Format::Table => self.print(&terminal::draw(&answer.document(extent), self.terminal)),

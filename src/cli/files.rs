@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::args::{Format, OutputFile};
+use super::error::Error;
 use crate::answer::SCHEMA_VERSION;
 use crate::commands::{self, Context};
 use crate::history;
@@ -15,20 +16,6 @@ use crate::render::{Extent, Layout, html, json, junit, markdown};
 
 /// The first line of a file in Markdown, unless a gate's verdict shows that it is ours.
 const MARKDOWN_SIGN: &str = "<!-- Written by mcp-qa -->\n";
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("{}: could not be written: {error}\nCheck the path, its permissions and the free space there.", .path.display())]
-    Unwritable { path: PathBuf, error: io::Error },
-    #[error("{}: --output is one of the inputs, or would be read as one\nWrite it where no input's path reaches.", .0.display())]
-    Input(PathBuf),
-    #[error("{cause}\nCorrect that first: until then {} may be an input, and is left as it is.", .path.display())]
-    MayBeInput { path: PathBuf, cause: String },
-    #[error(
-        "JUnit XML holds one run, which this command does not answer with\nUse it with gate, run or parse, or choose another format."
-    )]
-    NoJunit,
-}
 
 /// If one of the `files` lies in the `history` folder, the store must be the one to create that folder.
 /// It takes a folder that already exists for the user's own, and adds no `.gitignore` there.
@@ -65,7 +52,7 @@ pub fn prepare(
             let _ = fs::remove_file(&real);
         }
         match &read {
-            Ok(read) if read.contains(&real) => Err(Error::Input(path.clone())),
+            Ok(read) if read.contains(&real) => Err(Error::OutputIsInput(path.clone())),
             _ if is_new || is_our_answer(file) => {
                 clear(file).map_err(|error| unwritable(path, error))
             }

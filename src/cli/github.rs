@@ -7,7 +7,7 @@ use super::args::{Ci, JudgeArgs};
 use super::console::Console;
 use crate::answer::GateAnswer;
 use crate::host;
-use crate::render::{Extent, github};
+use crate::render::github;
 use crate::text::Masked;
 
 /// GitHub drops the whole of a step's summary if it is larger.
@@ -27,8 +27,7 @@ pub fn publish(result: Result<&GateAnswer, String>, args: &JudgeArgs, console: &
     if let Ok(answer) = result {
         append("GITHUB_STEP_SUMMARY", console, |taken| {
             let room = LARGEST_SUMMARY.saturating_sub(taken + 1) as usize;
-            let summary =
-                github::summary(answer, Extent { limit: args.output.limit, all: false }, room);
+            let summary = github::summary(answer, args.output.extent(false), room);
             summary.ok_or_else(|| io::Error::other("it has no room left under the limit of 1 MiB"))
         });
     }

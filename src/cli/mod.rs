@@ -24,7 +24,7 @@ use self::progress::Progress;
 use crate::answer::{GateAnswer, SplitAnswer};
 use crate::execute::Executor;
 use crate::model::{Code, Decision};
-use crate::render::{Extent, Layout};
+use crate::render::Layout;
 use crate::text::secrets;
 use crate::{commands, host};
 
@@ -76,8 +76,10 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
     let context = &host::context(host::workspace()?, &progress);
     if let Err(error) = prepare_outputs(command, context) {
         command.judge().inspect(|args| github::publish(Err(error.to_string()), args, console));
-        return Err(error.into());
+        return Err(error);
     }
+    // The bar for reading would run into a runner's output.
+    let context_without_bar = || host::workspace().map(|workspace| host::context(workspace, &()));
     match command {
         Command::Parse(args) => {
             let answer = progress.after(commands::parse(&args.request(), context))?;
@@ -117,11 +119,7 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             let answer = progress.after(commands::split(&args.request(), context))?;
             match answer.index.filter(|_| args.output.is_table()) {
                 Some(index) => {
-                    console.write_files(
-                        &answer,
-                        &args.output.files,
-                        Extent { limit: args.output.limit, all: false },
-                    );
+                    console.write_files(&answer, &args.output.files, args.output.extent(false));
                     list_shard(&answer, index, console);
                 }
                 None => console.answer(&answer, &args.output, false),
@@ -132,8 +130,7 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             return announce(result, |answer| answer, &args.judge, console);
         }
         Command::Run(args) => {
-            // The bar for reading would run into the runner's output.
-            let context = &host::context(host::workspace()?, &());
+            let context = &context_without_bar()?;
             let result = commands::run(&args.request(), &Processes::for_run(console)?, context);
             if result.is_ok() && args.judge.output.is_table() {
                 console.print("\n");
@@ -142,11 +139,7 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         }
         Command::Hunt(args) => {
             let processes = Processes::for_hunt(console, args.times.get())?;
-            let answer = commands::hunt(
-                &args.request(),
-                &processes,
-                &host::context(host::workspace()?, &()),
-            );
+            let answer = commands::hunt(&args.request(), &processes, &context_without_bar()?);
             processes.clear_bar();
             console.answer(&answer?, &args.output, args.all);
             if processes.is_told_to_stop() {
@@ -155,7 +148,7 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         }
         Command::Demo { files: outputs } => {
             if outputs.iter().any(|file| file.format == Format::Junit) {
-                return Err(files::Error::NoJunit.into());
+                return Err(Error::NoJunit);
             }
             files::prepare(outputs, Ok(Vec::new()), context)?;
             demo::run(outputs, console)?;
@@ -170,11 +163,11 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
     Ok(Decision::Pass)
 }
 
-fn prepare_outputs(command: &Command, context: &commands::Context) -> Result<(), files::Error> {
+fn prepare_outputs(command: &Command, context: &commands::Context) -> Result<(), Error> {
     let Some(output) = command.output() else { return Ok(()) };
     let is_of_one_run = command.judge().is_some() || matches!(command, Command::Parse(_));
     if output.has(Format::Junit) && !is_of_one_run {
-        Err(files::Error::NoJunit)
+        Err(Error::NoJunit)
     } else if output.files.is_empty() {
         Ok(())
     } else {

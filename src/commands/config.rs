@@ -38,12 +38,10 @@ impl ConfigChoice {
             return Ok((None, Config::default()));
         };
         let (text, name) = (context.workspace.read_text(path)?, path.display().to_string());
-        match config::parse(&text, path) {
-            Ok(config) => {
-                secrets::learn_named(&config.settings.mask);
-                Ok((Some(name), config))
-            }
-            Err(error) => Err(Error::Config { path: name, error }),
-        }
+        let advice = "Correct the file, or give --no-config to go without it.";
+        let config = config::parse(&text, path)
+            .map_err(|error| Error::request(format!("{name}: {error}"), advice))?;
+        secrets::learn_named(&config.settings.mask);
+        Ok((Some(name), config))
     }
 }

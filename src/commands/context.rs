@@ -8,7 +8,7 @@ use super::Error;
 use crate::assemble::Repeats;
 use crate::config::non_empty;
 use crate::history::Loader;
-use crate::input::{self, Watch, Workspace};
+use crate::input::{Watch, Workspace};
 use crate::model::Build;
 
 pub struct Context<'a> {
@@ -44,7 +44,7 @@ impl Context<'_> {
 
     /// Fails if the request was cancelled.
     pub fn go_on(&self) -> Result<(), Error> {
-        if self.watch.is_cancelled() { Err(input::Error::Cancelled.into()) } else { Ok(()) }
+        if self.watch.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 
     /// In UTC, so that a quarantine ends at the same moment on every machine.

@@ -22,16 +22,8 @@ pub struct Digests {
 }
 
 impl Ending {
-    pub fn apply(&self, run: &mut Run, ids: &Ids) -> Digests {
-        self.apply_with(&self.given_paths, run, ids)
-    }
-
-    /// Where the paths are successive runs, every exit code is one of the latest's.
-    pub fn apply_to_latest(&self, run: &mut Run, ids: &Ids) -> Digests {
-        self.apply_with(&[], run, ids)
-    }
-
-    fn apply_with(&self, given_paths: &[GivenPath], run: &mut Run, ids: &Ids) -> Digests {
+    /// `is_latest` if the paths are successive runs. Every exit code is then one of the latest's.
+    pub fn apply(&self, run: &mut Run, ids: &Ids, is_latest: bool) -> Digests {
         let (content, mut evidence) = (run.content(), Xxh3::new());
         evidence.update(&content.to_le_bytes());
         let red_reruns =
@@ -49,7 +41,7 @@ impl Ending {
         let problems = run.problems.len();
         Exits {
             codes: &self.exit_codes,
-            given_paths,
+            given_paths: if is_latest { &[] } else { &self.given_paths },
             matched_paths: self.matched_paths,
             red_reruns,
         }

@@ -1,15 +1,9 @@
-//! Why a command could not answer. Each of these is exit code 2, or a tool's error result.
+//! Why a command could not answer: its input, its config or its request is at fault. Each is exit
+//! code 2, or a tool's error result.
 
+use crate::execute;
+pub use crate::input::Error;
 use crate::text::{Masked, elide};
-use crate::{config, execute, input};
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error(transparent)]
-    Input(#[from] input::Error),
-    #[error("{path}: {error}")]
-    Config { path: String, error: config::Error },
-}
 
 impl From<execute::Error> for Error {
     fn from(error: execute::Error) -> Self {
@@ -18,16 +12,8 @@ impl From<execute::Error> for Error {
 }
 
 impl Error {
-    pub(super) fn request(cause: impl Into<String>, advice: impl Into<String>) -> Self {
-        input::Error::request(cause, advice).into()
-    }
-
     /// The cause, and on a line of its own the next step.
     pub fn message(&self) -> String {
-        let advice = match self {
-            Self::Input(error) => error.advice(),
-            Self::Config { .. } => "Correct the file, or give --no-config to go without it.",
-        };
-        format!("{}\n{}", elide(&self.to_string(), 6000), Masked::new(advice))
+        format!("{}\n{}", elide(&self.to_string(), 6000), Masked::new(self.advice()))
     }
 }

@@ -67,15 +67,14 @@ pub(super) fn classify(
 ) -> Result<FlakyAnswer, Error> {
     let history = &suite.history;
     let is_wanted = |class| request.class.is_empty() || request.class.contains(&class);
-    let overview = (suite.detail == Detail::Page)
-        .then(|| {
-            let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
-            let mut overview = assess(suite, quarantine, usize::MAX, steps, context)?;
-            overview.tests.retain(|test| is_wanted(test.classification));
-            overview.is_filtered = !request.class.is_empty();
-            Ok::<_, Error>(Box::new(overview))
-        })
-        .transpose()?;
+    let mut overview = None;
+    if suite.detail == Detail::Page {
+        let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
+        let mut health = assess(suite, quarantine, usize::MAX, steps, context)?;
+        health.tests.retain(|test| is_wanted(test.classification));
+        health.is_filtered = !request.class.is_empty();
+        overview = Some(Box::new(health));
+    }
     let is_quarantined = suite.quarantined(quarantine, &suite.row_listings(usize::MAX), context);
     let rows = history.rows().into_iter().enumerate().filter(|(_, row)| !row.is_empty());
     let mut tests =

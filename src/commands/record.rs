@@ -101,7 +101,7 @@ fn add(
     let warnings = Vec::from_iter(request.build.ignored_commit(&build));
     let is_unchanged = ending.exit_codes.is_empty() && ending.reruns.is_empty();
     let decision = run.info.decision();
-    let digests = ending.apply(&mut run, ids);
+    let digests = ending.apply(&mut run, ids, false);
     let recorder = Recorder {
         folder: &request.into,
         keep: request.keep,

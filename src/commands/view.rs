@@ -5,7 +5,6 @@ use foldhash::HashMap;
 use super::{Context, Error};
 use crate::analysis::{Timing, details, families, group_by_cause};
 use crate::answer::{Group, Slowdown, Test};
-use crate::input;
 use crate::model::{self, Case, Fault, Ids, Outcome};
 use crate::parallel::Pool;
 use crate::repository::{Locator, Owners, TestFiles};
@@ -38,17 +37,14 @@ impl<'a> View<'a> {
         }
     }
 
-    pub fn test(&mut self, report: &model::Report, case: &Case) -> Test {
-        Test { owners: self.owners_of(report, case), ..self.located_test(report, case) }
-    }
-
     fn owners_of(&mut self, report: &model::Report, case: &Case) -> Option<Vec<String>> {
         let owners = self.owners.as_mut()?;
         let id = self.ids.spelling(case.id);
         Some(owners.of(&self.files.of(&id, report.scope(case), &report.source)?))
     }
 
-    fn located_test(&mut self, report: &model::Report, case: &Case) -> Test {
+    /// A test with what it said and where, but without its owners.
+    pub fn test(&mut self, report: &model::Report, case: &Case) -> Test {
         let (fault, said) =
             (case.main_fault(), |text: &Masked| (!text.is_empty()).then(|| text.clone()));
         let location =
@@ -105,11 +101,10 @@ impl<'a> View<'a> {
         let (context, ids, locator) = (self.context, self.ids, &self.locator);
         let new_view = || View { locator: locator.clone(), ..View::new(context, ids) };
         let show = |view: &mut View, &(report, case): &(&model::Report, &Case)| {
-            context.go_on().ok().map(|()| view.located_test(report, case))
+            context.go_on().ok().map(|()| view.test(report, case))
         };
         let tests = Pool::default().map_in_stretches(cases, WORTH_A_CORE, new_view, show);
-        let mut tests =
-            tests.into_iter().collect::<Option<Vec<_>>>().ok_or(input::Error::Cancelled)?;
+        let mut tests = tests.into_iter().collect::<Option<Vec<_>>>().ok_or(Error::Cancelled)?;
         context.each(tests.iter_mut().zip(cases), |(test, (report, case))| {
             test.owners = self.owners_of(report, case);
         })?;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use toml_edit::{Document, Item, TableLike, Value};
+use toml_edit::{Document, Item, Value};
 
 use crate::policy::Quarantine;
 
@@ -43,7 +43,8 @@ pub fn renew(text: &str, index: usize, entry: &Quarantine) -> Option<String> {
             (Some((_, old)), Some(value)) => text.replace_range(old, &value),
             (Some((key, old)), None) => cut(&mut text, key.start..old.end),
             (None, Some(value)) => {
-                let (at, end) = (whole_lines(&text, 0..end_of_values(table)?).end, line_end(&text));
+                let last = table.iter().filter_map(|(_, item)| Some(item.span()?.end)).max()?;
+                let (at, end) = (whole_lines(&text, 0..last).end, line_end(&text));
                 let start = if text[..at].ends_with('\n') { "" } else { end };
                 text.insert_str(at, &format!("{start}{key} = {value}{end}"));
             }
@@ -95,10 +96,6 @@ fn values(entry: &Quarantine) -> [(&'static str, Option<String>); 7] {
         ("owner", owner.as_ref().map(quoted)),
         ("expires", expires.map(|day| day.to_string())),
     ]
-}
-
-fn end_of_values(table: &dyn TableLike) -> Option<usize> {
-    table.iter().filter_map(|(_, item): (_, &Item)| Some(item.span()?.end)).max()
 }
 
 fn whole_lines(text: &str, part: Range<usize>) -> Range<usize> {

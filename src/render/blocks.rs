@@ -1,6 +1,6 @@
 //! Which failures people are shown, so that many with one cause read as one.
 
-use super::extent::Extent;
+use super::document::{Block, Extent, Listed};
 use crate::answer::Test;
 
 /// Fewer failures than this say more one by one than as a group.
@@ -8,21 +8,11 @@ const SMALLEST_GROUP: usize = 3;
 /// How many of a group's tests are named, unless the user gives a limit.
 const EXAMPLES: usize = 5;
 
-/// One failure, or several with one cause.
-pub struct Block<'a> {
-    /// Never empty.
-    pub shown: Vec<&'a Test>,
-    pub total: usize,
-}
-
-/// The largest causes first, and how many failures are in none of the blocks. A test that
+/// The largest causes first. `hidden` counts the failures that are in none of the blocks. A test that
 /// failed only through its subtests is left to them.
-pub fn blocks<'a>(
-    failures: impl IntoIterator<Item = &'a Test>,
-    extent: Extent,
-) -> (Vec<Block<'a>>, usize) {
-    let mut failures: Vec<&Test> =
-        failures.into_iter().filter(|test| !test.only_echoes_subtests).collect();
+pub fn blocks(mut failures: Vec<&Test>, extent: Extent) -> Listed<Block<'_>> {
+    let total = failures.len();
+    failures.retain(|test| !test.only_echoes_subtests);
     failures.sort_by_key(|test| test.group);
     let groups = failures.chunk_by(|a, b| a.group == b.group).flat_map(|group| {
         let is_one_cause = group.len() >= SMALLEST_GROUP && group[0].headline().is_some();
@@ -36,7 +26,7 @@ pub fn blocks<'a>(
         spare -= more;
         Block { shown: group[..=more].to_vec(), total: group.len() }
     });
-    let blocks: Vec<_> = blocks.collect();
-    let hidden = failures.len() - blocks.iter().map(|block| block.total).sum::<usize>();
-    (blocks, hidden)
+    let shown: Vec<_> = blocks.collect();
+    let hidden = failures.len() - shown.iter().map(|block| block.total).sum::<usize>();
+    Listed { shown, hidden, total }
 }

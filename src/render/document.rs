@@ -2,12 +2,26 @@
 //!
 //! `layout` makes one from each answer, and each markup draws it in its own way.
 
-use super::blocks::Block;
 use super::phrases;
 use crate::analysis::Class;
 use crate::answer::{Check, ExplainedFailure, Problem, Test};
 use crate::model::Decision;
 use crate::text::Masked;
+
+/// How much of an answer people are shown. JSON is never shortened.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    /// The most entries of each list, if the user said.
+    pub limit: Option<usize>,
+    /// Whether to list the tests that never failed, too.
+    pub all: bool,
+}
+
+impl Extent {
+    pub fn rows(self) -> usize {
+        self.limit.unwrap_or(if self.all { usize::MAX } else { 20 })
+    }
+}
 
 pub struct Document<'a> {
     pub headline: Headline<'a>,
@@ -60,6 +74,13 @@ pub enum Section<'a> {
     },
 }
 
+/// One failure, or several with one cause.
+pub struct Block<'a> {
+    /// Never empty.
+    pub shown: Vec<&'a Test>,
+    pub total: usize,
+}
+
 /// A test or a quarantine that somebody should act on.
 pub struct Task<'a> {
     pub name: &'a str,
@@ -108,12 +129,13 @@ impl<T> Listed<T> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Tone {
     Bad,
     Doubtful,
     Good,
     Quiet,
+    #[default]
     Plain,
 }
 
@@ -173,7 +195,11 @@ impl From<Class> for Tone {
     }
 }
 
-impl Section<'_> {
+impl<'a> Section<'a> {
+    pub fn problems(problems: &'a [Problem], extent: Extent) -> Self {
+        Self::Problems(Listed::first(extent.rows(), problems, |problem| problem))
+    }
+
     pub fn is_empty(&self) -> bool {
         0 == match self {
             Self::Rules(checks) => checks.len(),

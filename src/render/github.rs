@@ -1,7 +1,7 @@
 //! What GitHub Actions reads: annotations, the step summary and outputs.
 
 use super::blocks::blocks;
-use super::extent::Extent;
+use super::document::Extent;
 use super::guard::{defuse_brackets, one_line, visible};
 use super::layout::Layout;
 use super::{markdown, phrases};
@@ -28,7 +28,8 @@ pub fn annotations(answer: &GateAnswer) -> String {
     let rules =
         answer.checks.iter().filter(|c| c.status == Status::Fail && c.rule != MAX_FAILURES.name);
     let rules = rules.map(|check| annotation("error", check.rule, None, &check.sentence));
-    let (causes, _) = blocks(&answer.failures, Extent { limit: Some(MOST), all: false });
+    let extent = Extent { limit: Some(MOST), all: false };
+    let causes = blocks(answer.failures.iter().collect(), extent).shown;
     let failures = causes.iter().map(|block| match block.total {
         1 => failure("error", &block.shown[0].id, block.shown[0]),
         total => {

@@ -1,7 +1,6 @@
 //! The layout of `health`, for the question "what do we fix first?".
 
-use super::document::{Document, Headline, Listed, Section, Task, Tone};
-use super::extent::Extent;
+use super::document::{Document, Extent, Headline, Listed, Section, Task, Tone};
 use super::layout::Layout;
 use super::phrases;
 use super::quarantine::quarantine_task;
@@ -38,7 +37,7 @@ impl Layout for HealthAnswer {
             headline: Headline::Summary { tone: Tone::Plain, text: builds(&self.builds) },
             notes: Vec::from_iter((!self.runs.is_empty()).then_some(note)),
             sections: vec![
-                Section::Problems(Listed::first(extent.rows(), &self.problems, |problem| problem)),
+                Section::problems(&self.problems, extent),
                 tasks("Fix first", Listed::first(most(TESTS), &open, |test| test_task(test))),
                 tasks(
                     "Slower than usual",

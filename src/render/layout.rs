@@ -1,10 +1,10 @@
 //! Which sections each answer has, and what goes into them.
 
-use super::blocks::{Block, blocks};
+use super::blocks::blocks;
 use super::document::{
-    Cell, Column, Document, Figure, Headline, Listed, Section, Table, TableKind, Tone,
+    Block, Cell, Column, Document, Extent, Figure, Headline, Listed, Section, Table, TableKind,
+    Tone,
 };
-use super::extent::Extent;
 use super::junit::Merged;
 use super::phrases;
 use crate::answer::{
@@ -43,10 +43,8 @@ impl Layout for GateAnswer {
     }
 
     fn document(&self, extent: Extent) -> Document<'_> {
-        let excused: Vec<_> =
-            self.excused.iter().filter(|test| !test.only_echoes_subtests).collect();
-        let excused = listed(&excused, extent, |test| Block { shown: vec![*test], total: 1 });
-        let excused = Listed { total: self.excused.len(), ..excused };
+        let excused =
+            without_echoes(&self.excused, extent, |test| Block { shown: vec![test], total: 1 });
         Document {
             headline: Headline::Verdict {
                 decision: self.decision,
@@ -56,7 +54,7 @@ impl Layout for GateAnswer {
             notes: vec![phrases::gate_source(self)],
             sections: vec![
                 Section::Rules(&self.checks),
-                Section::Problems(listed(&self.problems, extent, |problem| problem)),
+                Section::problems(&self.problems, extent),
                 failures(self.failures.iter().collect(), extent),
                 Section::Failures { title: "Excused", tone: Tone::Doubtful, blocks: excused },
                 Section::Ids {
@@ -110,7 +108,7 @@ impl Layout for ParseAnswer {
             },
             notes: vec![phrases::parse_source(self)],
             sections: vec![
-                Section::Problems(listed(&self.problems, extent, |problem| problem)),
+                Section::problems(&self.problems, extent),
                 failures(self.failures.iter().chain(&self.errors).collect(), extent),
                 retried(&self.retried, extent),
                 Section::OneLineTests {
@@ -157,7 +155,7 @@ impl Layout for FlakyAnswer {
             headline: Headline::Summary { tone, text: phrases::classes(&self.summary) },
             notes: vec![phrases::flaky_source(self)],
             sections: vec![
-                Section::Problems(listed(&self.problems, extent, |problem| problem)),
+                Section::problems(&self.problems, extent),
                 Section::Table(Table { kind: TableKind::Histories, columns, rows }),
             ],
         }
@@ -191,7 +189,7 @@ impl Layout for ExplainAnswer {
             },
             notes: phrases::background(self),
             sections: vec![
-                Section::Problems(listed(&self.problems, extent, |problem| problem)),
+                Section::problems(&self.problems, extent),
                 Section::DistinctFailures(listed(&self.failures, extent, |way| way)),
                 Section::Table(Table { kind: TableKind::Timeline, columns, rows }),
             ],
@@ -204,7 +202,7 @@ impl Layout for RecordAnswer {
         Document {
             headline: Headline::None,
             notes: phrases::recorded(self),
-            sections: vec![Section::Problems(listed(&self.problems, extent, |problem| problem))],
+            sections: vec![Section::problems(&self.problems, extent)],
         }
     }
 }
@@ -229,7 +227,7 @@ impl Layout for SplitAnswer {
             headline: Headline::Summary { tone: Tone::Plain, text: phrases::split(self) },
             notes: Vec::new(),
             sections: vec![
-                Section::Problems(listed(&self.problems, extent, |problem| problem)),
+                Section::problems(&self.problems, extent),
                 Section::Table(Table { kind: TableKind::Titled("Shards"), columns, rows }),
                 Section::Ids { title: "With no past", ids: listed(unknown, extent, |unit| unit) },
             ],
@@ -258,25 +256,19 @@ fn listed<'a, E, T>(entries: &'a [E], extent: Extent, show: impl Fn(&'a E) -> T)
     Listed::first(extent.rows(), entries, show)
 }
 
+/// A test that only echoes its subtests is counted, but not shown.
+fn without_echoes<'a, T>(tests: &'a [Test], extent: Extent, show: fn(&'a Test) -> T) -> Listed<T> {
+    let shown: Vec<_> = tests.iter().filter(|test| !test.only_echoes_subtests).collect();
+    Listed { total: tests.len(), ..listed(&shown, extent, |test| show(test)) }
+}
+
 fn failures(tests: Vec<&Test>, extent: Extent) -> Section<'_> {
-    let total = tests.len();
-    let (shown, hidden) = blocks(tests, extent);
-    Section::Failures {
-        title: "Failures",
-        tone: Tone::Bad,
-        blocks: Listed { shown, hidden, total },
-    }
+    Section::Failures { title: "Failures", tone: Tone::Bad, blocks: blocks(tests, extent) }
 }
 
 fn retried(tests: &[Test], extent: Extent) -> Section<'_> {
-    let shown: Vec<_> = tests.iter().filter(|test| !test.only_echoes_subtests).collect();
-    let shown = Listed { total: tests.len(), ..listed(&shown, extent, |test| *test) };
-    Section::OneLineTests {
-        title: "Passed on retry",
-        mark: "R",
-        tone: Tone::Doubtful,
-        tests: shown,
-    }
+    let tests = without_echoes(tests, extent, |test| test);
+    Section::OneLineTests { title: "Passed on retry", mark: "R", tone: Tone::Doubtful, tests }
 }
 
 fn slowdowns(tests: &[Slowdown], extent: Extent) -> Section<'_> {

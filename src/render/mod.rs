@@ -2,7 +2,6 @@
 
 mod blocks;
 mod document;
-mod extent;
 pub mod github;
 pub mod guard;
 mod health;
@@ -11,10 +10,9 @@ pub mod json;
 pub mod junit;
 mod layout;
 pub mod markdown;
-mod message;
 mod phrases;
 mod quarantine;
 pub mod terminal;
 
-pub use extent::Extent;
+pub use document::Extent;
 pub use layout::Layout;

@@ -1,7 +1,6 @@
 //! The layout of `quarantine`, and of an entry wherever it is listed.
 
-use super::document::{Document, Headline, Listed, Section, Task, Tone};
-use super::extent::Extent;
+use super::document::{Document, Extent, Headline, Listed, Section, Task, Tone};
 use super::layout::Layout;
 use crate::answer::{Change, QuarantineAnswer, QuarantineEntry};
 use crate::policy::quarantine::{CLEAN_PASSES, QuarantineStatus};
@@ -27,9 +26,7 @@ impl Layout for QuarantineAnswer {
                 },
                 notes: Vec::new(),
                 sections: vec![
-                    Section::Problems(Listed::first(extent.rows(), &self.problems, |problem| {
-                        problem
-                    })),
+                    Section::problems(&self.problems, extent),
                     Section::Tasks { title: "Quarantines", tasks },
                 ],
             };

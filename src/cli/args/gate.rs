@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::limits::LimitArgs;
 use super::shared::{BuildArgs, ConfigArgs, HistoryArgs, OutputArgs, ReadArgs, one_of};
 use crate::commands::{GateRequest, RecordTo};
 use crate::config::{AskedExcuse, Paths, Settings};
 use crate::model::{Code, Positive};
+use crate::policy::Limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Ci {
@@ -51,7 +51,7 @@ pub struct JudgeArgs {
     evidence: EvidenceArgs,
     /// Also add the run to this history folder, which is the history unless --history is given
     #[arg(long, value_name = "DIR", help_heading = "Recording")]
-    record: Option<PathBuf>,
+    pub record: Option<PathBuf>,
     /// Keep only the newest N runs of this branch and variant there
     #[arg(long, value_name = "N", requires = "record", help_heading = "Recording")]
     keep: Option<Positive>,
@@ -68,7 +68,7 @@ pub struct JudgeArgs {
 #[command(next_help_heading = "Rules")]
 struct RuleArgs {
     #[command(flatten)]
-    limits: LimitArgs,
+    limits: Limits,
     /// Failures not to count; none also turns the quarantine off; repeatable
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = one_of::<AskedExcuse>())]
     excuse: Option<Vec<AskedExcuse>>,
@@ -113,7 +113,7 @@ impl JudgeArgs {
             build: self.build.given(),
             record: self.record.clone().map(|folder| RecordTo { folder, keep: self.keep }),
             config: self.config.choice(),
-            limits: rules.limits.0.clone(),
+            limits: rules.limits.clone(),
             settings: Settings {
                 history: evidence.history.clone().map(Paths),
                 baseline: evidence.baseline.clone().map(Paths),

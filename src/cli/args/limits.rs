@@ -6,10 +6,7 @@ use crate::model::Rate;
 use crate::policy::rules::RULES;
 use crate::policy::{Limits, Unit, Value};
 
-#[derive(Debug)]
-pub struct LimitArgs(pub Limits);
-
-impl Args for LimitArgs {
+impl Args for Limits {
     fn augment_args(command: Command) -> Command {
         command.args(RULES.map(|rule| {
             let flag = Arg::new(rule.name).long(rule.name.replace('_', "-")).help(rule.help);
@@ -31,10 +28,10 @@ impl Args for LimitArgs {
     }
 }
 
-impl FromArgMatches for LimitArgs {
+impl FromArgMatches for Limits {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = RULES.iter().filter_map(|rule| Some((rule, *matches.get_one(rule.name)?)));
-        Ok(Self(given.fold(Limits::default(), |limits, (rule, limit)| limits.with(rule, limit))))
+        Ok(given.fold(Self::default(), |limits, (rule, limit)| limits.with(rule, limit)))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

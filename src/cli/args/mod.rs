@@ -1,6 +1,5 @@
-//! The commands and their help. Each one's flags, and the request that they make, have a file.
+//! The commands and their help. Their flags, and the requests that those make, are in the files beside this.
 
-mod explain;
 mod flaky;
 mod gate;
 mod help;
@@ -20,8 +19,7 @@ pub use gate::{Ci, JudgeArgs};
 pub use quarantine::QuarantineCommand;
 pub use shared::{Format, OutputArgs, OutputFile};
 
-use self::explain::ExplainArgs;
-use self::flaky::{FlakyArgs, HealthArgs};
+use self::flaky::{ExplainArgs, FlakyArgs, HealthArgs};
 use self::gate::GateArgs;
 use self::parse::ParseArgs;
 use self::record::RecordArgs;
@@ -212,10 +210,8 @@ impl Command {
     /// The history folder that it records in.
     pub fn history_folder(&self) -> Option<PathBuf> {
         match self {
-            Self::Run(args) => args.request().gate.record.map(|record| record.folder),
-            Self::Gate(args) => args.request().record.map(|record| record.folder),
             Self::Record(args) => Some(args.request().into),
-            _ => None,
+            _ => self.judge()?.record.clone(),
         }
     }
 

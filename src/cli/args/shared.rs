@@ -10,6 +10,7 @@ use crate::assemble::Repeats;
 use crate::commands::{ConfigChoice, GivenBuild, RunsRequest};
 use crate::config::Paths;
 use crate::model::{Named, Order, Positive};
+use crate::render::Extent;
 
 /// Parses a [`Named`] enum, and lists its names in help and completions.
 pub fn one_of<T: Named>() -> impl TypedValueParser<Value = T> {
@@ -63,10 +64,14 @@ pub struct OutputArgs {
     pub files: Vec<OutputFile>,
     /// Show at most N entries of each list in a table or Markdown [default: 20]
     #[arg(long, value_name = "N")]
-    pub limit: Option<usize>,
+    limit: Option<usize>,
 }
 
 impl OutputArgs {
+    pub fn extent(&self, all: bool) -> Extent {
+        Extent { limit: self.limit, all }
+    }
+
     /// That of standard output.
     pub fn printed(&self) -> Format {
         if self.json { Format::Json } else { self.format }

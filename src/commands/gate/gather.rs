@@ -67,9 +67,9 @@ pub fn gather(
     let judged = &JudgedRun::new(reading.judged(), plan.with_build(&reading.judged().info), files);
     let (selection, policy, now) = (plan.selection(), &plan.policy, context.now);
     let compared = Comparison { loader: &loader, judged, selection, policy, now };
-    let baseline =
-        (!plan.baseline().is_empty()).then(|| compared.baseline(plan.baseline(), &mut problems));
-    let baseline = baseline.transpose().map_err(Error::from);
+    let baseline = (!plan.baseline().is_empty())
+        .then(|| compared.baseline(plan.baseline(), &mut problems))
+        .transpose();
     loader.reader.digests = false;
 
     let compared = Comparison { loader: &loader, judged, selection, policy, now };

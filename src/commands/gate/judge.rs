@@ -74,11 +74,7 @@ fn judge_run(
     // The gate that recorded a shard may have known less than this one, which asks again.
     run.problems.retain(|problem| problem.code != Code::UnverifiedExit);
     let is_latest = earlier.is_some();
-    let digests = if is_latest {
-        gathered.ending.apply_to_latest(&mut run, ids)
-    } else {
-        gathered.ending.apply(&mut run, ids)
-    };
+    let digests = gathered.ending.apply(&mut run, ids, is_latest);
 
     // Among the gate's own paths, the judged run is one of the `--last`.
     let last = plan.settings.last.map(|last| Positive::get(last) - usize::from(is_latest));
@@ -107,7 +103,7 @@ fn judge_run(
         baseline_past: baseline_past.as_ref(),
         baseline: baseline.map(|baseline| &baseline.run),
         problems: &problems,
-        today: plan.today,
+        today: context.today(),
         is_cancelled: &|| context.watch.is_cancelled(),
     };
     let mut verdict = policy::judge(&plan.policy, &evidence);

@@ -3,7 +3,7 @@
 use super::gather::Gathered;
 use super::judge::Judged;
 use super::request::Plan;
-use crate::commands::{Context, Error};
+use crate::commands::Context;
 use crate::history::Recorder;
 use crate::model::{Code, Problem, Report};
 use crate::text::Masked;
@@ -48,7 +48,7 @@ pub fn record(
         is_fresh: true,
         now: context.now,
     };
-    let added = recorder.add(run, &gathered.ids, &context.loader(None, None)).map_err(Error::from);
+    let added = recorder.add(run, &gathered.ids, &context.loader(None, None));
     run.reports.truncate(reports);
     match added {
         Ok(added) => Some(added.file.display().to_string().into()),

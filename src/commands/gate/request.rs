@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -55,7 +54,6 @@ pub struct Plan<'a> {
     pub policy: Policy,
     pub config: Option<String>,
     pub build: Build,
-    pub today: Date,
 }
 
 impl<'a> Plan<'a> {
@@ -105,14 +103,8 @@ impl<'a> Plan<'a> {
             quarantine: if is_strict { Vec::new() } else { quarantine },
             levels: allowed.chain(deny.into_iter().map(|code| (code, Level::Deny))).collect(),
         };
-        Ok(Self {
-            request,
-            policy,
-            config: name,
-            build: request.build.over(context.build.clone())?,
-            today: context.today(),
-            settings,
-        })
+        let build = request.build.over(context.build.clone())?;
+        Ok(Self { request, settings, policy, config: name, build })
     }
 
     pub fn loader<'l>(&'l self, context: &'l Context) -> Loader<'l> {

@@ -64,14 +64,8 @@ impl<'a> Window<'a> {
             })
         });
         let note = "A rescued build is green only through a retry or an excuse.".into();
-        Chart {
-            note,
-            ..self.chart(
-                "Builds",
-                bars.collect(),
-                lanes.map(|(_, word, _, y)| (y, word.into())).into(),
-            )
-        }
+        let ticks = lanes.map(|(_, word, _, y)| (y, word.into())).into();
+        self.chart("Builds", note, bars.collect(), ticks)
     }
 
     /// `seconds` has an entry for each run of the window. `None` if no time is known.
@@ -89,13 +83,17 @@ impl<'a> Window<'a> {
         let mut known: Vec<f64> = seconds.iter().flatten().copied().collect();
         let [newest, usual] = [*known.last()?, median(&mut known)?].map(phrases::duration);
         let note = format!("Last {newest}, usually {usual}.");
-        Some(Chart {
-            note,
-            ..self.chart(title, vec![Bars { look: TIME, path: bars.collect(), title: None }], ticks)
-        })
+        let bars = vec![Bars { look: TIME, path: bars.collect(), title: None }];
+        Some(self.chart(title, note, bars, ticks))
     }
 
-    fn chart(&self, title: &'static str, bars: Vec<Bars>, ticks: Vec<(usize, String)>) -> Chart {
+    fn chart(
+        &self,
+        title: &'static str,
+        note: String,
+        bars: Vec<Bars>,
+        ticks: Vec<(usize, String)>,
+    ) -> Chart {
         let (columns, runs) = (self.columns, self.runs.len());
         // Labels that stand too close would run into each other.
         let places = [
@@ -115,16 +113,7 @@ impl<'a> Window<'a> {
                 )
             });
         let bar_width = if columns <= MOST_WITH_GAPS { 8 } else { 10 };
-        Chart {
-            title,
-            note: String::new(),
-            columns,
-            height: HEIGHT,
-            bar_width,
-            bars,
-            ticks,
-            days: days.collect(),
-        }
+        Chart { title, note, columns, height: HEIGHT, bar_width, bars, ticks, days: days.collect() }
     }
 
     fn describe(&self, column: usize, result: &str) -> String {

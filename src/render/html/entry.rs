@@ -8,8 +8,7 @@ use super::cells::Cells;
 use crate::answer::{ExplainedFailure, Test};
 use crate::model::Outcome;
 use crate::render::document::{Cell, Task, Tone};
-use crate::render::message::{LONGEST_DETAILS, LONGEST_MESSAGE, folded_text};
-use crate::render::phrases;
+use crate::render::phrases::{self, LONGEST_DETAILS, LONGEST_MESSAGE, folded_text};
 use crate::text::{Masked, clip, count, elide};
 
 pub const LONGEST_NAME: usize = 1000;
@@ -39,6 +38,7 @@ pub enum Entry<'a> {
 }
 
 /// A test with what it said.
+#[derive(Default)]
 pub struct Card<'a> {
     name: String,
     tone: Tone,
@@ -53,18 +53,13 @@ pub struct Card<'a> {
 
 impl<'a> Card<'a> {
     pub fn of_test(test: &'a Test, tone: Tone) -> Self {
-        let errored = (test.outcome == Outcome::Errored).then(|| "error".to_owned());
         let said = test
             .headline()
             .or(test.details.as_deref().filter(|_| test.outcome == Outcome::Skipped));
         Self {
             class: test.classification.map(|class| (phrases::class(class), class.into())),
             cells: test.history.as_deref().map(Cells::strip),
-            facts: phrases::location(test)
-                .into_iter()
-                .chain(errored)
-                .chain(test.kind.as_deref().map(str::to_owned))
-                .collect(),
+            facts: phrases::facts(test, test.kind.as_deref()),
             owners: test.owners.as_deref().unwrap_or_default(),
             sentences: test
                 .reason
@@ -91,16 +86,7 @@ impl<'a> Card<'a> {
     }
 
     fn new(name: String, tone: Tone, message: &'a str, details: Option<&'a str>) -> Self {
-        Self {
-            name,
-            tone,
-            class: None,
-            cells: None,
-            facts: Vec::new(),
-            owners: &[],
-            message: clip(message, LONGEST_MESSAGE),
-            sentences: Vec::new(),
-            trace: folded_text(message, details).map(|text| elide(text, LONGEST_DETAILS)),
-        }
+        let trace = folded_text(message, details).map(|text| elide(text, LONGEST_DETAILS));
+        Self { name, tone, message: clip(message, LONGEST_MESSAGE), trace, ..Self::default() }
     }
 }

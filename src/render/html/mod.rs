@@ -18,8 +18,7 @@ use sha2::{Digest, Sha256};
 
 use self::cells::Cells;
 use self::part::Part;
-use super::document::{Figure, Headline, Section, Tone};
-use super::extent::Extent;
+use super::document::{Extent, Figure, Headline, Section, Tone};
 use super::guard::{defuse_markup, visible};
 use super::layout::Layout;
 use super::phrases;
@@ -43,6 +42,7 @@ struct Page {
     script_hash: String,
 }
 
+#[derive(Default)]
 struct Banner {
     tone: Tone,
     sign: &'static str,
@@ -77,8 +77,7 @@ pub fn draw(answer: &dyn Layout) -> String {
 
 /// What kind of answer it is, and the answer in a line. Without a headline, its first note is used.
 fn banner(headline: &Headline, notes: &mut Vec<String>) -> (&'static str, Banner) {
-    let plain =
-        |title| Banner { tone: Tone::Plain, sign: "", title, lead: String::new(), cells: None };
+    let plain = |title| Banner { title, ..Banner::default() };
     let signed = |is_red, title| match is_red {
         true => Banner { tone: Tone::Bad, sign: "✕", ..plain(title) },
         false => Banner { tone: Tone::Good, sign: "✓", ..plain(title) },
@@ -94,7 +93,8 @@ fn banner(headline: &Headline, notes: &mut Vec<String>) -> (&'static str, Banner
         Headline::Totals { is_red, text } => ("Test run", signed(*is_red, text.clone())),
         Headline::Summary { text, .. } => ("", plain(text.clone())),
         Headline::Test { id, history, class, reason } => {
-            let lead = format!("{} {reason}", phrases::as_sentence(&phrases::class(*class)));
+            let mut lead = format!("{}. {reason}", phrases::class(*class));
+            lead[..1].make_ascii_uppercase();
             ("One test", Banner { lead, cells: Some(Cells::strip(history)), ..plain((*id).into()) })
         }
         Headline::None => ("", plain(notes.drain(..notes.len().min(1)).collect())),

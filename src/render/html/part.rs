@@ -48,7 +48,8 @@ pub fn fill(
     mut entries: impl Iterator<Item = impl Display>,
 ) -> (String, usize) {
     let (mut text, mut drawn) = (String::new(), 0);
-    while let Some(entry) = (text.len() < room || drawn < fewest).then(|| entries.next()).flatten()
+    while (text.len() < room || drawn < fewest)
+        && let Some(entry) = entries.next()
     {
         text += &format!("{entry}\n");
         drawn += 1;

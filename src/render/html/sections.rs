@@ -5,8 +5,7 @@ use super::part::{FEWEST_ENTRIES, Part, SIDE_LIST_BYTES, fill, left_out};
 use crate::answer::{Check, Problem, Test};
 use crate::model::Level;
 use crate::policy::Status;
-use crate::render::blocks::Block;
-use crate::render::document::{Section, Table, TableKind, Tone};
+use crate::render::document::{Block, Section, Table, TableKind, Tone};
 use crate::text::{count, elide};
 
 /// The bytes of the failures, and of each other list of tests. Traces take at most half of them.

@@ -53,11 +53,8 @@ pub fn parts(answer: &HealthAnswer) -> Vec<Part> {
             tasks: Listed::first(usize::MAX, &answer.quarantine, quarantine_task),
         },
     ];
-    let above = (!answer.runs.is_empty())
-        .then_some(charts)
-        .into_iter()
-        .chain([grid::part(answer, &window)]);
-    above.chain(sections::parts(&below)).collect()
+    let charts = (!answer.runs.is_empty()).then_some(charts);
+    charts.into_iter().chain([grid::part(answer, &window)]).chain(sections::parts(&below)).collect()
 }
 
 fn owners(answer: &HealthAnswer) -> Section<'_> {

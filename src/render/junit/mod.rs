@@ -39,15 +39,15 @@ pub fn write(merged: &Merged, out: &mut impl Write) -> io::Result<()> {
     let objections: Vec<_> =
         names.iter().map(|(name, sentence)| objection(name, sentence)).collect();
     let ours = (!objections.is_empty()).then_some((OURS.into(), objections));
-    let started = run.info.started.map(|time| time.to_string());
-    write_suites(ours.into_iter().chain(suites).collect(), run.seconds(), started.as_deref(), out)
+    let started = run.info.started.map(|time| time.to_string()).unwrap_or_default();
+    write_suites(ours.into_iter().chain(suites).collect(), run.seconds(), &started, out)
 }
 
 /// What stands in the file until there is a verdict, so that an old green report never outlives
 /// a build that could not be judged.
 pub fn write_unjudged(out: &mut impl Write) -> io::Result<()> {
     let entry = objection("not_judged", "mcp-qa ended before it had an answer: see its log");
-    write_suites(vec![(OURS.into(), vec![entry])], None, None, out)
+    write_suites(vec![(OURS.into(), vec![entry])], None, "", out)
 }
 
 /// The name and the sentence of all that fails the gate besides tests. Each name is different.

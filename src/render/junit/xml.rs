@@ -32,17 +32,16 @@ pub struct Child {
 pub fn write_suites(
     suites: Vec<(Masked, Vec<Entry>)>,
     seconds: Option<f64>,
-    started: Option<&str>,
+    started: &str,
     out: &mut impl Write,
 ) -> io::Result<()> {
     let mut xml = Writer::new_with_indent(out, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let all = suites.iter().flat_map(|(_, entries)| entries);
-    xml.write_event(Event::Start(header("testsuites", all, seconds, [("name", OURS)])))?;
+    xml.write_event(Event::Start(header("testsuites", OURS, "", all, seconds)))?;
     for (name, entries) in &suites {
         let seconds = entries.iter().filter_map(|entry| entry.seconds).reduce(|a, b| a + b);
-        let more = [("name", &**name), ("timestamp", started.unwrap_or_default())];
-        xml.write_event(Event::Start(header("testsuite", entries.iter(), seconds, more)))?;
+        xml.write_event(Event::Start(header("testsuite", name, started, entries.iter(), seconds)))?;
         entries.iter().try_for_each(|entry| write_entry(entry, &mut xml))?;
         xml.write_event(Event::End(BytesStart::new("testsuite").to_end()))?;
     }
@@ -50,28 +49,27 @@ pub fn write_suites(
     xml.into_inner().write_all(b"\n")
 }
 
-fn header<'a, const N: usize>(
+/// An empty `timestamp` is left out.
+fn header<'a>(
     element: &'static str,
+    name: &str,
+    timestamp: &str,
     entries: impl Iterator<Item = &'a Entry> + Clone,
     seconds: Option<f64>,
-    more: [(&str, &str); N],
 ) -> BytesStart<'static> {
     let having = |element| {
-        entries
-            .clone()
-            .filter(move |entry| entry.children.iter().any(|child| child.element == element))
+        let has_it = |entry: &&Entry| entry.children.iter().any(|child| child.element == element);
+        entries.clone().filter(has_it).count().to_string()
     };
-    let counts = [
-        entries.clone().count(),
-        having("failure").count(),
-        having("error").count(),
-        having("skipped").count(),
+    let attributes = [
+        ("name", name),
+        ("timestamp", timestamp),
+        ("tests", &entries.clone().count().to_string()),
+        ("failures", &having("failure")),
+        ("errors", &having("error")),
+        ("skipped", &having("skipped")),
     ];
-    let counts = counts.map(|count| count.to_string());
-    let counts = ["tests", "failures", "errors", "skipped"]
-        .into_iter()
-        .zip(counts.iter().map(String::as_str));
-    tag(element, more.into_iter().chain(counts), seconds)
+    tag(element, attributes, seconds)
 }
 
 fn write_entry(entry: &Entry, xml: &mut Writer<impl Write>) -> io::Result<()> {

@@ -3,10 +3,8 @@
 mod page;
 
 use self::page::{Page, code, prose};
-use super::blocks::Block;
-use super::document::{Cell, Document, Headline, Section, Table, TableKind, Task};
-use super::message::{LONGEST_DETAILS, LONGEST_MESSAGE, folded_text};
-use super::phrases;
+use super::document::{Block, Cell, Document, Headline, Section, Table, TableKind, Task};
+use super::phrases::{self, LONGEST_DETAILS, LONGEST_MESSAGE, folded_text};
 use crate::answer::Test;
 use crate::model::{Decision, Level};
 use crate::policy::Status;
@@ -165,16 +163,9 @@ fn about(test: &Test) -> String {
     if let (Some(history), Some(class)) = (&test.history, test.classification) {
         text += &format!(" · {} {}", code(&phrases::strip(history)), phrases::class(class));
     }
-    for sentence in [
-        test.reason.as_deref(),
-        phrases::parents(test).as_deref(),
-        phrases::owned_by(test).as_deref(),
-    ]
-    .into_iter()
-    .flatten()
-    {
-        text += &format!(" · {}", prose(sentence));
-    }
+    let reason = test.reason.as_deref().map(str::to_owned);
+    let sentences = [reason, phrases::parents(test), phrases::owned_by(test)];
+    text.extend(sentences.iter().flatten().map(|sentence| format!(" · {}", prose(sentence))));
     text
 }
 

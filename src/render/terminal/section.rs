@@ -1,12 +1,11 @@
 //! Each kind of section in a terminal.
 
-use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
-use super::{style, table};
+use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of};
+use super::table;
 use crate::answer::{Check, Test};
-use crate::model::{Level, Outcome};
+use crate::model::Level;
 use crate::policy::Status;
-use crate::render::blocks::Block;
-use crate::render::document::{Section, Task, Tone};
+use crate::render::document::{Block, Section, Task, Tone};
 use crate::render::phrases;
 use crate::text::{brief, count};
 
@@ -36,7 +35,7 @@ pub fn draw(page: &mut Page, section: &Section) {
         Section::Failures { title, tone, blocks } => {
             page.heading(&format!("{title} ({})", blocks.total));
             let mark = if *tone == Tone::Bad { "✗" } else { "~" };
-            let mark = format!("  {} ", page.paint(mark, style::of(*tone)));
+            let mark = format!("  {} ", page.paint(mark, style_of(*tone)));
             blocks.shown.iter().for_each(|shown| block(page, &mark, shown));
             blocks.hidden
         }
@@ -85,8 +84,8 @@ fn rules(page: &mut Page, checks: &[Check]) {
 
 fn task(page: &mut Page, task: &Task) {
     page.line("  ", task.name, BOLD);
-    let strip = task.history.map(|history| style::strip(page, history) + "  ").unwrap_or_default();
-    let label = page.paint(&task.label, style::of(task.tone));
+    let strip = task.history.map(|history| page.strip(history) + "  ").unwrap_or_default();
+    let label = page.paint(&task.label, style_of(task.tone));
     page.phrases(&format!("    {strip}{label} · "), "    ", &task.costs, PLAIN);
     page.phrases("    ", "    ", &task.facts, DIM);
     task.command.inspect(|command| page.command("    ", command));
@@ -113,12 +112,7 @@ fn failure(page: &mut Page, mark: &str, test: &Test) {
     let headline = test.headline().unwrap_or("(no message)");
     // The type's last word is often in the message already.
     let is_news = |kind: &&str| !headline.contains(kind.rsplit(['.', '\\']).next().unwrap_or(kind));
-    let kind = test.kind.as_deref().filter(is_news);
-    let errored = (test.outcome == Outcome::Errored).then_some("error");
-    let facts: Vec<String> = phrases::location(test)
-        .into_iter()
-        .chain(errored.into_iter().chain(kind).map(Into::into))
-        .collect();
+    let facts = phrases::facts(test, test.kind.as_deref().filter(is_news));
     if !facts.is_empty() {
         page.line("    ", &facts.join(" · "), CYAN);
     }
@@ -130,7 +124,7 @@ fn failure(page: &mut Page, mark: &str, test: &Test) {
 fn past(page: &mut Page, indent: &str, test: &Test) {
     let reason = test.reason.as_deref().unwrap_or_default();
     if let (Some(history), Some(found)) = (&test.history, test.classification) {
-        let lead = format!("{indent}{}", style::past(page, history, found));
+        let lead = format!("{indent}{}", page.past(history, found));
         page.line(&lead, "", PLAIN);
     }
     if !reason.is_empty() {
