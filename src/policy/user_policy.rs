@@ -2,7 +2,9 @@
 
 use super::excuses::AskedExcuses;
 use super::quarantine::Quarantine;
-use super::rules::{Limits, MAX_FAILURES, MAX_SLOWDOWNS, MIN_PASS_RATE, Needs, RULES};
+use super::rules::{
+    Limits, MAX_FAILURES, MAX_FLAKY_RATE, MAX_SLOWDOWNS, MIN_PASS_RATE, Needs, RULES,
+};
 use crate::analysis::Snapshot;
 use crate::model::{Code, Level, Problem, Run};
 
@@ -32,7 +34,9 @@ impl Policy {
     }
 
     pub fn has_rule_on_history(&self) -> bool {
-        RULES.iter().any(|rule| rule.needs == Needs::History && self.limits.get(rule).is_some())
+        // The flaky rate can do without a history, but then misses all flakes of earlier runs.
+        let rules = RULES.into_iter().filter(|rule| rule.needs == Needs::History);
+        rules.chain([&MAX_FLAKY_RATE]).any(|rule| self.limits.get(rule).is_some())
     }
 
     pub fn needs_durations(&self) -> bool {

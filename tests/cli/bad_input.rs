@@ -58,7 +58,8 @@ fn utf_8_that_is_declared_as_ascii_keeps_its_letters() {
 fn refuses_encoding(file: &str, bytes: Vec<u8>, encoding: &str) {
     let project = Project::new();
     project.report("r/a.xml", "P").write(&format!("r/{file}"), bytes);
-    project.refuses("gate r", &format!("{file}: the file's encoding, {encoding}, cannot be read"));
+    project.refuses("gate r", &format!("r/{file}: "));
+    project.refuses("gate r", &format!("the file's encoding, {encoding}, cannot be read"));
 }
 
 #[test]
