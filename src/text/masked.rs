@@ -18,11 +18,19 @@ pub const SEAL_DIGITS: usize = 16;
 /// The model and the answers keep their text in this type, so no output can forget to mask.
 ///
 /// A verdict must not depend on which variables are set, so it rests on [`Self::original`].
-#[derive(Clone, Default)]
-pub struct Masked {
-    shown: Arc<str>,
-    /// `None` if nothing was masked. A thin pointer, since there are several for each failure.
-    original: Option<Arc<String>>,
+#[derive(Clone)]
+pub struct Masked(Text);
+
+/// No larger than one text, since there are several for each failure.
+#[derive(Clone)]
+enum Text {
+    WithoutSecret(Arc<str>),
+    WithSecret(Arc<BothForms>),
+}
+
+struct BothForms {
+    shown: String,
+    original: String,
 }
 
 impl Masked {
@@ -65,10 +73,9 @@ impl Masked {
     pub fn derive<const N: usize>(parts: [&Self; N], make: impl Fn([&str; N]) -> String) -> Self {
         let original = make(parts.map(Self::original));
         if !parts.iter().any(|part| part.is_masked()) {
-            return Self { shown: original.into(), original: None };
+            return Self::without_secret(&original);
         }
-        let shown = make(parts.map(|part| &*part.shown));
-        Self { original: (shown != original).then(|| original.into()), shown: shown.into() }
+        Self::shown_as(make(parts.map(Self::deref)), original)
     }
 
     /// The same for one text.
@@ -85,16 +92,31 @@ impl Masked {
 
     /// Only for judging. It must never be printed or stored.
     pub fn original(&self) -> &str {
-        self.original.as_ref().map_or(&self.shown, |original| original)
+        match &self.0 {
+            Text::WithoutSecret(text) => text,
+            Text::WithSecret(forms) => &forms.original,
+        }
     }
 
     pub fn is_masked(&self) -> bool {
-        self.original.is_some()
+        matches!(self.0, Text::WithSecret(_))
+    }
+
+    fn without_secret(text: &str) -> Self {
+        // The default takes no memory of its own.
+        Self(Text::WithoutSecret(if text.is_empty() { Arc::default() } else { text.into() }))
+    }
+
+    fn shown_as(shown: String, original: String) -> Self {
+        match shown == original {
+            true => Self::without_secret(&shown),
+            false => Self(Text::WithSecret(Arc::new(BothForms { shown, original }))),
+        }
     }
 
     fn replacing(text: &str, mut parts: Vec<(Range<usize>, &str)>) -> Self {
         if parts.is_empty() {
-            return Self { shown: text.into(), original: None };
+            return Self::without_secret(text);
         }
         parts.sort_unstable_by_key(|(part, _)| part.start);
         let (mut shown, mut copied) = (String::new(), 0);
@@ -106,7 +128,13 @@ impl Masked {
             copied = copied.max(part.end);
         }
         shown.push_str(&text[copied..]);
-        Self { original: (shown != text).then(|| text.to_owned().into()), shown: shown.into() }
+        Self::shown_as(shown, text.to_owned())
+    }
+}
+
+impl Default for Masked {
+    fn default() -> Self {
+        Self::without_secret("")
     }
 }
 
@@ -132,7 +160,10 @@ impl Deref for Masked {
     type Target = str;
 
     fn deref(&self) -> &str {
-        &self.shown
+        match &self.0 {
+            Text::WithoutSecret(text) => text,
+            Text::WithSecret(forms) => &forms.shown,
+        }
     }
 }
 
@@ -150,13 +181,13 @@ impl<T: AsRef<str> + ?Sized> PartialEq<T> for Masked {
 
 impl fmt::Display for Masked {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(&self.shown, f)
+        fmt::Display::fmt(&**self, f)
     }
 }
 
 impl fmt::Debug for Masked {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Debug::fmt(&self.shown, f)
+        fmt::Debug::fmt(&**self, f)
     }
 }
 
