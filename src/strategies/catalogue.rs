@@ -87,10 +87,7 @@ impl Catalogue {
             if is_clean && under.iter().any(|case| case.mark().is_pass()) {
                 let (mut pass, scopes) = (failure.clone(), vec![report.scope(failure).clone()]);
                 pass.scope = 0;
-                pass.set_attempts(
-                    Outcome::Passed,
-                    vec![Attempt::new(Outcome::Passed, None, Vec::new())],
-                );
+                pass.set_attempts(Outcome::Passed, vec![Attempt::bare(Outcome::Passed, None)]);
                 rerun.run.reports.push(Report { cases: vec![pass], scopes, ..Report::default() });
                 rerun.selectors.push(Some((*heading).clone()));
             }

@@ -1,4 +1,4 @@
-//! The flags of `flaky`, `health` and `explain`, which all read successive runs.
+//! The flags of `flaky` and `health`.
 
 use std::path::PathBuf;
 
@@ -6,10 +6,10 @@ use clap::Args;
 
 use super::shared::{ConfigArgs, Format, HistoryArgs, OutputArgs, ReadArgs, one_of};
 use crate::analysis::Class;
-use crate::commands::{ExplainRequest, FlakyRequest, HealthRequest, RunsRequest};
+use crate::commands::{FlakyRequest, HealthRequest, RunsRequest};
 
 #[derive(Debug, Args)]
-struct RunsArgs {
+pub struct RunsArgs {
     /// Successive runs: a file or a directory each, or a folder that record wrote
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -23,7 +23,7 @@ struct RunsArgs {
 }
 
 impl RunsArgs {
-    fn request(&self) -> RunsRequest {
+    pub fn request(&self) -> RunsRequest {
         RunsRequest {
             same_commit: self.same_commit,
             ..self.history.request(&self.paths, &self.read)
@@ -75,21 +75,5 @@ impl HealthArgs {
             config: self.config.choice(),
             is_for_page: self.output.has(Format::Html),
         }
-    }
-}
-
-#[derive(Debug, Args)]
-pub struct ExplainArgs {
-    /// A test's id, or a part of it that matches only one test
-    test: String,
-    #[command(flatten)]
-    runs: RunsArgs,
-    #[command(flatten)]
-    pub output: OutputArgs,
-}
-
-impl ExplainArgs {
-    pub fn request(&self) -> ExplainRequest {
-        ExplainRequest { test: self.test.clone(), runs: self.runs.request() }
     }
 }

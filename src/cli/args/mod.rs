@@ -1,5 +1,6 @@
 //! The commands and their help. Their flags, and the requests that those make, are in the files beside this.
 
+mod explain;
 mod flaky;
 mod gate;
 mod help;
@@ -19,7 +20,8 @@ pub use gate::{Ci, JudgeArgs};
 pub use quarantine::QuarantineCommand;
 pub use shared::{Format, OutputArgs, OutputFile};
 
-use self::flaky::{ExplainArgs, FlakyArgs, HealthArgs};
+use self::explain::ExplainArgs;
+use self::flaky::{FlakyArgs, HealthArgs};
 use self::gate::GateArgs;
 use self::parse::ParseArgs;
 use self::record::RecordArgs;

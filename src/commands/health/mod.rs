@@ -1,5 +1,6 @@
 //! `health`: what a suite's owner asks each week.
 
+mod owners;
 mod quarantines;
 mod rows;
 
@@ -119,7 +120,7 @@ pub(super) fn assess(
         speed_factor: slow.map(|slow| round_to_thousandths(slow.speed_factor)),
         failing: tests.iter().filter(|(test, _)| rows::is_failing(test)).count(),
         is_filtered: false,
-        owners: rows::costs_by_owner(&tests),
+        owners: owners::costs_by_owner(&tests),
         tests: tests.into_iter().map(|(test, _)| test).collect(),
         quarantine: review_quarantines(quarantine, suite, steps, context),
         problems: Problem::list(problems),

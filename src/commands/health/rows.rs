@@ -1,15 +1,11 @@
-//! The rows that `health` lists: a test with its cost, its owners and what to do about it, and an
-//! owner with the cost of their tests.
+//! One test as `health` lists it: its cost, its owners, and what to do about it.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use crate::analysis::{
-    BREAKAGE, Class, Cost, Finding, Listing, Timing, add_seconds, in_a_row, letters, trend,
-};
-use crate::answer::{HealthSlowdown, HealthTest, OwnerCost};
+use crate::analysis::{BREAKAGE, Class, Cost, Finding, Listing, Timing, in_a_row, letters, trend};
+use crate::answer::{HealthSlowdown, HealthTest};
 use crate::commands::next_step::{NextSteps, suspects};
 use crate::commands::suite::{Detail, Suite, since};
 use crate::commands::view::{self, round_to_thousandths};
@@ -82,9 +78,16 @@ impl Rows<'_> {
         let files: Vec<_> = tests
             .filter_map(|test| self.files.of(&self.suite.ids.spelling(id), test.scope, test.report))
             .collect();
-        let mut seen = foldhash::HashSet::default();
-        let owners = files.iter().filter_map(|file| Some(self.owners.as_mut()?.of(file)));
-        let owners = owners.flatten().filter(|owner| seen.insert(owner.clone())).collect();
+        let mut owners: Vec<String> = Vec::new();
+        if let Some(rules) = &mut self.owners {
+            let mut seen = foldhash::HashSet::default();
+            owners.extend(
+                files
+                    .iter()
+                    .flat_map(|file| rules.of(file))
+                    .filter(|owner| seen.insert(owner.clone())),
+            );
+        }
         (files.into_iter().next(), owners)
     }
 
@@ -145,25 +148,4 @@ pub fn costliest_first(a: &HealthTest, b: &HealthTest) -> Ordering {
     let setbacks = |test: &HealthTest| test.failure_count + test.retry_count;
     let by_cost = b.red_builds.cmp(&a.red_builds).then(lost(b).total_cmp(&lost(a)));
     by_cost.then(setbacks(b).cmp(&setbacks(a))).then_with(|| a.id.cmp(&b.id))
-}
-
-/// Most red builds first. A build that two of an owner's tests turned red counts once.
-pub fn costs_by_owner(tests: &[(HealthTest, &Cost)]) -> Vec<OwnerCost> {
-    let mut by_owner: BTreeMap<&str, Vec<&Cost>> = BTreeMap::new();
-    for (test, cost) in tests {
-        test.owners.iter().for_each(|owner| by_owner.entry(owner).or_default().push(cost));
-    }
-    let owners = by_owner.into_iter().map(|(owner, costs)| OwnerCost {
-        owner: owner.to_owned(),
-        tests: costs.len(),
-        red_builds: costs.iter().flat_map(|cost| &cost.red_runs).collect::<BTreeSet<_>>().len(),
-        seconds_lost: costs
-            .iter()
-            .map(|cost| cost.seconds_lost)
-            .fold(None, add_seconds)
-            .map(round_to_thousandths),
-    });
-    let mut owners: Vec<_> = owners.collect();
-    owners.sort_by_key(|owner| std::cmp::Reverse((owner.red_builds, owner.tests)));
-    owners
 }

@@ -2,11 +2,12 @@
 
 mod flaky;
 mod preexisting;
+mod quarantined;
 
-use crate::analysis::{Listing, families};
+use crate::analysis::families;
 use crate::identity::sharing_a_title;
 use crate::model::{Case, CaseIndex, Excuse};
-use crate::policy::evidence::{Evidence, Ruling};
+use crate::policy::evidence::Evidence;
 use crate::policy::quarantine::QuarantineIndex;
 
 /// A quarantine needs no asking.
@@ -41,7 +42,7 @@ pub fn review(
         let (report, case) = evidence.run.at(index);
         let flaky = past.map(|past| flaky::rule(report, case, past, same_titles.contains(&index)));
         let rulings = [
-            (Excuse::Quarantine, quarantine_ruling(quarantine, evidence, index)),
+            (Excuse::Quarantine, quarantined::rule(quarantine, evidence, index)),
             (Excuse::Preexisting, compared.as_mut().and_then(|rulings| rulings.remove(&index))),
             (Excuse::Flaky, flaky),
         ];
@@ -58,24 +59,6 @@ pub fn review(
     let mut failures: Vec<_> = red.map(review).collect();
     follow_subtests(&mut failures, evidence);
     failures
-}
-
-/// Whether an entry of the quarantine holds for a failure. `None` if no entry is about this test.
-fn quarantine_ruling(
-    index: &QuarantineIndex,
-    evidence: &Evidence,
-    failure: CaseIndex,
-) -> Option<Ruling> {
-    let (report, case) = evidence.run.at(failure);
-    let entries = index.about(Listing::of(report, case), evidence.ids);
-    let mut entries = entries.iter().map(|entry| &index.entries[*entry]);
-    let Some(entry) = entries.clone().find(|entry| entry.expired(evidence.today).is_none()) else {
-        return Some(Err(format!("Its quarantine ended on {}.", entries.next()?.expires?)));
-    };
-    let owner = entry.owner.as_ref().map(|owner| format!(" for {owner}"));
-    let until = entry.expires.map(|last| format!(" until {last}"));
-    let (owner, until) = (owner.unwrap_or_default(), until.unwrap_or_default());
-    Some(Ok(format!("Quarantined{owner}{until}: {}", entry.reason)))
 }
 
 /// Excuses a test that failed only through its subtests, if they all are excused.

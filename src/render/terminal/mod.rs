@@ -2,11 +2,12 @@
 
 mod page;
 mod section;
+mod style;
 mod table;
 
 pub use page::Terminal;
 
-use self::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, style_of};
+use self::page::{BOLD, DIM, GREEN, PLAIN, Page, RED};
 use super::document::{Document, Headline};
 use crate::model::Decision;
 
@@ -41,9 +42,9 @@ fn headline(page: &mut Page, headline: &Headline) {
             let mark = if *is_red { page.paint("✗ ", RED) } else { page.paint("✓ ", GREEN) };
             page.line(&mark, text, BOLD);
         }
-        Headline::Summary { tone, text } => page.line("", text, style_of(*tone).bold()),
+        Headline::Summary { tone, text } => page.line("", text, style::of(*tone).bold()),
         Headline::Test { history, class, reason, .. } => {
-            page.line(&format!("{}  ", page.past(history, *class)), reason, PLAIN);
+            page.line(&format!("{}  ", style::past(page, history, *class)), reason, PLAIN);
         }
         Headline::None => {}
     }

@@ -5,8 +5,6 @@ use owo_colors::{OwoColorize, Style};
 use textwrap::core::{Word, break_words, display_width};
 use textwrap::wrap_algorithms::wrap_first_fit;
 
-use crate::analysis::Class;
-use crate::render::document::Tone;
 use crate::render::guard::{defuse, one_line, visible};
 use crate::render::phrases;
 use crate::text::{clip, elide};
@@ -21,16 +19,6 @@ pub const CYAN: Style = Style::new().cyan();
 
 const LONGEST_LINE: usize = 2000;
 const MESSAGE_LINES: usize = 6;
-
-pub fn style_of(tone: Tone) -> Style {
-    match tone {
-        Tone::Bad => RED,
-        Tone::Doubtful => YELLOW,
-        Tone::Good => GREEN,
-        Tone::Quiet => DIM,
-        Tone::Plain => PLAIN,
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Terminal {
@@ -54,29 +42,6 @@ impl Page {
 
     pub fn paint(&self, text: &str, style: Style) -> String {
         if self.terminal.color { text.style(style).to_string() } else { text.to_owned() }
-    }
-
-    /// A test's strip, and its class.
-    pub fn past(&self, history: &str, class: Class) -> String {
-        format!(
-            "{}  {}",
-            self.strip(history),
-            self.paint(&phrases::class(class), style_of(class.into()))
-        )
-    }
-
-    pub fn strip(&self, history: &str) -> String {
-        let marks: Vec<char> = phrases::strip(history).chars().collect();
-        let stretches = marks.chunk_by(|a, b| a == b).map(|stretch| {
-            let style = match stretch[0] {
-                'F' => RED,
-                'R' => YELLOW,
-                '.' => GREEN,
-                _ => DIM,
-            };
-            self.paint(&String::from_iter(stretch), style)
-        });
-        stretches.collect()
     }
 
     /// An empty line, unless there is one.

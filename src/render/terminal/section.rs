@@ -1,7 +1,7 @@
 //! Each kind of section in a terminal.
 
-use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, style_of};
-use super::table;
+use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
+use super::{style, table};
 use crate::answer::{Check, Test};
 use crate::model::Level;
 use crate::policy::Status;
@@ -35,7 +35,7 @@ pub fn draw(page: &mut Page, section: &Section) {
         Section::Failures { title, tone, blocks } => {
             page.heading(&format!("{title} ({})", blocks.total));
             let mark = if *tone == Tone::Bad { "✗" } else { "~" };
-            let mark = format!("  {} ", page.paint(mark, style_of(*tone)));
+            let mark = format!("  {} ", page.paint(mark, style::of(*tone)));
             blocks.shown.iter().for_each(|shown| block(page, &mark, shown));
             blocks.hidden
         }
@@ -84,8 +84,8 @@ fn rules(page: &mut Page, checks: &[Check]) {
 
 fn task(page: &mut Page, task: &Task) {
     page.line("  ", task.name, BOLD);
-    let strip = task.history.map(|history| page.strip(history) + "  ").unwrap_or_default();
-    let label = page.paint(&task.label, style_of(task.tone));
+    let strip = task.history.map(|history| style::strip(page, history) + "  ").unwrap_or_default();
+    let label = page.paint(&task.label, style::of(task.tone));
     page.phrases(&format!("    {strip}{label} · "), "    ", &task.costs, PLAIN);
     page.phrases("    ", "    ", &task.facts, DIM);
     task.command.inspect(|command| page.command("    ", command));
@@ -124,7 +124,7 @@ fn failure(page: &mut Page, mark: &str, test: &Test) {
 fn past(page: &mut Page, indent: &str, test: &Test) {
     let reason = test.reason.as_deref().unwrap_or_default();
     if let (Some(history), Some(found)) = (&test.history, test.classification) {
-        let lead = format!("{indent}{}", page.past(history, found));
+        let lead = format!("{indent}{}", style::past(page, history, found));
         page.line(&lead, "", PLAIN);
     }
     if !reason.is_empty() {

@@ -1,6 +1,7 @@
 //! A table in a terminal: the short cells first, and last the name, which wraps.
 
-use super::page::{DIM, Page, style_of};
+use super::page::{DIM, Page};
+use super::style;
 use crate::render::document::{Cell, Table, TableKind};
 use crate::render::phrases;
 use crate::text::brief;
@@ -53,8 +54,8 @@ fn row(page: &Page, table: &Table, cells: &[Cell]) -> (Vec<String>, String) {
     let (mut short, mut long) = (Vec::new(), Vec::new());
     for (cell, _) in cells.iter().zip(&table.columns).filter(|(_, c)| c.narrow.is_some()) {
         match cell {
-            Cell::Label(text, tone) => short.push(page.paint(text, style_of(*tone))),
-            Cell::Strip(history) => short.push(page.strip(history)),
+            Cell::Label(text, tone) => short.push(page.paint(text, style::of(*tone))),
+            Cell::Strip(history) => short.push(style::strip(page, history)),
             Cell::Name(text) | Cell::Sentence(text) => long.push(text.replace('\n', " ")),
             Cell::Quote(text) => {
                 long.extend(text.as_ref().map(|text| format!("│ {}", brief(text))))

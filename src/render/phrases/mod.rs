@@ -1,15 +1,19 @@
 //! The wording that all formats for people share. None of it is escaped yet.
 
+mod history;
+mod lists;
+
 use std::path::Path;
 
+pub use history::{background, classes, flaky_source, notable, run, run_outcome, since, unlisted};
+pub use lists::owners;
+
+use self::lists::breakdown;
 use crate::analysis::Class;
-use crate::answer::{
-    ExplainAnswer, ExplainedRun, FlakyAnswer, FlakyTest, GateAnswer, ParseAnswer, ReadAs,
-    RecordAnswer, RunMention, SplitAnswer, Summary, Test, Totals,
-};
+use crate::answer::{GateAnswer, ParseAnswer, ReadAs, RecordAnswer, SplitAnswer, Test, Totals};
 use crate::model::{Level, Outcome};
 use crate::policy::Status;
-use crate::text::{clip, count, some_of};
+use crate::text::{clip, count};
 
 /// How many of the newest runs a strip shows.
 const STRIP: usize = 20;
@@ -191,112 +195,4 @@ pub fn recorded(answer: &RecordAnswer) -> Vec<String> {
             .then(|| format!("Removed {}", count(answer.removed.len(), "older recording"))),
     );
     lines
-}
-
-/// ": 4 passed, 1 failed". Zeros are left out.
-fn breakdown(counts: &[(usize, &str)]) -> String {
-    let parts: Vec<_> =
-        counts.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")).collect();
-    if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) }
-}
-
-/// The first few of a test's owners, if it has any.
-pub fn owners(owners: &[String]) -> Option<String> {
-    (!owners.is_empty()).then(|| some_of(owners, owners.len()))
-}
-
-pub fn flaky_source(answer: &FlakyAnswer) -> String {
-    let mut text = match &answer.runs[..] {
-        [first, .., last] => format!(
-            "Read {} runs in order of {}, from {} to {}.",
-            answer.runs_analyzed, answer.order, first.label, last.label
-        ),
-        [only] => format!("Read 1 run, {}.", only.label),
-        [] => String::new(),
-    };
-    match answer.runs.iter().filter(|run| run.outage).count() {
-        0 => {}
-        outages => text += &format!(" Set {} aside.", count(outages, "outage")),
-    }
-    text
-}
-
-pub fn classes(summary: &Summary) -> String {
-    let counts = [
-        (summary.regressed, "regressed"),
-        (summary.broken, "broken"),
-        (summary.new_failure, "newly failing"),
-        (summary.flaky, "flaky"),
-        (summary.recovered, "recovered"),
-        (summary.insufficient_data, "with too few runs"),
-        (summary.stable, "stable"),
-    ];
-    format!("{}{}", count(summary.tests(), "test"), breakdown(&counts))
-}
-
-/// What a list of `listed` tests leaves to a count.
-pub fn unlisted(summary: &Summary, listed: usize) -> Option<String> {
-    match (summary.stable, summary.tests() - listed) {
-        (_, 0) => None,
-        (stable, rest) if stable == rest => {
-            Some(format!("Not listed: {}.", count(stable, "stable test")))
-        }
-        (0, rest) if rest == summary.insufficient_data => {
-            Some(format!("Not listed: {} with too few runs.", count(rest, "test")))
-        }
-        (stable, rest) => Some(format!("Not listed: {} ({stable} stable).", count(rest, "test"))),
-    }
-}
-
-/// The tests worth a row: those that never failed are left to the count.
-pub fn notable(answer: &FlakyAnswer, all: bool) -> Vec<&FlakyTest> {
-    let is_quiet = |test: &FlakyTest| match test.classification {
-        Class::InsufficientData => test.failure_count == 0,
-        class => class == Class::Stable,
-    };
-    answer.tests.iter().filter(|test| all || answer.is_filtered || !is_quiet(test)).collect()
-}
-
-/// A run by its day and commit, as far as they are known.
-pub fn run(run: &RunMention) -> String {
-    let day = run.timestamp.as_ref().map(|time| format!("{time:.10}"));
-    match (day, &run.commit) {
-        (Some(day), Some(commit)) => format!("{day} ({commit:.8})"),
-        (Some(day), None) if run.is_recorded => day,
-        (Some(day), None) => format!("{day} ({})", run.source),
-        (None, _) => run.source.to_string(),
-    }
-}
-
-/// "Failing since …". Trouble that is there in the test's first run may be older than the history.
-pub fn since(
-    class: Class,
-    since: Option<&RunMention>,
-    last_pass: Option<&RunMention>,
-) -> Option<String> {
-    let what = match class {
-        Class::Flaky => "Flaky since",
-        Class::Recovered => "Failed from",
-        _ => "Failing since",
-    };
-    Some(format!("{what} {}{}", run(since?), if last_pass.is_none() { " or earlier" } else { "" }))
-}
-
-/// Where a test lies, who owns it, and when its trouble began.
-pub fn background(answer: &ExplainAnswer) -> Vec<String> {
-    let owned = owners(&answer.owners).map(|owners| format!(", owned by {owners}"));
-    let file = answer.file.as_ref().map(|file| format!("In {file}{}", owned.unwrap_or_default()));
-    let since = since(answer.classification, answer.since.as_ref(), answer.last_pass.as_ref());
-    file.into_iter().chain(since).map(|note| note + ".").collect()
-}
-
-pub fn run_outcome(run: &ExplainedRun) -> String {
-    let note = if run.outage {
-        " (outage)"
-    } else if run.excuse.is_some() {
-        " (excused)"
-    } else {
-        ""
-    };
-    format!("{}{note}", run.outcome)
 }
