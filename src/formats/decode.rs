@@ -4,7 +4,7 @@
 
 use std::io::{self, Cursor, Read};
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use quick_xml::events::Event;
 
 use super::error::Cause;
@@ -26,6 +26,9 @@ pub struct Decoder<'a> {
     pub finished: bool,
     /// Some bytes were not valid in the encoding, and became replacement characters.
     pub repaired: bool,
+    /// The text so far is UTF-16, and its last character is not ASCII. A report ends in a sign or a line
+    /// end, while UTF-8 that was added to it reads as letters of other scripts.
+    pub has_foreign_end: bool,
 }
 
 /// The start of a file, after a margin.
@@ -61,7 +64,15 @@ impl<'a> Decoder<'a> {
         head.drain(MARGIN..MARGIN + mark_length);
         let mut head = Cursor::new(head);
         head.set_position(MARGIN as u64);
-        Ok(Self { head, rest, chunk, decoder, finished: false, repaired: false })
+        Ok(Self {
+            head,
+            rest,
+            chunk,
+            decoder,
+            finished: false,
+            repaired: false,
+            has_foreign_end: false,
+        })
     }
 
     /// Writes more text into `buffer` after the margin, growing it as needed. Returns the text's
@@ -108,6 +119,10 @@ impl<'a> Decoder<'a> {
         let (_, _, written, replaced) =
             self.decoder.decode_to_utf8(&rest, &mut buffer[start..], self.finished);
         self.repaired |= replaced;
+        if let Some(last) = buffer[start..start + written].last() {
+            let is_utf_16 = [UTF_16LE, UTF_16BE].contains(&self.decoder.encoding());
+            self.has_foreign_end = is_utf_16 && !last.is_ascii();
+        }
         start + written
     }
 }

@@ -125,7 +125,10 @@ pub fn read_document(scanner: &mut Scanner) -> Result<Document, Cause> {
     } else {
         return Err(if seen.anything || seen.output { Cause::NotAReport } else { Cause::Empty });
     }
-    if scanner.source().bad_encoding() {
+    if scanner.source().has_foreign_end() {
+        // A failure in there would pass for a program's output.
+        return Err(Cause::Encoding("UTF-16 that ends in other bytes".into()));
+    } else if scanner.source().bad_encoding() {
         builder.repaired(Repair::Encoding);
     }
     Ok(Document::Report(Box::new(builder.finish())))

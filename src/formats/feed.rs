@@ -20,6 +20,7 @@ pub struct Chunk {
     pub end: usize,
     /// So far, some bytes were not valid in the encoding.
     pub repaired: bool,
+    pub has_foreign_end: bool,
     /// The input is known to end here. Otherwise, an empty chunk shows its end.
     pub is_last: bool,
     /// It comes from a large file.
@@ -89,6 +90,7 @@ fn fill(decoder: &mut Decoder, mut buffer: Vec<u8>) -> io::Result<Chunk> {
         buffer,
         end,
         repaired: decoder.repaired,
+        has_foreign_end: decoder.has_foreign_end,
         is_last: decoder.finished,
         was_read_ahead: false,
     })

@@ -125,6 +125,11 @@ impl<'a> Source<'a> {
         self.chunk.repaired
     }
 
+    /// Once all is read: whether a file in UTF-16 ends in what is probably another encoding.
+    pub fn has_foreign_end(&self) -> bool {
+        self.chunk.has_foreign_end
+    }
+
     pub fn has_controls(&self) -> bool {
         self.has_controls
     }

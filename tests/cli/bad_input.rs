@@ -41,6 +41,19 @@ fn an_encoding_that_cannot_be_read_is_named_even_beside_a_good_report() {
     }
     let added = "\u{feff}<testcase><failure/></testcase>".encode_utf16().flat_map(u16::to_le_bytes);
     refuses_encoding("b.xml", "<testcase/>".bytes().chain(added).collect(), "UTF-16 after UTF-8");
+    // With an even and an odd number of bytes added.
+    for (file, green, red) in [
+        ("b.xml", "<testcase/>", "<testcase><failure/></testcase>\n"),
+        ("b.tap", "1..1\nok 1\n", "1..1\nnot ok 1 - b\n\n"),
+    ] {
+        let green =
+            Vec::from_iter(format!("\u{feff}{green}").encode_utf16().flat_map(u16::to_le_bytes));
+        refuses_encoding(
+            file,
+            [&green, red.as_bytes()].concat(),
+            "UTF-16 that ends in other bytes",
+        );
+    }
     let unknown = "<?xml version='1.0' encoding='IBM437'?><testcase/>";
     refuses_encoding("b.xml", unknown.into(), "declared as \"IBM437\"");
 }
