@@ -14,6 +14,9 @@ pub struct Selector {
     pub names: Vec<String>,
     /// The tests of one group are only rerun together, since they may depend on each other.
     pub group: Option<String>,
+    /// Equal for the cases that share their code, such as a function's parameters. Their names may be
+    /// positions, which can shift, so only an attempt in which all of them pass clears one.
+    pub shared_code: Option<String>,
     /// It may stand for a failure ahead of the tests that it holds, which is never listed as passed.
     pub is_heading: bool,
 }
