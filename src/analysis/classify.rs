@@ -53,14 +53,14 @@ impl Method {
 }
 
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub struct Classification {
     pub class: Class,
     /// One plain sentence.
     pub reason: String,
 }
 
-pub fn classify(steps: &[Step], method: Method) -> Finding {
-    let found = |class, reason| Finding { class, reason };
+pub fn classify(steps: &[Step], method: Method) -> Classification {
+    let found = |class, reason| Classification { class, reason };
     let (passed, failed) = (tally(steps, Step::Passed), tally(steps, Step::Failed));
     let runs = || count(steps.len(), "run");
     let flaky = || found(Class::Flaky, describe_flakes(steps));

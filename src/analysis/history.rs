@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::classify::{BREAKAGE, Finding, Method, Step, classify};
+use super::classify::{BREAKAGE, Classification, Method, Step, classify};
 use super::median::median;
 use super::overlap::mostly_repeat;
 use super::row::Row;
@@ -113,27 +113,30 @@ impl History {
         unzipped
     }
 
-    pub fn classify(&self, marks: &[Mark]) -> Finding {
-        self.finding(&self.steps(marks).0, marks.iter().filter(|mark| mark.is_execution()).count())
+    pub fn classify(&self, marks: &[Mark]) -> Classification {
+        self.classify_steps(
+            &self.steps(marks).0,
+            marks.iter().filter(|mark| mark.is_execution()).count(),
+        )
     }
 
-    pub fn classify_row(&self, row: &Row) -> Finding {
+    pub fn classify_row(&self, row: &Row) -> Classification {
         let executions = row.count(Mark::is_execution);
         // Most tests have only ever passed.
         if row.count(|mark| mark == Mark::Passed) == executions && !self.has_outage {
-            return self.finding(&vec![Step::Passed; executions], executions);
+            return self.classify_steps(&vec![Step::Passed; executions], executions);
         }
-        self.finding(&self.steps_in(row.held(), executions).0, executions)
+        self.classify_steps(&self.steps_in(row.held(), executions).0, executions)
     }
 
-    fn finding(&self, steps: &[Step], executions: usize) -> Finding {
-        let mut finding = classify(steps, self.method);
+    fn classify_steps(&self, steps: &[Step], executions: usize) -> Classification {
+        let mut classification = classify(steps, self.method);
         let set_aside = executions - steps.len();
         if set_aside > 0 {
-            finding.reason.pop();
-            finding.reason += &format!(", with {} set aside.", count(set_aside, "outage"));
+            classification.reason.pop();
+            classification.reason += &format!(", with {} set aside.", count(set_aside, "outage"));
         }
-        finding
+        classification
     }
 }
 

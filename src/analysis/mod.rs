@@ -20,7 +20,8 @@ mod totals;
 mod units;
 
 pub use classify::{
-    ALPHA, BREAKAGE, Class, Finding, Method, Step, classify, ending_chance, without_breakages,
+    ALPHA, BREAKAGE, Class, Classification, Method, Step, classify, ending_chance,
+    without_breakages,
 };
 pub use costs::{BuildResult, Cost, Setbacks, add_seconds, costs};
 pub use course::{Trend, onset, trend};

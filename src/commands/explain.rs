@@ -56,7 +56,7 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     past.problems.extend(unrelated(&history.runs, ids.len()));
     let id = choose(&request.test, &history, &ids)?;
     let marks = history.marks(id);
-    let finding = history.classify(&marks);
+    let classification = history.classify(&marks);
     let cases: Vec<_> = runs.iter().map(|run| worst_case(run, id, &aliases)).collect();
     let rows = cases.iter().zip(&history.runs).zip(&history.outages);
     let rows =
@@ -71,13 +71,13 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
         )
     });
     let owners = Owners::read(&context.workspace).ok().flatten();
-    let [since, last_pass] = since(&history, &marks, finding.class);
+    let [since, last_pass] = since(&history, &marks, classification.class);
     Ok(ExplainAnswer {
         schema_version: SCHEMA_VERSION,
         id: ids.spelling(id).into(),
-        classification: finding.class,
+        classification: classification.class,
         history: letters(&marks),
-        reason: finding.reason.into(),
+        reason: classification.reason.into(),
         owners: owners
             .zip(file.as_ref())
             .map(|(mut owners, file)| owners.of(file))

@@ -109,18 +109,18 @@ pub(super) fn classify(
 }
 
 fn test(id: TestId, row: Row, quarantined: bool, suite: &Suite) -> FlakyTest {
-    let finding = suite.history.classify_row(&row);
+    let classification = suite.history.classify_row(&row);
     let runs_executed = row.count(Mark::is_execution);
     let failure_count = row.count(|mark| mark == Mark::Failed);
     FlakyTest {
         id: suite.ids.spelling(id).into(),
-        classification: finding.class,
+        classification: classification.class,
         runs_executed,
         failure_count,
         retry_count: row.count(|mark| mark == Mark::Retried),
         history: row,
         failure_rate: failure_count as f64 / runs_executed.max(1) as f64,
         quarantined,
-        reason: finding.reason.into(),
+        reason: classification.reason.into(),
     }
 }

@@ -91,10 +91,10 @@ fn with_past(
     let Some(history) = history else { return Ok(tests) };
     context.each(tests.iter_mut().zip(cases), |(test, (report, case))| {
         let marks = history.marks_in_scope(case.id, report.scope(case));
-        let finding = history.classify(&marks);
-        test.classification = Some(finding.class);
+        let classification = history.classify(&marks);
+        test.classification = Some(classification.class);
         test.history = Some(letters(&marks));
-        test.reason = Some(finding.reason.into());
+        test.reason = Some(classification.reason.into());
     })?;
     Ok(tests)
 }

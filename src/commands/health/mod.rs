@@ -87,13 +87,13 @@ pub(super) fn assess(
     for id in rows.by_id.keys().copied().collect::<Vec<_>>() {
         context.go_on()?;
         let row = &marks_by_id[id.index()];
-        let finding = history.classify_row(row);
-        classes.push(finding.class);
+        let classification = history.classify_row(row);
+        classes.push(classification.class);
         // Only a test that has failed or was retried has a cost.
         let Some(cost) = costs.get(&id) else { continue };
         let marks = row.marks();
         retried.extend(is_always_retried(&marks).then(|| suite.ids.spelling(id)));
-        tests.extend(rows.test(id, &marks, finding, cost).map(|test| (test, cost)));
+        tests.extend(rows.test(id, &marks, classification, cost).map(|test| (test, cost)));
     }
     tests.sort_unstable_by(|(a, _), (b, _)| rows::costliest_first(a, b));
     retried.sort_unstable();

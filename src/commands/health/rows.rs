@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use foldhash::HashMap;
 
-use crate::analysis::{BREAKAGE, Class, Cost, Finding, Listing, Timing, in_a_row, letters, trend};
+use crate::analysis::{
+    BREAKAGE, Class, Classification, Cost, Listing, Timing, in_a_row, letters, trend,
+};
 use crate::answer::{HealthSlowdown, HealthTest};
 use crate::commands::next_step::{NextSteps, suspects};
 use crate::commands::suite::{Detail, Suite, since};
@@ -31,10 +33,10 @@ impl Rows<'_> {
         &mut self,
         id: TestId,
         marks: &[Mark],
-        finding: Finding,
+        classification: Classification,
         cost: &Cost,
     ) -> Option<HealthTest> {
-        let (history, class) = (&self.suite.history, finding.class);
+        let (history, class) = (&self.suite.history, classification.class);
         if class == Class::Stable {
             return None;
         }
@@ -58,7 +60,7 @@ impl Rows<'_> {
             quarantined: self.is_quarantined[id.index()],
             next_step: None,
             only_echoes_subtests: cost.only_echoes_subtests(),
-            reason: finding.reason.into(),
+            reason: classification.reason.into(),
             messages: cost.messages(),
             seconds: timed.map(|run| run.seconds(id).map(f64::from)).collect(),
         };

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::list::RULES;
-use super::rule::{Bound, Facts, Finding, Rule, Value};
+use super::rule::{Bound, Facts, Measurement, Rule, Value};
 use crate::model::enum_with_names;
 use crate::text::Masked;
 
@@ -35,8 +35,8 @@ impl Rule {
     pub fn check(&self, facts: &Facts, limit: Value) -> Check {
         let check =
             |status, actual, sentence| Check { rule: self.name, status, actual, limit, sentence };
-        let Finding { actual, words, culprits } = match (self.measure)(facts, limit) {
-            Ok(finding) => finding,
+        let Measurement { actual, words, culprits } = match (self.measure)(facts, limit) {
+            Ok(measurement) => measurement,
             Err(why) => return check(Status::NotApplied, None, why.into()),
         };
         let shown = match limit {

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::rule::{Bound, Facts, Finding, Needs, Rule, Unit, Value, rounded};
+use super::rule::{Bound, Facts, Measurement, Needs, Rule, Unit, Value, rounded};
 use crate::analysis::{Class, Listing, NOTABLE_SPEED_FACTOR, is_executed_test};
 use crate::model::CaseIndex;
 use crate::policy::evidence::Evidence;
@@ -71,7 +71,7 @@ pub const MIN_PARTS: Rule = Rule {
     needs: Needs::Nothing,
     measure: |facts, _| {
         let words = format!("{} held tests", count(facts.evidence.parts, "matched path"));
-        Ok(Finding::new(Value::Count(facts.evidence.parts), words))
+        Ok(Measurement::new(Value::Count(facts.evidence.parts), words))
     },
 };
 
@@ -128,8 +128,8 @@ pub const MAX_SLOWDOWNS: Rule = Rule {
     measure: slowed_down,
 };
 
-fn tests(number: usize, what: &str) -> Finding {
-    Finding::new(Value::Count(number), format!("{} {what}", count(number, "test")))
+fn tests(number: usize, what: &str) -> Measurement {
+    Measurement::new(Value::Count(number), format!("{} {what}", count(number, "test")))
 }
 
 fn unexcused(facts: &Facts) -> Vec<CaseIndex> {
@@ -137,7 +137,7 @@ fn unexcused(facts: &Facts) -> Vec<CaseIndex> {
     failures.map(|failure| failure.case).collect()
 }
 
-fn failures(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
+fn failures(facts: &Facts, _: Value) -> Result<Measurement, &'static str> {
     let unexcused = unexcused(facts);
     let mut what = "failed".to_owned();
     if facts.evidence.is_latest {
@@ -149,7 +149,7 @@ fn failures(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
     Ok(tests(unexcused.len(), &what).naming(unexcused.iter().map(|case| facts.evidence.id(*case))))
 }
 
-fn slowed_down(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
+fn slowed_down(facts: &Facts, _: Value) -> Result<Measurement, &'static str> {
     let found = facts.slowdowns.ok_or("no test that passed has ten earlier passes with a time")?;
     let slow = found.tests.iter().map(|test| facts.evidence.ids.spelling(test.id));
     let mut what = "slowed down".to_owned();
@@ -159,17 +159,17 @@ fn slowed_down(facts: &Facts, _: Value) -> Result<Finding, &'static str> {
     Ok(tests(slow.len(), &what).naming(slow))
 }
 
-fn pass_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
+fn pass_rate(facts: &Facts, limit: Value) -> Result<Measurement, &'static str> {
     let (passed, unexcused) = (facts.totals.passed, unexcused(facts));
     let judged = passed + unexcused.len();
     let rate = if judged == 0 { 1.0 } else { passed as f64 / judged as f64 };
     let words =
         format!("{passed} of {} passed (rate {})", count(judged, "test"), rounded(rate, limit));
-    Ok(Finding::new(Value::Rate(rate), words)
+    Ok(Measurement::new(Value::Rate(rate), words)
         .naming(unexcused.iter().map(|case| facts.evidence.id(*case))))
 }
 
-fn flaky_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
+fn flaky_rate(facts: &Facts, limit: Value) -> Result<Measurement, &'static str> {
     let evidence = facts.evidence;
     let history = evidence.past.map(|past| &past.history).filter(|history| history.runs.len() > 1);
     let history = history.ok_or("a flaky rate needs more than one run")?;
@@ -191,5 +191,5 @@ fn flaky_rate(facts: &Facts, limit: Value) -> Result<Finding, &'static str> {
         if flaky.len() == 1 { "is" } else { "are" },
         rounded(rate, limit),
     );
-    Ok(Finding::new(Value::Rate(rate), words).naming(flaky.into_iter()))
+    Ok(Measurement::new(Value::Rate(rate), words).naming(flaky.into_iter()))
 }

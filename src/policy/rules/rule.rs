@@ -16,7 +16,7 @@ pub struct Rule {
     pub unit: Unit,
     pub needs: Needs,
     /// Is given the limit. An error says why the rule cannot be applied.
-    pub measure: fn(&Facts, Value) -> Result<Finding, &'static str>,
+    pub measure: fn(&Facts, Value) -> Result<Measurement, &'static str>,
 }
 
 /// What a rule compares the run with, and so must be given.
@@ -71,7 +71,7 @@ pub struct Facts<'a> {
     pub quarantine: &'a QuarantineIndex<'a>,
 }
 
-pub struct Finding {
+pub struct Measurement {
     pub actual: Value,
     /// Such as "2 tests failed".
     pub words: String,
@@ -79,7 +79,7 @@ pub struct Finding {
     pub culprits: String,
 }
 
-impl Finding {
+impl Measurement {
     pub fn new(actual: Value, words: String) -> Self {
         Self { actual, words, culprits: String::new() }
     }
