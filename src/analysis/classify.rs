@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use crate::model::{Positive, enum_with_names};
-use crate::text::count;
+use crate::model::{Finding, Positive, enum_with_names};
+use crate::text::{Masked, count};
 
 /// What happens by chance less often than this is taken to be a change.
 pub const ALPHA: f64 = 0.02;
@@ -31,11 +31,13 @@ pub enum Step {
     /// still shows how often a run ends red.
     FailedOnPassingCommit,
     Failed,
+    /// Reruns showed that it was no chance, as for a test that depends on the others.
+    FailedForCause,
 }
 
 impl Step {
     pub fn ended_red(self) -> bool {
-        matches!(self, Self::FailedOnPassingCommit | Self::Failed)
+        matches!(self, Self::FailedOnPassingCommit | Self::Failed | Self::FailedForCause)
     }
 }
 
@@ -59,9 +61,18 @@ pub struct Classification {
     pub reason: String,
 }
 
+impl Classification {
+    /// The reason, followed by the test's finding.
+    pub fn reason_with(self, finding: Option<Finding>) -> Masked {
+        let finding = finding.map(|finding| format!(" It {}.", finding.plain_words()));
+        (self.reason + &finding.unwrap_or_default()).into()
+    }
+}
+
 pub fn classify(steps: &[Step], method: Method) -> Classification {
     let found = |class, reason| Classification { class, reason };
-    let (passed, failed) = (tally(steps, Step::Passed), tally(steps, Step::Failed));
+    let (passed, for_cause) = (tally(steps, Step::Passed), tally(steps, Step::FailedForCause));
+    let failed = tally(steps, Step::Failed) + for_cause;
     let runs = || count(steps.len(), "run");
     let flaky = || found(Class::Flaky, describe_flakes(steps));
     if steps.len() < method.min_runs {
@@ -77,19 +88,22 @@ pub fn classify(steps: &[Step], method: Method) -> Classification {
     if failed == steps.len() {
         return found(Class::Broken, format!("Never passed in {}.", runs()));
     }
-    if method.same_commit {
+    let failing = |streak: usize| {
+        let class = if streak < BREAKAGE { Class::NewFailure } else { Class::Regressed };
+        let last = if streak == 1 { "run".to_owned() } else { format!("{streak} runs") };
+        found(class, format!("Failed in the last {last}, which its past does not explain."))
+    };
+    let reds = steps.iter().rev().take_while(|step| step.ended_red());
+    if reds.clone().any(|step| *step == Step::FailedForCause) {
+        return failing(reds.count());
+    }
+    if method.same_commit && passed + for_cause < steps.len() {
         return flaky();
     }
     let kept: Vec<Step> = without_breakages(steps).map(|index| steps[index]).collect();
     let streak = red_streak(&kept);
     if streak > 0 {
-        let class = if streak < BREAKAGE { Class::NewFailure } else { Class::Regressed };
-        let last = if streak == 1 { "run".to_owned() } else { format!("{streak} runs") };
-        return if ending_chance(steps) >= ALPHA {
-            flaky()
-        } else {
-            found(class, format!("Failed in the last {last}, which its past does not explain."))
-        };
+        return if ending_chance(steps) >= ALPHA { flaky() } else { failing(streak) };
     }
     let is_over = kept.iter().rposition(|step| *step != Step::Passed).is_none_or(|last| {
         chance(kept.len() - last - 1, tally(&kept[..last], Step::Passed), last) < ALPHA
@@ -136,8 +150,8 @@ pub fn ending_chance(steps: &[Step]) -> f64 {
     chance(streak, past.iter().filter(|step| step.ended_red()).count(), past.len())
 }
 
-/// The indexes of the steps that remain when past breakages are set aside: those finished streaks
-/// of failures that the test's other failures do not explain.
+/// The indexes of the steps that remain when past breakages are set aside: the failures with a known
+/// cause, and those finished streaks of failures that the test's other failures do not explain.
 pub fn without_breakages(steps: &[Step]) -> impl Iterator<Item = usize> + use<> {
     let mut streaks = Vec::new();
     let mut start = 0;
@@ -149,7 +163,7 @@ pub fn without_breakages(steps: &[Step]) -> impl Iterator<Item = usize> + use<> 
         start = end;
     }
     streaks.sort_by_key(|streak| Reverse(streak.len()));
-    let mut is_kept = vec![true; steps.len()];
+    let mut is_kept = Vec::from_iter(steps.iter().map(|step| *step != Step::FailedForCause));
     let (mut failures, mut runs) = (tally(steps, Step::Failed), steps.len());
     for streak in streaks {
         (failures, runs) = (failures - streak.len(), runs - streak.len());
@@ -175,6 +189,7 @@ pub mod tests {
             'P' => Step::Passed,
             'R' => Step::Retried,
             'D' => Step::FailedOnPassingCommit,
+            'C' => Step::FailedForCause,
             _ => Step::Failed,
         };
         letters.chars().map(step).collect()
@@ -198,6 +213,17 @@ pub mod tests {
             for history in histories {
                 assert_eq!(class(history, false), wanted, "{history}");
             }
+        }
+    }
+
+    #[test]
+    fn a_failure_with_a_known_cause_is_no_flake() {
+        for same_commit in [false, true] {
+            assert_eq!(class("PCPCPC", same_commit), Class::NewFailure);
+            assert_eq!(class("PRPRPCFC", same_commit), Class::Regressed);
+            assert_eq!(class("PCPCP", same_commit), Class::Recovered);
+            assert_eq!(class("CFC", same_commit), Class::Broken);
+            assert_eq!(class("PCPRP", same_commit), Class::Flaky);
         }
     }
 

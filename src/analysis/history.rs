@@ -2,13 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::cached::set_cached_aside;
 use super::classify::{BREAKAGE, Classification, Method, Step, classify};
 use super::median::median;
 use super::overlap::mostly_repeat;
 use super::row::Row;
 use super::snapshot::{Snapshot, marks_of};
 use crate::identity::{Origin, TestIdentity};
-use crate::model::{Code, Mark, Problem, Scope, TestId};
+use crate::model::{Code, Finding, Mark, Problem, Scope, TestId};
 use crate::text::count;
 
 pub struct History {
@@ -24,7 +25,8 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(runs: Vec<Snapshot>, id_count: usize, method: Method) -> Self {
+    pub fn new(mut runs: Vec<Snapshot>, id_count: usize, method: Method) -> Self {
+        set_cached_aside(&mut runs, id_count);
         let mut first_on = HashMap::default();
         let commits = runs.iter().enumerate().map(|(index, run)| match &run.info.commit {
             Some(commit) => *first_on.entry(commit).or_insert(index),
@@ -99,8 +101,10 @@ impl History {
             Mark::Failed if passed_on.contains(&self.commits[run]) => {
                 Some((Step::FailedOnPassingCommit, run))
             }
+            Mark::Flaked => Some((Step::FailedOnPassingCommit, run)),
             Mark::Failed => Some((Step::Failed, run)),
-            Mark::Absent | Mark::Skipped => None,
+            Mark::FailedForCause => Some((Step::FailedForCause, run)),
+            Mark::Absent | Mark::Skipped | Mark::Cached => None,
         });
         let mut unzipped = (Vec::with_capacity(most), Vec::with_capacity(most));
         unzipped.extend(steps);
@@ -108,9 +112,18 @@ impl History {
         let steps: &mut Vec<Step> = &mut unzipped.0;
         let streak = steps.iter().rev().take_while(|step| step.ended_red()).count();
         if streak >= BREAKAGE && !self.method.same_commit {
-            steps.iter_mut().rev().take(streak).for_each(|step| *step = Step::Failed);
+            let streak = steps.iter_mut().rev().take(streak);
+            streak
+                .filter(|step| **step != Step::FailedForCause)
+                .for_each(|step| *step = Step::Failed);
         }
         unzipped
+    }
+
+    /// The newest finding of the tests that have this id, unless they have passed at the first try since.
+    pub fn finding(&self, id: TestId) -> Option<Finding> {
+        let since = self.runs.iter().rev().take_while(|run| run.mark(id) != Mark::Passed);
+        since.filter_map(|run| run.finding(id)).next()
     }
 
     pub fn classify(&self, marks: &[Mark]) -> Classification {
@@ -140,9 +153,12 @@ impl History {
     }
 }
 
-/// How many of the newest executions in a row have this mark.
-pub fn in_a_row<'a>(marks: impl DoubleEndedIterator<Item = &'a Mark>, of: Mark) -> usize {
-    marks.rev().filter(|mark| mark.is_execution()).take_while(|mark| **mark == of).count()
+/// How many of the newest executions in a row have a mark that is `wanted`.
+pub fn in_a_row<'a>(
+    marks: impl DoubleEndedIterator<Item = &'a Mark>,
+    wanted: fn(Mark) -> bool,
+) -> usize {
+    marks.rev().filter(|mark| mark.is_execution()).take_while(|mark| wanted(**mark)).count()
 }
 
 /// Warns if these runs look like the shards of one.
@@ -164,8 +180,8 @@ fn outages(runs: &[Snapshot], id_count: usize) -> Vec<bool> {
     for (run, recovery) in runs.iter().zip(&mut recoveries).rev() {
         let (mut healed, mut executed) = (0_u32, 0_u32);
         for (id, mark) in run.tests() {
-            executed += u32::from(mark.is_execution());
-            healed += u32::from(mark == Mark::Failed && passes_later[id.index()]);
+            executed += u32::from(mark.is_reached());
+            healed += u32::from(mark.is_red() && passes_later[id.index()]);
             passes_later[id.index()] |= mark.is_pass();
         }
         *recovery = (healed, f64::from(healed) / f64::from(executed.max(1)));

@@ -1,5 +1,6 @@
 //! What the results say: totals, causes, and each test's past.
 
+mod cached;
 mod classify;
 mod costs;
 mod course;

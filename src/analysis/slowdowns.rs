@@ -54,7 +54,7 @@ pub fn slowdowns(runs: &[Snapshot], least_loss: f64, ids: &Ids) -> Option<Slowdo
         times.iter_mut().for_each(|time| *time = (*time - usual_seconds).abs());
         Some(Timing { id, seconds, usual_seconds, deviation: median(&mut times)? })
     };
-    let mut tests: Vec<Timing> = newest.executed().filter_map(timing).collect();
+    let mut tests: Vec<Timing> = newest.reached().filter_map(timing).collect();
     if tests.is_empty() {
         return None;
     }

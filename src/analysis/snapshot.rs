@@ -1,10 +1,12 @@
 //! What a history keeps of one run: a mark for each test, and the fingerprints of its failures.
 
+use std::ops::Range;
+
 use super::marks::{Entry, Marks};
 use super::outline::Outline;
 use crate::assemble::RunLike;
 use crate::identity::{Aliases, Origin, TestIdentity};
-use crate::model::{Case, CodeAge, Fingerprint, Ids, Mark, Run, RunInfo, TestId};
+use crate::model::{Case, CodeAge, Finding, Fingerprint, Ids, Mark, Report, Run, RunInfo, TestId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot {
@@ -14,6 +16,32 @@ pub struct Snapshot {
     marks: Marks,
     /// Sorted.
     fingerprints: Vec<(TestId, Origin, Fingerprint)>,
+    /// Sorted.
+    findings: Vec<(TestId, Finding)>,
+    pub(super) has_cached: bool,
+    pub(super) stamped_reports: Vec<StampedTests>,
+}
+
+/// Tests with consecutive ids, of a report that holds a timestamp.
+#[derive(Clone, Debug)]
+pub(super) struct StampedTests {
+    pub digest: u64,
+    first: u32,
+    length: u32,
+}
+
+impl StampedTests {
+    fn of(report: &Report) -> Vec<Self> {
+        let Some(digest) = report.stamped_digest else { return Vec::new() };
+        let mut ids = Vec::from_iter(report.cases.iter().map(|case| case.id.index() as u32));
+        ids.sort_unstable();
+        let stretches = ids.chunk_by(|a, b| a + 1 == *b);
+        stretches.map(|ids| Self { digest, first: ids[0], length: ids.len() as u32 }).collect()
+    }
+
+    pub fn ids(&self) -> Range<usize> {
+        self.first as usize..(self.first + self.length) as usize
+    }
 }
 
 impl Snapshot {
@@ -28,24 +56,34 @@ impl Snapshot {
 
     fn new(run: &Run, seconds: impl Fn(&Case) -> Option<f32>) -> Self {
         let mut entries = Vec::with_capacity(run.reports.iter().map(|r| r.cases.len()).sum());
-        let mut fingerprints = Vec::new();
+        let (mut fingerprints, mut findings, mut has_cached) = (Vec::new(), Vec::new(), false);
         for report in &run.reports {
             let origins = Origin::of_scopes(report);
+            has_cached |= report.scopes.iter().any(|scope| scope.is_cached);
             for case in &report.cases {
-                let (id, origin, mark) = (case.id, origins[case.scope as usize], case.mark());
+                let (id, origin) = (case.id, origins[case.scope as usize]);
+                let mark = match case.mark() {
+                    Mark::Passed if has_cached && report.scope(case).is_cached => Mark::Cached,
+                    mark => mark,
+                };
                 entries.push(Entry { id, origin, mark, seconds: seconds(case) });
                 if mark >= Mark::Retried {
                     fingerprints.extend(case.fingerprints().map(|way| (id, origin, way)));
+                    findings.extend(case.explanation().map(|found| (id, found.finding)));
                 }
             }
         }
         fingerprints.sort_unstable();
+        findings.sort_unstable();
         Self {
             info: run.info.clone(),
             outline: Outline::of(run),
             code_age: CodeAge::InOrder,
             marks: Marks::new(entries),
             fingerprints,
+            findings,
+            has_cached,
+            stamped_reports: run.reports.iter().flat_map(StampedTests::of).collect(),
         }
     }
 
@@ -60,8 +98,21 @@ impl Snapshot {
             run.marks = Marks::new(renamed.collect());
             run.fingerprints.iter_mut().for_each(|(id, ..)| *id = aliases.newest(*id));
             run.fingerprints.sort_unstable();
+            run.findings.iter_mut().for_each(|(id, _)| *id = aliases.newest(*id));
+            run.findings.sort_unstable();
         }
         aliases
+    }
+
+    pub(super) fn change_marks(&mut self, change: impl Fn(TestId, Mark) -> Mark) {
+        let changed = |entry: Entry| Entry { mark: change(entry.id, entry.mark), ..entry };
+        self.marks = Marks::new(self.marks.tests().map(changed).collect());
+        self.has_cached = self.marks.tests().any(|entry| entry.mark == Mark::Cached);
+    }
+
+    pub fn finding(&self, id: TestId) -> Option<Finding> {
+        let found = self.findings.binary_search_by_key(&id, |(id, _)| *id);
+        found.ok().map(|index| self.findings[index].1)
     }
 
     /// The worst mark of the tests that have this id.
@@ -78,10 +129,10 @@ impl Snapshot {
         self.marks.marks()
     }
 
-    /// The tests that it executed, each of those that share an id by itself.
-    pub fn executed(&self) -> impl Iterator<Item = TestIdentity<'_>> {
-        let executed = self.marks.tests().filter(|entry| entry.mark.is_execution());
-        executed.map(|entry| self.identity(entry.id, entry.origin))
+    /// The tests that its runner got to, each of those that share an id by itself.
+    pub fn reached(&self) -> impl Iterator<Item = TestIdentity<'_>> {
+        let reached = self.marks.tests().filter(|entry| entry.mark.is_reached());
+        reached.map(|entry| self.identity(entry.id, entry.origin))
     }
 
     /// That of one of its tests.
@@ -132,6 +183,10 @@ impl RunLike for Snapshot {
         self.info.add_part(&other.info);
         self.marks = Marks::new(self.marks.tests().chain(other.marks.tests()).collect());
         self.outline.merge(other.outline);
+        self.has_cached |= other.has_cached;
+        self.stamped_reports.extend(other.stamped_reports);
+        self.findings.extend(other.findings);
+        self.findings.sort_unstable();
         self.fingerprints.extend(other.fingerprints);
         self.fingerprints.sort_unstable();
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Problem, RunMention};
 use crate::analysis::Class;
-use crate::model::{Excuse, enum_with_names};
+use crate::model::{Excuse, Finding, enum_with_names};
 use crate::text::Masked;
 
 enum_with_names! {
@@ -27,6 +27,8 @@ pub struct ExplainAnswer {
     pub classification: Class,
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
     pub history: String,
+    /// Why its failure stood although it also passed, in the runs since its last pass at the first try.
+    pub finding: Option<Finding>,
     pub reason: Masked,
     /// The file that holds the test.
     pub file: Option<Masked>,
@@ -67,6 +69,8 @@ pub struct ExplainedRun {
     pub outcome: RunOutcome,
     /// What the gate that recorded it let the failure through for.
     pub excuse: Option<Excuse>,
+    /// Why its failure stood although it also passed.
+    pub finding: Option<Finding>,
     pub message: Option<Masked>,
     pub time_seconds: Option<f64>,
     pub timestamp: Option<String>,

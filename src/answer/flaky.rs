@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::{HealthAnswer, Problem, Summary};
 use crate::analysis::{Class, Row};
-use crate::model::{Decision, Order};
+use crate::model::{Decision, Finding, Order};
 use crate::text::Masked;
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -44,6 +44,7 @@ pub struct FlakyRun {
     pub decision: Option<Decision>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct FlakyTest {
     pub id: Masked,
@@ -59,6 +60,8 @@ pub struct FlakyTest {
     pub failure_rate: f64,
     /// An entry in the config excuses it today.
     pub quarantined: bool,
+    /// Why its failure stood although it also passed, in the runs since its last pass at the first try.
+    pub finding: Option<Finding>,
     pub reason: Masked,
 }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Group, Problem, Slowdown, Test, Totals, WholeRun};
-use crate::model::{Decision, enum_with_names};
+use crate::model::{AttemptKind, Decision, enum_with_names};
 use crate::policy::Check;
 use crate::text::Masked;
 
@@ -78,6 +78,7 @@ pub struct RunAnswer {
 
 #[derive(Debug, Serialize)]
 pub struct AttemptSummary {
+    pub kind: AttemptKind,
     pub command: Vec<Masked>,
     pub exit_code: i64,
     /// How many tests it executed.

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::{Problem, QuarantineEntry, RunMention, Slowdown, Summary};
 use crate::analysis::{BuildResult, Class, Trend};
+use crate::model::Finding;
 use crate::text::Masked;
 
 #[serde_with::skip_serializing_none]
@@ -52,6 +53,8 @@ pub struct HealthTest {
     pub classification: Class,
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
     pub history: String,
+    /// Why its failure stood although it also passed, in the runs since its last pass at the first try.
+    pub finding: Option<Finding>,
     pub failure_count: usize,
     pub retry_count: usize,
     /// Runs in which it failed and, as far as is recorded, was not excused.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::analysis::Class;
-use crate::model::{self, Code, Excuse, Level, Outcome};
+use crate::model::{self, Code, Excuse, Finding, Level, Outcome};
 use crate::text::Masked;
 
 #[serde_with::skip_serializing_none]
@@ -36,7 +36,9 @@ pub struct Test {
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
     pub history: Option<String>,
     pub excuse: Option<Excuse>,
-    /// Why it is excused or not, or else why it has its class.
+    /// Why its failure stood although it also passed.
+    pub finding: Option<Finding>,
+    /// What its finding rests on, why it is excused or not, or else why it has its class.
     pub reason: Option<Masked>,
     /// It failed only through subtests in the same list, so people are shown those instead.
     #[serde(skip)]

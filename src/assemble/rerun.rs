@@ -36,6 +36,7 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, reach }: Reru
     let is_of_other_code =
         run.info.commit.as_ref().is_some_and(|ours| commits.iter().any(|commit| commit != ours));
     let stamp = run.reports.iter().filter_map(|report| report.started).min();
+    let is_narrow = reach == Reach::Narrowed;
     let mut stale_report: Option<usize> = None;
     let mut replaced: HashSet<CaseIndex> = HashSet::default();
     let mut joining: HashSet<CaseIndex> = HashSet::default();
@@ -57,13 +58,22 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, reach }: Reru
             ours.iter().copied().filter(|case| run.at(*case).1.is_red()).collect();
         let again = || theirs.iter().map(|case| rerun.at(*case).1);
         if let Some(failed_again) = as_one_attempt(again().filter(|case| case.is_red())) {
+            let failed_again = Attempt { is_narrow, ..failed_again };
             if failures.is_empty() {
+                let red = Vec::from_iter(theirs.iter().filter(|it| rerun.at(**it).1.is_red()));
+                if let ([passed], [failed], false) = (&ours[..], &red[..], reach == Reach::Unknown)
+                {
+                    continue_from(run.case_mut(*passed), rerun.case_mut(**failed), &failed_again);
+                }
+                joining.extend(red);
                 replaced.extend(ours);
-                joining.extend(theirs.iter().filter(|case| rerun.at(**case).1.is_red()));
             }
             for (number, failure) in failures.into_iter().enumerate() {
                 // Only the first gets the text, or each of n failures would hold all n again.
-                let mute = || Attempt::bare(failed_again.outcome, failed_again.seconds);
+                let mute = || Attempt {
+                    is_narrow,
+                    ..Attempt::bare(failed_again.outcome, failed_again.seconds)
+                };
                 let attempt = if number == 0 { failed_again.clone() } else { mute() };
                 run.case_mut(failure).add_rerun(attempt);
             }
@@ -79,7 +89,8 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, reach }: Reru
                 if is_of_other_code || is_before(started, first_report.started.or(stamp)) {
                     stale_report = stale_report.into_iter().chain([pass.report]).min();
                 } else {
-                    run.case_mut(failure).add_rerun(Attempt::bare(Outcome::Passed, case.seconds()));
+                    let pass = Attempt::bare(Outcome::Passed, case.seconds());
+                    run.case_mut(failure).add_rerun(Attempt { is_narrow, ..pass });
                 }
             }
         }
@@ -106,9 +117,15 @@ pub fn apply_rerun(run: &mut Run, Rerun { run: mut rerun, commits, reach }: Reru
             report.problems.drain(..).map(|p| Problem { yields_to_exit_code: false, ..p });
         run.problems.extend(problems.map(|problem| problem.in_report(&report.source)));
         if !report.cases.is_empty() {
-            run.reports.push(Report { seconds: None, digest: 0, ..report });
+            run.reports.push(Report { seconds: None, digest: 0, stamped_digest: None, ..report });
         }
     }
+}
+
+/// Gives the case that `failed` in a rerun the attempts in which the test had `passed` before.
+fn continue_from(passed: &mut Case, failed: &mut Case, failure: &Attempt) {
+    failed.full_result_mut().attempts = std::mem::take(&mut passed.full_result_mut().attempts);
+    failed.add_rerun(failure.clone());
 }
 
 /// In whole seconds, since some runners write no more.

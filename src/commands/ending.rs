@@ -10,6 +10,8 @@ pub struct Ending {
     pub given_paths: Vec<GivenPath>,
     pub matched_paths: usize,
     pub reruns: Vec<Rerun>,
+    /// The digests of the reruns that the run holds already.
+    pub applied_reruns: Vec<u128>,
     pub completion: Completion,
 }
 
@@ -50,6 +52,7 @@ impl Ending {
         if run.problems.len() > problems {
             self.exit_codes.iter().for_each(|code| evidence.update(&code.to_le_bytes()));
         }
+        self.applied_reruns.iter().for_each(|digest| evidence.update(&digest.to_le_bytes()));
         for rerun in &self.reruns {
             evidence.update(&rerun.run.content().to_le_bytes());
             apply_rerun(run, rerun.clone(), ids);

@@ -77,7 +77,8 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
         id: ids.spelling(id).into(),
         classification: classification.class,
         history: letters(&marks),
-        reason: classification.reason.into(),
+        finding: history.finding(id),
+        reason: classification.reason_with(history.finding(id)),
         owners: owners
             .zip(file.as_ref())
             .map(|(mut owners, file)| owners.of(file))
@@ -152,6 +153,7 @@ fn row(case: Option<&Case>, run: &RunInfo, outage: bool) -> ExplainedRun {
             Some((Outcome::Failed, _)) => RunOutcome::Failed,
         },
         excuse: case.and_then(Case::excuse),
+        finding: case.and_then(Case::explanation).map(|found| found.finding),
         message: fault.map(|fault| fault.cause().clone()).filter(|cause| !cause.is_empty()),
         time_seconds: case.and_then(Case::seconds).map(tidy_seconds),
         timestamp: run.started.map(|time| time.to_string()),

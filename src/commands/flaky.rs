@@ -110,8 +110,9 @@ pub(super) fn classify(
 
 fn test(id: TestId, row: Row, quarantined: bool, suite: &Suite) -> FlakyTest {
     let classification = suite.history.classify_row(&row);
+    let finding = suite.history.finding(id);
     let runs_executed = row.count(Mark::is_execution);
-    let failure_count = row.count(|mark| mark == Mark::Failed);
+    let failure_count = row.count(Mark::is_red);
     FlakyTest {
         id: suite.ids.spelling(id).into(),
         classification: classification.class,
@@ -121,6 +122,7 @@ fn test(id: TestId, row: Row, quarantined: bool, suite: &Suite) -> FlakyTest {
         history: row,
         failure_rate: failure_count as f64 / runs_executed.max(1) as f64,
         quarantined,
-        reason: classification.reason.into(),
+        finding,
+        reason: classification.reason_with(finding),
     }
 }

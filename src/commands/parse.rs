@@ -29,7 +29,8 @@ pub struct ParseRequest {
 
 pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, Error> {
     learn_secrets(context);
-    let loader = context.loader(request.repeats, request.variant.as_deref());
+    let mut loader = context.loader(request.repeats, request.variant.as_deref());
+    loader.reader.digests = false;
     let run =
         loader.one_run(loader.find(&request.path.0, Depth::FolderOnly, false)?, &request.path.0)?;
     let ids = loader.reader.into_ids();

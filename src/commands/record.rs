@@ -30,8 +30,7 @@ pub struct RecordRequest {
 pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer, Error> {
     learn_secrets(context);
     let variant = non_empty(request.variant.as_deref());
-    let mut loader = context.loader(request.repeats, variant);
-    loader.reader.digests = true;
+    let loader = context.loader(request.repeats, variant);
     let found = loader.find(&request.paths, Depth::FolderOnly, false)?;
     let (mut used, matched_paths) = (found.real_paths(), found.parts());
     let given_paths = found.given_paths(&request.paths);
@@ -44,6 +43,7 @@ pub fn record(request: &RecordRequest, context: &Context) -> Result<RecordAnswer
         given_paths,
         matched_paths,
         reruns,
+        applied_reruns: Vec::new(),
         completion: Completion::UNWATCHED,
     };
 

@@ -1,10 +1,12 @@
 //! `run` and `hunt`: the commands that run the tests themselves.
 
 #[cfg(test)]
+mod simulation;
+#[cfg(test)]
 mod tests;
 
 use super::ending::Ending;
-use super::gate::{self, Plan, Reading, Subject};
+use super::gate::{self, GateReferee, Plan, Reading, Subject};
 use super::suite::{RunDetails, Suite};
 use super::{ConfigChoice, Context, Error, FlakyRequest, GateRequest, flaky};
 use crate::analysis::{Method, Scopes};
@@ -13,12 +15,14 @@ use crate::execute::{CommandRequest, Executor, TestCommand};
 use crate::history::SuccessiveRuns;
 use crate::input::Depth;
 use crate::model::{Code, Order, Positive};
-use crate::strategies::{self, Attempts, Reruns};
+use crate::strategies::{self, Progress, Reruns};
 
 #[derive(Debug, Default)]
 pub struct RunRequest {
     pub command: CommandRequest,
-    pub reruns: Reruns,
+    pub reruns: usize,
+    /// With more failures than this, nothing is rerun.
+    pub rerun_limit: usize,
     /// Without paths, exit codes or reruns.
     pub gate: GateRequest,
 }
@@ -49,16 +53,21 @@ pub fn run(
 
     let mut tests =
         TestCommand::new(&request.command, executor, &loader.reader, &context.workspace)?;
-    let Attempts { first, exit_code, reruns, completion } =
-        strategies::run_and_rerun(&mut tests, request.reruns, &plan.policy)?;
+    let confirm = plan.settings.confirm.unwrap_or_default();
+    let reruns = Reruns { times: request.reruns, limit: request.rerun_limit, confirm };
+    let referee = GateReferee::new(&plan, &loader, context);
+    let Progress { run, completion, rerun_digests, .. } =
+        strategies::run_and_rerun(&mut tests, &referee, reruns, &plan.policy)?;
+    drop(referee);
     let finished = tests.finish();
     let subject = Subject {
-        reading: Reading::OneRun(Box::new(first)),
+        reading: Reading::OneRun(Box::new(run)),
         ending: Ending {
-            exit_codes: Vec::from_iter(exit_code),
+            exit_codes: Vec::new(),
             given_paths: Vec::new(),
             matched_paths: 1,
-            reruns,
+            reruns: Vec::new(),
+            applied_reruns: rerun_digests,
             completion,
         },
         files: finished.files,

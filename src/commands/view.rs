@@ -57,6 +57,8 @@ impl<'a> View<'a> {
             details: Some(details(case)).filter(|details| !details.is_empty()),
             file: file.map(|file| self.shared(&file)),
             line: line.flatten(),
+            finding: case.explanation().map(|found| found.finding),
+            reason: case.explanation().map(|found| found.reason.clone()),
             ..self.bare_test(report, case)
         }
     }

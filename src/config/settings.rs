@@ -11,7 +11,7 @@ use serde::de::{self, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::assemble::Repeats;
-use crate::model::{Code, Order, Positive, enum_with_names};
+use crate::model::{Code, Confirm, Order, Positive, enum_with_names};
 
 enum_with_names! {
     AskedExcuse {
@@ -63,6 +63,9 @@ pub struct Settings {
     /// Problem codes that fail the gate.
     #[serde(deserialize_with = "some_list")]
     pub deny: Option<Vec<Code>>,
+    /// Which narrow reruns `run` confirms. No tool runs tests.
+    #[schemars(skip)]
+    pub confirm: Option<Confirm>,
     /// More variables that hold secrets. A tool does not take it, since it would hold for all later calls.
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(skip)]
@@ -90,6 +93,7 @@ impl Settings {
             excuse: self.excuse.or(file.excuse),
             allow: self.allow.or(allow),
             deny: self.deny.or(deny),
+            confirm: self.confirm.or(file.confirm),
             mask: file.mask,
         }
     }

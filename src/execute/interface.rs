@@ -1,6 +1,7 @@
 //! The one way to run tests: a selection and options go in, results and a completion come out.
 
 use std::sync::MutexGuard;
+use std::time::Duration;
 
 use crate::model::{Case, Completion, Ids, Run, Selector};
 use crate::runners::driver::{Obstacle, Options};
@@ -13,6 +14,12 @@ pub trait Tests {
 
     /// Makes one attempt. An error means that nothing was run.
     fn run(&mut self, selection: Selection, options: Options) -> Result<Results, Error>;
+
+    /// Notes how the checkout is now.
+    fn watch_checkout(&mut self);
+
+    /// A file that the attempts have changed since, and that may have mended failures with these texts.
+    fn changed_file(&self, failures: &[&str]) -> Option<String>;
 
     /// Those of the cases in all its results.
     fn ids(&self) -> MutexGuard<'_, Ids>;
@@ -36,6 +43,7 @@ pub struct Results {
     /// With the problems that were found, but for those that the exit code shows.
     pub run: Run,
     pub exit_code: i64,
+    pub time: Duration,
     pub completion: Completion,
     /// One for each of the run's cases, in their order. `None` where nothing selects the test.
     pub selectors: Vec<Option<Selector>>,

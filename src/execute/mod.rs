@@ -1,6 +1,7 @@
 //! Running tests. `interface` is the one way to do it, and `test_command` does it for the user's command.
 
 mod assignments;
+mod checkout;
 mod command_line;
 mod fresh;
 mod interface;

@@ -10,6 +10,7 @@ use foldhash::HashSet;
 use tempfile::TempDir;
 
 use super::assignments::{learn_secrets, masked_words};
+use super::checkout::Checkout;
 use super::command_line::{self, Command};
 use super::fresh::{ReportFiles, Stamps};
 use super::interface::{Error, OwnSelection, Results, Selection, Tests};
@@ -55,6 +56,7 @@ pub struct TestCommand<'a> {
     /// The user's reports and coverage files from the first attempt, and their copies once there are any.
     own_files: Vec<PathBuf>,
     kept: Option<io::Result<Kept>>,
+    checkout: Option<Checkout>,
 }
 
 /// What was run, once no more will be.
@@ -94,6 +96,7 @@ impl Tests for TestCommand<'_> {
             self.own_files = review.own_files;
         }
         self.attempts.push(AttemptSummary {
+            kind: options.kind,
             command: masked_words(&words),
             exit_code: exit.code,
             tests,
@@ -102,6 +105,7 @@ impl Tests for TestCommand<'_> {
         Ok(Results {
             run,
             exit_code: exit.code,
+            time: exit.time,
             completion: review.completion,
             selectors: review.selectors,
             wrote_report,
@@ -114,6 +118,22 @@ impl Tests for TestCommand<'_> {
             },
             last_lines,
         })
+    }
+
+    fn watch_checkout(&mut self) {
+        self.checkout = Some(Checkout::note(&self.machine.workspace.dir));
+    }
+
+    fn changed_file(&self, failures: &[&str]) -> Option<String> {
+        let checkout = self.checkout.as_ref()?;
+        if let Err(why) = &checkout.edits {
+            self.machine
+                .executor
+                .warn(&format!("git cannot say whether the tests changed a file: {why}"));
+        }
+        let outputs = self.own_files.iter().chain(&self.reports.written).cloned();
+        let outputs = Vec::from_iter(outputs.chain([self.scratch.path().to_owned()]));
+        Some(checkout.changed_file(failures, &outputs)?.display().to_string())
     }
 
     fn ids(&self) -> MutexGuard<'_, Ids> {
@@ -165,6 +185,7 @@ impl<'a> TestCommand<'a> {
             attempts: Vec::new(),
             own_files: Vec::new(),
             kept: None,
+            checkout: None,
         })
     }
 
@@ -212,7 +233,7 @@ impl<'a> TestCommand<'a> {
         let job = Job {
             words,
             directory: &self.machine.workspace.dir,
-            timeout: self.request.timeout,
+            timeout: self.request.timeout.into_iter().chain(context.options.time_limit).min(),
             show: match () {
                 _ if context.options.is_quiet => Show::InFile(context.folder.join(LOG)),
                 _ if self.request.keeps_output_clean => Show::OnStandardError,

@@ -45,7 +45,7 @@ impl<'a> Reader<'a> {
         Self {
             watch,
             repeats: repeats.unwrap_or_default(),
-            digests: false,
+            digests: true,
             ids: Mutex::default(),
             pool: Pool::default(),
         }
@@ -122,7 +122,8 @@ impl<'a> Reader<'a> {
             fold_retries(&mut report);
         }
         self.adopt(std::slice::from_mut(&mut report), ids, file);
-        Ok(Ok(Report { source, digest, ..report }))
+        let stamped_digest = (self.digests && report.started.is_some()).then_some(digest as u64);
+        Ok(Ok(Report { source, digest, stamped_digest, ..report }))
     }
 
     /// Takes the `ids` of the reports in `file` into the arena.

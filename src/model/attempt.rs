@@ -13,11 +13,13 @@ pub struct Attempt {
     pub faults: SmallVec<[Fault; 1]>,
     /// It was made in a run of its own, and not by the runner's own retrying.
     pub is_rerun: bool,
+    /// That run left out most of the other tests. It is not recorded.
+    pub is_narrow: bool,
 }
 
 impl Attempt {
     pub fn new(outcome: Outcome, seconds: Option<f64>, faults: Vec<Fault>) -> Self {
-        Self { outcome, seconds, faults: faults.into(), is_rerun: false }
+        Self { outcome, seconds, faults: faults.into(), is_rerun: false, is_narrow: false }
     }
 
     /// One of which nothing was said.

@@ -6,7 +6,9 @@ use std::hash::Hash;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::{Attempt, Excuse, Fault, Fingerprint, Ids, Mark, NameSpan, Outcome, TestId};
+use super::{
+    Attempt, Excuse, Explanation, Fault, Finding, Fingerprint, Ids, Mark, NameSpan, Outcome, TestId,
+};
 
 /// Nearly every case passed at the first try, and a run may hold millions. So all else is boxed.
 #[derive(Clone, Debug)]
@@ -31,6 +33,8 @@ pub struct FullResult {
     pub location: Option<Location>,
     /// What a gate let its failure through for.
     pub excuse: Option<Excuse>,
+    /// Why its failure stands, if it also passed.
+    pub explanation: Option<Box<Explanation>>,
 }
 
 /// Where a test failed.
@@ -44,7 +48,13 @@ pub struct Location {
 
 impl FullResult {
     fn new(outcome: Outcome, attempts: Vec<Attempt>) -> Box<Self> {
-        Box::new(Self { outcome, attempts: attempts.into(), location: None, excuse: None })
+        Box::new(Self {
+            outcome,
+            attempts: attempts.into(),
+            location: None,
+            excuse: None,
+            explanation: None,
+        })
     }
 }
 
@@ -89,7 +99,11 @@ impl Case {
     #[inline]
     pub fn mark(&self) -> Mark {
         match self.outcome() {
-            Outcome::Failed | Outcome::Errored => Mark::Failed,
+            Outcome::Failed | Outcome::Errored => match self.explanation() {
+                Some(Explanation { is_flake: true, .. }) => Mark::Flaked,
+                Some(Explanation { finding: Finding::Unconfirmed, .. }) | None => Mark::Failed,
+                Some(_) => Mark::FailedForCause,
+            },
             Outcome::Skipped => Mark::Skipped,
             Outcome::Passed if self.attempts().iter().any(|a| a.outcome.is_red()) => Mark::Retried,
             Outcome::Passed => Mark::Passed,
@@ -116,8 +130,14 @@ impl Case {
         self.result.as_ref()?.excuse
     }
 
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.result.as_ref()?.explanation.as_deref()
+    }
+
+    /// How often it failed again in a rerun.
     pub fn failed_reruns(&self) -> usize {
-        self.attempts().iter().filter(|a| a.is_rerun && a.outcome.is_red()).count()
+        let failed = self.attempts().iter().filter(|attempt| attempt.outcome.is_red());
+        failed.skip(1).filter(|attempt| attempt.is_rerun).count()
     }
 
     pub fn location(&self) -> Option<&Location> {
@@ -182,6 +202,13 @@ impl Case {
             result.outcome = Outcome::Passed;
         }
         result.attempts.push(Attempt { is_rerun: true, ..attempt });
+    }
+
+    /// Makes its last failure stand, though it has passed since.
+    pub fn reopen(&mut self) {
+        let result = self.full_result_mut();
+        let outcomes = result.attempts.iter().map(|attempt| attempt.outcome);
+        result.outcome = outcomes.rev().find(|outcome| outcome.is_red()).unwrap_or(result.outcome);
     }
 }
 

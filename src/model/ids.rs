@@ -42,6 +42,8 @@ pub struct Scope {
     /// The source file that holds the tests, as the report spells it. It is no part of an id.
     pub file: Arc<str>,
     pub runner: Runner,
+    /// The runner took its results from a cache.
+    pub is_cached: bool,
 }
 
 impl Scope {

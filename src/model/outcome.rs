@@ -26,21 +26,36 @@ pub enum Mark {
     #[default]
     Absent,
     Skipped,
+    /// A pass that the runner took from a cache. Only a history tells it from [`Self::Passed`].
+    Cached,
     Passed,
     Retried,
+    /// A failure that stood, of a test that was seen to go both ways.
+    Flaked,
     Failed,
+    /// A failure whose cause is known, and is not chance.
+    FailedForCause,
 }
 
 impl Mark {
     pub fn letter(self) -> char {
-        char::from(b"-SPRF"[self as usize])
+        char::from(b"-S-PRFFF"[self as usize])
     }
 
     pub fn is_execution(self) -> bool {
         self >= Self::Passed
     }
 
+    /// Whether the runner got to the test, even if it had no need to execute it.
+    pub fn is_reached(self) -> bool {
+        self >= Self::Cached
+    }
+
     pub fn is_pass(self) -> bool {
         matches!(self, Self::Passed | Self::Retried)
+    }
+
+    pub fn is_red(self) -> bool {
+        self >= Self::Flaked
     }
 }

@@ -17,6 +17,8 @@ pub struct Report {
     pub started: Option<Timestamp>,
     /// A hash of the file's bytes, where the command needs one.
     pub digest: u128,
+    /// The same, only if it holds a timestamp, which no second execution would write again.
+    pub stamped_digest: Option<u64>,
     /// Which of the files and directories that the paths matched it came from.
     pub part: usize,
     /// It was read from a format other than JUnit XML, and so may be a second copy.
@@ -160,6 +162,11 @@ impl RunInfo {
 
     pub fn is_same_commit(&self, other: &Self) -> bool {
         self.commit.is_some() && self.commit == other.commit
+    }
+
+    /// Whether both are known to be of one commit, or of one build.
+    pub fn is_same_code(&self, other: &Self) -> bool {
+        self.is_same_commit(other) || self.is_same_build(other)
     }
 
     /// What people know it by. A recording's name is only a hash.

@@ -59,7 +59,7 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
     // Tests that share an id are numbered, so that each counts once however many runs had it.
     let mut absent = BTreeSet::new();
     for witness in &witnesses {
-        let lost: Vec<TestId> = witness.executed().filter(is_absent).map(|test| test.id).collect();
+        let lost: Vec<TestId> = witness.reached().filter(is_absent).map(|test| test.id).collect();
         let numbered = lost.chunk_by(|a, b| a == b).flat_map(|same_id| same_id.iter().zip(0..));
         absent.extend(numbered.map(|(id, number)| (ids.spelling(*id), number)));
     }

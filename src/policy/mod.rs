@@ -3,6 +3,7 @@
 mod evidence;
 mod excuses;
 mod finish;
+mod opinion;
 mod past;
 pub mod quarantine;
 mod retries;
@@ -16,6 +17,7 @@ mod tests;
 
 pub use evidence::Evidence;
 pub use excuses::{AskedExcuses, Failure};
+pub use opinion::{Opinion, STEADY_PASSES, opinion};
 pub use past::Past;
 pub use quarantine::{Quarantine, QuarantineIndex, RECENT_RUNS};
 pub use retries::{always_retried, is_always_retried};

@@ -24,8 +24,7 @@ impl Past {
 pub fn without_misleading(marks: &[Mark], runs: &[Snapshot]) -> Vec<Mark> {
     let failed_on_commit_of = |index: usize| {
         let mut earlier = runs.iter().zip(marks).take(index);
-        earlier
-            .any(|(run, mark)| *mark == Mark::Failed && run.info.is_same_commit(&runs[index].info))
+        earlier.any(|(run, mark)| mark.is_red() && run.info.is_same_commit(&runs[index].info))
     };
     let kept = |(index, mark): (usize, &Mark)| match runs[index].code_age {
         CodeAge::NewerThanJudged => Mark::Absent,

@@ -39,7 +39,7 @@ fn has_flaked(test: TestIdentity, judged: &RunInfo, past: &Past) -> bool {
     // Runs of the judged commit or build are left out. Otherwise a build that failed for a new flake
     // would make that flake a known one, and pass when it is run again.
     for (mark, run) in marks.iter_mut().zip(runs) {
-        if run.info.is_same_commit(judged) || run.info.is_same_build(judged) {
+        if run.info.is_same_code(judged) {
             *mark = Mark::Absent;
         }
     }
@@ -47,7 +47,7 @@ fn has_flaked(test: TestIdentity, judged: &RunInfo, past: &Past) -> bool {
     let stretches: Vec<&[Step]> = steps.chunk_by(|a, b| a == b).collect();
     // Reds at either end may be part of a longer breakage, which this retry may only be hiding.
     let is_flake = |(index, stretch): (usize, &&[Step])| match stretch[0] {
-        Step::Passed => false,
+        Step::Passed | Step::FailedForCause => false,
         Step::Retried | Step::FailedOnPassingCommit => true,
         Step::Failed => stretch.len() < BREAKAGE && index > 0 && index + 1 < stretches.len(),
     };
@@ -67,7 +67,7 @@ pub fn problem(evidence: &Evidence) -> Option<Problem> {
 }
 
 pub fn is_always_retried(marks: &[Mark]) -> bool {
-    in_a_row(marks.iter(), Mark::Retried) >= ALWAYS
+    in_a_row(marks.iter(), |mark| mark == Mark::Retried) >= ALWAYS
 }
 
 pub fn always_retried(tests: &[String]) -> Option<Problem> {

@@ -69,6 +69,15 @@ pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
     verdict
 }
 
+/// Whether the gate would pass, were it to leave aside the rules that count anything but failures.
+pub fn lets_failures_through(policy: &Policy, evidence: &Evidence) -> bool {
+    let Verdict { mut checks, mut problems, .. } = judge(policy, evidence);
+    checks.retain(|check| [MAX_FAILURES.name, MIN_PASS_RATE.name].contains(&check.rule));
+    problems.extend(finish::unverified(policy, evidence).map(|problem| policy.levelled(problem)));
+    checks.iter().all(|check| check.status != Status::Fail)
+        && problems.iter().all(|problem| problem.level != Level::Deny)
+}
+
 fn checks(policy: &Policy, facts: &Facts) -> Vec<Check> {
     let mut limits = policy.limits.clone();
     if limits.get(&MIN_PASS_RATE).is_none() {

@@ -25,9 +25,9 @@ pub fn witnesses<'a>(past: &'a Past, allowed: &[Code]) -> Vec<&'a Snapshot> {
 pub fn is_deleted(test: TestIdentity, judged: &Snapshot, past: &Past, allowed: &[Code]) -> bool {
     // A green run that has the id elsewhere may be another browser's job. It shows that the test was
     // moved only if the judged run has the id too, and no other test ever did.
-    let may_be_moved = judged.mark(test.id).is_execution() && !past.history.is_shared(test.id);
+    let may_be_moved = judged.mark(test.id).is_reached() && !past.history.is_shared(test.id);
     let has_it = |run: &Snapshot| {
-        if may_be_moved { run.mark_of(test) } else { run.mark(test.id) }.is_execution()
+        if may_be_moved { run.mark_of(test) } else { run.mark(test.id) }.is_reached()
     };
     let (target, own) = (past.evidence(), &past.own_branch[..]);
     let is_gone = |runs: &[Snapshot]| {

@@ -121,6 +121,7 @@ pub fn test_task(test: &HealthTest) -> Task<'_> {
     let trend =
         test.trend.filter(|trend| *trend != Trend::Steady && test.classification == Class::Flaky);
     let facts = [
+        test.finding.map(|finding| finding.plain_words().into()),
         phrases::since(test.classification, test.since.as_ref(), test.last_pass.as_ref()),
         trend.map(|trend| format!("getting {trend}")),
         test.quarantined.then(|| "quarantined".into()),

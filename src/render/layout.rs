@@ -138,6 +138,7 @@ impl Layout for FlakyAnswer {
             Column { wide: None, narrow: any_retried.then_some("Retried") },
             Column::new("Test"),
             Column { wide: Some("Why"), narrow: None },
+            Column { wide: None, narrow: Some("Finding") },
         ];
         let rows = listed(&notable, extent, |test| {
             let note = if test.quarantined { " (quarantined)" } else { "" };
@@ -148,6 +149,7 @@ impl Layout for FlakyAnswer {
                 share(test.retry_count, test.runs_executed),
                 Cell::Name(test.id.clone()),
                 Cell::Sentence(test.reason.clone()),
+                Cell::Quote(test.finding.map(|finding| finding.plain_words().into())),
             ]
         });
         let tone = self.tests.first().map_or(Tone::Plain, |worst| worst.classification.into());

@@ -2,8 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
+use crate::assemble::Reach;
 use crate::execute::Results;
-use crate::model::{Attempt, Case, Completion, Doubt, Outcome, Report, Run, Selector, TestId};
+use crate::identity::pair_up;
+use crate::model::{
+    Attempt, Case, Completion, Doubt, Ids, Mark, Outcome, Report, Run, Selector, TestId,
+};
 use crate::runners::driver::Obstacle;
 
 /// In the order in which they first ran.
@@ -11,6 +15,8 @@ use crate::runners::driver::Obstacle;
 pub struct Catalogue {
     tests: Vec<Test>,
     indexes: HashMap<(TestId, Option<Selector>), usize>,
+    /// How many cases of each shared code an attempt has executed at most.
+    sizes: HashMap<String, usize>,
 }
 
 struct Test {
@@ -18,6 +24,7 @@ struct Test {
     selector: Option<Selector>,
     /// That of its latest execution, or else a skip.
     outcome: Outcome,
+    has_failed: bool,
 }
 
 impl Catalogue {
@@ -26,20 +33,30 @@ impl Catalogue {
         for (case, selector) in results.tests() {
             let index = *self.indexes.entry((case.id, selector.cloned())).or_insert_with(|| {
                 let selector = selector.cloned();
-                self.tests.push(Test { id: case.id, selector, outcome: Outcome::Skipped });
+                self.tests.push(Test {
+                    id: case.id,
+                    selector,
+                    outcome: Outcome::Skipped,
+                    has_failed: false,
+                });
                 self.tests.len() - 1
             });
             // Of the cases that a runner cannot tell apart, a failure stands.
             if case.mark().is_execution() && (executed.insert(index) || case.is_red()) {
                 self.tests[index].outcome = case.outcome();
             }
+            self.tests[index].has_failed |= case.mark() >= Mark::Retried;
+        }
+        for (code, cases) in executed_by_shared_code(results) {
+            let size = self.sizes.entry(code.to_owned()).or_default();
+            *size = cases.len().max(*size);
         }
     }
 
-    /// The failures of `so_far`, the tests that the last attempt left outstanding, and their groups.
+    /// The `failed` tests, those that the last attempt left outstanding, and what belongs to them.
     pub fn rerun_selection(
         &self,
-        so_far: &Run,
+        failed: &HashSet<TestId>,
         last: &Completion,
     ) -> Result<Vec<Selector>, Obstacle> {
         let mut wanted: HashSet<&Selector> = HashSet::default();
@@ -56,10 +73,22 @@ impl Catalogue {
             }
             Completion::Complete | Completion::Unknown(Doubt::Unwatched) => {}
         }
-        let mut unselected: HashSet<TestId> = red_ids(so_far);
-        let red = unselected.clone();
-        for test in self.tests.iter().filter(|test| test.outcome.is_red() && red.contains(&test.id))
-        {
+        self.selection(wanted, failed, |test| test.outcome.is_red())
+    }
+
+    /// The tests with these ids that have failed in any attempt, and what belongs to them.
+    pub fn flake_selection(&self, ids: &HashSet<TestId>) -> Result<Vec<Selector>, Obstacle> {
+        self.selection(HashSet::default(), ids, |test| test.has_failed)
+    }
+
+    fn selection<'a>(
+        &'a self,
+        mut wanted: HashSet<&'a Selector>,
+        ids: &HashSet<TestId>,
+        is_meant: fn(&Test) -> bool,
+    ) -> Result<Vec<Selector>, Obstacle> {
+        let mut unselected = ids.clone();
+        for test in self.tests.iter().filter(|test| is_meant(test) && ids.contains(&test.id)) {
             wanted.insert(test.selector.as_ref().ok_or(NO_SELECTOR)?);
             unselected.remove(&test.id);
         }
@@ -67,10 +96,46 @@ impl Catalogue {
             return Err(NO_SELECTOR.into());
         }
         let all = || self.tests.iter().flat_map(|test| &test.selector);
-        let groups: HashSet<&String> = wanted.iter().flat_map(|test| &test.group).collect();
-        wanted
-            .extend(all().filter(|test| test.group.as_ref().is_some_and(|it| groups.contains(it))));
+        let ties: [fn(&Selector) -> &Option<String>; 2] = [|it| &it.shared_code, |it| &it.group];
+        for tie in ties {
+            let tied: HashSet<&String> = wanted.iter().flat_map(|test| tie(test)).collect();
+            wanted.extend(all().filter(|test| tie(test).iter().any(|it| tied.contains(it))));
+        }
         Ok(all().filter(|test| wanted.remove(test)).cloned().collect())
+    }
+
+    /// Removes from `rerun` each pass that would clear a failure of `so_far`, unless all the cases that
+    /// share its code passed too. The failure may only have moved to another of their names.
+    pub fn withhold_partial_passes(
+        &self,
+        rerun: &mut Results,
+        so_far: &Run,
+        reach: Reach,
+        ids: &Ids,
+    ) {
+        let is_partial = |(code, cases): &(&str, Vec<&Case>)| {
+            cases.iter().any(|case| case.is_red())
+                || reach != Reach::Whole && self.sizes.get(*code) > Some(&cases.len())
+        };
+        let partial = executed_by_shared_code(rerun).into_iter().filter(is_partial);
+        let partial: HashSet<&str> = partial.map(|(code, _)| code).collect();
+        // An id may hold text that differs in each attempt, so only pairing finds the failure's own pass.
+        let pairs = pair_up(so_far, &rerun.run, ids, Case::is_red).into_iter();
+        let pairs = pairs.filter(|pair| pair.ours.iter().any(|case| so_far.at(*case).1.is_red()));
+        let clearing = pairs.flat_map(|pair| pair.theirs).map(|case| rerun.run.at(case).1);
+        let clearing: HashSet<TestId> = clearing.map(|case| case.id).collect();
+        let is_kept = |(case, test): (&Case, Option<&Selector>)| {
+            let code = test.and_then(|test| test.shared_code.as_deref());
+            !(case.mark().is_pass()
+                && clearing.contains(&case.id)
+                && code.is_some_and(|code| partial.contains(code)))
+        };
+        let kept = Vec::from_iter(rerun.tests().map(is_kept));
+        let [mut for_cases, mut for_selectors] = [kept.iter(), kept.iter()];
+        for report in &mut rerun.run.reports {
+            report.cases.retain(|_| for_cases.next() == Some(&true));
+        }
+        rerun.selectors.retain(|_| for_selectors.next() == Some(&true));
     }
 
     /// Lists as passed each heading that failed in `so_far`, if all the tests under it passed in `rerun`.
@@ -97,6 +162,12 @@ impl Catalogue {
 
 const NO_SELECTOR: &str = "the runner did not say how to select a failed test";
 
-fn red_ids(run: &Run) -> HashSet<TestId> {
-    run.cases().filter(|case| case.is_red()).map(|case| case.id).collect()
+fn executed_by_shared_code(results: &Results) -> HashMap<&str, Vec<&Case>> {
+    let mut by_code: HashMap<&str, Vec<&Case>> = HashMap::default();
+    for (case, test) in results.tests().filter(|(case, _)| case.mark().is_execution()) {
+        if let Some(code) = test.and_then(|test| test.shared_code.as_deref()) {
+            by_code.entry(code).or_default().push(case);
+        }
+    }
+    by_code
 }

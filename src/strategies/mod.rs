@@ -1,12 +1,16 @@
 //! Which tests to run, and how often. Each is plain logic over `execute::Tests`.
 
 mod catalogue;
+mod findings;
 mod hunt;
+mod measure;
 mod own_selection;
+mod progress;
 mod rerun;
 
 #[cfg(test)]
 mod tests;
 
 pub use hunt::hunt;
-pub use rerun::{Attempts, Reruns, run_and_rerun};
+pub use progress::Progress;
+pub use rerun::{Referee, Reruns, run_and_rerun};

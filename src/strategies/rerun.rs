@@ -1,172 +1,269 @@
-//! The first attempt, and then reruns for as long as they could clear the build.
+//! The first attempt, and then reruns for as long as they could prove its failures to be flakes.
+//!
+//! `docs/reruns.md` gives the steps.
 
-use super::catalogue::Catalogue;
-use super::own_selection::repeats_only_failures;
+use foldhash::HashSet;
+
+use super::findings::{Tally, is_cleared_narrowly, let_stand};
+use super::measure::measure;
+use super::progress::Progress;
 use crate::analysis::run_problems;
-use crate::assemble::{Exits, Reach, Rerun, apply_rerun};
-use crate::execute::{Error, Options, Results, Selection, Tests};
-use crate::model::{Code, Completion, Level, Problem, Run, Selector};
-use crate::policy::Policy;
+use crate::assemble::Reach;
+use crate::execute::{Error, Options, Selection, Tests};
+use crate::model::{
+    AttemptKind, Case, CaseIndex, Code, Completion, Confirm, Explanation, Finding, Level, Outcome,
+    Problem, Run, Selector, TestId,
+};
+use crate::policy::{Opinion, Policy};
+use crate::runners::driver::Obstacle;
 use crate::text::count;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reruns {
-    /// How often a failed test is run again.
+    /// How often a failed test is run again, and how often the whole command is.
     pub times: usize,
     /// With more failures than this, nothing is rerun.
     pub limit: usize,
+    pub confirm: Confirm,
 }
 
-/// What the gate is to judge.
-pub struct Attempts {
-    pub first: Run,
-    /// The first attempt's, unless a problem says all that it could.
-    pub exit_code: Option<i64>,
-    pub reruns: Vec<Rerun>,
-    /// That of the last attempt whose results count.
-    pub completion: Completion,
+/// The gate, with the history and the baseline that a strategy knows nothing of.
+pub trait Referee {
+    fn opinion(&self, run: &Run, completion: &Completion) -> Opinion;
 }
 
 pub fn run_and_rerun(
     tests: &mut dyn Tests,
+    referee: &dyn Referee,
     asked: Reruns,
     policy: &Policy,
-) -> Result<Attempts, Error> {
-    let to_the_end = asked.times > 0 || policy.may_let_failures_through();
+) -> Result<Progress, Error> {
+    let may_rerun = asked.times > 0;
+    if may_rerun {
+        tests.watch_checkout();
+    }
+    let to_the_end = may_rerun || policy.may_let_failures_through();
     let results = tests.run(Selection::All, Options { to_the_end, ..Options::default() })?;
-    let (mut catalogue, first_code) = (Catalogue::default(), results.exit_code);
-    if asked.times > 0 && results.run.cases().any(|case| case.is_red()) {
-        catalogue.add(&results);
+    let first_attempt = results.time;
+    let progress = Progress::new(results, may_rerun, policy);
+    let mut proof = Proof { progress, tests, referee, asked, policy };
+    if may_rerun && proof.failures().next().is_some() {
+        // However it ends, the run holds all that is known.
+        let _ = match asked.confirm {
+            Confirm::Never => proof.rerun_without_confirming(),
+            Confirm::New | Confirm::Always => proof.rerun_and_confirm(),
+        };
+        let trusted = proof.trusted();
+        proof.progress.reopen(|case| trusted.contains(&case));
     }
-    let mut attempts = as_first(results, policy);
-    if asked.times > 0 {
-        rerun_failures(&mut attempts, catalogue, tests, asked, policy);
+    if may_rerun && asked.confirm != Confirm::Never && proof.run().cases().any(Case::was_retried) {
+        let Opinion { lets_through, steady, .. } = proof.opinion();
+        if lets_through {
+            measure(&mut proof.progress, &steady, proof.tests, first_attempt);
+        }
     }
-    let Attempts { first, completion, .. } = &mut attempts;
-    // Beside a failed test, the code 0 may be that of a pipe or of a later step.
-    first.info.is_exit_masked = first_code == 0 && *completion == Completion::UNWATCHED;
-    if tests.is_told_to_stop() && first.problems.iter().all(|it| it.code != Code::Interrupted) {
-        first.problems.push(Problem::new(Code::Interrupted, "mcp-qa was told to stop"));
+    let problems = &mut proof.progress.run.problems;
+    if proof.tests.is_told_to_stop() && problems.iter().all(|it| it.code != Code::Interrupted) {
+        problems.push(Problem::new(Code::Interrupted, "mcp-qa was told to stop"));
     }
-    Ok(attempts)
+    Ok(proof.progress)
 }
 
-fn as_first(results: Results, policy: &Policy) -> Attempts {
-    let Results { run: mut first, exit_code, completion, wrote_report, .. } = results;
-    // The user has said that a build with nothing to test is fine, and this is one.
-    if exit_code == 0 && !wrote_report && policy.allowed().contains(&Code::NoTests) {
-        first.problems.retain(|problem| problem.code != Code::MissingReport);
-    }
-    let explains_code = |problem: &Problem| {
-        matches!(problem.code, Code::Interrupted | Code::MissingReport)
-            && policy.levelled(problem.clone()).level == Level::Deny
-    };
-    let exit_code = Some(exit_code).filter(|_| !first.problems.iter().any(explains_code));
-    Attempts { first, exit_code, reruns: Vec::new(), completion }
-}
+/// No further attempt could help.
+struct NoUse;
 
-fn rerun_failures(
-    attempts: &mut Attempts,
-    mut catalogue: Catalogue,
-    tests: &mut dyn Tests,
+struct Proof<'a> {
+    progress: Progress,
+    tests: &'a mut dyn Tests,
+    referee: &'a dyn Referee,
     asked: Reruns,
-    policy: &Policy,
-) {
-    let options = Options { to_the_end: true, spares_own_files: true, ..Options::default() };
-    let mut so_far = attempts.first.clone();
-    Exits::of_one_runner(attempts.exit_code.as_slice()).add_to(&mut so_far);
-    for number in (2..).take(asked.times) {
-        let Some(failed) = worth_a_rerun(&so_far, tests, asked, policy) else { return };
-        let attempt = format!("attempt {number} of {}", asked.times.saturating_add(1));
-        let selected = select(&catalogue, &so_far, &attempts.completion, tests, options);
-        tests.say(&match &selected {
-            Ok(_) => format!("Rerunning {failed}, {attempt}"),
-            Err(why) => {
-                format!("Rerunning the whole command for {failed}, {attempt}, because {why}")
+    policy: &'a Policy,
+}
+
+impl Proof<'_> {
+    fn rerun_without_confirming(&mut self) -> Result<(), NoUse> {
+        for number in 1..=self.asked.times {
+            let failed = self.failed_ids();
+            match self.select(&failed) {
+                Ok(selected) => self.rerun_narrowly(&selected, &failed, number)?,
+                Err(why) => self.rerun_whole(Some(why), number)?,
             }
+        }
+        Ok(())
+    }
+
+    fn rerun_and_confirm(&mut self) -> Result<(), NoUse> {
+        let could_select = self.narrow_reruns(Self::failed_ids)?;
+        if could_select && (self.is_proven() || !self.could_pass()) {
+            return Ok(());
+        }
+        for number in 1..=self.asked.times {
+            let obstacle = self.select(&self.failed_ids()).err();
+            self.progress.reopen(|_| false);
+            self.rerun_whole(obstacle, number)?;
+            self.narrow_reruns(|proof| {
+                let trusted = proof.trusted().into_iter().map(|case| proof.run().at(case).1);
+                trusted.filter(|case| case.is_red()).map(|case| case.id).collect()
+            })?;
+            if self.is_proven() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reruns the failures that are `wanted`, until none is. False if they could not be selected.
+    fn narrow_reruns(&mut self, wanted: fn(&Self) -> HashSet<TestId>) -> Result<bool, NoUse> {
+        for number in 1..=self.asked.times {
+            let wanted = wanted(self);
+            if wanted.is_empty() {
+                break;
+            }
+            let Ok(selected) = self.select(&wanted) else { return Ok(false) };
+            self.rerun_narrowly(&selected, &wanted, number)?;
+        }
+        Ok(true)
+    }
+
+    /// The tests for which a pass in a narrow rerun is enough.
+    fn trusted(&self) -> HashSet<CaseIndex> {
+        match self.asked.confirm {
+            Confirm::Never => self.run().find(Case::failed_at_first).into_iter().collect(),
+            Confirm::New => self.opinion().known_flakes,
+            Confirm::Always => {
+                let mut known = self.opinion().known_flakes;
+                known.retain(|case| Tally::of(self.run().at(*case).1).whole_passes > 0);
+                known
+            }
+        }
+    }
+
+    fn is_proven(&self) -> bool {
+        let trusted = self.trusted();
+        self.run().find(is_cleared_narrowly).iter().all(|case| trusted.contains(case))
+            && self.opinion().lets_through
+    }
+
+    /// Whether the build would pass, were each test that has ever passed to pass in a whole attempt.
+    fn could_pass(&self) -> bool {
+        let mut run = self.run().clone();
+        for case in run.find(|case| case.is_red() && Tally::of(case).has_passed()) {
+            run.case_mut(case).full_result_mut().outcome = Outcome::Passed;
+        }
+        self.referee.opinion(&run, &Completion::Complete).lets_through
+    }
+
+    /// An error says why it takes the whole command.
+    fn select(&self, wanted: &HashSet<TestId>) -> Result<Vec<Selector>, Obstacle> {
+        let Progress { catalogue, completion, .. } = &self.progress;
+        let selected = catalogue.rerun_selection(wanted, completion);
+        // That a command takes no selection at all says more than that a test has no selector.
+        if selected.is_ok() || completion.why_incomplete().is_none() {
+            let tests = selected.as_deref().unwrap_or_default();
+            self.tests.check_selection(tests, Options::of_rerun(AttemptKind::Narrow))?;
+        }
+        selected
+    }
+
+    fn rerun_narrowly(
+        &mut self,
+        selected: &[Selector],
+        failed: &HashSet<TestId>,
+        number: usize,
+    ) -> Result<(), NoUse> {
+        self.check_use()?;
+        let what = self.failures().filter(|case| failed.contains(&case.id));
+        let what = count(what.count(), "failed test");
+        self.tests.say(&format!("Rerunning {what} ({number} of {})", self.asked.times));
+        let changed_file = self.changed_file();
+        let attempt =
+            self.attempt(Selection::Only(selected), Options::of_rerun(AttemptKind::Narrow));
+        // The rerun still tells the failures that the change mended from those that it did not.
+        let Some(file) = changed_file else { return attempt };
+        Err(self.blame(&file, |case| is_cleared_narrowly(case) && failed.contains(&case.id)))
+    }
+
+    fn rerun_whole(&mut self, obstacle: Option<Obstacle>, number: usize) -> Result<(), NoUse> {
+        self.check_use()?;
+        let what = count(self.failures().count(), "failed test");
+        // Were it to pass, the command would go on to its later steps.
+        if let Some(file) = self.changed_file() {
+            self.tests.say(&format!("Not rerunning {what}: the tests changed {file}"));
+            return Err(self.blame(&file, Case::is_red));
+        }
+        let number = format!("{number} of {}", self.asked.times);
+        self.tests.say(&match obstacle {
+            Some(why) => {
+                format!("Rerunning the whole command for {what} ({number}), because {why}")
+            }
+            None => format!("Rerunning the whole command, to confirm that it can pass ({number})"),
         });
-        let mut results =
-            match tests.run(selected.as_deref().map_or(Selection::All, Selection::Only), options) {
-                Ok(results) => results,
-                Err(error) => {
-                    let problem =
-                        Problem::new(Code::RunnerFailed, format!("the rerun failed: {error}"));
-                    return attempts.first.problems.push(problem);
-                }
-            };
-        // Its pass says nothing of the tests that the first attempt never reached.
-        if results.completion == Completion::Complete
-            && repeats_only_failures(&results.run, &so_far, results.own_selection)
-        {
-            results.completion = Completion::UNWATCHED;
+        let options = Options { without_cache: true, ..Options::of_rerun(AttemptKind::Confirm) };
+        self.attempt(Selection::All, options)
+    }
+
+    fn attempt(&mut self, selection: Selection, options: Options) -> Result<(), NoUse> {
+        let results = self.tests.run(selection, options).map_err(|error| {
+            let problem = Problem::new(Code::RunnerFailed, format!("the rerun failed: {error}"));
+            self.progress.run.problems.push(problem);
+            NoUse
+        })?;
+        let reach = match selection {
+            Selection::All => Reach::Whole,
+            Selection::Only(_) => Reach::Narrowed,
+        };
+        if self.progress.add(results, reach, &self.tests.ids()) {
+            return Ok(());
         }
-        let counts = results
-            .run
-            .cases()
-            .any(|case| case.is_red() || results.exit_code == 0 && case.mark().is_pass());
-        catalogue.add_passed_headings(&mut results, &so_far);
-        catalogue.add(&results);
-        let reach = if selected.is_ok() { Reach::Narrowed } else { Reach::Whole };
-        let rerun = as_rerun(results.run, results.exit_code, number, counts);
-        let rerun = attempts.reruns.push_mut(Rerun { run: rerun, commits: Vec::new(), reach });
-        if !counts {
-            return tests
-                .say("The rerun cleared nothing: it ran no test, or failed outside its tests");
+        self.tests.say("The rerun cleared nothing: it ran no test, or failed outside its tests");
+        Err(NoUse)
+    }
+
+    /// If another attempt is no use though a test fails, this tells the user why.
+    fn check_use(&self) -> Result<(), NoUse> {
+        let failures = self.failures().count();
+        if failures == 0 || self.tests.is_told_to_stop() {
+            return Err(NoUse);
         }
-        apply_rerun(&mut so_far, rerun.clone(), &tests.ids());
-        attempts.completion = results.completion;
+        let problems = run_problems(self.run(), &self.tests.ids()).into_iter();
+        let mut problems = problems.map(|problem| self.policy.levelled(problem));
+        let why_not = match problems.find(|problem| problem.level == Level::Deny) {
+            Some(problem) => format!("{} fails the build anyway", problem.code),
+            None if failures > self.asked.limit => format!("--rerun-limit is {}", self.asked.limit),
+            None => return Ok(()),
+        };
+        self.tests.say(&format!("Not rerunning {}: {why_not}", count(failures, "failed test")));
+        Err(NoUse)
     }
-}
 
-/// Such as "2 failed tests", if another attempt could help. If it is no use, this tells the user.
-fn worth_a_rerun(
-    so_far: &Run,
-    tests: &dyn Tests,
-    asked: Reruns,
-    policy: &Policy,
-) -> Option<String> {
-    let failures = so_far.cases().filter(|case| case.is_red()).count();
-    if failures == 0 || tests.is_told_to_stop() {
-        return None;
+    fn changed_file(&self) -> Option<String> {
+        let faults = self.failures().flat_map(Case::faults);
+        let texts = faults.flat_map(|it| [&it.message, &it.details, &it.cause_in_output]);
+        self.tests.changed_file(&Vec::from_iter(texts.map(|text| text.original())))
     }
-    let failed = count(failures, "failed test");
-    let mut problems = run_problems(so_far, &tests.ids()).into_iter().map(|it| policy.levelled(it));
-    let why_not = match problems.find(|problem| problem.level == Level::Deny) {
-        Some(problem) => format!("{} fails the build anyway", problem.code),
-        None if failures > asked.limit => format!("--rerun-limit is {}", asked.limit),
-        None => return Some(failed),
-    };
-    tests.say(&format!("Not rerunning {failed}: {why_not}"));
-    None
-}
 
-/// An error says why it takes the whole command.
-fn select(
-    catalogue: &Catalogue,
-    so_far: &Run,
-    last: &Completion,
-    tests: &dyn Tests,
-    options: Options,
-) -> Result<Vec<Selector>, String> {
-    let selected = catalogue.rerun_selection(so_far, last);
-    // That a command takes no selection at all says more than that a test has no selector.
-    if selected.is_ok() || last.why_incomplete().is_none() {
-        tests.check_selection(selected.as_deref().unwrap_or_default(), options)?;
+    fn blame(&mut self, file: &str, is_affected: impl Fn(&Case) -> bool) -> NoUse {
+        let grounds = format!("with {file} changed, a rerun tests other code");
+        for case in self.run().find(is_affected) {
+            let explanation = Explanation::new(Finding::ChangedCheckout, &grounds, false);
+            let_stand(&mut self.progress.run, case, explanation);
+        }
+        NoUse
     }
-    selected
-}
 
-/// A rerun's results, with what its exit code shows. Unless it `counts`, only its problems are left.
-fn as_rerun(mut run: Run, exit_code: i64, attempt: usize, counts: bool) -> Run {
-    Exits::of_one_runner(&[exit_code]).add_unless_explained(&mut run);
-    for problem in &mut run.problems {
-        problem.report.get_or_insert_with(|| format!("attempt {attempt}"));
+    fn opinion(&self) -> Opinion {
+        self.referee.opinion(self.run(), &self.progress.completion)
     }
-    // It is known to be fresh, whatever the runner's clock says.
-    run.info.started = None;
-    for report in &mut run.reports {
-        report.started = None;
-        report.cases.retain(|_| counts);
+
+    fn run(&self) -> &Run {
+        &self.progress.run
     }
-    run
+
+    fn failed_ids(&self) -> HashSet<TestId> {
+        self.failures().map(|case| case.id).collect()
+    }
+
+    fn failures(&self) -> impl Iterator<Item = &Case> {
+        self.run().cases().filter(|case| case.is_red())
+    }
 }

@@ -1,35 +1,70 @@
 //! The strategies on a suite that is only a list of outcomes.
 
 use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
 
-use super::{Reruns, hunt, run_and_rerun};
+use super::{Referee, Reruns, hunt, run_and_rerun};
 use crate::execute::{Error, Options, OwnSelection, Results, Selection, Tests};
-use crate::model::{Case, Completion, Ids, Outcome, Report, Run, Scope, Selector};
-use crate::policy::Policy;
+use crate::model::{Case, Completion, Confirm, Ids, Outcome, Report, Run, Scope, Selector};
+use crate::policy::{Opinion, Policy};
 use crate::runners::driver::Obstacle;
 
-/// Each test is `NAME=LETTERS`, with a letter for each attempt: `P`, `F`, `-` for absent, or `u` if it
-/// is never reached. Those whose names start with `g` are a group, `?` has no selector, and `h` is a
-/// heading over `h/…`.
-struct Suite {
+/// Each test is `NAME=LETTERS`, with a letter for each attempt, of which the last one repeats: `P`, `F`,
+/// `-` for absent, `u` if it is never reached, or `o` if it fails in a whole attempt and passes alone.
+///
+/// A name's first letter says more: `g` is in a group, `r` is a row of one table, `k` is a known flake, `s`
+/// was steady, `q` is quarantined, `w` writes a file, `?` has no selector, and `h` is a heading over `h/…`.
+struct Suite<'a> {
     tests: &'static str,
-    ids: Mutex<Ids>,
+    ids: &'a Mutex<Ids>,
     /// What each attempt was asked for.
     selections: Vec<String>,
 }
 
 fn selector(name: &str) -> Selector {
-    let (group, is_heading) = (name.starts_with('g').then(|| "g".into()), name == "h");
-    Selector { group, is_heading, ..Selector::new("", &Vec::from_iter(name.split('/'))) }
-}
-
-impl Suite {
-    fn new(tests: &'static str) -> Self {
-        Self { tests, ids: Mutex::default(), selections: Vec::new() }
+    Selector {
+        group: name.starts_with('g').then(|| "g".into()),
+        shared_code: name.starts_with('r').then(|| "r".into()),
+        is_heading: name == "h",
+        ..Selector::new("", &Vec::from_iter(name.split('/')))
     }
 }
 
-impl Tests for Suite {
+impl<'a> Suite<'a> {
+    fn new(tests: &'static str, ids: &'a Mutex<Ids>) -> Self {
+        Self { tests, ids, selections: Vec::new() }
+    }
+}
+
+impl Referee for Mutex<Ids> {
+    fn opinion(&self, run: &Run, _: &Completion) -> Opinion {
+        let ids = self.lock().unwrap();
+        let is = |letter, case: &Case| case.name(&ids).starts_with(letter);
+        Opinion {
+            lets_through: run.cases().all(|case| !case.is_red() || is('q', case)),
+            known_flakes: run.find(|case| is('k', case)).into_iter().collect(),
+            steady: run.find(|case| is('s', case) && case.was_retried()),
+        }
+    }
+}
+
+/// With two reruns: what each attempt selected, and then the failures that stand, with their findings.
+#[track_caller]
+fn check(confirm: Confirm, cases: &[(&'static str, &str)]) {
+    for (tests, wanted) in cases {
+        let (ids, reruns) = (Mutex::default(), Reruns { times: 2, limit: 9, confirm });
+        let mut suite = Suite::new(tests, &ids);
+        let run = run_and_rerun(&mut suite, &ids, reruns, &Policy::default()).unwrap().run;
+        let mut found = suite.selections.join(" ");
+        for case in run.cases().filter(|case| case.is_red()) {
+            found += &format!("; {}", case.name(&suite.ids()));
+            found.extend(case.explanation().map(|it| format!(" {}", it.finding)));
+        }
+        assert_eq!(found, *wanted, "{tests}");
+    }
+}
+
+impl Tests for Suite<'_> {
     fn check_selection(&self, _: &[Selector], _: Options) -> Result<(), Obstacle> {
         Ok(())
     }
@@ -38,14 +73,15 @@ impl Tests for Suite {
         let (mut ids, mut selectors, mut unreached) = (Ids::default(), Vec::new(), Vec::new());
         let mut report = Report { scopes: vec![Scope::default()], ..Report::default() };
         for (name, letters) in self.tests.split(' ').filter_map(|test| test.split_once('=')) {
-            let outcome = match (letters.as_bytes()[self.selections.len()], selection) {
+            let letter = letters.as_bytes()[self.selections.len().min(letters.len() - 1)];
+            let outcome = match (letter, selection) {
                 (_, Selection::Only(tests))
                     if !tests.iter().any(|it| it.holds(&selector(name))) =>
                 {
                     continue;
                 }
-                (b'P', _) => Outcome::Passed,
-                (b'F', _) => Outcome::Failed,
+                (b'P', _) | (b'o', Selection::Only(_)) => Outcome::Passed,
+                (b'F' | b'o', _) => Outcome::Failed,
                 (letter, _) => {
                     unreached.extend((letter == b'u').then(|| selector(name)));
                     continue;
@@ -63,6 +99,7 @@ impl Tests for Suite {
         });
         Ok(Results {
             exit_code: report.is_red().into(),
+            time: Duration::from_secs(1),
             run: Run { reports: vec![report], ..Run::default() },
             completion: match unreached.is_empty() {
                 true => Completion::Complete,
@@ -73,6 +110,12 @@ impl Tests for Suite {
             own_selection: OwnSelection::Harmless,
             last_lines: Vec::new(),
         })
+    }
+
+    fn watch_checkout(&mut self) {}
+
+    fn changed_file(&self, _: &[&str]) -> Option<String> {
+        self.tests.starts_with('w').then(|| "schema.txt".into())
     }
 
     fn ids(&self) -> MutexGuard<'_, Ids> {
@@ -88,27 +131,101 @@ impl Tests for Suite {
 
 #[test]
 fn a_rerun_selects_the_failures_and_what_belongs_to_them() {
-    for (tests, selections) in [
-        ("b=FFP c=PPP a=FPP", "all b,a b"),
-        // A failure that a rerun did not reach is asked for again.
-        ("a=F-P b=FFP", "all a,b a,b"),
-        ("g1=PPP a=PPP g2=FPP", "all g1,g2"),
-        ("a=FPP b=uPP", "all all"),
-        ("a=FPP b=uFP", "all all b"),
-        ("a=FFP ?=FPP", "all all a"),
-        ("h=F-- h/1=-PP a=PPP", "all h"),
-        ("h=F-- h/1=-FP", "all h h,h/1"),
-    ] {
-        let mut suite = Suite::new(tests);
-        run_and_rerun(&mut suite, Reruns { times: 2, limit: 9 }, &Policy::default()).unwrap();
-        assert_eq!(suite.selections.join(" "), selections, "{tests}");
+    check(
+        Confirm::Never,
+        &[
+            ("b=FFP c=P a=FP", "all b,a b"),
+            // A failure that a rerun did not reach is asked for again.
+            ("a=F-P b=FFP", "all a,b a,b"),
+            ("g1=P a=P g2=FP", "all g1,g2"),
+            ("a=FP b=uP", "all all"),
+            ("a=FP b=uFP", "all all b"),
+            ("a=FFP ?=FP", "all all a"),
+            ("h=F- h/1=-P a=P", "all h"),
+            ("h=F- h/1=-FP", "all h h,h/1"),
+            ("a=P b=o", "all b"),
+        ],
+    );
+}
+
+#[test]
+fn a_pass_in_a_narrow_rerun_is_confirmed_by_a_whole_attempt() {
+    check(
+        Confirm::New,
+        &[
+            ("a=P b=FP", "all b all"),
+            ("a=P b=FPFP", "all b all all"),
+            ("a=P b=o", "all b all all; b order_dependent"),
+            ("q=F b=o", "all q,b q all all; q; b order_dependent"),
+            ("q=F b=FP", "all q,b q all; q"),
+            // The whole attempt must execute the test.
+            ("a=P b=FP-", "all b all all; b unconfirmed"),
+            ("a=FP b=PPFP c=PPPF", "all a all all; c unconfirmed"),
+        ],
+    );
+}
+
+#[test]
+fn a_failure_that_never_passes_is_not_confirmed() {
+    check(Confirm::New, &[("a=P b=F", "all b b; b"), ("a=FP b=F", "all a,b b; a unconfirmed; b")]);
+}
+
+#[test]
+fn a_known_flake_costs_only_its_own_rerun() {
+    check(
+        Confirm::New,
+        &[("a=P k=FP", "all k"), ("a=FP k=FP", "all a,k all"), ("a=FP k=PPFP", "all a all k")],
+    );
+    check(
+        Confirm::Always,
+        &[("a=P k=FP", "all k all"), ("a=P k=o", "all k all all; k order_dependent")],
+    );
+}
+
+#[test]
+fn the_rows_of_a_table_are_cleared_only_together() {
+    check(
+        Confirm::Never,
+        &[
+            ("r1=FP r2=P a=P", "all r1,r2"),
+            ("r1=FPF r2=PFP", "all r1,r2 r1,r2; r1; r2 unconfirmed"),
+            ("r1=FP r2=P-", "all r1,r2 r1,r2; r1"),
+        ],
+    );
+}
+
+#[test]
+fn a_rerun_of_changed_code_clears_nothing() {
+    for confirm in [Confirm::New, Confirm::Never] {
+        check(
+            confirm,
+            &[
+                ("w=FP b=F", "all w,b; w changed_checkout; b"),
+                ("w=FP b=uP", "all; w changed_checkout"),
+            ],
+        );
     }
 }
 
 #[test]
+fn a_steady_test_that_flakes_is_measured() {
+    let measured = format!("all s all{}", " s".repeat(10));
+    check(
+        Confirm::New,
+        &[
+            ("a=P s=FPPFPFP", &measured),
+            ("a=P s=FPPFPFPFP", &format!("{measured}; s made_flaky")),
+            // The build is red anyway.
+            ("a=F s=FP", "all a,s a; a; s unconfirmed"),
+        ],
+    );
+    check(Confirm::Never, &[("a=P s=FPF", "all s")]);
+}
+
+#[test]
 fn a_hunt_keeps_each_run_that_executed_a_test() {
-    let (mut suite, mut kept) = (Suite::new("a=F-P"), Vec::new());
-    hunt(&mut suite, 3, |run| kept.push(run.info.source)).unwrap();
+    let (ids, mut kept) = (Mutex::default(), Vec::new());
+    hunt(&mut Suite::new("a=F-P", &ids), 3, |run| kept.push(run.info.source)).unwrap();
     assert_eq!(kept, ["run 1", "run 3"]);
-    assert!(hunt(&mut Suite::new("a=-P"), 2, drop).is_err());
+    assert!(hunt(&mut Suite::new("a=-P", &ids), 2, drop).is_err());
 }

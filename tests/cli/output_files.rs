@@ -138,7 +138,8 @@ fn every_sample_reads_back_with_its_ids_and_outcomes() {
                 each(&answer["tests"], "id").into_iter().zip(each(&answer["tests"], "history"));
             tests
                 .filter(|(id, _)| !id.starts_with("mcp-qa::"))
-                .map(|(id, letter)| format!("{letter} {id}"))
+                // JUnit XML cannot say that a pass came from a cache.
+                .map(|(id, letter)| format!("{} {id}", letter.replace('-', "P")))
                 .collect::<Vec<_>>()
         });
         assert_eq!(before, after, "{file:?}");

@@ -103,7 +103,7 @@ fn it_runs_reruns_gates_and_records() {
 #[test]
 fn the_runners_output_keeps_out_of_a_machines_way() {
     let project = Project::new();
-    let told = contains("mcp-qa: Rerunning the whole command for 1 failed test, attempt 2 of 2");
+    let told = contains("mcp-qa: Rerunning the whole command for 1 failed test (1 of 1)");
     command(&project, "run --reruns 1", "F,P")
         .assert()
         .success()

@@ -126,6 +126,7 @@ impl JudgeArgs {
                 excuse: rules.excuse.clone(),
                 allow: rules.allow.clone(),
                 deny: rules.deny.clone(),
+                confirm: None,
                 mask: Vec::new(),
             },
             ..GateRequest::default()

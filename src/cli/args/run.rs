@@ -7,12 +7,11 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::gate::JudgeArgs;
-use super::shared::{Format, OutputArgs};
+use super::shared::{Format, OutputArgs, one_of};
 use crate::commands::{HuntRequest, RunRequest};
 use crate::execute::CommandRequest;
-use crate::model::Positive;
+use crate::model::{Confirm, Positive};
 use crate::runners;
-use crate::strategies::Reruns;
 
 #[derive(Debug, Args)]
 struct CommandArgs {
@@ -35,6 +34,9 @@ pub struct RunArgs {
     /// Run the tests that still fail again, up to N times
     #[arg(long, value_name = "N", default_value = "0")]
     reruns: usize,
+    /// Which passes in a rerun the whole command must confirm [default: new, all but known flakes]
+    #[arg(long, value_name = "WHICH", value_parser = one_of::<Confirm>())]
+    confirm: Option<Confirm>,
     /// Rerun nothing if more than N tests failed
     #[arg(long, value_name = "N", default_value = "20")]
     rerun_limit: usize,
@@ -72,10 +74,13 @@ impl CommandArgs {
 
 impl RunArgs {
     pub fn request(&self) -> RunRequest {
+        let mut gate = self.judge.request();
+        gate.settings.confirm = self.confirm;
         RunRequest {
             command: self.command.request(&self.judge.output),
-            reruns: Reruns { times: self.reruns, limit: self.rerun_limit },
-            gate: self.judge.request(),
+            reruns: self.reruns,
+            rerun_limit: self.rerun_limit,
+            gate,
         }
     }
 }

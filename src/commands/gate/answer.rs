@@ -34,7 +34,9 @@ pub fn present(
         for (test, failure) in
             tests.iter_mut().zip(failures).filter(|(_, failure)| !failure.reason.is_empty())
         {
-            (test.excuse, test.reason) = (failure.excuse, Some(Masked::new(&failure.reason)));
+            let found = test.reason.as_ref().filter(|_| test.finding.is_some());
+            let found = found.map(|reason| format!("{} ", reason.original())).unwrap_or_default();
+            (test.excuse, test.reason) = (failure.excuse, Some((found + &failure.reason).into()));
         }
         Ok::<_, Error>(tests)
     };
@@ -94,7 +96,7 @@ fn with_past(
         let classification = history.classify(&marks);
         test.classification = Some(classification.class);
         test.history = Some(letters(&marks));
-        test.reason = Some(classification.reason.into());
+        test.reason.get_or_insert_with(|| classification.reason.into());
     })?;
     Ok(tests)
 }

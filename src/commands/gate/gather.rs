@@ -9,7 +9,7 @@ use super::request::Plan;
 use crate::commands::ending::Ending;
 use crate::commands::{Context, Error};
 use crate::history::{Baseline, Comparison, Earlier, JudgedPaths, JudgedRun, Loader};
-use crate::model::{Completion, Ids, Problem};
+use crate::model::{Completion, Problem, Run};
 
 /// What is to be judged.
 pub struct Subject {
@@ -21,8 +21,6 @@ pub struct Subject {
 }
 
 pub struct Gathered {
-    pub ids: Ids,
-    pub ending: Ending,
     pub history: Option<Earlier>,
     /// An error here leaves a run that cannot be judged, but can still be recorded.
     pub baseline: Result<Option<Baseline>, Error>,
@@ -49,6 +47,7 @@ pub fn read_paths(plan: &Plan, loader: &Loader, context: &Context) -> Result<Sub
         given_paths,
         matched_paths: if matches!(reading, Reading::OneRun(_)) { matched } else { 1 },
         reruns: loader.reruns(&plan.request.rerun.0, &mut files)?,
+        applied_reruns: Vec::new(),
         completion: Completion::UNWATCHED,
     };
     for file in other_builds.iter().filter(|_| !plan.history().is_empty()) {
@@ -57,32 +56,31 @@ pub fn read_paths(plan: &Plan, loader: &Loader, context: &Context) -> Result<Sub
     Ok(Subject { reading, ending, files, problems })
 }
 
+/// `files` are the reports of the `run` itself, and `exit_codes` those that it does not hold yet.
 pub fn gather(
-    Subject { reading, ending, files, mut problems }: Subject,
-    mut loader: Loader,
+    run: &Run,
+    exit_codes: &[i64],
+    files: HashSet<PathBuf>,
+    mut problems: Vec<Problem>,
+    loader: &Loader,
     plan: &Plan,
     context: &Context,
-) -> Result<(Reading, Gathered), Error> {
+) -> Result<Gathered, Error> {
     problems.extend(plan.request.build.ignored_commit(&plan.build));
-    let judged = &JudgedRun::new(reading.judged(), plan.with_build(&reading.judged().info), files);
+    let judged = &JudgedRun::new(run, plan.with_build(&run.info), files);
     let (selection, policy, now) = (plan.selection(), &plan.policy, context.now);
-    let compared = Comparison { loader: &loader, judged, selection, policy, now };
+    let compared = Comparison { loader, judged, selection, policy, now };
     let baseline = (!plan.baseline().is_empty())
         .then(|| compared.baseline(plan.baseline(), &mut problems))
         .transpose();
-    loader.reader.digests = false;
-
-    let compared = Comparison { loader: &loader, judged, selection, policy, now };
     let history = (!plan.history().is_empty())
         .then(|| compared.history(plan.history(), &mut problems))
         .transpose()?;
     let is_recorded =
         matches!(&baseline, Ok(Some(baseline)) if baseline.run.info.recorded.is_some());
-    let has_failed = ending.exit_codes.iter().chain(&judged.info.exit_codes).any(|code| *code != 0);
+    let has_failed = exit_codes.iter().chain(&judged.info.exit_codes).any(|code| *code != 0);
     let is_needed = is_recorded && has_failed && history.is_none();
     let baseline_history =
         is_needed.then(|| compared.beside_baseline(plan.baseline())).transpose()?;
-
-    let ids = loader.reader.into_ids();
-    Ok((reading, Gathered { ids, ending, history, baseline, baseline_history, problems }))
+    Ok(Gathered { history, baseline, baseline_history, problems })
 }

@@ -5,10 +5,10 @@ use super::paths::Reading;
 use super::request::Plan;
 use crate::analysis::{History, Method, Snapshot, unrelated};
 use crate::assemble::merge_runs;
-use crate::commands::ending::Digests;
+use crate::commands::ending::{Digests, Ending};
 use crate::commands::{Context, Error};
 use crate::history::Earlier;
-use crate::model::{Code, Excuse, Level, Positive, Problem, Run};
+use crate::model::{Code, Completion, Excuse, Ids, Level, Positive, Problem, Run};
 use crate::policy::{self, Evidence, Past, Policy, Verdict};
 use crate::text::count;
 
@@ -25,22 +25,22 @@ pub struct Judged {
 
 pub fn judge(
     reading: Reading,
-    gathered: &Gathered,
+    known: (&Gathered, &Ids, &Ending),
     plan: &Plan,
     context: &Context,
 ) -> Result<Judged, Error> {
     let (mut runs, latest, is_guess) = match reading {
-        Reading::OneRun(run) => return Ok(judge_run(*run, None, gathered, plan, context)),
+        Reading::OneRun(run) => return Ok(judge_run(*run, None, known, plan, context)),
         Reading::Runs { earlier, latest, is_guess } => (earlier, *latest, is_guess),
     };
     let earlier = Some(runs.iter().map(|run| plan.policy.snapshot(run)).collect());
     if !is_guess {
-        return Ok(judge_run(latest, earlier, gathered, plan, context));
+        return Ok(judge_run(latest, earlier, known, plan, context));
     }
     runs.push(latest.clone());
-    let (sources, judged) = (runs.len(), judge_run(latest, earlier, gathered, plan, context));
+    let (sources, judged) = (runs.len(), judge_run(latest, earlier, known, plan, context));
     let passes = judged.verdict.passes();
-    if judge_run(merge_runs(runs), None, gathered, plan, context).verdict.passes() != passes {
+    if judge_run(merge_runs(runs), None, known, plan, context).verdict.passes() != passes {
         return Err(ambiguous(sources, &judged.run.info.label(), passes));
     }
     Ok(judged)
@@ -63,24 +63,45 @@ fn ambiguous(sources: usize, latest: &str, passes_as_runs: bool) -> Error {
 fn judge_run(
     mut run: Run,
     earlier: Option<Vec<Snapshot>>,
-    gathered: &Gathered,
+    (gathered, ids, ending): (&Gathered, &Ids, &Ending),
     plan: &Plan,
     context: &Context,
 ) -> Judged {
-    let ids = &gathered.ids;
     let parts = run.reports.iter().filter(|report| !report.cases.is_empty());
     let parts = parts.map(|report| report.part).collect::<foldhash::HashSet<_>>().len();
     run.info = plan.with_build(&run.info);
     // The gate that recorded a shard may have known less than this one, which asks again.
     run.problems.retain(|problem| problem.code != Code::UnverifiedExit);
     let is_latest = earlier.is_some();
-    let digests = gathered.ending.apply(&mut run, ids, is_latest);
+    let digests = ending.apply(&mut run, ids, is_latest);
+    let judge = |evidence: &Evidence| policy::judge(&plan.policy, &Evidence { parts, ..*evidence });
+    let known = (gathered, ids, &ending.completion);
+    let (mut verdict, history) = with_evidence(&run, earlier, known, plan, context, judge);
+    let rests_on_baseline =
+        verdict.failures.iter().any(|failure| failure.excuse == Some(Excuse::Preexisting));
+    if rests_on_baseline && matches!(&gathered.baseline, Ok(Some(it)) if it.is_own_last_build) {
+        let message = "the baseline is an earlier build of the same branch or commit, so any failure is \
+                       preexisting from its second build on: give --excuse preexisting only on pull requests";
+        verdict.problems.push(plan.policy.levelled(Problem::new(Code::OwnBaseline, message)));
+    }
+    Judged { run, is_latest, history, verdict, digests }
+}
 
+/// What `judge` makes of `run` and all that is known beside it, and the history that ends with the run.
+pub fn with_evidence<T>(
+    run: &Run,
+    earlier: Option<Vec<Snapshot>>,
+    (gathered, ids, completion): (&Gathered, &Ids, &Completion),
+    plan: &Plan,
+    context: &Context,
+    judge: impl FnOnce(&Evidence) -> T,
+) -> (T, Option<History>) {
+    let is_latest = earlier.is_some();
     // Among the gate's own paths, the judged run is one of the `--last`.
     let last = plan.settings.last.map(|last| Positive::get(last) - usize::from(is_latest));
     let method = Method::new(plan.settings.min_runs, false);
     let to_past =
-        |earlier: Earlier| earlier.into_past(plan.policy.snapshot(&run), last, ids, method);
+        |earlier: Earlier| earlier.into_past(plan.policy.snapshot(run), last, ids, method);
     let earlier = earlier.map(|runs| Earlier::new(runs, &run.info, plan.selection(), |_| true));
     let earlier = earlier.or_else(|| gathered.history.clone());
     let advice = earlier.as_ref().and_then(Earlier::advice_on_default_branch);
@@ -94,9 +115,9 @@ fn judge_run(
     let baseline = gathered.baseline.as_ref().ok().and_then(Option::as_ref);
     let evidence = Evidence {
         ids,
-        run: &run,
-        completion: &gathered.ending.completion,
-        parts,
+        run,
+        completion,
+        parts: 1,
         is_latest,
         has_variant: plan.variant().is_some(),
         past: past.as_ref(),
@@ -106,15 +127,7 @@ fn judge_run(
         today: context.today(),
         is_cancelled: &|| context.watch.is_cancelled(),
     };
-    let mut verdict = policy::judge(&plan.policy, &evidence);
-    let rests_on_baseline =
-        verdict.failures.iter().any(|failure| failure.excuse == Some(Excuse::Preexisting));
-    if rests_on_baseline && baseline.is_some_and(|baseline| baseline.is_own_last_build) {
-        let message = "the baseline is an earlier build of the same branch or commit, so any failure is \
-                       preexisting from its second build on: give --excuse preexisting only on pull requests";
-        verdict.problems.push(plan.policy.levelled(Problem::new(Code::OwnBaseline, message)));
-    }
-    Judged { run, is_latest, history: past.map(|past| past.history), verdict, digests }
+    (judge(&evidence), past.map(|past| past.history))
 }
 
 fn history_problem(

@@ -1,18 +1,18 @@
 //! `gate --record`: keeping a judged run, with what was decided.
 
-use super::gather::Gathered;
 use super::judge::Judged;
 use super::request::Plan;
 use crate::commands::Context;
 use crate::history::Recorder;
-use crate::model::{Code, Problem, Report};
+use crate::model::{Code, Completion, Ids, Problem, Report};
 use crate::text::Masked;
 
 /// Returns the recording's file. Failing to record only adds a problem to the verdict.
 pub fn record(
     judged: &mut Judged,
     is_decided: bool,
-    gathered: &Gathered,
+    ids: &Ids,
+    completion: &Completion,
     plan: &Plan,
     context: &Context,
 ) -> Option<Masked> {
@@ -36,7 +36,7 @@ pub fn record(
     run.problems
         .extend(unverified.map(|problem| Problem::new(problem.code, problem.message.clone())));
     // A later gate may let through a failure that this one did not.
-    run.problems.extend(gathered.ending.completion.problem());
+    run.problems.extend(completion.problem());
     let recorder = Recorder {
         folder: &to.folder,
         keep: to.keep,
@@ -48,7 +48,7 @@ pub fn record(
         is_fresh: true,
         now: context.now,
     };
-    let added = recorder.add(run, &gathered.ids, &context.loader(None, None));
+    let added = recorder.add(run, ids, &context.loader(None, None));
     run.reports.truncate(reports);
     match added {
         Ok(added) => Some(added.file.display().to_string().into()),

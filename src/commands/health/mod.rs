@@ -99,7 +99,7 @@ pub(super) fn assess(
     retried.sort_unstable();
     problems.extend(always_retried(&retried));
     // A build that did not compile says nothing of any test's time.
-    let with_tests = history.runs.iter().rposition(|run| run.executed().next().is_some());
+    let with_tests = history.runs.iter().rposition(|run| run.reached().next().is_some());
     let slow = slowdowns(
         &history.runs[..with_tests.map_or(0, |newest| newest + 1)],
         LOSS_TO_REPORT,
@@ -136,7 +136,7 @@ fn runs(suite: &Suite) -> Vec<HealthRun> {
         let build = run.info.run_id();
         let mut culprits =
             build.and_then(|build| culprits_by_build.remove(build)).unwrap_or_default();
-        culprits.retain(|test| !run.mark(*test).is_execution());
+        culprits.retain(|test| !run.mark(*test).is_reached());
         let result = if culprits.is_empty() { setbacks.result(run) } else { BuildResult::Red };
         culprits.extend(
             setbacks

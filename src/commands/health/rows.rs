@@ -40,7 +40,7 @@ impl Rows<'_> {
         if class == Class::Stable {
             return None;
         }
-        let times = |wanted| marks.iter().filter(|mark| **mark == wanted).count();
+        let times = |wanted: fn(Mark) -> bool| marks.iter().filter(|mark| wanted(**mark)).count();
         let (file, owners) = self.file_and_owners(id);
         let [since, last_pass] = since(history, marks, class);
         let timed = history.runs.iter().take_while(|_| self.suite.detail == Detail::Page);
@@ -48,8 +48,9 @@ impl Rows<'_> {
             id: self.suite.ids.spelling(id).into(),
             classification: class,
             history: letters(marks),
-            failure_count: times(Mark::Failed),
-            retry_count: times(Mark::Retried),
+            finding: history.finding(id),
+            failure_count: times(Mark::is_red),
+            retry_count: times(|mark| mark == Mark::Retried),
             red_builds: cost.red_runs.len(),
             seconds_lost: cost.seconds_lost.map(round_to_thousandths),
             trend: trend(&history.steps(marks).0).filter(|_| !history.method.same_commit),
@@ -60,7 +61,7 @@ impl Rows<'_> {
             quarantined: self.is_quarantined[id.index()],
             next_step: None,
             only_echoes_subtests: cost.only_echoes_subtests(),
-            reason: classification.reason.into(),
+            reason: classification.reason_with(history.finding(id)),
             messages: cost.messages(),
             seconds: timed.map(|run| run.seconds(id).map(f64::from)).collect(),
         };
@@ -124,7 +125,7 @@ impl Rows<'_> {
 
     /// It turns builds red by itself and outside outages, and does not look broken.
     fn is_worth_a_quarantine(&self, test: &HealthTest, marks: &[Mark], cost: &Cost) -> bool {
-        let red_streak = in_a_row(marks.iter(), Mark::Failed);
+        let red_streak = in_a_row(marks.iter(), Mark::is_red);
         let is_culprit = cost.red_runs.iter().any(|run| !self.suite.history.outages[*run]);
         is_culprit && !test.only_echoes_subtests && !test.quarantined && red_streak < BREAKAGE
     }

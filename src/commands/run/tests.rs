@@ -12,8 +12,7 @@ use crate::commands::Context;
 use crate::execute::process::{Exit, Job, Stop};
 use crate::execute::{CommandRequest, Executor};
 use crate::input::Workspace;
-use crate::model::{Build, Level, Positive};
-use crate::strategies::Reruns;
+use crate::model::{Build, Confirm, Level, Positive};
 
 /// Plays one word for each attempt: a letter for each test (`P`, `F`, `S`, or `-` for absent), and
 /// then the exit code. `u` notes a test that never ran, `e` an error outside the tests, `n` a hook that writes no notes, `x` a report
@@ -102,21 +101,15 @@ fn play<T>(
     (result, script.kinds.take())
 }
 
-/// With two reruns of at most two failures: the kinds of attempt, the decision and the denials.
+/// With two unconfirmed reruns of at most two failures: the kinds of attempt, the decision and the denials.
 #[track_caller]
 fn check(program: &str, quarantine: &str, cases: &[(&'static str, &str)]) {
     for (attempts, wanted) in cases {
         let (answer, kinds) = play(program, attempts, quarantine, |command, script, context| {
-            run(
-                &RunRequest {
-                    command,
-                    reruns: Reruns { times: 2, limit: 2 },
-                    ..RunRequest::default()
-                },
-                script,
-                context,
-            )
-            .unwrap()
+            let mut request =
+                RunRequest { command, reruns: 2, rerun_limit: 2, ..RunRequest::default() };
+            request.gate.settings.confirm = Some(Confirm::Never);
+            run(&request, script, context).unwrap()
         });
         let denials = answer.gate.problems.iter().filter(|problem| problem.level == Level::Deny);
         let denials: String = denials.map(|problem| format!(" {}", problem.code)).collect();

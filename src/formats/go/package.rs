@@ -54,6 +54,9 @@ impl Package {
     pub fn take(&mut self, event: &Event, builder: &mut Builder) -> Result<(), Cause> {
         match &*event.action {
             "run" => self.start(event, builder)?,
+            "output" if is_cached_summary(&event.output) && event.test.is_empty() => {
+                builder.report.scopes[self.scope].is_cached = true;
+            }
             "output" => self.print(event),
             "pass" | "bench" => self.finish(event, Outcome::Passed, builder)?,
             "skip" => self.finish(event, Outcome::Skipped, builder)?,
@@ -183,6 +186,10 @@ fn own_lines(output: &str) -> String {
         matches!(line, "PASS" | "FAIL") || line.starts_with("FAIL\t") || line.starts_with("ok  \t")
     };
     output.lines().filter(|line| !is_ending(line)).flat_map(|line| [line, "\n"]).collect()
+}
+
+fn is_cached_summary(line: &str) -> bool {
+    line.starts_with("ok  \t") && line.contains("\t(cached)")
 }
 
 fn is_frame(line: &str) -> bool {

@@ -366,6 +366,7 @@ impl Reader<'_> {
             project: self.suite.project.clone(),
             file: if file.is_empty() { self.suite.file.clone() } else { bounded(file) },
             runner,
+            is_cached: false,
         });
     }
 

@@ -4,12 +4,34 @@ use crate::analysis::{
     ALPHA, BREAKAGE, Class, History, Step, classify, ending_chance, in_a_row, marks_of,
     without_breakages,
 };
-use crate::model::{Case, Fingerprint, Mark, Report};
+use crate::model::{Case, Finding, Fingerprint, Mark, Report};
 use crate::policy::evidence::Ruling;
 use crate::policy::past::{Past, without_misleading};
 use crate::text::count;
 
 pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ruling {
+    if case.explanation().is_some_and(|found| found.finding != Finding::Unconfirmed) {
+        return Err("No history excuses that.".into());
+    }
+    explain((report, case), past, shares_title, case.failed_reruns(), |mark| mark)
+}
+
+/// Whether it would be excused if each pass on retry were a failure. The build at hand counts once.
+///
+/// So a test that needs a rerun in every build, as one that depends on the others does, is soon none.
+pub fn is_known_flake(report: &Report, case: &Case, past: &Past, shares_title: bool) -> bool {
+    let strictly = |mark| if mark == Mark::Retried { Mark::Failed } else { mark };
+    explain((report, case), past, shares_title, 0, strictly).is_ok()
+}
+
+/// `read` says what each mark in the test's past counts as.
+fn explain(
+    (report, case): (&Report, &Case),
+    past: &Past,
+    shares_title: bool,
+    failed_reruns: usize,
+    read: fn(Mark) -> Mark,
+) -> Ruling {
     if shares_title {
         return Err(
             "Several tests with its title failed, and a history cannot tell them apart.".into()
@@ -18,11 +40,12 @@ pub fn rule(report: &Report, case: &Case, past: &Past, shares_title: bool) -> Ru
         return Err("The order of its history is in doubt.".into());
     }
     let (history, test) = (&past.history, past.history.identity(case.id, report.scope(case)));
-    let [all, own] = [past.evidence(), &past.own_branch].map(|runs| marks_of(test, runs));
+    let [all, own] = [past.evidence(), &past.own_branch]
+        .map(|runs| Vec::from_iter(marks_of(test, runs).into_iter().map(read)));
     let marks = without_misleading(&all, past.evidence());
     let own_marks = without_misleading(&own, &past.own_branch);
     let streak =
-        streak(&marks, history, &own_marks).max(streak(&all, history, &own)) + case.failed_reruns();
+        streak(&marks, history, &own_marks).max(streak(&all, history, &own)) + failed_reruns;
     let (mut before, runs) = history.steps(&marks);
     before.truncate(before.iter().rposition(|step| !step.ended_red()).map_or(0, |last| last + 1));
     let red = before.iter().filter(|step| step.ended_red()).count();
@@ -69,6 +92,6 @@ fn streak(marks: &[Mark], history: &History, own_branch: &[Mark]) -> usize {
         .iter()
         .zip(earlier)
         .filter(|(_, run)| branch.is_some() && run.info.branch.as_ref() == branch);
-    let anywhere = in_a_row(marks.iter(), Mark::Failed) + in_a_row(own_branch.iter(), Mark::Failed);
-    1 + in_a_row(on_branch.map(|(mark, _)| mark), Mark::Failed).max(anywhere)
+    let anywhere = in_a_row(marks.iter(), Mark::is_red) + in_a_row(own_branch.iter(), Mark::is_red);
+    1 + in_a_row(on_branch.map(|(mark, _)| mark), Mark::is_red).max(anywhere)
 }

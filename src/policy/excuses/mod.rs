@@ -4,9 +4,11 @@ mod flaky;
 mod preexisting;
 mod quarantined;
 
+use foldhash::HashSet;
+
 use crate::analysis::families;
 use crate::identity::sharing_a_title;
-use crate::model::{Case, CaseIndex, Excuse};
+use crate::model::{Case, CaseIndex, Excuse, Mark};
 use crate::policy::evidence::Evidence;
 use crate::policy::quarantine::QuarantineIndex;
 
@@ -59,6 +61,21 @@ pub fn review(
     let mut failures: Vec<_> = red.map(review).collect();
     follow_subtests(&mut failures, evidence);
     failures
+}
+
+/// The failed and retried tests for which a pass in a narrow rerun is enough.
+pub fn known_flakes(evidence: &Evidence) -> HashSet<CaseIndex> {
+    let Some(past) = evidence.past else { return HashSet::default() };
+    let has_failed = |case: &Case| case.mark() >= Mark::Retried;
+    let same_titles = sharing_a_title(evidence.run, has_failed);
+    let review = |index: CaseIndex| {
+        let (report, case) = evidence.run.at(index);
+        let is_known = flaky::is_known_flake(report, case, past, same_titles.contains(&index));
+        Failure { case: index, excuse: is_known.then_some(Excuse::Flaky), reason: String::new() }
+    };
+    let mut failures: Vec<_> = evidence.run.find(has_failed).into_iter().map(review).collect();
+    follow_subtests(&mut failures, evidence);
+    failures.iter().filter(|failure| failure.excuse.is_some()).map(|it| it.case).collect()
 }
 
 /// Excuses a test that failed only through its subtests, if they all are excused.

@@ -30,13 +30,14 @@ pub struct Review {
 
 /// `tests` are those that the entry is about.
 pub fn review(entry: &Quarantine, tests: &[Listing], history: &History, today: Date) -> Review {
-    let ends_in = |test: &Listing, mark: Mark, times: usize| {
+    let ends_in = |test: &Listing, wanted: fn(Mark) -> bool, times: usize| {
         let marks = history.marks_in_scope(test.id, test.scope);
-        in_a_row(marks.iter(), mark) >= times
+        in_a_row(marks.iter(), wanted) >= times
     };
-    let is_needless = tests.iter().all(|test| ends_in(test, Mark::Passed, CLEAN_PASSES));
+    let is_needless =
+        tests.iter().all(|test| ends_in(test, |mark| mark == Mark::Passed, CLEAN_PASSES));
     let broken =
-        tests.iter().find(|test| ends_in(test, Mark::Failed, BREAKAGE)).map(|test| test.id);
+        tests.iter().find(|test| ends_in(test, Mark::is_red, BREAKAGE)).map(|test| test.id);
     let status = match () {
         _ if entry.expired(today).is_some() => QuarantineStatus::Expired,
         _ if tests.is_empty() => QuarantineStatus::Unused,

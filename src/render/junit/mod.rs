@@ -107,7 +107,11 @@ fn entry(index: CaseIndex, WholeRun { run, ids, excuses }: &WholeRun) -> Entry {
 }
 
 fn outcome(element: &'static str, case: &Case) -> Child {
-    child(element, case.main_fault(), &details(case))
+    let mut child = child(element, case.main_fault(), &details(case));
+    if let Some(found) = case.explanation() {
+        child.text = format!("{}\n\n{}", found.reason, child.text).into();
+    }
+    child
 }
 
 fn retries(case: &Case) -> Vec<Child> {

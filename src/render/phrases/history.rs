@@ -98,6 +98,8 @@ pub fn run_outcome(run: &ExplainedRun) -> String {
         " (outage)"
     } else if run.excuse.is_some() {
         " (excused)"
+    } else if let Some(finding) = run.finding {
+        return format!("{} ({})", run.outcome, finding.to_string().replace('_', " "));
     } else {
         ""
     };

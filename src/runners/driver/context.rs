@@ -1,6 +1,9 @@
 //! What a driver is told of the attempt at hand, and of the machine.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::model::AttemptKind;
 
 /// What a driver may ask about its surroundings. Relative paths start at the working directory.
 pub trait Machine {
@@ -34,6 +37,15 @@ pub struct Options {
     pub is_quiet: bool,
     /// The user's reports and coverage files are to stay those of the first attempt.
     pub spares_own_files: bool,
+    pub kind: AttemptKind,
+    /// It is stopped after this time, if the user's time-out is no shorter.
+    pub time_limit: Option<Duration>,
+}
+
+impl Options {
+    pub fn of_rerun(kind: AttemptKind) -> Self {
+        Self { to_the_end: true, spares_own_files: true, kind, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::attempts::{Attempts, from_letter, to_letter};
 use crate::identity::{seal_of, sealed_name};
-use crate::model::{self, Attempt, Case, Ids, Location, Named, Outcome, Runner, Scope, Signature};
+use crate::model::{
+    self, Attempt, Case, Explanation, Ids, Location, Named, Outcome, Runner, Scope, Signature,
+};
 use crate::runners::was_skipped_for_a_failure;
 use crate::text::{Masked, clip};
 
@@ -40,6 +42,20 @@ pub struct Group<'a> {
     blocked: Vec<usize>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     seals: Vec<Seal>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    findings: Vec<Found>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    cached: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Found {
+    /// An index in `names`.
+    test: usize,
+    finding: String,
+    reason: Masked,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    flake: bool,
 }
 
 /// Stands for the real id of a test whose id is masked.
@@ -114,7 +130,13 @@ impl<'a> Group<'a> {
         });
         let excused =
             |(test, case): (_, &Case)| Some(Excused { test, excuse: case.excuse()?.to_string() });
+        let found = |(test, case): (_, &Case)| {
+            let Explanation { finding, reason, is_flake } = case.explanation()?.clone();
+            Some(Found { test, finding: finding.to_string(), reason, flake: is_flake })
+        };
         Self {
+            findings: tests().filter_map(found).collect(),
+            cached: scope.is_cached,
             seals: seals.collect(),
             classname: masked(&scope.classname),
             class: masked(&scope.class),
@@ -154,6 +176,7 @@ impl<'a> Group<'a> {
             project: self.project.into(),
             file: self.file.into(),
             runner: Runner::from_name(&self.runner).unwrap_or_default(),
+            is_cached: self.cached,
         };
         let first = report.cases.len();
         let columns = self.names.iter().zip(self.outcomes.chars()).zip(self.seconds);
@@ -173,6 +196,13 @@ impl<'a> Group<'a> {
         }
         for Excused { test, excuse } in self.excused {
             cases.get_mut(test)?.full_result_mut().excuse = Named::from_name(&excuse).ok();
+        }
+        for Found { test, finding, reason, flake } in self.findings {
+            // With a finding that a later release has added, it is a failure like any other.
+            let Ok(finding) = Named::from_name(&finding) else { continue };
+            let explanation =
+                Explanation { finding, reason: Masked::prose(&reason), is_flake: flake };
+            cases.get_mut(test)?.full_result_mut().explanation = Some(Box::new(explanation));
         }
         for test in self.blocked {
             let attempt = cases.get_mut(test)?.full_result_mut().attempts.first_mut()?;

@@ -39,6 +39,8 @@ struct Report<'a> {
     source: Masked,
     seconds: Option<f64>,
     started: Option<Timestamp>,
+    /// Of its bytes, if it holds a timestamp.
+    digest: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     problems: Vec<Problem>,
     #[serde(borrow)]
@@ -78,6 +80,7 @@ impl<'a> Recording<'a> {
             source: Masked::new(&report.source),
             seconds: report.seconds,
             started: report.started,
+            digest: report.stamped_digest.map(|digest| format!("{digest:016x}")),
             problems: report.problems.iter().map(Problem::from).collect(),
             groups: (report.cases.chunk_by(|a, b| a.scope == b.scope))
                 .map(|cases| Group::new(report.scope(&cases[0]), cases, ids))
@@ -111,6 +114,7 @@ impl<'a> Recording<'a> {
                 problems: stored.problems.into_iter().map(Into::into).collect(),
                 // Only the digests' sum is stored, and only their sum is ever used.
                 digest: if run.reports.is_empty() { content } else { 0 },
+                stamped_digest: stored.digest.and_then(|hex| u64::from_str_radix(&hex, 16).ok()),
                 ..model::Report::default()
             };
             for group in stored.groups {

@@ -1,0 +1,45 @@
+//! What the gate makes of a run that is not over yet, so that reruns can go by it.
+
+use foldhash::HashSet;
+
+use super::evidence::Evidence;
+use super::excuses::known_flakes;
+use super::past::without_misleading;
+use super::user_policy::Policy;
+use super::verdict::lets_failures_through;
+use crate::analysis::{in_a_row, marks_of};
+use crate::model::{Case, CaseIndex, Mark};
+
+/// A test is steady once it has passed at the first try this many times in a row.
+pub const STEADY_PASSES: usize = 20;
+
+#[derive(Default)]
+pub struct Opinion {
+    /// Neither a failure nor a problem fails the build. Rules that count other things still may.
+    pub lets_through: bool,
+    /// The failed and retried tests whose history explains a failure.
+    pub known_flakes: HashSet<CaseIndex>,
+    /// The retried tests that were steady until now.
+    pub steady: Vec<CaseIndex>,
+}
+
+pub fn opinion(policy: &Policy, evidence: &Evidence) -> Opinion {
+    let mut steady = evidence.run.find(Case::was_retried);
+    steady.retain(|case| was_steady(*case, evidence));
+    Opinion {
+        lets_through: lets_failures_through(policy, evidence),
+        known_flakes: known_flakes(evidence),
+        steady,
+    }
+}
+
+fn was_steady(case: CaseIndex, evidence: &Evidence) -> bool {
+    let Some(past) = evidence.past else { return false };
+    let ((report, case), runs) = (evidence.run.at(case), past.evidence());
+    let marks = marks_of(past.history.identity(case.id, report.scope(case)), runs);
+    let marks = without_misleading(&marks, runs);
+    // Otherwise a build that made a test flaky would pass when it is run again.
+    let judged = &evidence.run.info;
+    let of_other_code = marks.iter().zip(runs).filter(|(_, run)| !run.info.is_same_code(judged));
+    in_a_row(of_other_code.map(|(mark, _)| mark), |mark| mark == Mark::Passed) >= STEADY_PASSES
+}
