@@ -3,10 +3,13 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::process::{Exit, Job};
+use super::process::{Exit, Job, Show};
 use crate::input::Workspace;
 use crate::runners::driver::Machine;
+
+const TIME_TO_ANSWER: Duration = Duration::from_secs(60);
 
 /// The world outside, which tests replace.
 pub trait Executor {
@@ -47,6 +50,21 @@ impl Machine for RealMachine<'_> {
         for line in BufReader::new(file).split(b'\n').map_while(Result::ok) {
             take(&String::from_utf8_lossy(&line));
         }
+    }
+
+    fn ask(&self, words: &[String]) -> Option<String> {
+        let folder = tempfile::Builder::new().prefix("mcp-qa-").tempdir().ok()?;
+        let answer = folder.path().join("answer");
+        let job = Job {
+            words,
+            variables: &[],
+            directory: &self.workspace.dir,
+            timeout: Some(TIME_TO_ANSWER),
+            show: Show::InFile(answer.clone()),
+            listen: None,
+            reprint: None,
+        };
+        (self.executor.execute(job).ok()?.code == 0).then(|| self.read_large(&answer))
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {

@@ -87,6 +87,8 @@ impl Tests for TestCommand<'_> {
         let before = self.reports.stamps(&launch.reports)?;
         let exit = self.start(&words, &mut launch, self.context(&folder, options))?;
         let (mut run, review, wrote_report) = self.read(&launch, &before, &exit, options);
+        let exit_code =
+            self.driven.as_ref().map_or(exit.code, |it| it.own_exit_code(exit.code, &review));
         let tests = run.cases().filter(|case| case.mark().is_execution()).count();
         let last_lines = if tests == 0 { self.last_lines() } else { Vec::new() };
         // A long hunt would fill the disk.
@@ -98,13 +100,13 @@ impl Tests for TestCommand<'_> {
         self.attempts.push(AttemptSummary {
             kind: options.kind,
             command: masked_words(&words),
-            exit_code: exit.code,
+            exit_code,
             tests,
             seconds: exit.time.as_millis() as f64 / 1e3,
         });
         Ok(Results {
             run,
-            exit_code: exit.code,
+exit_code,
             time: exit.time,
             completion: review.completion,
             selectors: review.selectors,

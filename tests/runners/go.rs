@@ -50,17 +50,20 @@ func TestSteps(t *testing.T) {
     assert!(
         outcome.is("fail 11111").ids("failures").contains(&"example.test/suite/first::TestSteps/b")
     );
-    suite.quarantine("*TestSteps/a").run("QA_FAIL=a=9", GO).is("fail left_out 11111");
 }
 
 #[test]
 fn a_package_with_a_test_main_is_rerun_whole() {
     let suite = Suite::new("go");
-    suite.append("first/first_test.go", "\nfunc TestMain(m *testing.M) { m.Run() }\n");
-    suite.run("QA_FAIL=flaky=1", GO).is("pass 22221");
-    suite.quarantine("*TestFlaky").run("QA_FAIL=flaky=9", GO).is("pass 33331");
-    suite.replace("first/first_test.go", "{ m.Run() }", "{ if m.Run() == 0 { panic(\"leak\") } }");
-    suite.run("QA_FAIL=flaky=9", GO).is("fail left_out 33331");
+    let main = "//go:build leaks\n\npackage first\n\nimport \"testing\"\n\n\
+                func TestMain(suite *testing.M) { suite.Run() }\n";
+    suite.write("first/main_test.go", main).append("first/first_test.go", "// func TestMain(\n");
+    let (plain, tagged) = (GO, "go test -tags leaks -count=1 ./...");
+    suite.run("QA_FAIL=flaky=1", tagged).is("pass 22221");
+    suite.run("QA_FAIL=flaky=1", &format!("env GOFLAGS=-tags=leaks {plain}")).is("pass 22221");
+    suite.quarantine("*TestFlaky").run("QA_FAIL=flaky=9", tagged).is("fail left_out 33331");
+    suite.run("QA_FAIL=flaky=9", plain).is("pass 13111");
+    suite.run("QA_FAIL=flaky=9", "go test first/first_test.go").is("pass 13110");
 }
 
 #[test]

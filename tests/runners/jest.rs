@@ -84,3 +84,65 @@ fn a_flake_hides_no_error_after_a_test() {
     suite.write("environment.js", environment);
     suite.run("QA_FAIL=flaky=1", "npx jest").is("fail runner_failed 22222");
 }
+
+#[test]
+fn a_flake_hides_no_verdict_of_a_reporter_a_processor_or_a_teardown() {
+    let reporter = "module.exports = class { onRunComplete(_, all) { this.all = all; } \
+                    getLastError() { if (this.all.numPassedTests > 1) return new Error('no'); } };";
+    let processor = "module.exports = (all) => { if (all.numPassedTests > 1) all.success = false; return all; };";
+    for (code, flag) in [
+        (reporter, "--reporters"),
+        (processor, "--testResultsProcessor"),
+        ("module.exports = () => { process.exitCode = 1; };", "--globalTeardown"),
+    ] {
+        let suite = Suite::new("jest");
+        suite.write("judge.js", code);
+        suite
+            .run("QA_FAIL=flaky=1", &format!("npx jest {flag}=./judge.js"))
+            .is("fail runner_failed 22222");
+    }
+}
+
+#[test]
+fn a_reporter_without_an_error_changes_nothing() {
+    let suite = Suite::new("jest");
+    suite.write("judge.js", "module.exports = class { getLastError() {} };");
+    let run = "QA_FAIL=flaky=9 mcp-qa run --max-failures 1 -- npx jest --reporters=./judge.js";
+    assert_eq!(suite.shell(run).is("pass 11111").exit_codes(), [1]);
+    suite.shell(&format!("{run} --skipFilter")).is("fail left_out 11111");
+}
+
+#[test]
+fn the_users_filter_still_applies() {
+    let suite = Suite::new("jest");
+    let filter = "let part; module.exports = (files) => ({ filtered: files.filter((it) => it.includes(part)) }); \
+                  module.exports.setup = () => { part = 'first.test'; };";
+    suite.write("filter.js", filter);
+    suite.run("QA_FAIL=flaky=1", "npx jest --filter ./filter.js").is("pass 12110");
+    suite.replace(
+        "jest.config.js",
+        "maxWorkers: 1",
+        "maxWorkers: 1, filter: '<rootDir>/filter.js'",
+    );
+    suite.run("QA_FAIL=flaky=1", "npx jest").is("pass 12110");
+}
+
+#[test]
+fn no_later_script_runs_after_a_failure() {
+    let suite = with_scripts(r#""test": "jest", "posttest": "touch deployed""#);
+    suite
+        .shell("QA_FAIL=flaky=9 mcp-qa run --max-failures 1 -- npm test")
+        .is("fail left_out 11111");
+    assert!(!suite.path("deployed").exists());
+}
+
+#[test]
+fn the_rows_of_a_table_are_rerun_together() {
+    let rows = "test.each([1, 2, 3])('row %d', () => { step('row'); step('steady'); });\n\
+                test.each([1])('other %d', () => step('last'));";
+    let suite = Suite::new("jest");
+    suite
+        .write("tests/second.test.js", "test('nothing', () => {});")
+        .append("tests/first.test.js", rows);
+    suite.reruns_shared_code_together("npx jest");
+}

@@ -38,16 +38,42 @@ fn the_rest_of_a_serial_group_runs() {
 
 #[test]
 fn a_flake_hides_no_reporters_verdict() {
-    for (verdict, wanted) in
-        [("return { status: 'failed' };", "fail runner_failed 22222"), ("return;", "pass 12111")]
-    {
+    let if_green = "onEnd({ status }) { if (status === 'passed') return { status: 'failed' }; }";
+    for (members, wanted) in [
+        (if_green, "fail runner_failed 22222"),
+        ("onEnd = () => ({ status: 'failed' });", "fail runner_failed 22222"),
+        ("onExit() { process.exit(1); }", "fail runner_failed 22222"),
+        ("onEnd({ status }) { return { status }; }", "pass 12111"),
+    ] {
         let suite = Suite::new("playwright");
-        suite.write("judge.js", &format!("module.exports = class {{ onEnd() {{ {verdict} }} }};"));
+        suite.write("judge.js", &format!("module.exports = class {{ {members} }};"));
         suite
             .replace("playwright.config.js", "\"list\"", "'./judge.js'")
             .run("QA_FAIL=flaky=1", PLAYWRIGHT)
             .is(wanted);
     }
+}
+
+#[test]
+fn an_idle_reporter_changes_nothing_and_the_last_run_stays_failed() {
+    let suite = Suite::new("playwright");
+    suite
+        .write("idle.mjs", "export default class {}")
+        .write("idle.ts", "export default class { onEnd(): void {} }");
+    suite.replace("playwright.config.js", "\"list\"", "[['./idle.mjs'], ['./idle.ts']]");
+    let outcome =
+        suite.shell(&format!("QA_FAIL=flaky=9 mcp-qa run --max-failures 1 -- {PLAYWRIGHT}"));
+    assert_eq!(outcome.is("pass 11111").exit_codes(), [1]);
+    assert!(suite.read("test-results/.last-run.json").contains(r#""status": "failed""#));
+}
+
+#[test]
+fn the_tests_of_a_loop_are_rerun_together() {
+    let rows =
+        "for (const n of [1, 2, 3]) test(`row ${n}`, () => { step('row'); step('steady'); });";
+    Suite::new("playwright")
+        .append("tests/first.spec.js", rows)
+        .reruns_shared_code_together(PLAYWRIGHT);
 }
 
 #[test]

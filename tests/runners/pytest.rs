@@ -77,7 +77,9 @@ fn the_rest_of_a_makefile_runs() {
         .write("Makefile", "test:\n\tpytest\n\tfalse\n")
         .shell(make)
         .is("fail runner_failed 22222");
+    suite.write("Makefile", "test:\n\tpytest\n\ttouch deployed\n");
     suite.quarantine("*test_flaky").shell(&make.replace("=1", "=9")).is("fail left_out 22222");
+    assert!(!suite.path("deployed").exists());
 }
 
 #[test]
@@ -125,12 +127,64 @@ fn a_flake_hides_no_check_of_a_green_session() {
     for (file, code, flags) in [
         ("test_first", warns, "--max-warnings=0"),
         ("test_first", exits, ""),
+        ("test_first", &exits.replace("23", "1"), ""),
         ("conftest", hook, ""),
     ] {
         let suite = Suite::new("pytest");
         suite.append(&format!("tests/{file}.py"), code);
         suite.run("QA_FAIL=flaky=1", &format!("pytest {flags}")).is("fail runner_failed 22222");
+        let excused = format!("QA_FAIL=flaky=9 mcp-qa run --max-failures 1 -- pytest {flags}");
+        suite.shell(&excused).is("fail left_out 11111");
     }
+}
+
+#[test]
+fn a_plugin_that_does_nothing_changes_nothing() {
+    let suite = Suite::new("pytest");
+    let hook =
+        "\ndef pytest_sessionfinish(session):\n    print('status', int(session.exitstatus))\n";
+    suite.append("tests/conftest.py", hook);
+    suite.run("QA_FAIL=flaky=1", "pytest --max-warnings=5").is("pass 12111");
+    let excused = suite.shell("QA_FAIL=flaky=9 mcp-qa run --max-failures 1 -- pytest");
+    assert_eq!(excused.is("pass 11111").exit_codes(), [1]);
+    assert!(suite.read(".pytest_cache/v/cache/lastfailed").contains("test_flaky"));
+}
+
+#[test]
+fn failed_subtests_hide_no_second_cause() {
+    let suite = Suite::new("pytest");
+    let test = "\ndef test_parts(subtests):\n    for _ in range(2):\n        with subtests.test():\n            step('part')\n";
+    suite.append("tests/test_first.py", test);
+    suite.run("QA_FAIL=part=2", "pytest").is("pass 11111");
+    suite.run("QA_FAIL=part=2 QA_EXTRA=1", "pytest").is("fail suite_error 11111");
+}
+
+#[test]
+fn the_folder_of_a_failed_test_is_kept() {
+    let suite = Suite::new("pytest");
+    let test = "\ndef test_writes(tmp_path):\n    open('where', 'w').write(str(tmp_path))\n    assert False\n";
+    let run = "mcp-qa run --max-failures 1 -- pytest -o tmp_path_retention_policy=failed";
+    suite.append("tests/test_first.py", test).shell(run).is("pass 11111");
+    assert!(std::path::Path::new(&suite.read("where")).is_dir());
+}
+
+#[test]
+fn a_whole_rerun_is_not_narrowed_by_the_cache() {
+    Suite::new("pytest").run("QA_FAIL=flaky=1", "pytest --stepwise").is("pass 22111");
+    let suite = Suite::new("pytest");
+    let test = "\ndef test_leaks():\n    import atexit, os\n    atexit.register(os._exit, 1)\n";
+    suite.append("tests/test_first.py", test);
+    suite.run("QA_FAIL=flaky=1", "pytest --lf").is("fail runner_failed 22222");
+}
+
+#[test]
+fn a_function_is_rerun_with_all_its_parameters() {
+    let suite = Suite::new("pytest");
+    // The broken town moves to another position in each process.
+    let test = "\nimport os\nTOWNS = [(n,) for n in range(3)]\nif os.path.exists('moved'):\n    TOWNS.reverse()\n\
+                open('moved', 'w').close()\n@pytest.mark.parametrize('town', TOWNS)\n\
+                def test_town(town):\n    assert town != (0,)\n";
+    suite.append("tests/test_first.py", test).run("", "pytest").is("fail 11111");
 }
 
 #[test]

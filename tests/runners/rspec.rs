@@ -32,25 +32,34 @@ fn a_flake_hides_nothing() {
 
 #[test]
 fn a_coverage_threshold_is_checked_in_spite_of_a_flake() {
-    for (least, wanted) in [(10, "pass 22222"), (100, "fail runner_failed 22222")] {
+    for (least, wanted) in [(80, "pass 12111"), (100, "fail runner_failed 22222")] {
         let suite = Suite::new("rspec");
         let start =
             format!("require 'simplecov'\nSimpleCov.start {{ minimum_coverage {least} }}\n");
         suite
-            .write("spec/covered.rb", "def unused\n  1\nend\n")
+            .write("spec/covered.rb", "def used\n  p 1\n  p 2\nend\ndef unused\n  1\nend\n")
+            .replace("spec/second_spec.rb", "{ step('last') }", "{ step('last'); used }")
             .append("spec/qa.rb", &format!("{start}require 'covered'\n"));
         suite.run("QA_FAIL=flaky=1", "rspec").is(wanted);
     }
 }
 
 #[test]
-fn an_older_simplecov_that_demands_full_coverage_is_noticed() {
+fn a_flake_hides_no_check_at_exit() {
     let suite = Suite::new("rspec");
-    let older = "module SimpleCov\n  def self.minimum_coverage() = 100\n  def self.minimum_coverage_by_file() = 0\n  \
-                 def self.maximum_coverage_drop() = 100\nend\n";
-    suite.append("spec/qa.rb", older).run("QA_FAIL=flaky=1", "rspec").is("pass 22222");
-    suite
-        .replace("spec/qa.rb", "coverage() = 100", "coverage() = 0")
-        .run("QA_FAIL=flaky=1", "rspec")
-        .is("pass 12111");
+    suite.replace("spec/second_spec.rb", "{ step('last') }", "{ at_exit { exit 1 unless $! } }");
+    suite.run("QA_FAIL=flaky=1", "rspec").is("fail runner_failed 22220");
+    suite.quarantine("*flaky").run("QA_FAIL=flaky=9", "rspec").is("fail left_out 33330");
+}
+
+#[test]
+fn the_users_failure_code_is_held_back_too() {
+    Suite::new("rspec").run("QA_FAIL=flaky=1", "rspec --failure-exit-code 5").is("pass 12111");
+}
+
+#[test]
+fn the_examples_of_one_line_are_rerun_together() {
+    let suite = Suite::new("rspec");
+    let rows = "RSpec.describe('rows') { 3.times { |n| it(\"row #{n}\") { step('row'); step('steady') } } }\n";
+    suite.append("spec/first_spec.rb", rows).reruns_shared_code_together("rspec");
 }

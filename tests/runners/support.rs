@@ -47,6 +47,11 @@ impl Outcome {
         self
     }
 
+    pub fn exit_codes(&self) -> Vec<i64> {
+        let attempts = self.answer["attempts"].as_array().unwrap().iter();
+        attempts.map(|attempt| attempt["exit_code"].as_i64().unwrap()).collect()
+    }
+
     /// The ids in one of the answer's lists, in order of their spelling.
     pub fn ids(&self, list: &str) -> Vec<&str> {
         let tests = self.answer[list].as_array().unwrap().iter();
@@ -157,20 +162,30 @@ impl Suite {
         }
     }
 
-    /// `mcp-qa run` with two reruns.
+    /// `mcp-qa run` with two reruns that are not confirmed, so that the executions show what they selected.
     pub fn run(&self, variables: &str, command: &str) -> Outcome {
-        self.shell(&format!("{variables} mcp-qa run --reruns 2 -- {command}"))
+        self.shell(&format!("{variables} mcp-qa run --reruns 2 --confirm never -- {command}"))
     }
 
     /// What every driver must do. `fail_fast` is the runner's flag for stopping at a failure.
     #[track_caller]
     pub fn reruns_only_failures(&self, command: &str, fail_fast: &str) {
         let outcome = self.run("QA_FAIL=flaky=1,awkward=2", &format!("{command} {fail_fast}"));
-        outcome.is("pass 12131").says("Rerunning ").says(", attempt 3 of 3");
+        outcome.is("pass 12131").says("Rerunning ").says("(2 of 2)");
+        let has_failed = outcome.exit_codes().into_iter().map(|code| code != 0);
+        assert_eq!(Vec::from_iter(has_failed), [true, true, false]);
         let retried = outcome.answer["retried"].as_array().unwrap().iter();
         assert_eq!(retried.filter(|test| test.to_string().contains("planned failure")).count(), 2);
         let outcome = self.run("QA_FAIL=flaky=1,last=9", command);
         assert_eq!(outcome.is("fail 12113").ids("failures").len(), 1);
+ self.shell(&format!("QA_FAIL=flaky=1 mcp-qa run --reruns 1 -- {command}")).is("pass 23222");
+    }
+
+    /// The suite has been given three cases that share their code. Each steps `row`, and then `steady`.
+    /// The first fails once, and is rerun with the other two and nothing else.
+    #[track_caller]
+    pub fn reruns_shared_code_together(&self, command: &str) {
+        self.run("QA_FAIL=row=1", command).is("pass 61111");
     }
 
     /// A failure under `run` is the same failure of the same test as in the runner's own `report`,

@@ -100,3 +100,25 @@ fn a_rerun_adds_no_report_of_its_own() {
         assert_eq!(suite.path(folder).read_dir().unwrap().count(), 1);
     }
 }
+
+#[test]
+fn a_flake_hides_no_exit_code_that_is_set_early() {
+    for options in [
+        "reporters: [{ onTestModuleStart() { process.exitCode = 1; } }],",
+        "reporters: [{ onTestRunEnd() { process.exitCode = 1; } }],",
+    ] {
+        for packages in [".", NEWEST] {
+            configured(packages, options)
+                .run("QA_FAIL=flaky=1", VITEST)
+                .is("fail runner_failed 22222");
+        }
+    }
+}
+
+#[test]
+fn the_rows_of_a_table_are_rerun_together() {
+    let rows = "test.each([1, 2, 3])('row %d', () => { step('row'); step('steady'); });";
+    for suite in each_version("") {
+        suite.append("tests/first.test.js", rows).reruns_shared_code_together(VITEST);
+    }
+}

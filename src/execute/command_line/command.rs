@@ -33,6 +33,8 @@ pub struct Command {
     takes_arguments: bool,
     /// The runner is not the command itself, nor the last of its script, so its words are unknown.
     is_behind_wrapper: bool,
+    /// `start` ends in the runner's own name, and not in a script's.
+    is_direct: bool,
     /// What the command goes on to if the runner passes.
     later_steps: Option<String>,
     /// The same for a script such as `posttest`, which has run if the command exits with 0.
@@ -80,6 +82,7 @@ impl Command {
             arguments,
             takes_arguments: true,
             is_behind_wrapper: false,
+            is_direct: true,
             later_steps: None,
             post_script: None,
         })
@@ -97,6 +100,7 @@ impl Command {
             takes_arguments: arguments.can_grow(),
             arguments,
             is_behind_wrapper: false,
+            is_direct: false,
             later_steps: may_stop_early.then(rest_of_script),
             post_script: post_script(script),
         })
@@ -133,6 +137,7 @@ impl Command {
             takes_arguments: driver.reporting != Reporting::ByVariables
                 && last.is_some_and(|words| !swallows_arguments(words, machine)),
             is_behind_wrapper: true,
+            is_direct: false,
             later_steps: Some(more_to_do(&bare_name(&words[0]))),
             post_script: None,
         })
@@ -144,8 +149,14 @@ impl Command {
 
     /// The whole command, with what it takes to get its results.
     pub fn launch(&self, context: AttemptContext) -> Result<Launch, Obstacle> {
-        let (arguments, is_behind_wrapper) = (self.arguments.clone(), self.is_behind_wrapper);
-        let mut launch = Launch { arguments, is_behind_wrapper, ..Launch::default() };
+        let is_last_step = self.later_steps.is_none() && self.post_script.is_none();
+        let mut launch = Launch {
+            arguments: self.arguments.clone(),
+            is_behind_wrapper: self.is_behind_wrapper,
+            holds_back_code: context.options.to_the_end && is_last_step,
+            start: self.is_direct.then(|| self.start.clone()),
+            ..Launch::default()
+        };
         (self.driver.prepare)(&mut launch, context)?;
         Ok(launch)
     }
@@ -201,11 +212,17 @@ impl Command {
         let has_gone_on = ended.exit_code == 0 && ended.launch.ignores_failures;
         let post_script = self.post_script.clone().filter(|_| ended.exit_code != 0);
         let later_steps = post_script.or(self.later_steps.clone().filter(|_| !has_gone_on));
-        let is_unexplained = ![0, self.driver.failure_code].contains(&ended.exit_code);
-        let unexplained = is_unexplained
+        let is_explained = ended.exit_code == 0
+            || ended.exit_code == self.driver.failure_code && !review.held_back_code;
+        let unexplained = (!is_explained)
             .then(|| format!("failed tests do not explain the exit code {}", ended.exit_code));
         review.doubt(skipped_dependents(ended).or(later_steps).or(unexplained));
         review
+    }
+
+    /// The code that the command would have exited with, had none been held back.
+    pub fn own_exit_code(&self, code: i64, review: &Review) -> i64 {
+        if code == 0 && review.held_back_code { self.driver.failure_code } else { code }
     }
 }
 

@@ -83,6 +83,10 @@ impl Machine for Files {
         self.read(file).unwrap_or_default().lines().for_each(take);
     }
 
+    fn ask(&self, _: &[String]) -> Option<String> {
+        self.read("/answer".as_ref())
+    }
+
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         self.0.keys().filter(|file| file.parent() == Some(folder)).cloned().collect()
     }
@@ -314,9 +318,9 @@ fn a_maven_rerun_selects_methods_and_keeps_what_was_built() {
 #[test]
 fn a_go_rerun_selects_top_level_tests_and_a_package_with_a_main_is_a_group() {
     let files = Files::default()
-        .with("go.mod", "module shop\n")
-        .with("a/a_test.go", "")
-        .with("b/b_test.go", "func TestMain(");
+        .with("/answer", "shop/a.test /cache/a\n\nshop/b.test /cache/b\n")
+        .with("/cache/a", "func main() {\n\tos.Exit(m.Run())\n}")
+        .with("/cache/b", "func main() {\n\t_test.TestMain(m)\n}");
     let tests = ["shop/a::TestA/x", "shop/b::TestC", "!shop/b::TestD"];
     let selectors = files.review(&files.command("go test", None).unwrap(), &tests, 1).selectors;
     assert_eq!(
@@ -327,6 +331,69 @@ fn a_go_rerun_selects_top_level_tests_and_a_package_with_a_main_is_a_group() {
         files.only("go test -tags db -run Test/x ./... -update", &tests).unwrap(),
         "go test -tags db shop/a shop/b -update -json -failfast=false -run=^(?:TestA|TestC|TestD)$/x -count=1",
     );
+}
+
+#[test]
+fn a_go_package_is_in_doubt_where_go_does_not_say_how_its_tests_start() {
+    assert!(Files::default().leaves_out("go test", None, 1));
+}
+
+#[test]
+fn cases_share_their_code_within_a_go_test_or_a_java_method() {
+    let files = Files::default();
+    // For each test, the first one that shares its code.
+    let firsts = |line, tests: &[&str]| {
+        let selectors = files.review(&files.command(line, None).unwrap(), tests, 1).selectors;
+        let codes =
+            Vec::from_iter(selectors.into_iter().map(|it| it.unwrap().shared_code.unwrap()));
+        Vec::from_iter(codes.iter().filter_map(|code| codes.iter().position(|it| it == code)))
+    };
+    let tests = ["a::TestA", "a::TestA/x", "a::TestB/x", "b::TestA"];
+    assert_eq!(firsts("go test", &tests), [0, 0, 2, 3]);
+    let tests =
+        ["a.B::c(int)[1]", "a.B::c(int)[2]", "a.B::d", "a.E::d", "a.E::row 1", "a.E::row 2"];
+    assert_eq!(firsts("mvn test", &tests), [0, 0, 2, 3, 4, 4]);
+}
+
+#[test]
+fn an_exit_code_is_held_back_only_where_no_step_follows() {
+    let files = Files::with_scripts(
+        r#""a": "tsc && pytest", "b": "pytest", "postb": "deploy", "c": "pytest && deploy",
+        "d": "pytest a && deploy && pytest b", "e": "npm run b", "f": "npm run a", "postf": "deploy""#,
+    );
+    for (line, runner, wanted) in [
+        ("uv run pytest", None, true),
+        ("npm run a", None, true),
+        ("npm run b", None, false),
+        ("npm run c", None, false),
+        ("npm run d", None, false),
+        ("npm run e", None, false),
+        ("npm run f", None, false),
+        ("make test", Some("pytest"), false),
+    ] {
+        let launch = files.command(line, runner).unwrap().launch(files.context("/1")).unwrap();
+        assert_eq!(launch.holds_back_code, wanted, "{line}");
+    }
+}
+
+#[test]
+fn a_code_that_was_held_back_explains_no_other() {
+    let notes = r#"{"ended": true, "held_back_code": true}"#;
+    let files = Files::default().with("/1/results/a.notes", notes);
+    assert_eq!([0, 1].map(|code| files.leaves_out("pytest", None, code)), [false, true]);
+    let command = files.command("pytest", None).unwrap();
+    let own_code = |code| command.own_exit_code(code, &files.review(&command, &["a::b"], code));
+    assert_eq!([0, 7].map(own_code), [1, 7]);
+}
+
+#[test]
+fn titles_too_long_for_a_command_select_their_files() {
+    let test = serde_json::json!({"name": "a", "selector": {"names": ["row ".repeat(9000)]}});
+    let files = Files::default().with("/1/results/a.notes", &format!(r#"{{"tests": [{test}]}}"#));
+    for runner in ["jest", "vitest"] {
+        let rerun = files.only(&format!("{runner} -t mine"), &["::a"]).unwrap();
+        assert!(rerun.contains("-t mine") && !rerun.contains("row"), "{runner}");
+    }
 }
 
 #[test]

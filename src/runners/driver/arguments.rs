@@ -11,6 +11,9 @@ pub enum Takes {
     Values,
 }
 
+/// Windows takes no command that is much longer, and Linux no word that is five times as long.
+pub const LONGEST_PATTERN: usize = 24 << 10;
+
 /// After one of these, words are no longer the runner's flags.
 const ENDS: [&str; 3] = ["--", "-args", "--args"];
 

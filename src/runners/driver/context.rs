@@ -23,6 +23,11 @@ pub trait Machine {
         text
     }
 
+    /// What a toolchain prints for a question that changes nothing. `None` if it gives no answer.
+    fn ask(&self, _words: &[String]) -> Option<String> {
+        None
+    }
+
     /// The entries of a folder, in order.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
 }

@@ -28,6 +28,8 @@ pub struct Notes {
     pub errors: Vec<String>,
     /// What else a failure may have kept from running.
     pub left_out: Option<String>,
+    /// As in a review. A hook that was told to hold the code back, and could not, says so in `left_out`.
+    pub held_back_code: bool,
     pub own_files: Vec<PathBuf>,
 }
 
@@ -77,6 +79,7 @@ pub fn review_notes(ended: Ended) -> Review {
         let message = format!("something failed outside any test: {}{more}", brief(first));
         review.problems.push(Problem::new(Code::SuiteError, message));
     }
+    review.held_back_code = all.iter().any(|notes| notes.held_back_code);
     review.own_files.extend(all.into_iter().flat_map(|notes| notes.own_files));
     review
 }

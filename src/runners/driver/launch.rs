@@ -44,13 +44,22 @@ pub struct Launch {
     pub is_behind_wrapper: bool,
     /// The runner exits with 0 even if tests fail.
     pub ignores_failures: bool,
+    /// The runner is to exit with 0 where only tests failed, so that any other code shows a second cause.
+    /// Never set where the command would then go on to a later step.
+    pub holds_back_code: bool,
+    /// The words ahead of the runner's arguments, if the command starts the runner itself.
+    pub start: Option<Vec<String>>,
 }
 
 impl Launch {
     /// For a runner whose hook writes the results. `name` is the hook's file.
     pub fn add_hook(&mut self, name: &'static str, code: &str, context: AttemptContext) {
         self.files.push((name, code.to_owned()));
-        let settings = serde_json::json!({"to_the_end": context.options.to_the_end});
+        let settings = serde_json::json!({
+            "to_the_end": context.options.to_the_end,
+            "is_rerun": context.options.spares_own_files,
+            "holds_back_code": self.holds_back_code,
+        });
         self.files.push(("settings.json", settings.to_string()));
         self.reports.push(context.folder.join(RESULTS));
     }

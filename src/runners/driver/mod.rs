@@ -6,7 +6,7 @@ mod interface;
 mod launch;
 mod review;
 
-pub use arguments::{Arguments, Takes, literal, script_literal};
+pub use arguments::{Arguments, LONGEST_PATTERN, Takes, literal, script_literal};
 pub use context::{AttemptContext, CONSOLE, Machine, Options, RESULTS};
 pub use ended::Ended;
 pub use hook::{NotedTest, Notes, review_notes, select_by_hook};

@@ -13,11 +13,19 @@ pub struct Review {
     pub problems: Vec<Problem>,
     /// The user's own reports and coverage files, which a rerun would overwrite.
     pub own_files: Vec<PathBuf>,
+    /// The runner would have exited with its code for failed tests, and was kept from doing so.
+    pub held_back_code: bool,
 }
 
 impl Review {
     pub fn new(completion: Completion, selectors: Vec<Option<Selector>>) -> Self {
-        Self { completion, selectors, problems: Vec::new(), own_files: Vec::new() }
+        Self {
+            completion,
+            selectors,
+            problems: Vec::new(),
+            own_files: Vec::new(),
+            held_back_code: false,
+        }
     }
 
     pub fn doubt(&mut self, left_out: Option<impl Into<String>>) {

@@ -1,11 +1,10 @@
 //! Go's events, printed as `go test` would have printed them without `-json`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::event::Event;
 use super::names::enclosing_tests;
-use super::race::says_data_race;
-use crate::runners::driver::{Ended, Reprint};
+use crate::runners::driver::Reprint;
 
 #[derive(Default)]
 struct Test {
@@ -105,34 +104,5 @@ impl Package {
         let tests = std::mem::take(&mut self.running).into_values();
         shown.extend(tests.flat_map(|test| [test.heading, test.output, test.subtests]));
         shown.push_str(&std::mem::take(&mut self.held));
-    }
-}
-
-/// What the events show that is no test's outcome.
-#[derive(Default)]
-pub struct Signs {
-    pub has_race: bool,
-    /// A package went on printing after its tests had ended in `FAIL`.
-    pub main_spoke_after_failure: bool,
-}
-
-impl Signs {
-    pub fn find(ended: Ended) -> Self {
-        let (mut signs, mut failed) = (Self::default(), BTreeSet::new());
-        ended.read_console(&mut |line| {
-            signs.has_race |= says_data_race(line);
-            let Some(event) = Event::parse(line).filter(|event| event.test.is_empty()) else {
-                return;
-            };
-            let is_gos_own = ["FAIL", "coverage:", "exit status"]
-                .iter()
-                .any(|start| event.output.starts_with(start));
-            if event.output == "FAIL\n" {
-                failed.insert(event.package.to_string());
-            } else if !is_gos_own && !event.output.trim().is_empty() {
-                signs.main_spoke_after_failure |= failed.contains(&*event.package);
-            }
-        });
-        signs
     }
 }

@@ -1,18 +1,16 @@
 //! `go test`, through its JSON events.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::console::{Console, Signs};
-use super::packages::{self, Sources};
-use super::race::data_race;
+use super::console::Console;
+use super::packages;
+use super::race::{data_race, says_data_race};
 use crate::model::{Completion, Selector};
 use crate::runners::driver::{
-    AttemptContext, CONSOLE, Driver, Ended, Launch, Listen, Obstacle, Reporting, Review, Takes,
-    literal,
+    AttemptContext, CONSOLE, Driver, Ended, LONGEST_PATTERN, Launch, Listen, Obstacle, Reporting,
+    Review, Takes, literal,
 };
 
-/// Windows takes no command that is much longer.
-const LONGEST_PATTERN: usize = 24 << 10;
 const RUN: [&str; 3] = ["-run", "--run", "-test.run"];
 const FAIL_FAST: [&str; 3] = ["-failfast", "--failfast", "-test.failfast"];
 const PROFILES: [&str; 6] =
@@ -75,35 +73,35 @@ fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<
 }
 
 fn review(ended: Ended) -> Review {
-    // Only a failure is rerun, so the other packages' files need not be read.
+    // Only a failure is rerun, so Go need not be asked about the other packages.
     let failed =
         BTreeSet::from_iter(ended.failures().map(|(report, case)| report.scope(case).owner()));
-    let sources = |package| (package, Sources::of(package, ended.context.machine));
-    let sources: BTreeMap<&str, Sources> = failed.into_iter().map(sources).collect();
-    let selectors = ended.selectors(|package, name| Selector {
-        // `TestMain` may check, once every test has passed, what any of them left behind.
-        group: sources.get(package).filter(|it| it.has_main).map(|_| package.to_owned()),
-        ..Selector::new(package, &Vec::from_iter(name.split('/')))
+    let with_main = &failed - &packages::without_test_main(&failed, ended);
+    let selectors = ended.selectors(|package, name| {
+        let names = Vec::from_iter(name.split('/'));
+        Selector {
+            // `TestMain` may check, once every test has passed, what any of them left behind.
+            group: with_main.contains(package).then(|| package.to_owned()),
+            shared_code: names.first().map(|test| format!("{package} {test}")),
+            ..Selector::new(package, &names)
+        }
     });
     let cases = ended.run.cases().zip(selectors.iter().flatten());
-    let failures =
-        Vec::from_iter(cases.filter(|(case, _)| case.is_red()).map(|(_, test)| test.clone()));
-    let signs = if failures.is_empty() { Signs::default() } else { Signs::find(ended) };
-    let completion = completion(ended, failures, &sources, &signs);
+    let failures = Vec::from_iter(cases.filter(|(case, _)| case.is_red()).map(|(_, test)| test));
+    let mut has_race = false;
+    if !failures.is_empty() {
+        ended.read_console(&mut |line| has_race |= says_data_race(line));
+    }
+    let completion = completion(ended, &failures);
     let profiles = PROFILES.iter().filter_map(|flag| ended.launch.arguments.value(&[flag]));
     Review {
-        problems: Vec::from_iter(signs.has_race.then(data_race)),
+        problems: Vec::from_iter(has_race.then(data_race)),
         own_files: profiles.map(Into::into).collect(),
         ..Review::new(completion, selectors)
     }
 }
 
-fn completion(
-    ended: Ended,
-    failures: Vec<Selector>,
-    sources: &BTreeMap<&str, Sources>,
-    signs: &Signs,
-) -> Completion {
+fn completion(ended: Ended, failures: &[&Selector]) -> Completion {
     let (arguments, context) = (&ended.launch.arguments, ended.context);
     let in_variable =
         context.machine.variable("GOFLAGS").is_some_and(|flags| flags.contains("-failfast"));
@@ -116,20 +114,8 @@ fn completion(
     } else if arguments.has(&["-bench", "--bench", "-fuzz", "--fuzz"]) {
         return Completion::left_out("benchmarks and fuzzing start only after the tests pass");
     }
-    let doubt = failures.iter().find_map(|test| match sources.get(&*test.container)? {
-        Sources { main_asks_for_result: true, .. } => {
-            Some("TestMain may check more once the tests pass")
-        }
-        Sources { parent_asks_for_result: true, .. } if test.names.len() > 1 => {
-            Some("a test may stop at a failed subtest")
-        }
-        _ => None,
-    });
-    let spoke = signs
-        .main_spoke_after_failure
-        .then_some("TestMain printed something after a test had failed");
-    match spoke.or(doubt) {
-        Some(why) => Completion::Outstanding { tests: failures, why: why.into() },
-        None => Completion::Complete,
-    }
+    let tests =
+        Vec::from_iter(failures.iter().copied().filter(|test| test.group.is_some()).cloned());
+    let why = "the package may have a TestMain that checks more once its tests pass".into();
+    if tests.is_empty() { Completion::Complete } else { Completion::Outstanding { tests, why } }
 }

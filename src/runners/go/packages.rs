@@ -1,8 +1,8 @@
-//! The packages that a `go test` command names, and their files.
+//! The packages that a `go test` command names, and what Go says of them.
 
 use std::collections::BTreeSet;
 
-use crate::runners::driver::{Arguments, Machine};
+use crate::runners::driver::{Arguments, Ended};
 
 const FLAGS_WITH_VALUE: &str = "C p asmflags buildmode compiler gccgoflags gcflags installsuffix ldflags mod \
     modfile overlay pgo pkgdir tags toolexec exec o vet bench benchtime count covermode coverpkg cpu fuzz fuzztime \
@@ -10,6 +10,12 @@ const FLAGS_WITH_VALUE: &str = "C p asmflags buildmode compiler gccgoflags gcfla
     memprofile memprofilerate mutexprofile mutexprofilefraction outputdir trace";
 const FLAGS_WITHOUT_VALUE: &str = "a n x v race msan asan cover work trimpath modcacherw linkshared buildvcs json \
     short failfast fullpath benchmem artifacts";
+/// These decide which files a package has.
+const BUILD_FLAGS_WITH_VALUE: [&str; 6] = ["C", "tags", "mod", "modfile", "overlay", "compiler"];
+const BUILD_FLAGS_WITHOUT_VALUE: [&str; 3] = ["race", "msan", "asan"];
+/// The file that Go generates to start a package's tests, which it names `PACKAGE.test`.
+const GENERATED_MAIN: &str =
+    r#"{{if eq .Name "main"}}{{.ImportPath}} {{join .GoFiles " "}}{{end}}"#;
 
 /// Puts `packages` in place of the command's own. A list of files, or of none, stays.
 pub fn replace(arguments: &mut Arguments, packages: &BTreeSet<&str>) {
@@ -31,72 +37,36 @@ pub fn replace(arguments: &mut Arguments, packages: &BTreeSet<&str>) {
     }
 }
 
-/// What a package's test files show. Where they cannot be found, the worst is assumed.
-#[derive(Clone, Copy)]
-pub struct Sources {
-    pub has_main: bool,
-    /// Its `TestMain` does something only if the tests pass, as a check for leaks does.
-    pub main_asks_for_result: bool,
-    /// A test goes on only if one of its subtests passes.
-    pub parent_asks_for_result: bool,
-}
-
-impl Sources {
-    pub fn of(package: &str, machine: &dyn Machine) -> Self {
-        let Some(files) = test_files(package, machine) else {
-            return Self {
-                has_main: true,
-                main_asks_for_result: true,
-                parent_asks_for_result: true,
-            };
-        };
-        let main = files.iter().find(|code| code.contains("func TestMain("));
-        let uses = ["!t.Run(", "if t.Run(", "= t.Run(", ", t.Run(", "&& t.Run("];
-        Self {
-            has_main: main.is_some(),
-            main_asks_for_result: main.is_some_and(|code| {
-                // Without this call, a library such as goleak makes it.
-                let rest =
-                    code.split_once("m.Run()").and_then(|(_, rest)| rest.split("\n}").next());
-                rest.is_none_or(|rest| {
-                    ["== 0", "!= 0", "> 0", "==0", "!=0"].iter().any(|test| rest.contains(test))
-                })
-            }),
-            parent_asks_for_result: files
-                .iter()
-                .any(|code| uses.iter().any(|used| code.contains(used))),
-        }
-    }
-}
-
-/// Looks in the working directory's module, and in those of its `go.work`.
-fn test_files(package: &str, machine: &dyn Machine) -> Option<Vec<String>> {
-    let nearest = |name: &str| {
-        machine
-            .working_directory()
-            .ancestors()
-            .find_map(|folder| Some((folder, machine.read(&folder.join(name))?)))
+/// Those of `packages` whose tests Go starts by itself, and not through a `TestMain`. Where Go cannot be
+/// asked, there are none.
+pub fn without_test_main<'a>(packages: &BTreeSet<&'a str>, ended: Ended) -> BTreeSet<&'a str> {
+    let listing = list_command(packages, ended).and_then(|words| ended.context.machine.ask(&words));
+    let generated_main = |line: &str| {
+        let (package, file) = line.split_once(".test ")?;
+        let code = ended.context.machine.read_large(file.as_ref());
+        let runs_tests_itself = code.lines().any(|line| line.trim() == "os.Exit(m.Run())");
+        packages.get(package).copied().filter(|_| runs_tests_itself)
     };
-    let mut roots = Vec::from_iter(nearest("go.mod").map(|(root, _)| root.to_owned()));
-    if let Some((root, work)) = nearest("go.work") {
-        roots.extend(
-            work.split_whitespace()
-                .filter(|word| word.starts_with('.'))
-                .map(|used| root.join(used)),
-        );
+    listing.unwrap_or_default().lines().filter_map(generated_main).collect()
+}
+
+/// `go list`, behind the same wrappers and with the same build flags as `go test`.
+fn list_command(packages: &BTreeSet<&str>, ended: Ended) -> Option<Vec<String>> {
+    let (_, go) = ended.launch.start.as_ref().filter(|_| !packages.is_empty())?.split_last()?;
+    let (arguments, mut words) = (&ended.launch.arguments, [go, &["list".into()]].concat());
+    for flag in BUILD_FLAGS_WITH_VALUE {
+        let value = arguments.value(&[&format!("-{flag}"), &format!("--{flag}")]);
+        words.extend(value.map(|value| format!("-{flag}={value}")));
     }
-    roots.into_iter().find_map(|root| {
-        let manifest = machine.read(&root.join("go.mod"))?;
-        let module = manifest
-            .lines()
-            .find_map(|line| line.strip_prefix("module")?.split_whitespace().next())?;
-        let files = machine.list(
-            &root.join(package.strip_prefix(module.trim_matches('"'))?.trim_start_matches('/')),
-        );
-        let files = files.iter().filter(|file| file.to_string_lossy().ends_with("_test.go"));
-        files
-            .map(|file| machine.read(file))
-            .collect::<Option<Vec<_>>>()
-            .filter(|files| !files.is_empty())
-    })
+    for flag in BUILD_FLAGS_WITHOUT_VALUE {
+        let is_given = arguments.has(&[&format!("-{flag}"), &format!("--{flag}")]);
+        words.extend(is_given.then(|| format!("-{flag}")));
+    }
+    words.extend(["-e", "-test", "-f", GENERATED_MAIN].map(String::from));
+    if packages.contains("command-line-arguments") {
+        words.extend(arguments.all().filter(|word| word.ends_with(".go")).map(String::from));
+    } else {
+        words.extend(packages.iter().map(|package| (*package).to_owned()));
+    }
+    Some(words)
 }

@@ -7,23 +7,34 @@ use serde_json::{Value, json};
 
 use crate::model::{Code, Problem, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, Files, Launch, Listen, NotedTest, Notes, Obstacle, RESULTS,
-    Reporting, Review, Takes, review_notes, script_literal, select_by_hook,
+    AttemptContext, Driver, Ended, Files, LONGEST_PATTERN, Launch, NotedTest, Notes, Obstacle,
+    RESULTS, Reporting, Review, Takes, review_notes, script_literal, select_by_hook,
 };
-use crate::text::{brief, clean, tidy_path};
+use crate::text::{clean, tidy_path};
 
 const OUTPUT: &str = "jest.json";
+const NOTES: &str = "results/jest.notes";
 const FILTER: &str = "jest-filter.cjs";
 const OUTPUT_FLAGS: [&str; 2] = ["--outputFile", "--output-file"];
-/// What jest prints for an error after a test has ended. It then exits with 1, but its results do
-/// not show the error.
-const LATE_ERRORS: [&str; 2] = ["Cannot log after tests are done", "has been torn down"];
+const FAILURE_CODE_FLAGS: [&str; 2] = ["--testFailureExitCode", "--test-failure-exit-code"];
+/// Where the filter writes what it saw, if it was loaded to watch jest.
+const SEEN: &str = "seen.json";
+/// The user's own flags that ours replace, from which the filter finds the user's filter.
+const REPLACED: &str = "replaced.json";
+
+/// What fails jest beside its tests, and is not in its results.
+#[derive(Deserialize)]
+struct Seen {
+    missed_threshold: bool,
+    has_other_verdict: bool,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Output {
     num_runtime_error_test_suites: usize,
     was_interrupted: bool,
+    success: bool,
     start_time: f64,
     snapshot: Value,
     test_results: Vec<File>,
@@ -48,6 +59,7 @@ struct Test {
     failure_messages: Option<Vec<String>>,
     invocations: Option<usize>,
     retry_reasons: Vec<Value>,
+    location: Value,
 }
 
 pub const DRIVER: Driver = Driver {
@@ -76,13 +88,32 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     launch.arguments.remove(&OUTPUT_FLAGS, Takes::Value)?;
     // A jest that bails out writes no results at all.
     launch.arguments.discard(&["--bail", "-b"], Takes::OptionalValue);
-    for flag in ["--bail=0", "--watch=false", "--watchAll=false", "--json"] {
+    for flag in
+        ["--bail=0", "--watch=false", "--watchAll=false", "--testLocationInResults", "--json"]
+    {
         launch.arguments.add(flag);
     }
     launch.arguments.add(format!("--outputFile={}", context.path(OUTPUT)));
     launch.reports.push(context.folder.join(RESULTS));
-    // A missed coverage threshold shows only there.
-    launch.listen = Listen::Errors;
+    if launch.holds_back_code {
+        launch.arguments.discard(&FAILURE_CODE_FLAGS, Takes::Value);
+        launch.arguments.add(format!("{}=0", FAILURE_CODE_FLAGS[0]));
+        // Without the filter nothing is seen, and a failure is in doubt.
+        let _ = add_filter(launch, context);
+    }
+    Ok(())
+}
+
+/// A filter is the one module that a flag can load into jest and that still lets the user's own work.
+fn add_filter(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    if launch.files.iter().any(|(name, _)| *name == FILTER) {
+        return Ok(());
+    }
+    let theirs = launch.arguments.value(&["--filter"]).map(|theirs| format!("--filter={theirs}"));
+    launch.arguments.remove(&["--filter"], Takes::Value)?;
+    launch.arguments.add(format!("--filter={}", context.path(FILTER)));
+    launch.files.push((FILTER, include_str!("jest-filter.cjs").to_owned()));
+    launch.files.push((REPLACED, json!(theirs.as_slice()).to_string()));
     Ok(())
 }
 
@@ -92,11 +123,10 @@ fn select(
     context: AttemptContext,
 ) -> Result<(), Obstacle> {
     select_by_hook(launch, tests, context)?;
-    launch.files.push((FILTER, include_str!("jest-filter.cjs").to_owned()));
+    add_filter(launch, context)?;
     launch.variables.push(("JEST_JUNIT_OUTPUT_FILE", context.path("jest-junit.xml")));
     let arguments = &mut launch.arguments;
-    arguments.remove(&["--shard", "--filter"], Takes::Value)?;
-    arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value)?;
+    arguments.remove(&["--shard"], Takes::Value)?;
     arguments
         .discard(&["--coverage", "--collectCoverage", "--collect-coverage"], Takes::OptionalValue);
     // The user's reports and coverage stay those of the first attempt.
@@ -104,20 +134,26 @@ fn select(
         arguments.add("--reporters=default");
     }
     arguments.add("--coverage=false");
-    arguments.add(format!("--filter={}", context.path(FILTER)));
     let titles: Vec<_> =
         tests.iter().flat_map(|test| &test.names).map(|title| script_literal(title)).collect();
-    arguments.add(format!("--testNamePattern=^(?:{})$", titles.join("|")));
+    let pattern = format!("--testNamePattern=^(?:{})$", titles.join("|"));
+    // Otherwise the files are run with the user's own selection.
+    if pattern.len() <= LONGEST_PATTERN {
+        arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value)?;
+        arguments.add(pattern);
+    }
     Ok(())
 }
 
 fn translate(context: AttemptContext) -> Files {
     let text = context.machine.read_large(&context.folder.join(OUTPUT));
     let Ok(output) = serde_json::from_str::<Output>(&without_lone_surrogates(&text)) else {
-        return Vec::new();
+        // Results that cannot be read may hold a failure, which the exit code may not show.
+        let notes = Notes { held_back_code: true, ..Notes::default() };
+        return Vec::from_iter((!text.is_empty()).then(|| (NOTES, json!(notes).to_string())));
     };
-    let (mut tests, mut notes) =
-        (Vec::new(), Notes { ended: !output.was_interrupted, ..Notes::default() });
+    let (ended, held_back_code) = (!output.was_interrupted, !output.success);
+    let (mut tests, mut notes) = (Vec::new(), Notes { ended, held_back_code, ..Notes::default() });
     for file in &output.test_results {
         let path = Path::new(&file.name);
         let path = path.strip_prefix(context.machine.working_directory()).unwrap_or(path);
@@ -126,7 +162,10 @@ fn translate(context: AttemptContext) -> Files {
         notes.tests.extend(file.assertion_results.iter().map(|test| NotedTest {
             classname: path.clone(),
             name: test.full_name.clone(),
-            selector: Selector::new(&file.name, &[&test.full_name]),
+            selector: Selector {
+                shared_code: Some(format!("{} {}", file.name, test.location)),
+                ..Selector::new(&file.name, &[&test.full_name])
+            },
             is_unreached: false,
         }));
         if file.status == "failed" && !file.has_failed_test() {
@@ -149,29 +188,29 @@ fn translate(context: AttemptContext) -> Files {
     let results = json!({"tool": {"name": "jest"}, "summary": {"start": output.start_time, "stop": stop}, "tests": tests});
     vec![
         ("results/jest.json", json!({"results": results}).to_string()),
-        ("results/jest.notes", json!(notes).to_string()),
+        (NOTES, json!(notes).to_string()),
     ]
 }
 
 fn review(ended: Ended) -> Review {
-    let (mut review, mut missed, mut has_late_error) = (review_notes(ended), None, false);
-    // Jest prints these whole, and indents what a test prints.
-    ended.read_console(&mut |line| {
-        let line = clean(line, &[]);
-        let is_missed = line.starts_with("Jest: ")
-            && (line.contains("threshold") || line.contains("Coverage data"));
-        if is_missed && missed.is_none() {
-            missed = Some(brief(&line));
-        }
-        // Node ends the report of a crash with its version.
-        has_late_error |=
-            LATE_ERRORS.iter().any(|sign| line.contains(sign)) || line.starts_with("Node.js v");
-    });
-    let missed = missed.filter(|_| ended.exit_code != 0);
-    review.problems.extend(missed.map(|line| Problem::new(Code::SuiteError, line)));
-    // The failed test itself may be to blame, as after a time-out.
-    let went_on = "something went on after its test had ended, which can fail jest too";
-    review.doubt((has_late_error && ended.has_failure()).then_some(went_on));
+    let (mut review, context) = (review_notes(ended), ended.context);
+    // The notes say only that jest would fail.
+    review.held_back_code &= ended.launch.holds_back_code;
+    if review.held_back_code {
+        let seen = context.machine.read_large(&context.folder.join(SEEN));
+        let seen = serde_json::from_str::<Seen>(&seen).ok();
+        let doubt = match seen {
+            None => Some("mcp-qa could not see whether a reporter fails jest too"),
+            Some(Seen { missed_threshold: true, .. }) => {
+                let missed = "jest missed a coverage threshold, which the log names";
+                review.problems.push(Problem::new(Code::SuiteError, missed));
+                None
+            }
+            // The failed tests may be why it does.
+            Some(seen) => seen.has_other_verdict.then_some("a reporter fails jest too"),
+        };
+        review.doubt(doubt.filter(|_| ended.has_failure()));
+    }
     // The usual places of coverage and of jest-junit's report.
     review.own_files.extend(["coverage", "junit.xml"].map(Into::into));
     review

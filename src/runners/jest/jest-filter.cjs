@@ -1,13 +1,80 @@
-// A jest filter that keeps only the files with a selected test.
+// A jest filter that keeps only the files with a selected test, and sees what fails jest beside its tests.
 
 const fs = require("node:fs");
 const path = require("node:path");
 
+/** @import { AggregatedResult } from "@jest/test-result" */
+
+/** @param {string} name */
+function readIfThere(name) {
+  const file = path.join(__dirname, name);
+  return fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : undefined;
+}
+
+/**
+ * A function of the jest that is running, whose packages may be out of this file's reach.
+ * @param {string} packageName
+ * @param {string} name
+ */
+function fromJest(packageName, name) {
+  const modules = Object.values(require.cache).filter((module) => module?.filename.includes(path.join(packageName, "build")));
+  return modules.find((module) => module?.exports && name in module.exports)?.exports[name];
+}
+
+/** Jest has one `success` for its tests, its reporters and its processor of results. */
+async function watchVerdicts() {
+  const prototype = Object.getPrototypeOf(await fromJest("@jest/core", "createTestScheduler")({}, {}, {}));
+  const { scheduleTests } = prototype;
+  if (!scheduleTests) return;
+  prototype.scheduleTests = async function (/** @type {unknown[]} */ ...given) {
+    /** @type {AggregatedResult} */
+    const results = await scheduleTests.apply(this, given);
+    /** @type {{ getLastError?: () => unknown }[] | undefined} */
+    const reporters = this._dispatcher?._reporters;
+    if (!reporters) return results;
+    const failing = reporters.filter((reporter) => reporter.getLastError?.());
+    const missed_threshold = failing.some((reporter) => reporter.constructor.name === "CoverageReporter");
+    const write = (/** @type {boolean} */ has_other_verdict) =>
+      fs.writeFileSync(path.join(__dirname, "seen.json"), JSON.stringify({ missed_threshold, has_other_verdict }));
+    write(failing.length > 0);
+    let { success } = results;
+    const set = (/** @type {boolean} */ verdict) => {
+      success = verdict;
+      if (!verdict) write(true);
+    };
+    return Object.defineProperty(results, "success", { get: () => success, set });
+  };
+}
+
+/**
+ * The filter that jest would have used without this one, which the config may name too.
+ * @returns {Promise<string | undefined>}
+ */
+async function findUsersFilter() {
+  const words = process.argv.slice(2).filter((word) => !word.startsWith("--filter="));
+  const flags = await fromJest("jest-cli", "buildArgv")([...readIfThere("replaced.json"), ...words]);
+  const { globalConfig } = await fromJest("jest-config", "readConfigs")(flags, flags.projects ?? [process.cwd()]);
+  return globalConfig.filter;
+}
+
+/** @type {{ container: string }[] | undefined} */
+const selection = readIfThere("selection.json");
+/** @type {(((files: string[]) => unknown) & { setup?: () => unknown }) | undefined} */
+let usersFilter;
+
 /** @param {string[]} files */
 module.exports = (files) => {
-  /** @type {{ container: string }[]} */
-  const selection = JSON.parse(fs.readFileSync(path.join(__dirname, "selection.json"), "utf8"));
-  const kept = files.filter((file) => selection.some((test) => test.container === file));
+  if (usersFilter) return usersFilter(files);
+  const wanted = new Set(selection?.map((test) => test.container) ?? files);
+  const kept = files.filter((file) => wanted.has(file));
   // Jest 30 wants paths, and earlier versions want objects. Each passes over the other kind.
   return { filtered: [...kept, ...kept.map((test) => ({ test }))] };
+};
+
+module.exports.setup = async () => {
+  // A jest that is built differently must still run its tests. Nothing is seen then, which its driver notices.
+  await watchVerdicts().catch(() => {});
+  const file = selection ? undefined : await findUsersFilter().catch(() => undefined);
+  usersFilter = file ? require(file) : undefined;
+  await usersFilter?.setup?.();
 };

@@ -42,6 +42,10 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
         launch.arguments.add("-Dsurefire.skipAfterFailureCount=0");
         launch.arguments.add("-Dfailsafe.skipAfterFailureCount=0");
     }
+    if context.options.without_cache {
+        // The build cache extension would restore a module's results instead of running its tests.
+        launch.arguments.add("-Dmaven.build.cache.enabled=false");
+    }
     if launch.arguments.has(&[GO_ON]) {
         launch.listen = Listen::Output;
         launch.ignores_failures = true;
@@ -107,7 +111,11 @@ fn selector(report: &Report, case: &Case, ended: Ended) -> Selector {
         None => vec![name],
     };
     let task = if report.source.contains("failsafe-reports") { FAILSAFE } else { SUREFIRE };
-    Selector { task: task.into(), is_heading: names.len() < 2, ..Selector::new(class, &names) }
+    // Display names do not show which rows share a method, so any in the class may.
+    let method = Some(method(name)).filter(|method| is_name(method)).unwrap_or("");
+    let shared_code = (!names.is_empty()).then(|| format!("{task} {class}#{method}"));
+    let is_heading = names.len() < 2;
+    Selector { task: task.into(), shared_code, is_heading, ..Selector::new(class, &names) }
 }
 
 fn completion(ended: Ended, selectors: &[Option<Selector>]) -> Completion {
@@ -150,6 +158,11 @@ fn method(name: &str) -> &str {
     name.split(['(', '[', '{']).next().unwrap_or(name)
 }
 
+/// Whether it can be a class's or a method's own name, and not only a display name.
+fn is_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_$.".contains(c))
+}
+
 /// The folder of the POM.
 fn project(arguments: &Arguments) -> &Path {
     let mut words = arguments.all().skip_while(|word| !matches!(*word, "-f" | "--file"));
@@ -183,9 +196,6 @@ fn may_go_on(launch: &Launch, context: AttemptContext) -> bool {
 
 /// `a.B#c+d,a.E`, for the tests of one plugin.
 fn selection(tests: &[Selector], plugin: &str) -> Result<String, Obstacle> {
-    let is_name = |name: &str| {
-        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_$.".contains(c))
-    };
     // `None` stands for the whole class.
     let mut classes: BTreeMap<&str, Option<BTreeSet<&str>>> = BTreeMap::new();
     for test in tests.iter().filter(|test| test.task == plugin) {

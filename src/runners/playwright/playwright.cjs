@@ -4,10 +4,12 @@ const { Buffer } = require("node:buffer");
 const { randomUUID } = require("node:crypto");
 const fs = require("node:fs");
 const path = require("node:path");
-const { stripVTControlCharacters } = require("node:util");
+const { pathToFileURL } = require("node:url");
+const { parseArgs, stripVTControlCharacters } = require("node:util");
 
 /** @import { FullConfig, FullResult, Suite, TestCase, TestError, TestResult, TestStep } from "@playwright/test/reporter" */
 
+const SETTINGS = JSON.parse(fs.readFileSync(path.join(__dirname, "settings.json"), "utf8"));
 const STATUSES = { expected: "passed", flaky: "passed", unexpected: "failed", skipped: "skipped" };
 
 /** @param {TestError} error */
@@ -49,7 +51,10 @@ function noteTest(test) {
     if (Reflect.get(suite, "_parallelMode") === "serial") group = suite.allTests()[0].id;
   }
   const { suite, name } = describeTest(test);
-  const selector = { container: test.location.file, names: [test.id], group };
+  const { file, line, column } = test.location;
+  // A helper may declare tests for many files.
+  const shared_code = JSON.stringify([test.parent.project()?.name, suite, file, line, column]);
+  const selector = { container: file, names: [test.id], group, shared_code };
   // JSON would hold half of a character as an escape that cannot be read.
   return { classname: suite, name: Buffer.from(name).toString(), selector, is_unreached: neverRan(test) };
 }
@@ -68,16 +73,25 @@ function isFailedTeardown(step) {
 }
 
 /**
- * A reporter fails the run by returning a status, which a failed test would hide.
- * @param {string} name
+ * The class of one of the user's reporters, which Playwright has loaded already.
+ * @param {string} file
  */
-function mayGiveVerdict(name) {
-  if (!path.isAbsolute(name)) return false;
-  try {
-    const module = require(name);
-    return /\breturn\b\s*[^\s;}]/.test(String((module.default ?? module).prototype.onEnd));
-  } catch {
-    return true;
+async function loadedClass(file) {
+  const module = require.cache[file]?.exports ?? (await import(pathToFileURL(file).href));
+  return module.default ?? module;
+}
+
+/**
+ * Playwright writes its list of failures after the last reporter, with the status that was held back.
+ * @param {string[]} outputFolders
+ */
+function correctLastRun(outputFolders) {
+  const { values } = parseArgs({ strict: false, options: { "last-failed-file": { type: "string" } } });
+  const named = values["last-failed-file"] ?? process.env.PLAYWRIGHT_LAST_RUN_OUTPUT_FILE;
+  const files = named ? [String(named)] : outputFolders.map((folder) => path.join(folder, ".last-run.json"));
+  for (const file of files.filter((file) => fs.existsSync(file))) {
+    const lastRun = JSON.parse(fs.readFileSync(file, "utf8"));
+    if (lastRun.failedTests?.length) fs.writeFileSync(file, JSON.stringify({ ...lastRun, status: "failed" }, null, 2));
   }
 }
 
@@ -90,7 +104,15 @@ module.exports = class {
   /** @type {string[]} */
   ownFiles = [];
   failsOnFlakes = false;
-  hasJudgingReporter = false;
+  /** @type {string[]} */
+  outputFolders = [];
+  usersReporters = 0;
+  /**
+   * The status that each of the user's reporters gave a run in which only tests failed.
+   * @type {Map<object, string>}
+   */
+  verdicts = new Map();
+  heldBackCode = false;
 
   constructor() {
     // A Playwright that a test starts must not load this reporter.
@@ -109,15 +131,41 @@ module.exports = class {
   onBegin(config, suite) {
     this.tests = suite.allTests();
     this.failsOnFlakes = Reflect.get(config, "failOnFlakyTests") || process.argv.includes("--fail-on-flaky-tests");
-    this.hasJudgingReporter = config.reporter.some(([name]) => mayGiveVerdict(name));
+    const reporters = config.reporter.map(([name]) => name).filter((name) => path.isAbsolute(name));
+    this.usersReporters = reporters.length;
+    // One that cannot be watched gives no verdict, which is noticed at the end.
+    if (SETTINGS.holds_back_code) for (const file of new Set(reporters)) this.watch(file).catch(() => {});
+    this.outputFolders = config.projects.map((project) => project.outputDir);
     const folder = config.configFile ? path.dirname(config.configFile) : process.cwd();
     const reports = config.reporter.map(([name, options]) => {
       const inVariable = process.env[`PLAYWRIGHT_${name.toUpperCase()}_OUTPUT_NAME`];
       const usual = name === "html" ? "playwright-report" : undefined;
       return options?.outputFile ?? options?.outputFolder ?? inVariable ?? usual;
     });
-    const files = [...reports.filter(Boolean), ...config.projects.map((project) => project.outputDir)];
+    const files = [...reports.filter(Boolean), ...this.outputFolders];
     this.ownFiles = files.map((file) => path.resolve(folder, file));
+  }
+
+  /**
+   * A reporter fails a run by returning a status, and may look only at a green one. So it is told that
+   * the run passed where only tests failed. Playwright's own reporters still get the true status.
+   * @param {string} file
+   */
+  async watch(file) {
+    const { prototype } = await loadedClass(file);
+    const [hook, onEnd] = [this, prototype.onEnd];
+    prototype.onEnd = async function (/** @type {FullResult} */ result) {
+      if (!hook.mayHoldBack(result)) return onEnd?.call(this, result);
+      const told = { ...result, status: "passed" };
+      const status = (await onEnd?.call(this, told))?.status ?? told.status;
+      hook.verdicts.set(this, status);
+    };
+  }
+
+  /** @param {FullResult} result */
+  mayHoldBack(result) {
+    const onlyTestsFailed = this.errors.length === 0 && this.tests.some((test) => !test.ok());
+    return SETTINGS.holds_back_code && result.status === "failed" && onlyTestsFailed;
   }
 
   /** @param {TestError} error */
@@ -139,10 +187,17 @@ module.exports = class {
     fs.writeFileSync(`${name}.json`, JSON.stringify({ results }));
     const failed = tests.filter((test) => !test.ok());
     const steps = failed.flatMap((test) => test.results.flatMap((result) => result.steps));
+    const passes = [...this.verdicts.values()].filter((status) => status === "passed");
+    this.heldBackCode = this.mayHoldBack(result) && passes.length === this.usersReporters;
     let left_out;
     if (steps.some(isFailedTeardown)) left_out = "a teardown failed, which any test may have caused";
-    else if (failed.length > 0 && this.hasJudgingReporter) left_out = "a reporter may fail the run too";
+    else if (this.mayHoldBack(result) && !this.heldBackCode) left_out = "a reporter may fail the run too";
     const notes = { ended: true, tests: tests.map(noteTest), errors, left_out, own_files: this.ownFiles };
-    fs.writeFileSync(`${name}.notes`, JSON.stringify(notes));
+    fs.writeFileSync(`${name}.notes`, JSON.stringify({ ...notes, held_back_code: this.heldBackCode }));
+    return this.heldBackCode ? { status: "passed" } : undefined;
+  }
+
+  onExit() {
+    if (this.heldBackCode) correctLastRun(this.outputFolders);
   }
 };

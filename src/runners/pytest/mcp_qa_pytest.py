@@ -25,10 +25,8 @@ REPORT_OPTIONS = (
     "ctrf",
     "allure_report_dir",
 )
-
-
-class Untouched(int):
-    """An exit status that shows whether a later plugin has set one of its own."""
+# With these, the cache that the first attempt wrote would change what a rerun runs.
+CACHE_OPTIONS = ("lf", "failedfirst", "newfirst", "stepwise", "stepwise_skip", "stepwise_reset")
 
 
 def coverage_files() -> list[str]:
@@ -38,19 +36,10 @@ def coverage_files() -> list[str]:
     return [current.config.data_file if current else ".coverage"]
 
 
-def may_fail_green_session(config: pytest.Config) -> bool:
-    """Whether something is checked only when no test has failed."""
-    for hook in config.hook.pytest_sessionfinish.get_hookimpls():
-        package = hook.function.__module__.split(".")[0]
-        names = getattr(getattr(hook.function, "__code__", None), "co_names", ())
-        if package not in ("_pytest", "xdist", __name__) and "exitstatus" in names:
-            return True
-    try:
-        in_ini = config.getini("max_warnings")
-    except ValueError:
-        # It is new in pytest 9.
-        return False
-    return in_ini not in (None, "") or config.getoption("max_warnings", None) is not None
+def function_of(node_id: str) -> str:
+    """The id without its parameters. A file's path may hold a bracket too."""
+    file, separator, inside = node_id.partition("::")
+    return file + separator + inside.partition("[")[0]
 
 
 class Session:
@@ -62,6 +51,7 @@ class Session:
         # A dict, since a set would lose their order.
         self.selected: dict[str, None] = {}
         self.finished: set[str] = set()
+        # Those that the session still counts among its failures.
         self.failed_reports = 0
         reports = (getattr(config.option, option, None) for option in REPORT_OPTIONS)
         files = [os.path.expandvars(file) for file in reports if isinstance(file, str)]
@@ -86,7 +76,11 @@ class Session:
         return {
             "classname": ".".join(parts[:-1]),
             "name": parts[-1] + bracket + parameters,
-            "selector": {"container": file, "names": [node_id]},
+            "selector": {
+                "container": file,
+                "names": [node_id],
+                "shared_code": function_of(node_id),
+            },
             "is_unreached": node_id not in self.finished,
         }
 
@@ -97,7 +91,9 @@ class Session:
     def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
         self.selected.update(dict.fromkeys(ids))
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Counts when the session does: a later plugin may change the report's outcome."""
         self.selected.setdefault(report.nodeid)
         # xdist reports a test that killed its worker in a phase of its own.
         if report.when not in ("setup", "call"):
@@ -108,10 +104,28 @@ class Session:
                 # A shared fixture's teardown is put down to whichever test happens to be last.
                 self.notes["left_out"] = "a teardown failed, which any test may have caused"
 
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
+        """Takes the failed tests off the session, so that later checks run as if it were green.
+
+        It is the innermost wrapper, since the others hold such checks too.
+        """
+        outcome = yield
+        if not (SETTINGS["holds_back_code"] and self.failed_reports):
+            return
+        if outcome.excinfo:
+            self.notes["left_out"] = "pytest stopped early"
+            return
+        session.testsfailed = max(session.testsfailed - self.failed_reports, 0)
+        self.failed_reports = 0
+        self.notes["held_back_code"] = True
+        # After a green session, pytest would remove the folders that it kept of the failed tests.
+        folders = getattr(session.config, "_tmp_path_factory", None)
+        if folders and getattr(folders, "_retention_policy", None) == "failed":
+            folders._retention_policy = "all"
+
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
-        if session.exitstatus == pytest.ExitCode.TESTS_FAILED:
-            session.exitstatus = Untouched(session.exitstatus)
         self.session, self.status = session, session.exitstatus
         yield
 
@@ -119,17 +133,14 @@ class Session:
     def pytest_unconfigure(self) -> None:
         if not hasattr(self, "session"):
             return
-        status, failed = self.session.exitstatus, self.failed_reports > 0
+        is_usual = self.status in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)
         if self.session.testsfailed > self.failed_reports:
             self.notes["errors"].append(
                 "a coverage threshold, a collection error or a plugin's check"
             )
-        elif failed and status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
-            self.notes["errors"].append(f"pytest ended with status {int(status)}")
-        elif failed and status is not self.status:
-            self.notes["left_out"] = "a plugin set the exit status, perhaps for a reason of its own"
-        elif failed and may_fail_green_session(self.session.config):
-            self.notes["left_out"] = "--max-warnings or a plugin may fail a session that passes"
+        # --stepwise asks the session to stop, which is no error.
+        elif self.failed_reports and not is_usual and not self.session.shouldstop:
+            self.notes["errors"].append(f"pytest ended with status {int(self.status)}")
         if self.users_report and os.path.isfile(self.users_report):
             shutil.copyfile(self.users_report, self.name.with_suffix(".xml"))
         self.notes.update(ended=True, tests=[self.describe(test) for test in self.selected])
@@ -152,6 +163,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
 def pytest_configure(config: pytest.Config) -> None:
     if SETTINGS["to_the_end"]:
         config.option.maxfail = 0
+    if SETTINGS["is_rerun"]:
+        vars(config.option).update(dict.fromkeys(CACHE_OPTIONS, False))
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(Session(config), "mcp-qa-session")
 
@@ -174,6 +187,9 @@ def pytest_collection_modifyitems(
     if SELECTION.exists():
         selection = json.loads(SELECTION.read_text(encoding="utf-8"))
         places = {test["names"][0]: place for place, test in enumerate(selection)}
-        config.hook.pytest_deselected(items=[item for item in items if item.nodeid not in places])
-        items[:] = [item for item in items if item.nodeid in places]
-        items.sort(key=lambda item: places[item.nodeid])
+        # A parameter's id may be its position, or differ in each process.
+        functions = {function_of(node_id): place for node_id, place in places.items()}
+        others = [item for item in items if function_of(item.nodeid) not in functions]
+        config.hook.pytest_deselected(items=others)
+        items[:] = [item for item in items if function_of(item.nodeid) in functions]
+        items.sort(key=lambda item: places.get(item.nodeid, functions[function_of(item.nodeid)]))

@@ -6,6 +6,7 @@ require 'securerandom'
 # Tells mcp-qa how the examples went, and selects them.
 class McpQaListener
   SELECTION = File.join(__dir__, 'selection.json')
+  SETTINGS = JSON.parse(File.read(File.join(__dir__, 'settings.json')))
   STATUSES = { passed: 'passed', failed: 'failed', pending: 'skipped' }.freeze
 
   def initialize
@@ -15,7 +16,7 @@ class McpQaListener
 
   # Runs after the files have loaded, and before the first example.
   def start(configuration)
-    select_examples if File.exist?(SELECTION)
+    narrow if File.exist?(SELECTION)
     @configuration = configuration
     @selected = groups.flat_map { |group| RSpec.world.filtered_examples[group] }
     configuration.reporter.register_listener(self, :dump_summary)
@@ -33,29 +34,47 @@ class McpQaListener
     RSpec.world.example_groups.flat_map(&:descendants)
   end
 
-  def select_examples
-    wanted = JSON.parse(File.read(SELECTION, encoding: 'UTF-8')).flat_map { |test| test['names'] }
+  # An id is a position, which can shift, so this selects every example that was declared on the same line.
+  def narrow
+    wanted = JSON.parse(File.read(SELECTION, encoding: 'UTF-8')).group_by { |test| test['shared_code'] }
     groups.each do |group|
-      RSpec.world.filtered_examples[group].select! { |example| wanted.include?(example.id) }
+      RSpec.world.filtered_examples[group].select! { |example| wanted.key?(shared_code(example)) }
       # A group remembers its examples, and would run its hooks for none.
       group.instance_variable_set(:@descendant_filtered_examples, nil)
     end
+    # A few examples would miss SimpleCov's threshold. It checks that only in the process that it names here.
+    SimpleCov.pid = nil if defined?(SimpleCov) && SimpleCov.respond_to?(:pid=)
   end
 
   def notes(summary)
-    failed_outside = summary.errors_outside_of_examples_count.positive?
+    failed_outside = summary.errors_outside_of_examples_count.positive? || RSpec.world.non_example_failure
+    holds_back = SETTINGS['holds_back_code'] && summary.failed_examples.any? && !failed_outside
     {
       ended: true, tests: (summary.examples | @selected).map { |example| note(example) },
       errors: failed_outside ? ['a hook or a file, which the log names'] : [],
-      left_out: summary.failed_examples.any? ? unchecked_coverage : nil, own_files: own_files
+      held_back_code: holds_back && hold_back_code, own_files: own_files
     }
+  end
+
+  # SimpleCov and other checks in `at_exit` then run as after a green suite.
+  def hold_back_code
+    @configuration.error_exit_code ||= @configuration.failure_exit_code if @configuration.respond_to?(:error_exit_code)
+    # A setter would lose to the command's own option.
+    @configuration.force(failure_exit_code: 0)
+    true
   end
 
   def note(example)
     {
       classname: file(example), name: text(example.full_description),
-      selector: { container: file(example), names: [example.id] }, is_unreached: example.execution_result.status.nil?
+      selector: { container: file(example), names: [example.id], shared_code: shared_code(example) },
+      is_unreached: example.execution_result.status.nil?
     }
+  end
+
+  # A shared example is declared in another file than the one that runs it.
+  def shared_code(example)
+    text("#{file(example)} #{example.location}")
   end
 
   def describe(example)
@@ -80,15 +99,6 @@ class McpQaListener
 
   def text(value)
     value.to_s.dup.force_encoding('UTF-8').scrub
-  end
-
-  def unchecked_coverage
-    return unless defined?(SimpleCov) && SimpleCov.respond_to?(:minimum_coverage)
-
-    # Before 0.18 these are numbers, and the largest drop is 100 unless it is set.
-    has_minimum = [SimpleCov.minimum_coverage, SimpleCov.minimum_coverage_by_file].any? { |min| ![{}, 0].include?(min) }
-    has_largest_drop = ![{}, 100].include?(SimpleCov.maximum_coverage_drop)
-    'SimpleCov checks coverage only if every example passes' if has_minimum || has_largest_drop
   end
 
   def own_files

@@ -2,8 +2,8 @@
 
 use crate::model::Selector;
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, Reporting, Takes, review_notes, script_literal,
-    select_by_hook,
+    AttemptContext, Driver, LONGEST_PATTERN, Launch, Obstacle, Reporting, Takes, review_notes,
+    script_literal, select_by_hook,
 };
 
 const HOOK: &str = "vitest.mjs";
@@ -46,7 +46,6 @@ fn select(
     select_by_hook(launch, tests, context)?;
     let arguments = &mut launch.arguments;
     arguments.remove(&["--shard"], Takes::Value)?;
-    arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value)?;
     arguments.discard(&["--coverage", "--coverage.enabled", "--no-coverage"], Takes::OptionalValue);
     // A flag cannot be given twice. The reporter then turns the thresholds off instead.
     if !arguments.all().any(|word| word.contains("-coverage")) {
@@ -61,7 +60,12 @@ fn select(
             .join(r"\s(?:\u003e\s)?")
     };
     let patterns: Vec<_> = tests.iter().map(pattern).collect();
-    arguments.add(format!(r"--testNamePattern=^\s?(?:{})$", patterns.join("|")));
+    let pattern = format!(r"--testNamePattern=^\s?(?:{})$", patterns.join("|"));
+    // Otherwise the files are run with the user's own selection.
+    if pattern.len() <= LONGEST_PATTERN {
+        arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value)?;
+        arguments.add(pattern);
+    }
     let mut files: Vec<_> = tests.iter().map(|test| &test.container).collect();
     files.dedup();
     files.into_iter().for_each(|file| arguments.add(file));

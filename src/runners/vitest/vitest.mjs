@@ -97,6 +97,13 @@ export default class {
   root = "";
   hasEnded = false;
   ignoresUnhandledErrors = false;
+  /**
+   * The exit code that vitest set for the failed tests.
+   * @type {typeof process.exitCode}
+   */
+  heldBack;
+  /** Something other than vitest set an exit code before the run's end was noted. */
+  hasOtherCode = false;
   /** @type {string[]} */
   ownFiles = [];
 
@@ -106,8 +113,10 @@ export default class {
     const { config } = vitest;
     this.root = config.root;
     this.ignoresUnhandledErrors = config.dangerouslyIgnoreUnhandledErrors;
+    const configs = [config, ...vitest.projects.map((project) => project.config)];
+    for (const each of configs) each.includeTaskLocation = true;
     if (SETTINGS.to_the_end) {
-      for (const each of [config, ...vitest.projects.map((project) => project.config)]) each.bail = 0;
+      for (const each of configs) each.bail = 0;
       config.coverage.reportOnFailure = true;
     }
     // A few tests would miss them.
@@ -120,6 +129,9 @@ export default class {
     const added = reporters.length === 1 ? await configuredReporters(vitest) : [];
     reporters.unshift(...added);
     await Promise.all(added.map((reporter) => reporter.onInit?.(vitest)));
+    // Ahead of the user's reporters, which may set an exit code of their own.
+    const first = { onTestRunEnd: () => this.holdBackCode(), onFinished: () => this.holdBackCode() };
+    reporters.unshift(first);
 
     const outputs = typeof config.outputFile === "string" ? [config.outputFile] : Object.values(config.outputFile ?? {});
     const named = reporters.map((reporter) => Reflect.get(reporter, "options")?.outputFile);
@@ -127,6 +139,20 @@ export default class {
     const files = [...outputs, ...named, ".vitest"];
     if (config.coverage.enabled) files.push(config.coverage.reportsDirectory);
     this.ownFiles = files.filter(Boolean).map((file) => path.resolve(config.root, file));
+  }
+
+  onTestModuleEnd() {
+    this.hasOtherCode ||= Boolean(process.exitCode);
+  }
+
+  /**
+   * Coverage thresholds, reporters and the global teardown show only in the exit code. So the code that
+   * the failed tests set is held back, to see whether anything sets it again.
+   */
+  holdBackCode() {
+    if (this.heldBack !== undefined) return;
+    this.heldBack = process.exitCode ?? 0;
+    process.exitCode = 0;
   }
 
   /**
@@ -167,25 +193,31 @@ export default class {
         tests.push({ ...last, name, filePath, status, duration, retries: retryCount, retryAttempts });
         // JSON would hold half of a character as an escape that cannot be read.
         const names = titles.map((title) => Buffer.from(title).toString());
-        const selector = { container: file.filepath, names };
+        const shared_code = `${file.filepath}:${task.location?.line}:${task.location?.column}`;
+        const selector = { container: file.filepath, names, shared_code };
         noted.push({ classname: filePath, name: names.join(" > "), selector, is_unreached });
       }
     }
     const results = { tool: { name: "vitest" }, summary: { start: this.start, stop: Date.now() }, tests };
     fs.writeFileSync(`${this.name}.json`, JSON.stringify({ results }));
-    const left_out = wasStopped ? "vitest stopped early" : undefined;
+    let left_out;
+    if (wasStopped) left_out = "vitest stopped early";
+    // The failed tests may be why it did.
+    else if ((this.hasOtherCode || process.exitCode) && files.some((file) => file.result?.state === "fail")) {
+      left_out = "a reporter or a set-up file set the exit code too";
+    }
     this.writeNotesAtExit({ ended: true, tests: noted, errors, left_out, own_files: this.ownFiles });
   }
 
   /**
-   * Coverage thresholds and the global teardown come after the reporters, and show only in the exit
-   * code. So the code that the failed tests set is held back, to see whether anything sets it again.
+   * Gives the exit code back too, so that no later step of the command runs after a failure.
    * @param {{ errors: string[] } & Record<string, unknown>} notes
    */
   writeNotesAtExit(notes) {
-    const heldBack = process.exitCode;
+    const heldBack = process.exitCode || this.heldBack;
     process.exitCode = 0;
-    process.once("exit", (code) => {
+    process.once("exit", (given) => {
+      const code = process.exitCode || given;
       if (code !== 0) notes.errors.push("a coverage threshold, a reporter or a teardown, which the log names");
       process.exitCode = code || heldBack;
       fs.writeFileSync(`${this.name}.notes`, JSON.stringify(notes));
