@@ -8,6 +8,9 @@ inputs:
   reruns:
     description: How often the tests that fail are run again. It needs `run`.
     default: "0"
+  confirm:
+    description: Which passes in a rerun the whole command must confirm. It is `new`, `always` or `never`, and needs `run`.
+    default: ""
   path:
     description: The reports, as files, directories or globs, one on each line. They are all one run. With `run`, give it only for a runner that mcp-qa does not know.
     default: ""
@@ -144,6 +147,7 @@ runs:
       env:
         INPUT_RUN: ${{ inputs.run }}
         INPUT_RERUNS: ${{ inputs.reruns }}
+        INPUT_CONFIRM: ${{ inputs.confirm }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_EXIT_CODE: ${{ inputs.exit-code }}
         INPUT_RERUN: ${{ inputs.rerun }}

@@ -52,6 +52,7 @@ words_of_run() {
     refuse "The inputs exit-code and rerun are for tests that have already run. Leave them out, or leave out run."
   fi
   mcp_qa_words=(run "--reruns=${INPUT_RERUNS:-0}")
+  add_lines --confirm= "${INPUT_CONFIRM:-}"
   add_shared_flags
   add_lines --report= "${INPUT_PATH:-}"
   mcp_qa_words+=(--)
@@ -62,8 +63,8 @@ words_of_gate() {
   local code
   if is_blank "${INPUT_PATH:-}"; then
     refuse "There is nothing to judge. Give run with your test command, or path with its reports."
-  elif [ "${INPUT_RERUNS:-0}" != 0 ]; then
-    refuse "The reruns input needs run. For reports of your own reruns, give rerun."
+  elif [ "${INPUT_RERUNS:-0}" != 0 ] || ! is_blank "${INPUT_CONFIRM:-}"; then
+    refuse "The reruns or confirm input needs run. For reports of your own reruns, give rerun."
   elif is_blank "$INPUT_EXIT_CODE"; then
     refuse "The exit-code input is empty. Check the step that should set it."
   fi

@@ -106,7 +106,7 @@ impl Tests for TestCommand<'_> {
         });
         Ok(Results {
             run,
-exit_code,
+            exit_code,
             time: exit.time,
             completion: review.completion,
             selectors: review.selectors,

@@ -51,6 +51,30 @@ fn version_1_from_the_gate_opens_whole() {
     assert_eq!(each(&answer["excused"], "name"), ["turns", "clicks", "glows"]);
 }
 
+/// The same, with the optional fields that `run --record` writes.
+#[test]
+fn version_1_with_findings_and_cached_results_opens_whole() {
+    let (samples, folder) = (Project::samples(), "recorded/v1-findings");
+    let tests = &samples.json(&format!("flaky {folder}"))["tests"];
+    assert_eq!(each(tests, "classification"), ["new_failure", "flaky", "recovered", "stable"]);
+    assert_eq!([&tests[0]["finding"], &tests[1]["finding"]], ["order_dependent", "unconfirmed"]);
+    let schema = samples.json(&format!("explain test_schema {folder}"));
+    assert_eq!(schema["runs"][0]["finding"], "changed_checkout");
+    assert_eq!(samples.json(&format!("flaky {folder} --variant go"))["tests"][0]["history"], "P-");
+    assert_eq!(
+        samples.gate(&format!("{folder} --excuse flaky")),
+        "fail max_failures max_flaky_rate"
+    );
+    for command in ["gate", "flaky", "health", "explain test_is_empty"] {
+        for format in ["table", "markdown", "html"] {
+            let shown = samples.command(&format!("{command} {folder} --format {format}")).output();
+            let shown = String::from_utf8(shown.unwrap().stdout).unwrap();
+            let words = Vec::from_iter(shown.split_whitespace()).join(" ");
+            assert!(words.contains("fails with the others, passes alone"), "{command}, {format}");
+        }
+    }
+}
+
 /// Signatures and content hashes are stored, so today's must equal those of version 1.
 #[test]
 fn version_1_still_recognises_its_reports_and_their_failures() {

@@ -86,3 +86,19 @@ fn coverage_stays_that_of_the_first_attempt() {
     suite.run("QA_FAIL=flaky=1", &format!("{GO} -coverprofile cover.out")).is("pass 12111");
     assert!(suite.read("cover.out").contains("second/a.go"));
 }
+
+#[test]
+fn a_cached_result_is_no_execution() {
+    let suite = Suite::new("go");
+    suite.write(
+        "idle/idle_test.go",
+        "package idle\nimport \"testing\"\nfunc TestIdle(t *testing.T) {}\n",
+    );
+    for (build, flag) in [(1, "-count=1"), (2, ""), (3, ""), (4, "")] {
+        suite.shell(&format!(
+            "mcp-qa run --record history --run-id {build} -- go test {flag} ./idle"
+        ));
+    }
+    let history = &suite.shell("mcp-qa flaky history").answer["tests"][0]["history"];
+    assert!(history.as_str().unwrap().ends_with("--"), "{history}");
+}

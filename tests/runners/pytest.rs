@@ -203,3 +203,29 @@ fn a_pipe_does_not_vouch_for_a_runner_that_stopped() {
         "QA_FAIL=flaky=9 mcp-qa run --report r.xml -- sh -c 'pytest -x --junitxml=r.xml | cat'";
     suite.quarantine("*test_flaky").shell(run).is("fail unverified_exit 11000");
 }
+
+#[test]
+fn state_that_leaks_between_tests_fails_and_is_never_called_flaky() {
+    let suite = Suite::new("pytest");
+    let tests =
+        "\nCART = []\ndef test_fills(): CART.append(1)\ndef test_is_empty(): assert not CART\n";
+    suite.append("tests/test_first.py", tests);
+    for build in 1..=3 {
+        let run = format!("mcp-qa run --reruns 2 --record history --run-id {build} -- pytest");
+        let outcome = suite.shell(&run);
+        assert_eq!(outcome.is("fail 33333").answer["failures"][0]["finding"], "order_dependent");
+    }
+    assert_eq!(suite.shell("mcp-qa flaky history").answer["summary"]["flaky"], 0);
+}
+
+#[test]
+fn a_failure_that_mended_a_tracked_file_stands() {
+    let suite = Suite::new("pytest");
+    let test = "\ndef test_schema():\n    old = open('schema.txt').read()\n    open('schema.txt', 'w').write('new')\n    assert old == 'new'\n";
+    suite.append("tests/test_first.py", test).write("schema.txt", "old");
+    suite.shell("sh -c 'git init -q && git add -A'");
+    let outcome = suite.run("", "pytest");
+    let reason = &outcome.is("fail 11111").answer["failures"][0]["reason"];
+    assert!(reason.as_str().unwrap().contains("with schema.txt changed"), "{reason}");
+    suite.run("QA_FAIL=flaky=1", "pytest").is("pass 12111");
+}

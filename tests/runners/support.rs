@@ -178,7 +178,7 @@ impl Suite {
         assert_eq!(retried.filter(|test| test.to_string().contains("planned failure")).count(), 2);
         let outcome = self.run("QA_FAIL=flaky=1,last=9", command);
         assert_eq!(outcome.is("fail 12113").ids("failures").len(), 1);
- self.shell(&format!("QA_FAIL=flaky=1 mcp-qa run --reruns 1 -- {command}")).is("pass 23222");
+        self.shell(&format!("QA_FAIL=flaky=1 mcp-qa run --reruns 1 -- {command}")).is("pass 23222");
     }
 
     /// The suite has been given three cases that share their code. Each steps `row`, and then `steady`.

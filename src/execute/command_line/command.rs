@@ -170,6 +170,10 @@ impl Command {
         if self.is_behind_wrapper || !self.takes_arguments {
             return Err(format!("{} is behind {}", self.runner(), bare_name(&self.start[0])));
         }
+        // Each measuring rerun would go on to it.
+        if let Some(step) = &self.post_script {
+            return Err(step.clone());
+        }
         let mut launch = self.launch(context)?;
         (self.driver.select)(&mut launch, tests, context)?;
         Ok(launch)

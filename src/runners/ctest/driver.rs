@@ -13,22 +13,11 @@ use crate::text::brief;
 /// Why it skips a test whose set-up test failed.
 pub const FIXTURE_FAILED: &str = "Fixture dependency failed";
 const REPORT: &str = "ctest.xml";
-/// With these it may stop early, do more than test, or keep quiet about its errors.
-const OPAQUE_FLAGS: [&str; 13] = [
-    "--stop-on-failure",
-    "--stop-time",
-    "-Q",
-    "--quiet",
-    "-D",
-    "--dashboard",
-    "-T",
-    "--test-action",
-    "-M",
-    "-S",
-    "--script",
-    "-SP",
-    "--build-and-test",
-];
+/// With these it may stop early, or keep quiet about its errors.
+const OPAQUE_FLAGS: [&str; 4] = ["--stop-on-failure", "--stop-time", "-Q", "--quiet"];
+/// With these it may also build, or submit its results.
+const DASHBOARD_FLAGS: [&str; 9] =
+    ["-D", "--dashboard", "-T", "--test-action", "-M", "-S", "--script", "-SP", "--build-and-test"];
 
 pub const DRIVER: Driver = Driver {
     name: "ctest",
@@ -60,6 +49,9 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
 }
 
 fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
+    if let Some(flag) = DASHBOARD_FLAGS.iter().find(|flag| launch.arguments.has(&[flag])) {
+        return Err(format!("ctest {flag} may do more than test"));
+    }
     // Each of these would widen the selection, or take its place.
     launch.arguments.remove(&["--rerun-failed"], Takes::Nothing)?;
     launch.arguments.remove(&["-U", "--union"], Takes::Value)?;
@@ -99,7 +91,7 @@ fn completion(ended: Ended) -> Completion {
     let may_stop = |text: String| text.contains("stopOnFailure") || includes_more(&text);
     let presets = ["CMakePresets.json", "CMakeUserPresets.json"].into_iter();
     let mut presets = presets.filter_map(|file| machine.read(file.as_ref()));
-    match OPAQUE_FLAGS.iter().find(|flag| arguments.has(&[flag])) {
+    match OPAQUE_FLAGS.iter().chain(&DASHBOARD_FLAGS).find(|flag| arguments.has(&[flag])) {
         _ if !ended.has_failure() => Completion::Complete,
         Some(flag) => {
             Completion::left_out(format!("ctest {flag} does not show that it got to the end"))

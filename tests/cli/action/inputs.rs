@@ -59,6 +59,8 @@ fn inputs_that_do_not_fit_together_are_an_error() {
         (&[path, ("run", " \n")], "run input is empty"),
         (&[path, ("exit-code", "")], "exit-code input is empty"),
         (&[path, ("reruns", "2")], "needs run"),
+        (&[path, ("confirm", "always")], "needs run"),
+        (&[("run", "true"), ("confirm", "sometimes")], "sometimes"),
         (&[path, ("run", "true"), ("exit-code", "1")], "have already run"),
         (&[path, ("run", "true"), ("rerun", "r.xml")], "have already run"),
         (&[path, ("working-directory", "gone")], "names no folder"),
