@@ -14,6 +14,8 @@ use xxhash_rust::xxh3::Xxh3;
 const CLOCK_STEP: Duration = Duration::from_millis(10);
 /// A path that holds one of these is taken for a test's expected output.
 const EXPECTED_OUTPUT: [&str; 4] = ["snap", "golden", "approved", "cassette"];
+/// A log with one of these in its path is what a test reads or expects.
+const SAMPLES: [&str; 3] = ["testdata", "fixture", "expected"];
 const LIBRARIES: [&str; 3] = [".git", "node_modules", "site-packages"];
 /// What is built there is named after the sources, as `snapshot.js` is, but is no expected output.
 const BUILD_FOLDERS: [&str; 5] = ["target", "build", "dist", "coverage", "htmlcov"];
@@ -44,7 +46,7 @@ impl Checkout {
         let outputs = Vec::from_iter(outputs.filter(|path| !self.directory.starts_with(path)));
         let counts = |path: &Path| {
             !outputs.iter().any(|output| path.starts_with(output))
-                && !self.relative(path).iter().any(|name| is_by_product(&name.to_string_lossy()))
+                && !is_by_product(self.relative(path), path.is_dir())
         };
         let file = self.edited_file(counts).or_else(|| self.created_file(failures, counts))?;
         Some(self.relative(&file).to_owned())
@@ -60,23 +62,35 @@ impl Checkout {
 
     fn created_file(&self, failures: &[&str], counts: impl Fn(&Path) -> bool) -> Option<PathBuf> {
         let named: HashSet<&str> = failures.iter().flat_map(|text| file_names(text)).collect();
-        let is_suspect = |file: &DirEntry| {
-            let name = file.file_name().to_string_lossy();
+        let is_named = |file: &Path| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
             name.rsplit(|letter| !is_of_name(letter)).next().is_some_and(|end| named.contains(end))
-                || is_expected_output(&self.relative(file.path()).to_string_lossy())
         };
-        let is_new = |file: &DirEntry| {
+        let is_new = |file: &Path| {
             let made = file.metadata().ok().and_then(|it| it.created().or(it.modified()).ok());
             made.is_some_and(|made| made > self.since)
         };
-        let may_enter = |entry: &DirEntry| {
-            let is_library = LIBRARIES.iter().any(|name| entry.file_name() == *name);
-            !is_library && counts(entry.path())
+        let is_in_library = |path: &Path| {
+            self.relative(path).iter().any(|name| LIBRARIES.iter().any(|it| name == *it))
         };
+        let may_enter = |entry: &DirEntry| !is_in_library(entry.path()) && counts(entry.path());
         let entries = WalkDir::new(&self.directory).sort_by_file_name().into_iter();
-        let mut entries = entries.filter_entry(may_enter).flatten();
-        let file = entries.find(|it| !it.file_type().is_dir() && is_suspect(it) && is_new(it))?;
-        Some(file.into_path())
+        let entries =
+            entries.filter_entry(may_enter).flatten().filter(|it| !it.file_type().is_dir());
+        let below = entries.map(DirEntry::into_path).map(|file| {
+            let is_built =
+                self.relative(&file).iter().any(|name| BUILD_FOLDERS.iter().any(|it| name == *it));
+            (file, is_built)
+        });
+        // What git would add is not built, and may lie anywhere in the repository.
+        let untracked =
+            git_files(&self.directory, &["ls-files", "--others", "--exclude-standard"], 0);
+        let untracked =
+            untracked.into_iter().flatten().filter(|file| counts(file) && !is_in_library(file));
+        let is_suspect = |(file, is_built): &(PathBuf, bool)| {
+            (is_named(file) || !is_built && is_expected_output(self.relative(file))) && is_new(file)
+        };
+        Some(below.chain(untracked.map(|file| (file, false))).find(is_suspect)?.0)
     }
 
     fn relative<'p>(&self, path: &'p Path) -> &'p Path {
@@ -86,24 +100,34 @@ impl Checkout {
 }
 
 fn edits(directory: &Path) -> Result<Edits, String> {
+    let status = [
+        "status",
+        "--porcelain",
+        "--untracked-files=no",
+        "--no-renames",
+        "--ignore-submodules=untracked",
+    ];
+    let files = git_files(directory, &status, "XY ".len())?;
+    Ok(files.into_iter().map(|file| (file.clone(), digest(&file))).collect())
+}
+
+/// The files of the whole repository that git lists, each after a `margin`. Outside one there are none.
+fn git_files(directory: &Path, command: &[&str], margin: usize) -> Result<Vec<PathBuf>, String> {
     let Some(root) = directory.ancestors().find(|folder| folder.join(".git").exists()) else {
-        return Ok(Edits::new());
+        return Ok(Vec::new());
     };
     // In a container the checkout is often another user's. Its tests are about to run anyway.
-    let trusted = format!("safe.directory={}", directory.display());
-    let status = ["status", "--porcelain", "-z", "--untracked-files=no", "--no-renames"];
+    let trusted = format!("safe.directory={}", root.display());
     let mut git = Command::new("git");
-    git.args(["--no-optional-locks", "-c", &trusted])
-        .args(status)
-        .arg("--ignore-submodules=untracked");
-    let output = git.current_dir(directory).stdin(Stdio::null()).output();
+    git.args(["--no-optional-locks", "-c", &trusted]).args(command).arg("-z");
+    let output = git.current_dir(root).stdin(Stdio::null()).output();
     let output = output.map_err(|error| error.to_string())?;
     if !output.status.success() {
         return Err(String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("").into());
     }
     let entries = String::from_utf8_lossy(&output.stdout);
-    let files = entries.split('\0').filter_map(|entry| Some(root.join(entry.get(3..)?)));
-    Ok(files.map(|file| (file.clone(), digest(&file))).collect())
+    let files = entries.split_terminator('\0').filter_map(|entry| entry.get(margin..));
+    Ok(files.map(|file| root.join(file)).collect())
 }
 
 fn digest(file: &Path) -> Option<u128> {
@@ -114,19 +138,30 @@ fn digest(file: &Path) -> Option<u128> {
     Some(hasher.digest128())
 }
 
-/// Whether a file or a folder of this name is a log, a cache or coverage data.
-fn is_by_product(name: &str) -> bool {
-    name.ends_with(".log")
-        || name.starts_with(['.', '_']) && name.contains("cache")
-        || name == ".coverage"
-        || [".coverage.", ".nyc_output", ".hypothesis"].iter().any(|start| name.starts_with(start))
+/// Whether it is a log, a cache or coverage data.
+fn is_by_product(path: &Path, is_folder: bool) -> bool {
+    let names = Vec::from_iter(path.iter().map(|name| name.to_string_lossy()));
+    let folders = &names[..names.len().saturating_sub(usize::from(!is_folder))];
+    let is_data = |name: &str| {
+        name == ".coverage"
+            || name.starts_with('.') && name.ends_with("cache")
+            || [".coverage.", ".nyc_output", ".hypothesis"]
+                .iter()
+                .any(|start| name.starts_with(start))
+    };
+    let is_sample = || {
+        is_expected_output(path)
+            || names.iter().any(|name| SAMPLES.iter().any(|it| name.contains(it)))
+    };
+    folders.iter().any(|name| name.starts_with(['.', '_']) && name.contains("cache"))
+        || names.iter().any(|name| is_data(name))
+        || path.extension().is_some_and(|end| end == "log") && !is_sample()
 }
 
-fn is_expected_output(path: &str) -> bool {
+fn is_expected_output(path: &Path) -> bool {
     // Maven's versions end in -SNAPSHOT.
-    let path = path.replace("-SNAPSHOT", "").to_lowercase();
+    let path = path.to_string_lossy().replace("-SNAPSHOT", "").to_lowercase();
     EXPECTED_OUTPUT.iter().any(|word| path.contains(word))
-        && !path.split(['/', '\\']).any(|folder| BUILD_FOLDERS.contains(&folder))
 }
 
 fn is_of_name(letter: char) -> bool {
@@ -172,6 +207,8 @@ mod tests {
             ("build/rates.json", "cannot open rates.json."),
             ("data/my rates", "open \"data/my rates\" and data/rates: not found"),
             ("pkg/seed", "open seed2 or 'seed'"),
+            ("pkg/_cache.py", "cannot open pkg/_cache.py"),
+            ("testdata/run.log", "cannot open testdata/run.log"),
         ] {
             assert!(changed(created, failure), "{created}");
         }

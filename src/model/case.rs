@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::{
-    Attempt, Excuse, Explanation, Fault, Finding, Fingerprint, Ids, Mark, NameSpan, Outcome, TestId,
+    Attempt, Excuse, Explanation, Fault, Fingerprint, Ids, Mark, NameSpan, Outcome, TestId,
 };
 
 /// Nearly every case passed at the first try, and a run may hold millions. So all else is boxed.
@@ -101,7 +101,7 @@ impl Case {
         match self.outcome() {
             Outcome::Failed | Outcome::Errored => match self.explanation() {
                 Some(Explanation { is_flake: true, .. }) => Mark::Flaked,
-                Some(Explanation { finding: Finding::Unconfirmed, .. }) | None => Mark::Failed,
+                None => Mark::Failed,
                 Some(_) => Mark::FailedForCause,
             },
             Outcome::Skipped => Mark::Skipped,

@@ -33,7 +33,7 @@ pub enum Mark {
     /// A failure that stood, of a test that was seen to go both ways.
     Flaked,
     Failed,
-    /// A failure whose cause is known, and is not chance.
+    /// A failure that is no sign of a flake: the test passed only alone, or with other code.
     FailedForCause,
 }
 

@@ -17,6 +17,8 @@ pub struct Catalogue {
     indexes: HashMap<(TestId, Option<Selector>), usize>,
     /// How many cases of each shared code an attempt has executed at most.
     sizes: HashMap<String, usize>,
+    /// The tests that have passed in an attempt in which one that shares their code did not.
+    pub withheld: HashSet<TestId>,
 }
 
 struct Test {
@@ -107,7 +109,7 @@ impl Catalogue {
     /// Removes from `rerun` each pass that would clear a failure of `so_far`, unless all the cases that
     /// share its code passed too. The failure may only have moved to another of their names.
     pub fn withhold_partial_passes(
-        &self,
+        &mut self,
         rerun: &mut Results,
         so_far: &Run,
         reach: Reach,
@@ -131,6 +133,8 @@ impl Catalogue {
                 && code.is_some_and(|code| partial.contains(code)))
         };
         let kept = Vec::from_iter(rerun.tests().map(is_kept));
+        let withheld = rerun.run.cases().zip(&kept).filter(|(_, is_kept)| !**is_kept);
+        self.withheld.extend(withheld.map(|(case, _)| case.id));
         let [mut for_cases, mut for_selectors] = [kept.iter(), kept.iter()];
         for report in &mut rerun.run.reports {
             report.cases.retain(|_| for_cases.next() == Some(&true));

@@ -63,6 +63,22 @@ fn explain(tally: &Tally, whole_attempts: usize) -> Option<Explanation> {
     Some(Explanation::new(finding, &grounds, whole_passes > 0 && whole_failures > 0))
 }
 
+/// A test that is rerun with another, and fails only there, needs the rest of the suite. It is no flake.
+pub fn forget_failures_in_isolation(run: &mut Run) {
+    let needs_others = |case: &Case| {
+        let Tally { whole_passes, whole_failures, narrow_passes } = Tally::of(case);
+        case.was_retried()
+            && whole_passes > 1
+            && whole_failures + narrow_passes == 0
+            && case.attempts().iter().all(|attempt| attempt.is_narrow || !attempt.outcome.is_red())
+    };
+    for index in run.find(needs_others) {
+        let case = run.case_mut(index);
+        let first = Vec::from_iter(case.attempts().first().cloned());
+        case.set_attempts(Outcome::Passed, first);
+    }
+}
+
 /// Makes the failure of this test stand.
 pub fn let_stand(run: &mut Run, case: CaseIndex, explanation: Explanation) {
     let case = run.case_mut(case);

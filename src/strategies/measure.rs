@@ -76,7 +76,7 @@ pub fn measure(
         let works_alone = has_passed || Tally::of(progress.run.at(*case).1).narrow_passes > 0;
         if failures >= FAILURES_OF_A_FLAKY_TEST && works_alone {
             let grounds = format!(
-                "after at least {STEADY_PASSES} passes in a row, it failed in {failures} of {}",
+                "after at least {STEADY_PASSES} passes in a row, its first try failed in {failures} of {}",
                 count(executions, "rerun")
             );
             let_stand(

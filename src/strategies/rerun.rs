@@ -4,7 +4,7 @@
 
 use foldhash::HashSet;
 
-use super::findings::{Tally, is_cleared_narrowly, let_stand};
+use super::findings::{Tally, forget_failures_in_isolation, is_cleared_narrowly, let_stand};
 use super::measure::measure;
 use super::progress::Progress;
 use crate::analysis::run_problems;
@@ -55,6 +55,7 @@ pub fn run_and_rerun(
         };
         let trusted = proof.trusted();
         proof.progress.reopen(|case| trusted.contains(&case));
+        forget_failures_in_isolation(&mut proof.progress.run);
     }
     if may_rerun && asked.confirm != Confirm::Never && proof.run().cases().any(Case::was_retried) {
         let Opinion { lets_through, steady, .. } = proof.opinion();
@@ -147,7 +148,9 @@ impl Proof<'_> {
     /// Whether the build would pass, were each test that has ever passed to pass in a whole attempt.
     fn could_pass(&self) -> bool {
         let mut run = self.run().clone();
-        for case in run.find(|case| case.is_red() && Tally::of(case).has_passed()) {
+        let withheld = &self.progress.catalogue.withheld;
+        let has_passed = |case: &Case| Tally::of(case).has_passed() || withheld.contains(&case.id);
+        for case in run.find(|case| case.is_red() && has_passed(case)) {
             run.case_mut(case).full_result_mut().outcome = Outcome::Passed;
         }
         self.referee.opinion(&run, &Completion::Complete).lets_through

@@ -192,6 +192,8 @@ fn the_rows_of_a_table_are_cleared_only_together() {
             ("r1=FP r2=P-", "all r1,r2 r1,r2; r1"),
         ],
     );
+    // The second row needs the rest of the suite.
+    check(Confirm::New, &[("a=P r1=FP r2=PFFP", "all r1,r2 r1,r2 all")]);
 }
 
 #[test]

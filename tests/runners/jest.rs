@@ -146,3 +146,17 @@ fn the_rows_of_a_table_are_rerun_together() {
         .append("tests/first.test.js", rows);
     suite.reruns_shared_code_together("npx jest");
 }
+
+#[test]
+fn a_whole_rerun_keeps_the_order_of_files() {
+    let suite = Suite::new("jest");
+    let large =
+        format!("test('fills', () => {{ require('os').leak = 1; }}); // {}", "x".repeat(9000));
+    suite.write("tests/a.test.js", &format!("{large}"));
+    suite.write(
+        "tests/b.test.js",
+        &format!("test('is empty', () => {{ if (require('os').leak) throw new Error('leak'); }});"),
+    );
+    let outcome = suite.shell("mcp-qa run --reruns 1 -- npx jest -i");
+    assert_eq!(outcome.is("fail 22222").answer["failures"][0]["finding"], "order_dependent");
+}

@@ -122,3 +122,16 @@ fn the_rows_of_a_table_are_rerun_together() {
         suite.append("tests/first.test.js", rows).reruns_shared_code_together(VITEST);
     }
 }
+
+#[test]
+fn a_whole_rerun_keeps_the_order_of_files() {
+    for suite in each_version("") {
+        let large =
+            format!("test('fills', () => {{ globalThis.leak = 1; }}); // {}", "x".repeat(9000));
+        suite.write("tests/a.test.js", &format!("import {{ test }} from 'vitest'; {large}"));
+        suite.write("tests/b.test.js", &format!("import {{ test }} from 'vitest'; test('is empty', () => {{ if (globalThis.leak) throw new Error('leak'); }});"));
+        let outcome = suite
+            .shell("mcp-qa run --reruns 1 -- npx vitest run --no-isolate --no-file-parallelism");
+        assert_eq!(outcome.is("fail 22222").answer["failures"][0]["finding"], "order_dependent");
+    }
+}

@@ -36,6 +36,8 @@ enum Change {
     Breaks(usize),
     /// It fails after the other tests, and passes alone.
     LeaksInto(usize),
+    /// The same, and the next test is broken.
+    LeaksAndBreaks(usize),
     /// It fails once, and writes the snapshot that it lacked.
     DropsSnapshot(usize),
     /// It fails in every second execution.
@@ -102,7 +104,8 @@ impl Repository {
         let snapshot = self.folder.path().join(SNAPSHOT);
         match self.change {
             Change::Breaks(it) if it == test => true,
-            Change::LeaksInto(it) if it == test && is_whole => true,
+            Change::LeaksInto(it) | Change::LeaksAndBreaks(it) if it == test && is_whole => true,
+            Change::LeaksAndBreaks(it) if it + 1 == test => true,
             Change::DropsSnapshot(it) if it == test => fs::File::create_new(snapshot).is_ok(),
             Change::MakesFlaky(it) if it == test => self.below(2) == 0,
             Change::BreaksRow if test == broken_row => true,
@@ -173,6 +176,16 @@ fn no_command_that_would_fail_every_time_passes() {
             }
             repository.passes(Change::None);
         }
+    }
+}
+
+#[test]
+fn a_leak_that_was_first_seen_beside_a_regression_is_no_known_flake() {
+    let mut repository = Repository::new(5);
+    for _ in 0..3 {
+        assert!(!repository.passes(Change::LeaksAndBreaks(7)));
+        repository.passes(Change::None);
+        assert!(!repository.passes(Change::LeaksInto(7)));
     }
 }
 

@@ -5,6 +5,9 @@ const path = require("node:path");
 
 /** @import { AggregatedResult } from "@jest/test-result" */
 
+/** In the folder that all attempts share. */
+const ORDER = "../order.json";
+
 /** @param {string} name */
 function readIfThere(name) {
   const file = path.join(__dirname, name);
@@ -21,14 +24,32 @@ function fromJest(packageName, name) {
   return modules.find((module) => module?.exports && name in module.exports)?.exports[name];
 }
 
+/**
+ * Jest's cache would give a rerun another order, and perhaps fewer workers, than the first attempt had.
+ * @param {{ path: string, duration?: number }[]} tests
+ */
+function keepFirstOrder(tests) {
+  /** @type {{ path: string, duration?: number }[] | undefined} */
+  const first = readIfThere(ORDER);
+  if (!first) {
+    const order = tests.map(({ path, duration }) => ({ path, duration }));
+    return fs.writeFileSync(path.join(__dirname, ORDER), JSON.stringify(order));
+  }
+  const places = new Map(first.map((test, place) => [test.path, place]));
+  const place = (/** @type {{ path: string }} */ test) => places.get(test.path) ?? first.length;
+  tests.sort((one, other) => place(one) - place(other));
+  for (const test of tests) test.duration = first[place(test)]?.duration;
+}
+
 /** Jest has one `success` for its tests, its reporters and its processor of results. */
 async function watchVerdicts() {
   const prototype = Object.getPrototypeOf(await fromJest("@jest/core", "createTestScheduler")({}, {}, {}));
   const { scheduleTests } = prototype;
   if (!scheduleTests) return;
-  prototype.scheduleTests = async function (/** @type {unknown[]} */ ...given) {
+  prototype.scheduleTests = async function (/** @type {{ path: string }[]} */ tests, /** @type {unknown[]} */ ...rest) {
+    keepFirstOrder(tests);
     /** @type {AggregatedResult} */
-    const results = await scheduleTests.apply(this, given);
+    const results = await scheduleTests.call(this, tests, ...rest);
     /** @type {{ getLastError?: () => unknown }[] | undefined} */
     const reporters = this._dispatcher?._reporters;
     if (!reporters) return results;
@@ -63,18 +84,20 @@ const selection = readIfThere("selection.json");
 let usersFilter;
 
 /** @param {string[]} files */
-module.exports = (files) => {
+function filter(files) {
   if (usersFilter) return usersFilter(files);
   const wanted = new Set(selection?.map((test) => test.container) ?? files);
   const kept = files.filter((file) => wanted.has(file));
   // Jest 30 wants paths, and earlier versions want objects. Each passes over the other kind.
   return { filtered: [...kept, ...kept.map((test) => ({ test }))] };
-};
+}
 
-module.exports.setup = async () => {
+async function setup() {
   // A jest that is built differently must still run its tests. Nothing is seen then, which its driver notices.
   await watchVerdicts().catch(() => {});
   const file = selection ? undefined : await findUsersFilter().catch(() => undefined);
   usersFilter = file ? require(file) : undefined;
   await usersFilter?.setup?.();
-};
+}
+
+module.exports = Object.assign(filter, { setup });

@@ -24,16 +24,21 @@ REPORT_OPTIONS = (
     "report_log",
     "ctrf",
     "allure_report_dir",
+    "basetemp",
 )
 # With these, the cache that the first attempt wrote would change what a rerun runs.
 CACHE_OPTIONS = ("lf", "failedfirst", "newfirst", "stepwise", "stepwise_skip", "stepwise_reset")
 
 
-def coverage_files() -> list[str]:
-    """The file that `coverage run -m pytest` writes."""
+def coverage_files(config: pytest.Config) -> list[str]:
+    """The files that `coverage run -m pytest` and pytest-cov write."""
     measurement = getattr(sys.modules.get("coverage"), "Coverage", None)
     current = measurement.current() if measurement and hasattr(measurement, "current") else None
-    return [current.config.data_file if current else ".coverage"]
+    settings = ("data_file", "xml_output", "html_dir", "json_output", "lcov_output")
+    files = [getattr(current.config, name, None) for name in settings] if current else [".coverage"]
+    reports = getattr(config.option, "cov_report", None)
+    files.extend(reports.values() if isinstance(reports, dict) else [])
+    return [file for file in files if isinstance(file, str) and file != "skip-covered"]
 
 
 def function_of(node_id: str) -> str:
@@ -55,7 +60,7 @@ class Session:
         self.failed_reports = 0
         reports = (getattr(config.option, option, None) for option in REPORT_OPTIONS)
         files = [os.path.expandvars(file) for file in reports if isinstance(file, str)]
-        files.extend(coverage_files())
+        files.extend(coverage_files(config))
         own_files = [os.path.abspath(os.path.expanduser(file)) for file in files]
         self.notes: dict[str, Any] = {"own_files": own_files, "errors": []}
         self.users_report = own_files[0] if getattr(config.option, "xmlpath", None) else None

@@ -9,7 +9,7 @@ import process from "node:process";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 /** @import { RunnerTask, RunnerTestFile, TestError } from "vitest" */
-/** @import { Reporter, TestModule, Vitest } from "vitest/node" */
+/** @import { Reporter, TestModule, TestSpecification, Vitest } from "vitest/node" */
 
 const FOLDER = path.dirname(fileURLToPath(import.meta.url));
 const SETTINGS = JSON.parse(fs.readFileSync(path.join(FOLDER, "settings.json"), "utf8"));
@@ -91,6 +91,32 @@ function describeError(error) {
   return { status: "failed", message: error.message, trace };
 }
 
+/**
+ * vitest's cache would give a rerun another order than the first attempt had.
+ * @param {Vitest["config"]["sequence"]} sequence
+ */
+function keepFirstOrder(sequence) {
+  // A failure that takes an unlucky order is a flake, which only a new order can show.
+  if (sequence.sequencer.name === "RandomSequencer") return;
+  const order = path.join(FOLDER, "../order.json");
+  const Sequencer = sequence.sequencer;
+  sequence.sequencer = class extends Sequencer {
+    /** @type {(files: TestSpecification[]) => TestSpecification[] | Promise<TestSpecification[]>} */
+    ownSort = Reflect.get(this, "sort");
+    sort = async (/** @type {TestSpecification[]} */ files) => {
+      const sorted = await this.ownSort(files);
+      /** @type {string[]} */
+      const known = fs.existsSync(order) ? JSON.parse(fs.readFileSync(order, "utf8")) : [];
+      const key = (/** @type {TestSpecification} */ file) => `${file.project?.name} ${file.moduleId}`;
+      // It is called once for each pool.
+      const keys = [...new Set([...known, ...sorted.map(key)])];
+      fs.writeFileSync(order, JSON.stringify(keys));
+      const places = new Map(keys.map((each, place) => [each, place]));
+      return sorted.sort((one, other) => Number(places.get(key(one))) - Number(places.get(key(other))));
+    };
+  };
+}
+
 export default class {
   name = path.join(FOLDER, "results", randomUUID());
   start = Date.now();
@@ -118,6 +144,7 @@ export default class {
     if (SETTINGS.to_the_end) {
       for (const each of configs) each.bail = 0;
       config.coverage.reportOnFailure = true;
+      keepFirstOrder(config.sequence);
     }
     // A few tests would miss them.
     if (IS_RERUN) Reflect.deleteProperty(config.coverage, "thresholds");
