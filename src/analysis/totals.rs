@@ -52,7 +52,7 @@ pub fn run_problems(run: &Run, ids: &Ids) -> Vec<Problem> {
             problems.push(problem.in_report(&report.source));
         }
     }
-    if !run.cases().any(|case| is_executed_test(case, ids)) {
+    if !run.info.may_be_empty && !run.cases().any(|case| is_executed_test(case, ids)) {
         let what = if has_cases { "every test was skipped" } else { "the run holds no tests" };
         let message = format!("{what}: check the runner's filter and its log");
         problems.push(Problem::new(Code::NoTests, message));

@@ -40,6 +40,9 @@ pub struct GateAnswer {
     /// How often mcp-qa itself started the tests. If it did, `run` is their command.
     #[serde(skip)]
     pub attempts: usize,
+    /// How many times that command started a runner.
+    #[serde(skip)]
+    pub invocations: usize,
     /// The file that the run was recorded in.
     pub recorded: Option<Masked>,
     pub totals: Totals,
@@ -71,14 +74,19 @@ pub struct GateAnswer {
 pub struct RunAnswer {
     #[serde(flatten)]
     pub gate: GateAnswer,
-    /// Left out for a command that is read through its report.
+    /// That of the first invocation, if there was one.
     pub runner: Option<&'static str>,
     pub attempts: Vec<AttemptSummary>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Serialize)]
 pub struct AttemptSummary {
     pub kind: AttemptKind,
+    /// Left out for an attempt of the whole command.
+    pub runner: Option<&'static str>,
+    /// Where it ran, from mcp-qa's own folder.
+    pub directory: Masked,
     pub command: Vec<Masked>,
     pub exit_code: i64,
     /// How many tests it executed.

@@ -1,7 +1,7 @@
 //! Standard output and standard error. A closed pipe is no failure to write.
 
-use std::cell::Cell;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::AutoStream;
 use clap::ColorChoice;
@@ -21,8 +21,7 @@ const WIDEST: u16 = 120;
 pub struct Console {
     pub terminal: Terminal,
     choice: anstream::ColorChoice,
-    /// Some of standard output or of an output file could not be written.
-    pub is_cut_short: Cell<bool>,
+    is_cut_short: AtomicBool,
 }
 
 impl Console {
@@ -38,7 +37,12 @@ impl Console {
             width: size.map_or(80, |(width, _)| width.0.min(WIDEST)),
             color: stdout.current_choice() != anstream::ColorChoice::Never,
         };
-        Self { terminal, choice, is_cut_short: Cell::new(false) }
+        Self { terminal, choice, is_cut_short: AtomicBool::new(false) }
+    }
+
+    /// Some of standard output or of an output file could not be written.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short.load(Ordering::Relaxed)
     }
 
     pub fn answer(&self, answer: &(impl Serialize + Layout), output: &OutputArgs, all: bool) {
@@ -64,7 +68,7 @@ impl Console {
         extent: Extent,
     ) {
         for error in files.iter().filter_map(|file| files::write(file, answer, extent).err()) {
-            self.is_cut_short.set(true);
+            self.is_cut_short.store(true, Ordering::Relaxed);
             self.error(&error.to_string());
         }
     }
@@ -106,7 +110,7 @@ impl Console {
         match written {
             Err(error)
                 if error.kind() != io::ErrorKind::BrokenPipe
-                    && !self.is_cut_short.replace(true) =>
+                    && !self.is_cut_short.swap(true, Ordering::Relaxed) =>
             {
                 let advice = "Check where it goes, and the free space there.";
                 self.error(&format!("standard output is incomplete: {error}\n{advice}"));

@@ -9,6 +9,7 @@ mod github;
 mod processes;
 mod progress;
 
+use std::ffi::OsString;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -22,7 +23,7 @@ use self::error::Error;
 use self::processes::Processes;
 use self::progress::Progress;
 use crate::answer::{GateAnswer, SplitAnswer};
-use crate::execute::Executor;
+use crate::execute::{Executor, meeting};
 use crate::model::{Code, Decision};
 use crate::render::Layout;
 use crate::text::secrets;
@@ -30,6 +31,8 @@ use crate::{commands, host};
 
 const GATE_FAILED: u8 = 1;
 const COULD_NOT_JUDGE: u8 = 2;
+/// As a shell says it.
+const NOT_STARTED: u8 = 127;
 
 /// What is left to do once the command line has had its turn.
 pub enum Next {
@@ -38,13 +41,17 @@ pub enum Next {
 }
 
 pub fn run() -> Next {
+    let arguments = Vec::from_iter(std::env::args_os());
+    if arguments.get(1).is_some_and(|first| first == meeting::FLAG) {
+        return Next::Exit(stand_in(&arguments[2..]));
+    }
     secrets::learn_environment(host::variables());
     let cli = match Cli::from_arguments() {
         Ok(cli) => cli,
         Err(error) => {
             console::usage(&error);
             if error.use_stderr() {
-                files::clear_earlier_answers(&std::env::args_os().collect::<Vec<_>>());
+                files::clear_earlier_answers(&arguments);
             }
             return Next::Exit(if error.use_stderr() { COULD_NOT_JUDGE } else { 0 }.into());
         }
@@ -55,7 +62,7 @@ pub fn run() -> Next {
     }
     let console = Console::new(cli.color);
     Next::Exit(match execute(&cli.command, &console) {
-        Ok(Decision::Pass) if console.is_cut_short.get() => COULD_NOT_JUDGE.into(),
+        Ok(Decision::Pass) if console.is_cut_short() => COULD_NOT_JUDGE.into(),
         Ok(Decision::Pass) => ExitCode::SUCCESS,
         Ok(Decision::Fail) => GATE_FAILED.into(),
         Err(error) => {
@@ -63,6 +70,17 @@ pub fn run() -> Next {
             COULD_NOT_JUDGE.into()
         }
     })
+}
+
+fn stand_in(arguments: &[OsString]) -> ExitCode {
+    match meeting::stand_in(arguments, host::variables()) {
+        Ok(code) => u8::try_from(code).unwrap_or(u8::MAX).into(),
+        Err(error) => {
+            let program = arguments.get(1).map(|name| name.to_string_lossy()).unwrap_or_default();
+            fail(&format!("{program} could not be started: {error}"));
+            NOT_STARTED.into()
+        }
+    }
 }
 
 /// Reports an error from outside the command line.
@@ -203,7 +221,7 @@ fn announce<A: Serialize + Layout>(
         unrecorded.for_each(|problem| console.warn(&problem.message));
     }
     let published = match result.as_ref().map(&gate) {
-        Ok(answer) if answer.decision == Decision::Pass && console.is_cut_short.get() => {
+        Ok(answer) if answer.decision == Decision::Pass && console.is_cut_short() => {
             Err("the answer could not be written: see the log".into())
         }
         result => result.map_err(commands::Error::message),

@@ -6,8 +6,8 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::Console;
-use crate::execute::Executor;
 use crate::execute::process::{self, Exit, Job, Signals};
+use crate::execute::{CommandExecutor, Executor, Meet, Options, meeting};
 use crate::host;
 
 const TEMPLATE: &str = "Hunting {wide_bar} {pos}/{len} runs in {elapsed}, {msg}";
@@ -35,14 +35,26 @@ impl<'a> Processes<'a> {
     pub fn clear_bar(&self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
+
+    fn as_one_run(&self, work: impl FnOnce() -> io::Result<Exit>) -> io::Result<Exit> {
+        self.bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_secs(1)));
+        let exit = work();
+        self.bar.iter().for_each(|bar| bar.inc(1));
+        exit
+    }
+}
+
+impl CommandExecutor for Processes<'_> {
+    fn execute_and_meet(&self, job: Job, options: Options, meet: &Meet) -> io::Result<Exit> {
+        self.as_one_run(|| meeting::run(job, (host::variables(), options), self, meet))
+    }
 }
 
 impl Executor for Processes<'_> {
     fn execute(&self, job: Job) -> io::Result<Exit> {
-        self.bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_secs(1)));
-        let exit = process::run(job, &self.signals);
-        self.bar.iter().for_each(|bar| bar.inc(1));
-        exit
+        self.as_one_run(|| {
+            process::run(&job, None, &mut |time| job.why_stop(time, self.is_told_to_stop()))
+        })
     }
 
     fn is_told_to_stop(&self) -> bool {

@@ -22,7 +22,7 @@ impl Stamps {
 
 pub struct ReportFiles<'a> {
     pub reader: &'a Reader<'a>,
-    workspace: &'a Workspace,
+    pub workspace: Workspace,
     /// Those that any attempt wrote.
     pub written: HashSet<PathBuf>,
     /// Older ones that are known to hide no failure.
@@ -30,7 +30,7 @@ pub struct ReportFiles<'a> {
 }
 
 impl<'a> ReportFiles<'a> {
-    pub fn new(reader: &'a Reader<'a>, workspace: &'a Workspace) -> Self {
+    pub fn new(reader: &'a Reader<'a>, workspace: Workspace) -> Self {
         Self { reader, workspace, written: HashSet::default(), harmless: HashSet::default() }
     }
 
@@ -111,7 +111,7 @@ impl<'a> ReportFiles<'a> {
 
     /// A history folder among the paths is no report of this command.
     fn find(&self, paths: &[PathBuf]) -> Result<Found, input::Error> {
-        let mut found = input::find(self.workspace, paths, Depth::FolderOnly, true)?;
+        let mut found = input::find(&self.workspace, paths, Depth::FolderOnly, true)?;
         found.matches.retain(|matched| matched.recordings.is_empty());
         Ok(found)
     }

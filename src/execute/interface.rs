@@ -9,8 +9,8 @@ use crate::text::Masked;
 
 /// A suite that can be run. Strategies know nothing else of runners, processes or files.
 pub trait Tests {
-    /// Why just these tests cannot be run, if they cannot.
-    fn check_selection(&self, tests: &[Selector], options: Options) -> Result<(), Obstacle>;
+    /// Why such a rerun cannot be made, if it cannot.
+    fn check(&self, selection: Selection, options: Options) -> Result<(), Obstacle>;
 
     /// Makes one attempt. An error means that nothing was run.
     fn run(&mut self, selection: Selection, options: Options) -> Result<Results, Error>;
@@ -39,6 +39,15 @@ pub enum Selection<'a> {
     Only(&'a [Selector]),
 }
 
+impl<'a> Selection<'a> {
+    pub fn only(self) -> Option<&'a [Selector]> {
+        match self {
+            Self::All => None,
+            Self::Only(tests) => Some(tests),
+        }
+    }
+}
+
 pub struct Results {
     /// With the problems that were found, but for those that the exit code shows.
     pub run: Run,
@@ -49,19 +58,10 @@ pub struct Results {
     pub selectors: Vec<Option<Selector>>,
     /// The command wrote a report, though it may not be readable.
     pub wrote_report: bool,
-    pub own_selection: OwnSelection,
-    /// The last lines of a quiet command that executed no test.
+    /// False for reports of a command that may have chosen its tests by itself, as `pytest --lf` does.
+    pub is_driven: bool,
+    /// The last lines of a quiet command.
     pub last_lines: Vec<Masked>,
-}
-
-/// Whether the command may choose its last failures by itself, as `pytest --lf` does.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum OwnSelection {
-    /// A driver saw the first attempt get to its end, or says what it did not reach.
-    Harmless,
-    Possible,
-    /// Such a flag was seen.
-    Likely,
 }
 
 impl Results {

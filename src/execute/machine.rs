@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::process::{Exit, Job, Show};
+use super::runner_command::RunnerCommand;
 use crate::input::Workspace;
-use crate::runners::driver::Machine;
+use crate::runners::driver::{Machine, Options};
 
 const TIME_TO_ANSWER: Duration = Duration::from_secs(60);
 
 /// The world outside, which tests replace.
-pub trait Executor {
+pub trait Executor: Sync {
     /// An error means that the command could not be started.
     fn execute(&self, job: Job) -> std::io::Result<Exit>;
 
@@ -27,8 +28,24 @@ pub trait Executor {
     fn warn(&self, message: &str);
 }
 
+/// Where the user's command runs.
+pub trait CommandExecutor: Executor {
+    /// As `execute`, but `meet` takes over each runner that the job starts.
+    fn execute_and_meet(&self, job: Job, options: Options, meet: &Meet) -> std::io::Result<Exit>;
+}
+
+/// Runs a runner in its place, which the executor stands for, and returns the code that it is to exit with.
+pub type Meet<'a> = dyn Fn(Start, &dyn Executor) -> i64 + Sync + 'a;
+
+/// A command is about to start a runner.
+pub struct Start {
+    pub command: RunnerCommand,
+    pub directory: PathBuf,
+    pub process_id: u32,
+}
+
 pub struct RealMachine<'a> {
-    pub workspace: &'a Workspace,
+    pub workspace: Workspace,
     pub executor: &'a dyn Executor,
 }
 
@@ -55,15 +72,8 @@ impl Machine for RealMachine<'_> {
     fn ask(&self, words: &[String]) -> Option<String> {
         let folder = tempfile::Builder::new().prefix("mcp-qa-").tempdir().ok()?;
         let answer = folder.path().join("answer");
-        let job = Job {
-            words,
-            variables: &[],
-            directory: &self.workspace.dir,
-            timeout: Some(TIME_TO_ANSWER),
-            show: Show::InFile(answer.clone()),
-            listen: None,
-            reprint: None,
-        };
+        let (timeout, show) = (Some(TIME_TO_ANSWER), Show::InFile(answer.clone()));
+        let job = Job { timeout, show, ..Job::new(words.to_vec(), &self.workspace.dir) };
         (self.executor.execute(job).ok()?.code == 0).then(|| self.read_large(&answer))
     }
 

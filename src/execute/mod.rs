@@ -1,18 +1,25 @@
-//! Running tests. `interface` is the one way to do it, and `test_command` does it for the user's command.
+//! Running tests. `interface` is the one way to do it. `test_command` does it for the user's command, and
+//! `invocation` for each runner that `meeting` finds that command to start.
 
 mod assignments;
+mod attempts;
 mod checkout;
-mod command_line;
+mod folder_in_ids;
 mod fresh;
 mod interface;
+mod invocation;
 mod kept;
 mod machine;
+pub mod meeting;
 pub mod process;
+mod runner_command;
 mod test_command;
 mod wording;
 
 pub use crate::runners::driver::Options;
 pub use assignments::learn_secrets;
-pub use interface::{Error, OwnSelection, Results, Selection, Tests};
-pub use machine::Executor;
+pub use attempts::{Finished, Surroundings};
+pub use interface::{Error, Results, Selection, Tests};
+pub use invocation::Invocation;
+pub use machine::{CommandExecutor, Executor, Meet, Start};
 pub use test_command::{CommandRequest, TestCommand};

@@ -1,31 +1,27 @@
-//! The user's command as a suite that can be run: starting it, and reading what it wrote.
+//! The user's command as a suite that can be run. It is started as it is.
+//!
+//! Its results are the reports that the user names, or else one test that stands for all of it. Once it
+//! has started a runner, that runner's invocation has the results, and the command is not repeated.
 
 use std::collections::VecDeque;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{fs, io};
 
-use foldhash::HashSet;
-use tempfile::TempDir;
-
-use super::assignments::{learn_secrets, masked_words};
-use super::checkout::Checkout;
-use super::command_line::{self, Command};
-use super::fresh::{ReportFiles, Stamps};
-use super::interface::{Error, OwnSelection, Results, Selection, Tests};
-use super::kept::{Kept, copy_file};
-use super::machine::{Executor, RealMachine};
-use super::process::{Exit, Job, Show, Stop};
-use super::wording::{no_scratch, not_started, refuse, shown};
-use crate::answer::AttemptSummary;
-use crate::input::{Reader, Workspace};
-use crate::model::{Code, Ids, Problem, Run, Selector};
+use super::assignments::learn_secrets;
+use super::attempts::{Attempts, Finished, Surroundings};
+use super::fresh::Stamps;
+use super::interface::{Error, Results, Selection, Tests};
+use super::machine::{CommandExecutor, Executor, Meet, RealMachine, Start};
+use super::process::{Exit, Job, Show};
+use super::wording::{no_results, no_scratch, not_started, shown};
+use crate::model::{Attempt, Case, Completion, Fault, Ids, Outcome, Report, Run, Scope};
 use crate::runners::clean;
-use crate::runners::driver::{
-    AttemptContext, Ended, Launch, Machine, Obstacle, Options, RESULTS, Review,
-};
-use crate::text::Masked;
+use crate::runners::driver::{CONSOLE, Listen, Machine, Obstacle, Options};
+use crate::runners::go::{data_race, says_data_race};
+use crate::text::{Masked, brief};
 
 /// Where the output of a quiet attempt goes.
 const LOG: &str = "output.log";
@@ -34,9 +30,9 @@ const LAST_LINES: usize = 20;
 #[derive(Debug, Default)]
 pub struct CommandRequest {
     pub words: Vec<String>,
-    /// The runner that is hidden behind the command.
+    /// A runner that it must start.
     pub runner: Option<String>,
-    /// Where the command writes its reports. With any, no driver is used.
+    /// Where it writes its reports, or `-` for its standard output. With any, no runner is met.
     pub reports: Vec<PathBuf>,
     /// For each attempt.
     pub timeout: Option<Duration>,
@@ -46,293 +42,242 @@ pub struct CommandRequest {
 
 pub struct TestCommand<'a> {
     request: &'a CommandRequest,
-    /// `None` for a command that is read through its own reports.
-    driven: Option<Command>,
-    machine: RealMachine<'a>,
-    reports: ReportFiles<'a>,
-    /// Holds a folder for each attempt, and is removed with this.
-    scratch: TempDir,
-    attempts: Vec<AttemptSummary>,
-    /// The user's reports and coverage files from the first attempt, and their copies once there are any.
-    own_files: Vec<PathBuf>,
-    kept: Option<io::Result<Kept>>,
-    checkout: Option<Checkout>,
-}
-
-/// What was run, once no more will be.
-pub struct Finished {
-    pub runner: Option<&'static str>,
-    pub attempts: Vec<AttemptSummary>,
-    /// The reports that the attempts wrote.
-    pub files: HashSet<PathBuf>,
+    executor: &'a dyn CommandExecutor,
+    meet: &'a Meet<'a>,
+    attempts: Attempts<'a>,
+    /// How its latest attempt ended.
+    pub exit: Exit,
+    /// Its latest attempt started a runner.
+    has_met: bool,
 }
 
 impl Tests for TestCommand<'_> {
-    fn check_selection(&self, tests: &[Selector], options: Options) -> Result<(), Obstacle> {
-        self.launch(Selection::Only(tests), self.context(&self.folder(), options)).map(drop)
+    fn check(&self, selection: Selection, _: Options) -> Result<(), Obstacle> {
+        Err(match selection {
+            _ if self.has_met => "the command has gone on to its tests",
+            _ if self.exit.took_input => "the command has read its standard input",
+            Selection::All => return Ok(()),
+            Selection::Only(_) if self.request.reports.is_empty() => {
+                "it started no runner that mcp-qa knows"
+            }
+            Selection::Only(_) => "--report gives no way to select tests",
+        }
+        .into())
     }
 
-    fn run(&mut self, selection: Selection, options: Options) -> Result<Results, Error> {
-        let (folder, directory) = (self.folder(), &self.machine.workspace.dir);
-        if options.spares_own_files && self.kept.is_none() {
-            self.kept =
-                Some(Kept::copy(&self.own_files, directory, &self.scratch.path().join("kept")));
+    fn run(&mut self, _: Selection, options: Options) -> Result<Results, Error> {
+        let (request, folder) = (self.request, self.attempts.folder());
+        let path =
+            |path: &PathBuf| if is_output(path) { folder.join(CONSOLE) } else { path.clone() };
+        let paths = Vec::from_iter(request.reports.iter().map(path));
+        let before = self.attempts.reports.stamps(&paths)?;
+        let has_named_runner = self.start(options)?;
+        let mut results = match paths.is_empty() {
+            true => self.as_one_test(options, has_named_runner),
+            false => self.read(&paths, &before, options),
+        };
+        if options.is_quiet {
+            results.last_lines = self.last_lines();
         }
-        let mut launch =
-            self.launch(selection, self.context(&folder, options)).map_err(|obstacle| {
-                let cause = format!("{} cannot be driven, because {obstacle}", self.name());
-                Error::new(cause, "Put the runner's own command after --, or give --report.")
-            })?;
-        let words = self.driven.as_ref().map_or(self.request.words.clone(), |it| it.words(&launch));
-        let before = self.reports.stamps(&launch.reports)?;
-        let exit = self.start(&words, &mut launch, self.context(&folder, options))?;
-        let (mut run, review, wrote_report) = self.read(&launch, &before, &exit, options);
-        let exit_code =
-            self.driven.as_ref().map_or(exit.code, |it| it.own_exit_code(exit.code, &review));
-        let tests = run.cases().filter(|case| case.mark().is_execution()).count();
-        let last_lines = if tests == 0 { self.last_lines() } else { Vec::new() };
-        // A long hunt would fill the disk.
-        let _ = fs::remove_dir_all(folder);
-        self.name_reports(&mut run);
-        if self.attempts.is_empty() {
-            self.own_files = review.own_files;
+        self.attempts.end(
+            "the command",
+            &mut results.run,
+            (options.kind, &request.words),
+            &self.exit,
+        );
+        // Its invocations list their own attempts.
+        if self.has_met {
+            self.attempts.list.pop();
         }
-        self.attempts.push(AttemptSummary {
-            kind: options.kind,
-            command: masked_words(&words),
-            exit_code,
-            tests,
-            seconds: exit.time.as_millis() as f64 / 1e3,
-        });
-        Ok(Results {
-            run,
-            exit_code,
-            time: exit.time,
-            completion: review.completion,
-            selectors: review.selectors,
-            wrote_report,
-            own_selection: match self.driven {
-                Some(_) => OwnSelection::Harmless,
-                None if command_line::may_select_last_failures(&words, &self.machine) => {
-                    OwnSelection::Likely
-                }
-                None => OwnSelection::Possible,
-            },
-            last_lines,
-        })
+        results.run.info.source = shown(&request.words);
+        Ok(results)
     }
 
     fn watch_checkout(&mut self) {
-        self.checkout = Some(Checkout::note(&self.machine.workspace.dir));
+        self.attempts.watch_checkout();
     }
 
     fn changed_file(&self, failures: &[&str]) -> Option<String> {
-        let checkout = self.checkout.as_ref()?;
-        if let Err(why) = &checkout.edits {
-            self.machine
-                .executor
-                .warn(&format!("git cannot say whether the tests changed a file: {why}"));
-        }
-        let outputs = self.own_files.iter().chain(&self.reports.written).cloned();
-        let outputs = Vec::from_iter(outputs.chain([self.scratch.path().to_owned()]));
-        Some(checkout.changed_file(failures, &outputs)?.display().to_string())
+        self.attempts.changed_file(failures, &[], self.executor)
     }
 
     fn ids(&self) -> MutexGuard<'_, Ids> {
-        self.reports.reader.ids()
+        self.attempts.reports.reader.ids()
     }
 
     fn is_told_to_stop(&self) -> bool {
-        self.machine.executor.is_told_to_stop()
+        self.executor.is_told_to_stop()
     }
 
     fn say(&self, message: &str) {
-        self.machine.executor.say(message);
+        self.executor.say(message);
     }
 }
 
 impl<'a> TestCommand<'a> {
+    /// `meet` takes over each runner that the command starts.
     pub fn new(
         request: &'a CommandRequest,
-        executor: &'a dyn Executor,
-        reader: &'a Reader<'a>,
-        workspace: &'a Workspace,
+        executor: &'a dyn CommandExecutor,
+        meet: &'a Meet<'a>,
+        around: Surroundings<'a>,
     ) -> Result<Self, Error> {
         learn_secrets(&request.words);
-        let machine = RealMachine { workspace, executor };
-        let names_no_file = |path: &PathBuf| path == Path::new("-") || path.as_os_str().is_empty();
         if request.words.first().is_none_or(String::is_empty) {
             let advice = "Put it after --, as in: mcp-qa run -- pytest";
             return Err(Error::new("no command was given", advice));
-        } else if request.reports.iter().any(names_no_file) {
-            let advice = "Give the path that the command writes to.";
+        } else if request.reports.iter().any(|path| path.as_os_str().is_empty()) {
+            let advice = "Give the path that the command writes to, or - for its standard output.";
             return Err(Error::new("--report names no file", advice));
-        } else if command_line::needs_input(&request.words, &machine) {
-            let cause = "xargs would get no standard input, since each attempt needs the same";
-            return Err(Error::new(
-                cause,
-                "Put the tests into the command itself, as with $(...).",
-            ));
         } else if request.runner.is_some() && !request.reports.is_empty() {
             executor.warn("--runner is ignored, since with --report the command is run as it is");
         }
-        let drive = || Command::new(&request.words, request.runner.as_deref(), &machine);
-        let driven = request.reports.is_empty().then(drive).transpose();
-        Ok(Self {
-            request,
-            driven: driven.map_err(|refusal| refuse(&refusal, &request.words))?,
-            machine,
-            reports: ReportFiles::new(reader, workspace),
-            scratch: tempfile::Builder::new().prefix("mcp-qa-").tempdir().map_err(no_scratch)?,
-            attempts: Vec::new(),
-            own_files: Vec::new(),
-            kept: None,
-            checkout: None,
-        })
+        let attempts = Attempts::new(around.workspace.clone(), around)?;
+        Ok(Self { request, executor, meet, attempts, exit: Exit::default(), has_met: false })
     }
 
-    /// Puts the user's own files back.
-    pub fn finish(mut self) -> Finished {
-        if let Some(Err(error)) = self.kept.take().map(|kept| kept?.restore()) {
-            self.say(&format!("A rerun may have overwritten the runner's own reports: {error}"));
-        }
-        let runner = self.driven.as_ref().map(Command::runner);
-        Finished { runner, attempts: self.attempts, files: self.reports.written }
+    pub fn finish(self) -> Finished {
+        self.attempts.finish()
     }
 
-    fn name(&self) -> &'static str {
-        self.driven.as_ref().map_or("the command", Command::runner)
-    }
-
-    /// That of the attempt at hand.
-    fn folder(&self) -> PathBuf {
-        self.scratch.path().join((self.attempts.len() + 1).to_string())
-    }
-
-    fn context<'s>(&'s self, folder: &'s Path, options: Options) -> AttemptContext<'s> {
-        AttemptContext { machine: &self.machine, folder, options }
-    }
-
-    fn launch(&self, selection: Selection, context: AttemptContext) -> Result<Launch, Obstacle> {
-        match (&self.driven, selection) {
-            (Some(command), Selection::All) => command.launch(context),
-            (Some(command), Selection::Only(tests)) => command.launch_only(tests, context),
-            (None, Selection::All) => {
-                Ok(Launch { reports: self.request.reports.clone(), ..Launch::default() })
-            }
-            (None, Selection::Only(_)) => Err("--report gives no way to select tests".into()),
-        }
-    }
-
-    fn start(
-        &self,
-        words: &[String],
-        launch: &mut Launch,
-        context: AttemptContext,
-    ) -> Result<Exit, Error> {
-        fs::create_dir_all(context.folder.join(RESULTS)).map_err(no_scratch)?;
-        write_files(context.folder, &launch.files).map_err(no_scratch)?;
+    /// Returns whether it started the runner that the user named, if they named one.
+    fn start(&mut self, options: Options) -> Result<bool, Error> {
+        let (request, folder, meet) = (self.request, self.attempts.folder(), self.meet);
+        fs::create_dir_all(&folder).map_err(no_scratch)?;
+        let reads_output = request.reports.iter().any(|path| is_output(path));
         let job = Job {
-            words,
-            directory: &self.machine.workspace.dir,
-            timeout: self.request.timeout.into_iter().chain(context.options.time_limit).min(),
+            timeout: request.timeout,
             show: match () {
-                _ if context.options.is_quiet => Show::InFile(context.folder.join(LOG)),
-                _ if self.request.keeps_output_clean => Show::OnStandardError,
+                _ if options.is_quiet => Show::InFile(folder.join(LOG)),
+                _ if request.keeps_output_clean => Show::OnStandardError,
                 _ => Show::AsItIs,
             },
-            listen: launch.console(context).map(|file| (launch.listen, file)),
-            reprint: launch.reprint.take(),
-            variables: &launch.variables,
+            listen: reads_output.then(|| (Listen::Output, folder.join(CONSOLE))),
+            has_input: true,
+            waits_for_children: !request.reports.is_empty(),
+            ..Job::new(request.words.clone(), self.attempts.directory())
         };
-        self.machine.executor.execute(job).map_err(|error| not_started(words, &error))
+        let (has_met, has_named_runner) =
+            (AtomicBool::new(false), AtomicBool::new(request.runner.is_none()));
+        let meet = |start: Start, executor: &dyn Executor| {
+            let is_named = request.runner.as_deref() == Some(start.command.driver.name);
+            has_named_runner.fetch_or(is_named, Ordering::Relaxed);
+            has_met.store(true, Ordering::Relaxed);
+            meet(start, executor)
+        };
+        let exit = match request.reports.is_empty() {
+            true => self.executor.execute_and_meet(job, options, &meet),
+            false => self.executor.execute(job),
+        };
+        self.exit = exit.map_err(|error| not_started(&request.words, &error))?;
+        self.has_met = has_met.into_inner();
+        Ok(has_named_runner.into_inner())
     }
 
-    /// The attempt's run with all its problems, its review, and whether it wrote a report.
-    fn read(
-        &mut self,
-        launch: &Launch,
-        before: &Stamps,
-        exit: &Exit,
-        options: Options,
-    ) -> (Run, Review, bool) {
-        let folder = self.folder();
-        let unwritten = self.complete_files(launch, self.context(&folder, options)).err();
-        let unwritten = unwritten.map(|error| error.to_string()).or(exit.lost_output.clone());
-        let mut missing =
-            Vec::from_iter(unwritten.map(|why| format!("the results could not be written: {why}")));
-        let lacking = self.request.reports.iter().filter(|path| self.reports.lacks(path, before));
-        missing.extend(
-            lacking.map(|path| format!("the command wrote no report to {}", path.display())),
-        );
-        let read = self.reports.read_fresh(&launch.reports, before).transpose();
-        let wrote_report = read.is_some();
-        if !wrote_report && self.driven.is_some() {
+    fn as_one_test(&self, options: Options, has_named_runner: bool) -> Results {
+        let (mut run, code) = (Run::default(), self.exit.code);
+        let (mut missing, mut problems) = (Vec::new(), Vec::new());
+        if let Some(runner) = self.request.runner.as_ref().filter(|_| !has_named_runner) {
             missing.push(format!(
-                "{} left no results: look in its log for a crash. If it is out of reach, as in a container or \
-                 behind a script that resets its variables, give --report",
-                self.name()
+                "the command did not start {runner} where mcp-qa could meet it: look in its log for a step that \
+                 failed earlier. If it is out of reach, as in a container, give --report"
             ));
+        // A rerun that gets as far as its tests must still clear the command's own failure.
+        } else if !self.has_met || options.is_rerun() {
+            run.reports.push(self.report_of_one_test());
+            let advice =
+                (!self.has_met && !options.is_rerun()).then(|| no_results(&self.request.words));
+            problems.extend(advice);
         }
-        let mut run = read.transpose().map(Option::unwrap_or_default).unwrap_or_else(|error| {
-            missing.push(error.to_string().replace(&*folder.join("").to_string_lossy(), ""));
-            Run::default()
-        });
-        // A hunt gives no verdict that an older report could make wrong.
-        let mut stale = match self.driven.is_none() && !options.is_quiet {
-            true => self.reports.stale(&launch.reports, before, &run),
-            false => Vec::new(),
-        };
+        let has_test = !run.reports.is_empty();
+        self.attempts.add_problems(&mut run, &self.exit, missing, problems);
+        let hides =
+            (has_test && code != 0).then_some("the command may have stopped ahead of its tests");
+        // Beside invocations, only they can say whether the code is explained.
+        self.results(run, if self.has_met && !has_test { 0 } else { code }, hides)
+    }
 
-        let (context, ids) = (self.context(&folder, options), self.ids());
-        let ended = Ended { context, launch, exit_code: exit.code, run: &run, ids: &ids };
-        let mut review = match &self.driven {
-            Some(command) => command.review(ended),
-            None => command_line::review_without_driver(&self.request.words, ended),
-        };
-        // A command that failed may have stopped before their tasks, and a rerun may get to them.
-        if exit.code != 0 {
-            let report = stale.drain(..).find_map(|problem| problem.report);
-            review.doubt(
-                report.map(|it| {
-                    format!("{it} shows a failure, and the command did not write it again")
-                }),
-            );
+    fn report_of_one_test(&self) -> Report {
+        let (mut ids, scope) =
+            (Ids::default(), Scope { classname: "command".into(), ..Scope::default() });
+        let (outcome, seconds) = (
+            if self.exit.code == 0 { Outcome::Passed } else { Outcome::Failed },
+            self.exit.time.as_secs_f64(),
+        );
+        let mut case = Case::new(
+            ids.push(&scope, &brief(&shown(&self.request.words))),
+            0,
+            outcome,
+            Some(seconds),
+        );
+        if outcome.is_red() {
+            let message = format!("the command exited with {}", self.exit.code).into();
+            let faults = vec![Fault { message, ..Fault::default() }];
+            case.set_attempts(outcome, vec![Attempt::new(outcome, Some(seconds), faults)]);
         }
-        // Once it was stopped, all else that is wrong follows from that.
-        match self.stopped(exit) {
-            Some(stopped) => run.problems.push(stopped),
-            None => {
-                let missing = missing.into_iter().map(|why| Problem::new(Code::MissingReport, why));
-                run.problems.extend(missing.chain(stale).chain(review.problems.drain(..)));
+        let mut report = Report {
+            source: "the command".into(),
+            cases: vec![case],
+            scopes: vec![scope],
+            seconds: Some(seconds),
+            // It has no bytes by which a history could tell two runs apart.
+            digest: self.exit.time.as_nanos() << 32 | u128::from(self.exit.process_id),
+            ..Report::default()
+        };
+        self.ids().adopt(ids).inspect(|numbers| report.renumber(numbers));
+        report
+    }
+
+    fn read(&mut self, paths: &[PathBuf], before: &Stamps, options: Options) -> Results {
+        let (run, mut missing) = self.attempts.read(paths, before, &self.exit);
+        let (wrote_report, mut run) = (run.is_some(), run.unwrap_or_default());
+        // A rerun need not write again what was green, and clears nothing that it leaves as it was.
+        for (path, given) in paths.iter().zip(&self.request.reports) {
+            if !(options.is_rerun() && wrote_report) && self.attempts.reports.lacks(path, before) {
+                missing.push(format!("the command wrote no report to {}", given.display()));
             }
         }
-        (run, review, wrote_report)
-    }
-
-    /// Writes what a driver makes of the runner's output, and gives the user the report that they asked for.
-    fn complete_files(&self, launch: &Launch, context: AttemptContext) -> io::Result<()> {
-        let translated = self.driven.iter().flat_map(|command| command.translate(context));
-        write_files(context.folder, &Vec::from_iter(translated))?;
-        let copy =
-            launch.copy.as_ref().filter(|(ours, _)| self.attempts.is_empty() && ours.exists());
-        copy.map_or(Ok(()), |(ours, theirs)| {
-            copy_file(ours, &self.machine.workspace.dir.join(theirs))
-        })
-    }
-
-    fn stopped(&self, exit: &Exit) -> Option<Problem> {
-        let limit = self.request.timeout.unwrap_or_default().as_secs_f64();
-        let message = match exit.stop? {
-            Stop::TimedOut => format!("the command was stopped after the time-out of {limit} s"),
-            Stop::Signal => "mcp-qa was told to stop, and stopped the command".into(),
+        // A hunt gives no verdict that an older report could make wrong.
+        let mut problems = match options.is_quiet {
+            true => Vec::new(),
+            false => self.attempts.reports.stale(paths, before, &run),
         };
-        Some(Problem::new(Code::Interrupted, message))
+        // A command that failed may have stopped before their tasks, and a rerun may get to them.
+        problems.retain(|_| self.exit.code == 0);
+        let shows_race = |fault: &Fault| {
+            says_data_race(fault.details.original()) || says_data_race(fault.message.original())
+        };
+        let has_race =
+            run.cases().filter(|case| case.is_red()).flat_map(Case::faults).any(shows_race);
+        problems.extend(has_race.then(data_race));
+        self.attempts.add_problems(&mut run, &self.exit, missing, problems);
+        let has_failure = run.cases().any(Case::is_red);
+        let hides =
+            has_failure.then_some("with --report, mcp-qa cannot know what it kept from running");
+        Results { wrote_report, ..self.results(run, self.exit.code, hides) }
+    }
+
+    /// `hides` says why a failure may have kept something from running.
+    fn results(&self, run: Run, exit_code: i64, hides: Option<&str>) -> Results {
+        Results {
+            exit_code,
+            time: self.exit.time,
+            completion: Completion::Complete.or_left_out(hides),
+            selectors: vec![None; run.cases().count()],
+            wrote_report: !run.reports.is_empty(),
+            is_driven: self.request.reports.is_empty(),
+            last_lines: Vec::new(),
+            run,
+        }
     }
 
     fn last_lines(&self) -> Vec<Masked> {
+        let machine = RealMachine {
+            workspace: self.attempts.reports.workspace.clone(),
+            executor: self.executor,
+        };
         let mut lines = VecDeque::new();
-        self.machine.read_lines(&self.folder().join(LOG), &mut |line| {
+        machine.read_lines(&self.attempts.folder().join(LOG), &mut |line| {
             lines.push_back(clean(line).into_owned());
             lines.drain(..lines.len().saturating_sub(LAST_LINES));
         });
@@ -340,24 +285,8 @@ impl<'a> TestCommand<'a> {
         let text = Masked::prose(&Vec::from(lines).join("\n"));
         text.lines().map(|line| Masked::new(line).clipped(200)).collect()
     }
-
-    /// A temporary file's name would mean nothing to the reader.
-    fn name_reports(&self, run: &mut Run) {
-        let name = format!("{}, attempt {}", self.name(), self.attempts.len() + 1);
-        let sources = run.reports.iter_mut().map(|report| &mut report.source);
-        let sources =
-            sources.chain(run.problems.iter_mut().filter_map(|problem| problem.report.as_mut()));
-        for source in sources.filter(|source| Path::new(source).starts_with(self.scratch.path())) {
-            source.clone_from(&name);
-        }
-        run.info.source = shown(&self.request.words);
-    }
 }
 
-fn write_files(folder: &Path, files: &[(&str, String)]) -> io::Result<()> {
-    files.iter().try_for_each(|(name, content)| {
-        let file = folder.join(name);
-        file.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(file, content)
-    })
+fn is_output(path: &Path) -> bool {
+    path == Path::new("-")
 }

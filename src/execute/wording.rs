@@ -3,10 +3,10 @@
 use std::io;
 
 use super::assignments::masked_words;
-use super::command_line::Refusal;
 use super::interface::Error;
+use crate::model::{Code, Problem};
 use crate::runners;
-use crate::text::{MASK, Masked, brief};
+use crate::text::{MASK, Masked};
 
 /// A command as it would be typed, but masked.
 pub fn shown(words: &[String]) -> String {
@@ -20,27 +20,26 @@ pub fn shown(words: &[String]) -> String {
     masked_words(words).iter().map(quote).collect::<Vec<_>>().join(" ")
 }
 
-pub fn refuse(refusal: &Refusal, words: &[String]) -> Error {
-    let command = brief(&shown(words));
-    match refusal {
-        Refusal::UnknownRunner => Error::new(
-            format!("`{command}` starts no runner that mcp-qa knows"),
-            format!(
-                "Give --report with the path of the report that it writes, or --runner if it starts one of: {}.",
-                Vec::from_iter(runners::drivers().map(|driver| driver.name)).join(", ")
-            ),
-        ),
-        Refusal::OutOfReach(runner) => Error::new(
-            format!("`{command}` would not hand mcp-qa's arguments on to {runner}"),
-            format!(
-                "Run {runner} by itself, or give --report with the path of the report that the command writes."
-            ),
-        ),
-        Refusal::Endless(flag) => Error::new(
-            format!("`{command}` would never end, because of `{flag}`"),
-            "Leave that out, so that the tests run once.",
-        ),
-    }
+pub fn endless(runner: &str, flag: &str) -> Error {
+    Error::new(
+        format!("{runner} would never end, because of `{flag}`"),
+        "Leave that out, so that the tests run once.",
+    )
+}
+
+pub fn no_results(words: &[String]) -> Problem {
+    let advice = runners::advice_on_reports(words)
+        .unwrap_or("give --report with the path of a report that it writes");
+    let limit = if cfg!(unix) {
+        ""
+    } else {
+        " (on Windows, only those of Node, Python and Ruby are met behind a script)"
+    };
+    let message = format!(
+        "the command started no runner that mcp-qa knows{limit}, so only its exit code counts. \
+         For a result for each test, {advice}"
+    );
+    Problem::new(Code::NoResults, message)
 }
 
 pub fn not_started(words: &[String], error: &io::Error) -> Error {

@@ -1,4 +1,5 @@
-//! Ids that differ from run to run only in parts that change by themselves, or in what is masked.
+//! Ids that differ from run to run only in parts that change by themselves, in what is masked, or
+//! in the folder that their runner was started in.
 
 use foldhash::{HashMap, HashSet};
 
@@ -52,11 +53,15 @@ impl Aliases {
     }
 }
 
-/// The ids that share their steady spelling or their seal with another, each with the first of them.
+/// The ids that share their steady spelling, their seal or their short id with another, each with the first of them.
 fn families(ids: &Ids) -> HashMap<TestId, TestId> {
     let (mut firsts, mut families) = (HashMap::default(), HashMap::default());
     let has_seals = ids.any_name_holds(SEAL);
     for id in (0..ids.len()).map(TestId::at) {
+        if let Some(short) = ids.short_ids.of(id) {
+            families.extend([(short, short), (id, short)]);
+            continue;
+        }
         let spelling = ids.spelling(id);
         if !has_seals && steady_spelling(&spelling).is_none() {
             continue;

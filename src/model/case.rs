@@ -72,6 +72,10 @@ impl Case {
         Self { id, scope: scope as u32, name, seconds: seconds.unwrap_or(f64::NAN), result }
     }
 
+    pub fn rename(&mut self, (id, name): (TestId, NameSpan)) {
+        (self.id, self.name) = (id, name);
+    }
+
     pub fn name<'a>(&self, ids: &'a Ids) -> &'a str {
         ids.name(self.id, self.name)
     }

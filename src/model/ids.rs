@@ -7,21 +7,8 @@ use std::sync::Arc;
 use hashbrown::HashTable;
 
 use super::Runner;
-
-/// An index in [`Ids`]. Files are read in parallel, so the numbers differ from one invocation to
-/// the next: never let them order anything that is shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TestId(u32);
-
-impl TestId {
-    pub fn at(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+use super::short_ids::ShortIds;
+use super::test_id::TestId;
 
 /// Where a test's own name lies in the tail of its id.
 #[derive(Clone, Copy, Debug)]
@@ -109,6 +96,7 @@ pub struct Ids {
     /// The numbers that went out of use, as an earlier one has the same spelling.
     repeats: foldhash::HashSet<TestId>,
     hasher: foldhash::fast::RandomState,
+    pub short_ids: ShortIds,
 }
 
 /// A spelling that is cut at its first colon, and so is equal for equal spellings.

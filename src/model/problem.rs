@@ -8,6 +8,7 @@ use crate::text::Masked;
 enum_with_names! {
     Code {
         NoTests = "no_tests",
+NoResults = "no_results",
         SuiteError = "suite_error",
         UnexplainedFailures = "unexplained_failures",
         Interrupted = "interrupted",
@@ -55,6 +56,7 @@ impl Code {
     pub fn default_level(self) -> Level {
         match self {
             Self::EmptyReport
+            | Self::NoResults
             | Self::NotAReport
             | Self::Repaired
             | Self::UnknownStatus

@@ -129,6 +129,8 @@ pub struct RunInfo {
     pub exit_codes: Vec<i64>,
     /// A command exited with 0 though a test failed, so that code does not show that it finished.
     pub is_exit_masked: bool,
+    /// Its runners were told to pass without tests. A recording does not keep this.
+    pub may_be_empty: bool,
     pub recorded: Option<Recorded>,
 }
 
@@ -209,6 +211,7 @@ impl RunInfo {
         };
         self.exit_codes.extend(&part.exit_codes);
         self.is_exit_masked |= part.is_exit_masked;
+        self.may_be_empty &= part.may_be_empty;
         if let Some(whole) = &mut self.recorded {
             let part = part.recorded.as_ref();
             whole.ordered = time.filter(|time| Some(*time) != self.started);

@@ -5,8 +5,9 @@ use foldhash::HashSet;
 use super::evidence::Evidence;
 use super::excuses::known_flakes;
 use super::past::without_misleading;
+use super::rules::{MAX_FAILURES, MAX_NEW_FLAKY, MAX_RETRIED, MAX_SKIPPED, MIN_PASS_RATE, Rule};
 use super::user_policy::Policy;
-use super::verdict::lets_failures_through;
+use super::verdict::broken_rules;
 use crate::analysis::{in_a_row, marks_of};
 use crate::model::{Case, CaseIndex, Mark};
 
@@ -17,6 +18,8 @@ pub const STEADY_PASSES: usize = 20;
 pub struct Opinion {
     /// Neither a failure nor a problem fails the build. Rules that count other things still may.
     pub lets_through: bool,
+    /// Nor does any other rule that can be judged before the whole run is known.
+    pub may_go_on: bool,
     /// The failed and retried tests whose history explains a failure.
     pub known_flakes: HashSet<CaseIndex>,
     /// The retried tests that were steady until now.
@@ -26,8 +29,14 @@ pub struct Opinion {
 pub fn opinion(policy: &Policy, evidence: &Evidence) -> Opinion {
     let mut steady = evidence.run.find(Case::was_retried);
     steady.retain(|case| was_steady(*case, evidence));
+    let broken = broken_rules(policy, evidence);
+    let hold = |rules: &[&Rule]| {
+        broken.as_ref().is_some_and(|it| rules.iter().all(|rule| !it.contains(&rule.name)))
+    };
+    let lets_through = hold(&[&MAX_FAILURES, &MIN_PASS_RATE]);
     Opinion {
-        lets_through: lets_failures_through(policy, evidence),
+        lets_through,
+        may_go_on: lets_through && hold(&[&MAX_SKIPPED, &MAX_RETRIED, &MAX_NEW_FLAKY]),
         known_flakes: known_flakes(evidence),
         steady,
     }

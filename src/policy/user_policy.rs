@@ -3,7 +3,7 @@
 use super::excuses::AskedExcuses;
 use super::quarantine::Quarantine;
 use super::rules::{
-    Limits, MAX_FAILURES, MAX_FLAKY_RATE, MAX_SLOWDOWNS, MIN_PASS_RATE, Needs, RULES,
+    Limits, MAX_FAILURES, MAX_FLAKY_RATE, MAX_SKIPPED, MAX_SLOWDOWNS, MIN_PASS_RATE, Needs, RULES,
 };
 use crate::analysis::Snapshot;
 use crate::model::{Code, Level, Problem, Run};
@@ -37,6 +37,10 @@ impl Policy {
         // The flaky rate can do without a history, but then misses all flakes of earlier runs.
         let rules = RULES.into_iter().filter(|rule| rule.needs == Needs::History);
         rules.chain([&MAX_FLAKY_RATE]).any(|rule| self.limits.get(rule).is_some())
+    }
+
+    pub fn counts_skips(&self) -> bool {
+        self.limits.get(&MAX_SKIPPED).is_some()
     }
 
     pub fn needs_durations(&self) -> bool {

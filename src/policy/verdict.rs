@@ -12,7 +12,7 @@ use super::user_policy::Policy;
 use super::{finish, retries};
 use crate::analysis::{LOSS_TO_GATE, Slowdowns, Snapshot, Totals, run_problems, slowdowns};
 use crate::identity::Origin;
-use crate::model::{Decision, Ids, Level, Mark, Problem, Run, TestId};
+use crate::model::{Code, Decision, Ids, Level, Mark, Problem, Run, TestId};
 
 pub struct Verdict {
     pub totals: Totals,
@@ -69,13 +69,15 @@ pub fn judge(policy: &Policy, evidence: &Evidence) -> Verdict {
     verdict
 }
 
-/// Whether the gate would pass, were it to leave aside the rules that count anything but failures.
-pub fn lets_failures_through(policy: &Policy, evidence: &Evidence) -> bool {
-    let Verdict { mut checks, mut problems, .. } = judge(policy, evidence);
-    checks.retain(|check| [MAX_FAILURES.name, MIN_PASS_RATE.name].contains(&check.rule));
+/// The rules that a part of a run fails. `None` if a problem fails it that the rest could not mend.
+pub fn broken_rules(policy: &Policy, evidence: &Evidence) -> Option<Vec<&'static str>> {
+    let Verdict { checks, mut problems, .. } = judge(policy, evidence);
     problems.extend(finish::unverified(policy, evidence).map(|problem| policy.levelled(problem)));
-    checks.iter().all(|check| check.status != Status::Fail)
-        && problems.iter().all(|problem| problem.level != Level::Deny)
+    let is_of_whole =
+        |code| matches!(code, Code::NoTests | Code::QuarantineUnused | Code::UnrelatedRuns);
+    let is_sound = problems.iter().all(|it| it.level != Level::Deny || is_of_whole(it.code));
+    let broken = checks.iter().filter(|check| check.status == Status::Fail);
+    is_sound.then(|| broken.map(|check| check.rule).collect())
 }
 
 fn checks(policy: &Policy, facts: &Facts) -> Vec<Check> {

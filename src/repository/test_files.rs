@@ -34,7 +34,10 @@ impl<'a> TestFiles<'a> {
         // pytest's CTRF and others put a class behind the file.
         let named = [owner.split("::").next()?, scope.suites.split(" > ").next()?];
         let named = named.into_iter().find(|text| is_source_file(text) && !text.contains(' '));
-        let path = Some(&*scope.file).filter(|file| !file.is_empty()).or(named).map(tidy_path);
+        // The id has the whole path where it has gained its runner's folder.
+        let is_whole =
+            |file: &&str| !file.is_empty() && !named.is_some_and(|it| ends_with(it, file));
+        let path = Some(&*scope.file).filter(is_whole).or(named).map(tidy_path);
         let key = (path.clone(), if scope.file.is_empty() { owner } else { "" }.to_owned());
         if !self.candidates.contains_key(&key) {
             let found =

@@ -5,6 +5,7 @@
 
 pub mod driver;
 
+mod advice;
 mod changing;
 mod frame;
 mod frames;
@@ -32,6 +33,7 @@ mod rspec;
 mod tap;
 mod vitest;
 
+pub use advice::advice_on_reports;
 pub use changing::steady_spelling;
 pub use dotnet::{class_prefix, only_repeats_failure, says_run_was_aborted};
 pub use frame::{Frame, Lookup, is_source_file};

@@ -40,7 +40,7 @@ pub fn measure(
         ..Options::of_rerun(AttemptKind::Measure)
     };
     let Ok(selected) = progress.catalogue.flake_selection(&ids) else { return };
-    if ids.is_empty() || tests.check_selection(&selected, options(time_left)).is_err() {
+    if ids.is_empty() || tests.check(Selection::Only(&selected), options(time_left)).is_err() {
         return;
     }
     let what = count(steady.len(), "test");

@@ -3,6 +3,7 @@
 mod catalogue;
 mod findings;
 mod hunt;
+mod invocations;
 mod measure;
 mod own_selection;
 mod progress;
@@ -11,6 +12,6 @@ mod rerun;
 #[cfg(test)]
 mod tests;
 
-pub use hunt::hunt;
-pub use progress::Progress;
+pub use hunt::{HUNT, Round, hunt};
+pub use invocations::{Invocations, Outcome};
 pub use rerun::{Referee, Reruns, run_and_rerun};

@@ -2,17 +2,15 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::execute::OwnSelection;
 use crate::model::{Case, Report, Run, TestId};
 
 /// Whether `rerun`, or one of its reports, executed only the tests that had failed `before`.
 ///
-/// If every test failed at first, a whole rerun looks the same. Then only the command's flags can tell.
-pub fn repeats_only_failures(rerun: &Run, before: &Run, selection: OwnSelection) -> bool {
-    if selection == OwnSelection::Harmless {
-        return false;
-    }
-    let has_flag = selection == OwnSelection::Likely;
+/// If every test failed at first, a whole rerun looks the same. Then it is in doubt for the runners that have
+/// a driver, since most of those have such a flag.
+pub fn repeats_only_failures(rerun: &Run, before: &Run) -> bool {
+    let mut scopes = before.reports.iter().flat_map(|report| &report.scopes);
+    let has_flag = scopes.any(|scope| scope.runner.quirks().driver.is_some());
     let is_executed = |case: &&Case| case.mark().is_execution();
     let has_pass = |report: &Report| report.cases.iter().any(|case| case.mark().is_pass());
     let failures: Vec<TestId> =
@@ -35,10 +33,10 @@ pub fn repeats_only_failures(rerun: &Run, before: &Run, selection: OwnSelection)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Ids, Outcome, Scope};
+    use crate::model::{Ids, Outcome, Runner, Scope};
 
     /// Each word is a report, with a letter for each test, or `-` where it is absent.
-    fn run(words: &str) -> Run {
+    fn run(words: &str, runner: Runner) -> Run {
         let (mut ids, mut run) = (Ids::default(), Run::default());
         for (number, letters) in words.split(' ').enumerate() {
             let case = |letter| {
@@ -47,7 +45,12 @@ mod tests {
                     .filter(|_| letter != '-')
             };
             let cases = letters.chars().filter_map(case).collect();
-            run.reports.push(Report { source: number.to_string(), cases, ..Report::default() });
+            run.reports.push(Report {
+                source: number.to_string(),
+                cases,
+                scopes: vec![Scope { runner, ..Scope::default() }],
+                ..Report::default()
+            });
         }
         run
     }
@@ -61,8 +64,8 @@ mod tests {
             // A build tool does not run a module again that passed.
             ("PP PF", "-- PP", [false, false]),
         ] {
-            let found = [OwnSelection::Possible, OwnSelection::Likely]
-                .map(|flag| repeats_only_failures(&run(rerun), &run(before), flag));
+            let found = [Runner::Unknown, Runner::Pytest]
+                .map(|runner| repeats_only_failures(&run(rerun, runner), &run(before, runner)));
             assert_eq!(found, wanted, "{before}, then {rerun}");
         }
     }

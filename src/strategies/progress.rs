@@ -54,7 +54,8 @@ impl Progress {
     pub(super) fn add(&mut self, mut results: Results, mut reach: Reach, ids: &Ids) -> bool {
         // Its pass says nothing of the tests that it left out, nor of how the others affect its own.
         if reach == Reach::Whole
-            && repeats_only_failures(&results.run, &self.run, results.own_selection)
+            && !results.is_driven
+            && repeats_only_failures(&results.run, &self.run)
         {
             reach = Reach::Narrowed;
             if results.completion == Completion::Complete {

@@ -28,7 +28,7 @@ pub struct Reruns {
 }
 
 /// The gate, with the history and the baseline that a strategy knows nothing of.
-pub trait Referee {
+pub trait Referee: Sync {
     fn opinion(&self, run: &Run, completion: &Completion) -> Opinion;
 }
 
@@ -42,8 +42,9 @@ pub fn run_and_rerun(
     if may_rerun {
         tests.watch_checkout();
     }
-    let to_the_end = may_rerun || policy.may_let_failures_through();
-    let results = tests.run(Selection::All, Options { to_the_end, ..Options::default() })?;
+    let may_excuse = policy.may_let_failures_through();
+    let options = Options { to_the_end: may_rerun || may_excuse, may_excuse, ..Options::default() };
+    let results = tests.run(Selection::All, options)?;
     let first_attempt = results.time;
     let progress = Progress::new(results, may_rerun, policy);
     let mut proof = Proof { progress, tests, referee, asked, policy };
@@ -160,11 +161,9 @@ impl Proof<'_> {
     fn select(&self, wanted: &HashSet<TestId>) -> Result<Vec<Selector>, Obstacle> {
         let Progress { catalogue, completion, .. } = &self.progress;
         let selected = catalogue.rerun_selection(wanted, completion);
-        // That a command takes no selection at all says more than that a test has no selector.
-        if selected.is_ok() || completion.why_incomplete().is_none() {
-            let tests = selected.as_deref().unwrap_or_default();
-            self.tests.check_selection(tests, Options::of_rerun(AttemptKind::Narrow))?;
-        }
+        // That a command takes no selection at all says more than anything else.
+        let tests = selected.as_deref().unwrap_or_default();
+        self.tests.check(Selection::Only(tests), Options::of_rerun(AttemptKind::Narrow))?;
         selected
     }
 
@@ -189,7 +188,14 @@ impl Proof<'_> {
     fn rerun_whole(&mut self, obstacle: Option<Obstacle>, number: usize) -> Result<(), NoUse> {
         self.check_use()?;
         let what = count(self.failures().count(), "failed test");
-        // Were it to pass, the command would go on to its later steps.
+        let may_excuse = self.policy.may_let_failures_through();
+        let options =
+            Options { without_cache: true, may_excuse, ..Options::of_rerun(AttemptKind::Confirm) };
+        if let Err(why) = self.tests.check(Selection::All, options) {
+            self.tests.say(&format!("Not rerunning {what}: {why}"));
+            return Err(NoUse);
+        }
+        // Were it to pass, a command with no known runner would go on to its later steps.
         if let Some(file) = self.changed_file() {
             self.tests.say(&format!("Not rerunning {what}: the tests changed {file}"));
             return Err(self.blame(&file, Case::is_red));
@@ -197,11 +203,12 @@ impl Proof<'_> {
         let number = format!("{number} of {}", self.asked.times);
         self.tests.say(&match obstacle {
             Some(why) => {
-                format!("Rerunning the whole command for {what} ({number}), because {why}")
+                format!("Rerunning all tests for {what} ({number}), because {why}")
             }
-            None => format!("Rerunning the whole command, to confirm that it can pass ({number})"),
+            None => {
+                format!("Rerunning all tests, to confirm that they can pass together ({number})")
+            }
         });
-        let options = Options { without_cache: true, ..Options::of_rerun(AttemptKind::Confirm) };
         self.attempt(Selection::All, options)
     }
 

@@ -21,10 +21,10 @@ struct CommandArgs {
     /// Stop an attempt, and all that it started, after this time
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
-    /// The runner that a script of yours starts
+    /// Fail unless the command starts this runner
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(runners::drivers().map(|driver| driver.name)))]
     runner: Option<String>,
-    /// For any other command: the file, directory or glob that it writes its report to; repeatable
+    /// For another runner: the file, directory or glob of its report, or - for standard output; repeatable
     #[arg(long, value_name = "PATH")]
     report: Vec<PathBuf>,
 }

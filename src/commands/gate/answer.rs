@@ -61,6 +61,7 @@ pub fn present(
         baseline: baseline.map(|baseline| baseline.source).map(Masked::from),
         recorded: None,
         attempts: 0,
+        invocations: 0,
         totals: verdict.totals,
         time_seconds: run.seconds().map(view::tidy_seconds),
         reasons: reasons(&verdict.checks, &problems),

@@ -1,7 +1,7 @@
 //! The gate's opinion between the attempts of `run`.
 
-use std::cell::OnceCell;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use super::gather::{Gathered, gather};
 use super::judge::with_evidence;
@@ -18,12 +18,12 @@ pub struct GateReferee<'a> {
     context: &'a Context<'a>,
     /// Read at the first question, which a green build never asks. `None` if that failed, which the gate
     /// reports when it reads them itself.
-    gathered: OnceCell<Option<Gathered>>,
+    gathered: OnceLock<Option<Gathered>>,
 }
 
 impl<'a> GateReferee<'a> {
     pub fn new(plan: &'a Plan, loader: &'a Loader, context: &'a Context) -> Self {
-        Self { plan, loader, context, gathered: OnceCell::new() }
+        Self { plan, loader, context, gathered: OnceLock::new() }
     }
 }
 

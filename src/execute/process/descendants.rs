@@ -14,19 +14,18 @@ const GRACE: Duration = Duration::from_secs(5);
 
 /// Calls `ask`, which asks the `leader` of a session to stop, and then kills what is left.
 pub fn stop(leader: u32, ask: impl FnOnce()) {
-    let Ok(system) = System::new() else { return ask() };
-    let mut family = Family { system, members: HashSet::from([Pid::from_u32(leader)]) };
     // Once a parent has ended, nothing shows whose its children were.
-    family.refresh();
+    let Some(mut family) = Family::of(leader) else { return ask() };
     ask();
-    let asked = Instant::now();
-    while asked.elapsed() < GRACE && family.living().next().is_some() {
-        thread::sleep(Duration::from_millis(50));
-        family.refresh();
-    }
+    family.wait(GRACE);
     for process in family.living() {
         let _ = process.kill();
     }
+}
+
+/// Waits for what is left of the `leader`'s session to end by itself.
+pub fn wait(leader: u32, longest: Duration) {
+    Family::of(leader).iter_mut().for_each(|family| family.wait(longest));
 }
 
 struct Family {
@@ -35,6 +34,21 @@ struct Family {
 }
 
 impl Family {
+    fn of(leader: u32) -> Option<Self> {
+        let mut family =
+            Self { system: System::new().ok()?, members: HashSet::from([Pid::from_u32(leader)]) };
+        family.refresh();
+        Some(family)
+    }
+
+    fn wait(&mut self, longest: Duration) {
+        let started = Instant::now();
+        while started.elapsed() < longest && self.living().next().is_some() {
+            thread::sleep(Duration::from_millis(50));
+            self.refresh();
+        }
+    }
+
     fn refresh(&mut self) {
         let nothing = ProcessRefreshKind::nothing().without_tasks();
         self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, nothing);

@@ -17,7 +17,7 @@ const LINGER: Duration = Duration::from_millis(500);
 /// A longer line is shown as it is.
 const LONGEST_LINE: usize = 16 << 20;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Show {
     AsItIs,
     /// Standard output is for the answer alone.

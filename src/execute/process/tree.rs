@@ -2,6 +2,7 @@
 
 use std::io;
 use std::process::{Command, ExitStatus};
+use std::time::Duration;
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
@@ -24,6 +25,17 @@ impl Tree {
     /// How the first process ended, if it has. A daemon that it leaves behind is not waited for.
     pub fn status(&mut self) -> io::Result<Option<ExitStatus>> {
         self.0.inner_mut().try_wait()
+    }
+
+    pub fn id(&self) -> u32 {
+        self.0.id()
+    }
+
+    /// Only Unix tells which they are once their parent has ended.
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    pub fn wait_for_children(&self, longest: Duration) {
+        #[cfg(unix)]
+        super::descendants::wait(self.id(), longest);
     }
 
     pub fn stop(&mut self) -> Option<ExitStatus> {

@@ -23,8 +23,8 @@ pub struct Package {
     has_failed_test: bool,
     /// What belongs to no running test.
     output: Excerpt,
-    /// The test binary printed its last line, a bare `PASS` or `FAIL`.
-    has_verdict: bool,
+    /// Whether the test binary's last line was a bare `PASS`, or else a bare `FAIL`.
+    verdict: Option<bool>,
     /// `go test` printed its own line for it.
     has_summary: bool,
 }
@@ -46,7 +46,7 @@ impl Package {
             started: 0,
             has_failed_test: false,
             output: Excerpt::new(),
-            has_verdict: false,
+            verdict: None,
             has_summary: false,
         }
     }
@@ -98,13 +98,18 @@ impl Package {
     /// `has_passed` is `None` if the package never ended.
     pub fn end(mut self, builder: &mut Builder, has_passed: Option<bool>) {
         let output = std::mem::replace(&mut self.output, Excerpt::new()).finish().0.map(own_lines);
-        let got_to_end = has_passed == Some(true) || self.has_verdict;
+        let got_to_end = has_passed == Some(true) || self.verdict.is_some();
+        // Before Go 1.20, what a test prints is taken for results. The binary's own verdict is not misled.
+        let is_green = has_passed == Some(true) && self.verdict == Some(true);
+        if is_green && self.has_failed_test {
+            builder.report.cases.retain(|case| case.scope as usize != self.scope || !case.is_red());
+        }
         let mut unended: Vec<_> = std::mem::take(&mut self.running).into_iter().collect();
         unended.sort_unstable_by_key(|(_, test)| test.number);
         let mut unexplained = Some(output.original());
         for (name, test) in unended {
             // A benchmark that passes gets no event for it.
-            if got_to_end && (is_benchmark(&name) || test.printed_pass) {
+            if is_green || got_to_end && (is_benchmark(&name) || test.printed_pass) {
                 self.add(&name, Outcome::Passed, None, None, builder);
             } else {
                 let mut text = test.output.unwrap_or_else(Excerpt::new);
@@ -118,7 +123,7 @@ impl Package {
         let what = format!("package {}", brief(&self.name));
         if !self.has_failed_test {
             builder.failed_outside(&what, &output);
-        } else if self.has_summary && !self.has_verdict {
+        } else if self.has_summary && self.verdict.is_none() {
             let message = format!("the test binary of {what} died before its last test had ended");
             builder.problem_unless_known(Problem::new(Code::Interrupted, message));
         }
@@ -126,16 +131,22 @@ impl Package {
 
     fn print(&mut self, event: &Event) {
         let text = &*event.output;
-        self.has_verdict |= event.test.is_empty() && matches!(text.trim_end(), "PASS" | "FAIL");
+        if event.test.is_empty() && matches!(text.trim_end(), "PASS" | "FAIL") {
+            self.verdict = Some(text.starts_with("PASS"));
+        }
+        // The line may be that of a parent, or of a sibling.
+        if let Some((_, end)) =
+            text.rsplit_once("--- PASS: ").filter(|(before, _)| !before.is_empty())
+            && let Some(test) =
+                end.split_once(" (").and_then(|(name, _)| self.running.get_mut(name))
+        {
+            test.printed_pass = true;
+        }
         self.has_summary |= text.starts_with("FAIL\t");
         match self.running.get_mut(&*event.test) {
             // Most tests print only Go's own two lines, and need no memory for them.
             Some(Running { output: None, .. }) if is_frame(text) => {}
             Some(test) => {
-                let named = text
-                    .rsplit_once("--- PASS: ")
-                    .and_then(|(_, end)| end.strip_prefix(&*event.test));
-                test.printed_pass = named.is_some_and(|time| time.starts_with(" ("));
                 test.output.get_or_insert_with(Excerpt::new).push_raw(text.as_bytes());
             }
             None if is_frame(text) => {}

@@ -41,7 +41,9 @@ impl Quarantine {
         let is_suite = |pattern: &String| {
             scope.suites.split(" > ").chain([&*scope.suites]).any(|suite| fits(pattern, suite))
         };
-        is_named_by(&self.test, &ids.spelling(id))
+        [id].into_iter()
+            .chain(ids.short_ids.of(id))
+            .any(|id| is_named_by(&self.test, &ids.spelling(id)))
             && self.suite.as_ref().is_none_or(is_suite)
             && is_path(&self.file, &scope.file)
             && is_path(&self.report, report)

@@ -8,6 +8,7 @@ mod rule;
 pub use check::{Check, Status};
 pub use limits::Limits;
 pub use list::{
-    MAX_FAILURES, MAX_FLAKY_RATE, MAX_MISSING, MAX_SLOWDOWNS, MIN_PASS_RATE, MIN_TESTS, RULES,
+    MAX_FAILURES, MAX_FLAKY_RATE, MAX_MISSING, MAX_NEW_FLAKY, MAX_RETRIED, MAX_SKIPPED,
+    MAX_SLOWDOWNS, MIN_PASS_RATE, MIN_TESTS, RULES,
 };
-pub use rule::{Facts, Needs, Unit, Value};
+pub use rule::{Facts, Needs, Rule, Unit, Value};

@@ -115,9 +115,11 @@ pub fn parse_source(answer: &ParseAnswer) -> String {
 
 /// How the gate read its paths, and with what else.
 pub fn gate_source(answer: &GateAnswer) -> String {
-    let source = match answer.attempts > 0 {
-        true => format!("Ran {} in {}", clip(&answer.run, 200), count(answer.attempts, "attempt")),
-        false => one_run(&answer.run_label, answer.reports),
+    let (command, attempts) = (clip(&answer.run, 200), count(answer.attempts, "attempt"));
+    let source = match (answer.attempts, answer.invocations) {
+        (0, _) => one_run(&answer.run_label, answer.reports),
+        (_, 0 | 1) => format!("Ran {command} in {attempts}"),
+        (_, runners) => format!("Ran {command}, which started {runners} runners, in {attempts}"),
     };
     let mut text = match (answer.read_as, answer.runs_analyzed) {
         (ReadAs::Runs, runs) => {

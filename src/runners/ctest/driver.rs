@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::model::{Case, Code, Completion, Problem, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Reporting, Review, Takes,
+    AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Review, Takes, WayIn, WithoutTests,
 };
 use crate::text::brief;
 
@@ -21,12 +21,24 @@ const DASHBOARD_FLAGS: [&str; 9] =
 
 pub const DRIVER: Driver = Driver {
     name: "ctest",
+    way_in: WayIn::Path(&["ctest"]),
     recognise: |words| matches!(words, ["ctest", ..]).then_some(1),
-    reporting: Reporting::ToSharedPlace,
+    idle_flags: &[
+        "-N",
+        "--show-only",
+        "--version",
+        "--help",
+        "-h",
+        "--print-labels",
+        "--list-presets",
+    ],
+    without_tests: WithoutTests::WritesNothing,
     failure_code: 8,
     endless_flags: &[],
     prepare,
     select,
+    reprint: |_| None,
+    after_tests: |_| None,
     translate: None,
     review,
 };
@@ -36,9 +48,9 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     let build = Path::new(arguments.value(&["--test-dir"]).unwrap_or(""));
     let theirs = arguments.value(&["--output-junit"]).map(|theirs| build.join(theirs));
     launch.copy = theirs.map(|theirs| (context.folder.join(REPORT), theirs));
-    arguments.remove(&["--output-junit"], Takes::Value)?;
+    arguments.remove(&["--output-junit"], Takes::Value);
     if context.options.to_the_end {
-        arguments.discard(&["--stop-on-failure"], Takes::Nothing);
+        arguments.remove(&["--stop-on-failure"], Takes::Nothing);
     }
     arguments.add("--output-junit");
     arguments.add(context.path(REPORT));
@@ -53,8 +65,8 @@ fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<
         return Err(format!("ctest {flag} may do more than test"));
     }
     // Each of these would widen the selection, or take its place.
-    launch.arguments.remove(&["--rerun-failed"], Takes::Nothing)?;
-    launch.arguments.remove(&["-U", "--union"], Takes::Value)?;
+    launch.arguments.remove(&["--rerun-failed"], Takes::Nothing);
+    launch.arguments.remove(&["-U", "--union"], Takes::Value);
     let names =
         Vec::from_iter(tests.iter().flat_map(|test| &test.names).map(|name| literal_name(name)));
     // A range of numbers, which a preset may give too, would count only the selected tests.

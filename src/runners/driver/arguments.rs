@@ -19,27 +19,24 @@ const ENDS: [&str; 3] = ["--", "-args", "--args"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arguments {
-    /// Those in a package's script, which come first and cannot be changed.
-    pub fixed: Vec<String>,
-    /// Those of the command itself, up to any `--`.
+    /// Up to any `--`.
     pub own: Vec<String>,
     /// From the `--` on.
     pub rest: Vec<String>,
 }
 
 impl Arguments {
-    pub fn new(fixed: &[String], words: &[String]) -> Self {
+    pub fn new(words: &[String]) -> Self {
         let end = words.iter().position(|word| ENDS.contains(&&**word)).unwrap_or(words.len());
-        Self { fixed: fixed.to_vec(), own: words[..end].to_vec(), rest: words[end..].to_vec() }
+        Self { own: words[..end].to_vec(), rest: words[end..].to_vec() }
     }
 
-    /// Whether words that are added would still be read as flags.
-    pub fn can_grow(&self) -> bool {
-        !self.fixed.iter().any(|word| ENDS.contains(&&**word))
+    pub fn words(&self) -> Vec<String> {
+        [&self.own[..], &self.rest].concat()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &str> {
-        self.fixed.iter().chain(&self.own).map(String::as_str)
+        self.own.iter().map(String::as_str)
     }
 
     /// Whether one of these flags is given, and not as `false`.
@@ -58,8 +55,7 @@ impl Arguments {
         (0..words.len()).rev().find_map(value)
     }
 
-    /// Removes a flag. An error names it if a script holds it too, where it stays.
-    pub fn remove(&mut self, names: &[&str], takes: Takes) -> Result<(), String> {
+    pub fn remove(&mut self, names: &[&str], takes: Takes) {
         let is_flag =
             |word: &str| attached(word, names, takes == Takes::Value).map(|value| value.is_some());
         let mut words = std::mem::take(&mut self.own).into_iter().peekable();
@@ -76,15 +72,6 @@ impl Arguments {
                 (Some(_), _) => {}
             }
         }
-        match self.fixed.iter().find(|word| is_flag(word).is_some()) {
-            Some(word) => Err(format!("the script in package.json holds {word}")),
-            None => Ok(()),
-        }
-    }
-
-    /// Removes a flag where it can. What the driver adds later wins over one in a script.
-    pub fn discard(&mut self, names: &[&str], takes: Takes) {
-        let _ = self.remove(names, takes);
     }
 
     pub fn add(&mut self, word: impl Into<String>) {

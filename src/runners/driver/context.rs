@@ -34,14 +34,15 @@ pub trait Machine {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
-    /// A failure could be let through, so the runner must not stop at one.
+    /// A failure could be let through, so the runner must not stop at one. It is also to exit with 0 where
+    /// only tests failed, so that any other code shows a second cause.
     pub to_the_end: bool,
     /// The same code is tested again, so no cached result will do.
     pub without_cache: bool,
     /// The command's output is not shown.
     pub is_quiet: bool,
-    /// The user's reports and coverage files are to stay those of the first attempt.
-    pub spares_own_files: bool,
+    /// An excuse or a limit could let a failure through that no rerun has cleared.
+    pub may_excuse: bool,
     pub kind: AttemptKind,
     /// It is stopped after this time, if the user's time-out is no shorter.
     pub time_limit: Option<Duration>,
@@ -49,7 +50,12 @@ pub struct Options {
 
 impl Options {
     pub fn of_rerun(kind: AttemptKind) -> Self {
-        Self { to_the_end: true, spares_own_files: true, kind, ..Self::default() }
+        Self { to_the_end: true, kind, ..Self::default() }
+    }
+
+    /// The user's reports and coverage files are then to stay those of the first attempt.
+    pub fn is_rerun(self) -> bool {
+        self.kind != AttemptKind::First
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Notes {
     /// As in a review. A hook that was told to hold the code back, and could not, says so in `left_out`.
     pub held_back_code: bool,
     pub own_files: Vec<PathBuf>,
+    /// The folder that the paths in its ids start at, if that is not the working directory.
+    pub root: PathBuf,
 }
 
 #[derive(Debug, Default, Deserialize, Serialize)]
@@ -79,6 +81,7 @@ pub fn review_notes(ended: Ended) -> Review {
         let message = format!("something failed outside any test: {}{more}", brief(first));
         review.problems.push(Problem::new(Code::SuiteError, message));
     }
+    review.root = all.first().map(|notes| (notes.root.clone(), "/"));
     review.held_back_code = all.iter().any(|notes| notes.held_back_code);
     review.own_files.extend(all.into_iter().flat_map(|notes| notes.own_files));
     review

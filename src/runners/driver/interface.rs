@@ -1,31 +1,54 @@
 //! What a driver does.
 
+use super::arguments::Arguments;
 use super::context::AttemptContext;
 use super::ended::Ended;
-use super::launch::{Files, Launch};
+use super::launch::{Files, Launch, Reprint};
 use super::review::Review;
 use crate::model::Selector;
 
 /// Why a driver cannot do what is asked, to follow "because".
 pub type Obstacle = String;
 
-/// What makes a runner report to us.
+/// Where a runner is met, and by which names of programs.
+#[derive(Clone, Copy)]
+pub enum WayIn {
+    /// The end of each script's path, and its program.
+    Node(&'static [(&'static str, &'static str)]),
+    Python(&'static [&'static str]),
+    Ruby(&'static [&'static str]),
+    Path(&'static [&'static str]),
+}
+
+impl WayIn {
+    /// Node cannot replace its own process, so it waits for the stand-in.
+    pub fn leaves_a_parent(self) -> bool {
+        matches!(self, Self::Node(_))
+    }
+}
+
+/// What a runner does if it finds no test.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reporting {
-    /// Variables, which reach it through any script.
-    ByVariables,
-    /// Arguments, so only the command that gets them reports.
-    ByArguments,
-    /// Arguments too, but an earlier command of the same script may write to the place that we read.
-    ToSharedPlace,
+pub enum WithoutTests {
+    /// Unless it is told to pass. It may have an exit code for just that.
+    Fails {
+        own_code: Option<i64>,
+    },
+    Passes,
+    /// It passes, and writes no report.
+    WritesNothing,
 }
 
 /// No field has a default, so that nothing is assumed of a runner.
 pub struct Driver {
     pub name: &'static str,
-    /// How many of a command's first words name this runner, if they do. The first is a bare name.
+    pub way_in: WayIn,
+    /// How many of a command's first words start this runner's tests, if they do. The first is a name
+    /// from `way_in`.
     pub recognise: fn(&[&str]) -> Option<usize>,
-    pub reporting: Reporting,
+    /// The flags with which it executes no test.
+    pub idle_flags: &'static [&'static str],
+    pub without_tests: WithoutTests,
     /// The exit code that says no more than that tests failed.
     pub failure_code: i64,
     /// The flags and subcommands with which it never ends by itself.
@@ -34,6 +57,10 @@ pub struct Driver {
     pub prepare: fn(&mut Launch, AttemptContext) -> Result<(), Obstacle>,
     /// Narrows a prepared launch to these tests, in their order if it can.
     pub select: fn(&mut Launch, &[Selector], AttemptContext) -> Result<(), Obstacle>,
+    /// For a runner whose output `prepare` changes: what shows it as it would have been.
+    pub reprint: fn(&Arguments) -> Option<Box<dyn Reprint>>,
+    /// The arguments for the steps that a failed test kept it from, and that no rerun takes.
+    pub after_tests: fn(&Arguments) -> Option<Arguments>,
     /// For a runner without a hook: the files that a hook would have written.
     pub translate: Option<fn(AttemptContext) -> Files>,
     /// Says whether the runner got to the end, and how each of its tests is selected.

@@ -14,7 +14,7 @@ pub trait Reprint: Send {
 }
 
 /// Which of its streams a driver reads. The others go straight to the terminal, in colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Listen {
     #[default]
     Nothing,
@@ -28,10 +28,10 @@ pub type Files = Vec<(&'static str, String)>;
 /// All that it takes to start one attempt.
 #[derive(Default)]
 pub struct Launch {
+    /// The words ahead of the runner's arguments.
+    pub start: Vec<String>,
     pub arguments: Arguments,
     pub variables: Vec<(&'static str, String)>,
-    /// What was added to the end of those that are lists, with the separator ahead of it.
-    pub additions: Vec<(&'static str, String)>,
     /// To be written first.
     pub files: Files,
     /// The files, folders and globs in which the reports will be. One of them is enough.
@@ -39,26 +39,21 @@ pub struct Launch {
     /// A report of ours, and the path at which the user asked for it.
     pub copy: Option<(PathBuf, PathBuf)>,
     pub listen: Listen,
-    pub reprint: Option<Box<dyn Reprint>>,
-    /// The runner is behind a wrapper of which nothing is known.
-    pub is_behind_wrapper: bool,
-    /// The runner exits with 0 even if tests fail.
-    pub ignores_failures: bool,
-    /// The runner is to exit with 0 where only tests failed, so that any other code shows a second cause.
-    /// Never set where the command would then go on to a later step.
-    pub holds_back_code: bool,
-    /// The words ahead of the runner's arguments, if the command starts the runner itself.
-    pub start: Option<Vec<String>>,
+    /// A file of ours that the user asked for on standard output.
+    pub prints: Option<PathBuf>,
 }
 
 impl Launch {
+    pub fn words(&self) -> Vec<String> {
+        [self.start.clone(), self.arguments.words()].concat()
+    }
+
     /// For a runner whose hook writes the results. `name` is the hook's file.
     pub fn add_hook(&mut self, name: &'static str, code: &str, context: AttemptContext) {
         self.files.push((name, code.to_owned()));
         let settings = serde_json::json!({
             "to_the_end": context.options.to_the_end,
-            "is_rerun": context.options.spares_own_files,
-            "holds_back_code": self.holds_back_code,
+            "is_rerun": context.options.is_rerun(),
         });
         self.files.push(("settings.json", settings.to_string()));
         self.reports.push(context.folder.join(RESULTS));
@@ -72,10 +67,9 @@ impl Launch {
         item: &str,
         context: AttemptContext,
     ) {
-        let addition = format!("{separator}{item}");
         let theirs = context.machine.variable(name);
-        self.variables.push((name, theirs.map_or(item.to_owned(), |theirs| theirs + &addition)));
-        self.additions.push((name, addition));
+        self.variables
+            .push((name, theirs.map_or(item.to_owned(), |it| format!("{it}{separator}{item}"))));
     }
 
     pub fn console(&self, context: AttemptContext) -> Option<PathBuf> {

@@ -15,6 +15,10 @@ pub struct Review {
     pub own_files: Vec<PathBuf>,
     /// The runner would have exited with its code for failed tests, and was kept from doing so.
     pub held_back_code: bool,
+    /// If its ids are made from paths: the folder that those start at, and what joins their parts.
+    pub root: Option<(PathBuf, &'static str)>,
+    /// It was not asked for tests alone, so it may have none.
+    pub may_be_empty: bool,
 }
 
 impl Review {
@@ -25,6 +29,8 @@ impl Review {
             problems: Vec::new(),
             own_files: Vec::new(),
             held_back_code: false,
+            root: None,
+            may_be_empty: false,
         }
     }
 

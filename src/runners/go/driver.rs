@@ -1,42 +1,60 @@
 //! `go test`, through its JSON events.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::console::Console;
 use super::packages;
 use super::race::{data_race, says_data_race};
 use crate::model::{Completion, Selector};
 use crate::runners::driver::{
-    AttemptContext, CONSOLE, Driver, Ended, LONGEST_PATTERN, Launch, Listen, Obstacle, Reporting,
-    Review, Takes, literal,
+    Arguments, AttemptContext, CONSOLE, Driver, Ended, LONGEST_PATTERN, Launch, Listen, Obstacle,
+    Reprint, Review, Takes, WayIn, WithoutTests, literal,
 };
 
 const RUN: [&str; 3] = ["-run", "--run", "-test.run"];
 const FAIL_FAST: [&str; 3] = ["-failfast", "--failfast", "-test.failfast"];
+const BEYOND_TESTS: [&str; 5] = ["-bench", "--bench", "-test.bench", "-fuzz", "--fuzz"];
 const PROFILES: [&str; 6] =
     ["-coverprofile", "-cpuprofile", "-memprofile", "-blockprofile", "-mutexprofile", "-trace"];
 
 pub const DRIVER: Driver = Driver {
     name: "go",
-    recognise: |words| matches!(words, ["go", "test", ..]).then_some(2),
-    reporting: Reporting::ToSharedPlace,
+    way_in: WayIn::Path(&["go"]),
+    recognise,
+    idle_flags: &["-c", "--c", "-n", "-list", "--list", "-h", "-help", "--help"],
+    without_tests: WithoutTests::Passes,
     failure_code: 1,
     endless_flags: &[],
     prepare,
     select,
+    reprint,
+    after_tests: |_| None,
     translate: None,
     review,
 };
 
+fn recognise(words: &[&str]) -> Option<usize> {
+    match words {
+        ["go", "test", ..] => Some(2),
+        ["go", "-C" | "--C", _, "test", ..] => Some(4),
+        ["go", folder, "test", ..] if folder.starts_with("-C=") => Some(3),
+        _ => None,
+    }
+}
+
+fn reprint(arguments: &Arguments) -> Option<Box<dyn Reprint>> {
+    let is_verbose = arguments.has(&["-v", "--v", "-test.v", "-bench", "-fuzz"]);
+    (!arguments.has(&["-json", "--json"])).then(|| Box::new(Console::new(is_verbose)) as _)
+}
+
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
     let arguments = &mut launch.arguments;
     if !arguments.has(&["-json", "--json"]) {
-        let is_verbose = arguments.has(&["-v", "--v", "-test.v", "-bench", "-fuzz", "-list"]);
-        launch.reprint = Some(Box::new(Console::new(is_verbose)));
         arguments.add("-json");
     }
     if context.options.to_the_end {
-        arguments.discard(&FAIL_FAST, Takes::Nothing);
+        arguments.remove(&FAIL_FAST, Takes::Nothing);
         arguments.add("-failfast=false");
     }
     if context.options.without_cache && !arguments.has(&["-count", "--count"]) {
@@ -62,7 +80,7 @@ fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<
     if pattern.len() <= LONGEST_PATTERN
         && (subtests.is_empty() || !theirs.contains(['|', '[', '(']))
     {
-        arguments.remove(&RUN, Takes::Value)?;
+        arguments.remove(&RUN, Takes::Value);
         arguments.add(pattern);
     }
     if !arguments.has(&["-count", "--count"]) {
@@ -93,10 +111,14 @@ fn review(ended: Ended) -> Review {
         ended.read_console(&mut |line| has_race |= says_data_race(line));
     }
     let completion = completion(ended, &failures);
-    let profiles = PROFILES.iter().filter_map(|flag| ended.launch.arguments.value(&[flag]));
+    let words = Arguments::new(&ended.launch.words());
+    let profiles = PROFILES.iter().filter_map(|flag| words.value(&[flag]));
     Review {
         problems: Vec::from_iter(has_race.then(data_race)),
-        own_files: profiles.map(Into::into).collect(),
+        own_files: profiles
+            .map(|file| Path::new(words.value(&["-C", "--C"]).unwrap_or("")).join(file))
+            .collect(),
+        may_be_empty: words.has(&BEYOND_TESTS),
         ..Review::new(completion, selectors)
     }
 }
@@ -111,7 +133,7 @@ fn completion(ended: Ended, failures: &[&Selector]) -> Completion {
     } else if after_end || !context.options.to_the_end && (in_variable || arguments.has(&FAIL_FAST))
     {
         return Completion::left_out("go test stops at a failure");
-    } else if arguments.has(&["-bench", "--bench", "-fuzz", "--fuzz"]) {
+    } else if arguments.has(&BEYOND_TESTS) {
         return Completion::left_out("benchmarks and fuzzing start only after the tests pass");
     }
     let tests =

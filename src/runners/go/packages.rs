@@ -32,7 +32,7 @@ pub fn replace(arguments: &mut Arguments, packages: &BTreeSet<&str>) {
     let theirs =
         words.get(start..).unwrap_or_default().iter().take_while(|word| !word.starts_with('-'));
     let end = start + theirs.count();
-    if end > start && arguments.fixed.is_empty() && !packages.contains("command-line-arguments") {
+    if end > start && !packages.contains("command-line-arguments") {
         words.splice(start..end, packages.iter().map(|package| (*package).to_owned()));
     }
 }
@@ -50,9 +50,9 @@ pub fn without_test_main<'a>(packages: &BTreeSet<&'a str>, ended: Ended) -> BTre
     listing.unwrap_or_default().lines().filter_map(generated_main).collect()
 }
 
-/// `go list`, behind the same wrappers and with the same build flags as `go test`.
+/// `go list`, with the same build flags as `go test`.
 fn list_command(packages: &BTreeSet<&str>, ended: Ended) -> Option<Vec<String>> {
-    let (_, go) = ended.launch.start.as_ref().filter(|_| !packages.is_empty())?.split_last()?;
+    let (_, go) = ended.launch.start.split_last().filter(|_| !packages.is_empty())?;
     let (arguments, mut words) = (&ended.launch.arguments, [go, &["list".into()]].concat());
     for flag in BUILD_FLAGS_WITH_VALUE {
         let value = arguments.value(&[&format!("-{flag}"), &format!("--{flag}")]);

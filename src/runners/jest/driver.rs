@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::model::{Code, Problem, Selector};
 use crate::runners::driver::{
     AttemptContext, Driver, Ended, Files, LONGEST_PATTERN, Launch, NotedTest, Notes, Obstacle,
-    RESULTS, Reporting, Review, Takes, review_notes, script_literal, select_by_hook,
+    RESULTS, Review, Takes, WayIn, WithoutTests, review_notes, script_literal, select_by_hook,
 };
 use crate::text::{clean, tidy_path};
 
@@ -64,12 +64,34 @@ struct Test {
 
 pub const DRIVER: Driver = Driver {
     name: "jest",
+    way_in: WayIn::Node(&[
+        ("jest/bin/jest.js", "jest"),
+        ("jest-cli/bin/jest.js", "jest"),
+        ("react-scripts/bin/react-scripts.js", "react-scripts"),
+        ("craco/dist/bin/craco.js", "craco"),
+        ("craco/bin/craco.js", "craco"),
+    ]),
     recognise,
-    reporting: Reporting::ByArguments,
+    idle_flags: &[
+        "--version",
+        "-v",
+        "--help",
+        "-h",
+        "--listTests",
+        "--list-tests",
+        "--showConfig",
+        "--show-config",
+        "--clearCache",
+        "--clear-cache",
+        "--init",
+    ],
+    without_tests: WithoutTests::Fails { own_code: None },
     failure_code: 1,
     endless_flags: &["--watch", "--watchAll", "--watch-all"],
     prepare,
     select,
+    reprint: |_| None,
+    after_tests: |_| None,
     translate: Some(translate),
     review,
 };
@@ -85,9 +107,11 @@ fn recognise(words: &[&str]) -> Option<usize> {
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
     let theirs = launch.arguments.value(&OUTPUT_FLAGS);
     launch.copy = theirs.map(|theirs| (context.folder.join(OUTPUT), theirs.into()));
-    launch.arguments.remove(&OUTPUT_FLAGS, Takes::Value)?;
+    let is_printed = theirs.is_none() && launch.arguments.has(&["--json"]);
+    launch.prints = is_printed.then(|| context.folder.join(OUTPUT));
+    launch.arguments.remove(&OUTPUT_FLAGS, Takes::Value);
     // A jest that bails out writes no results at all.
-    launch.arguments.discard(&["--bail", "-b"], Takes::OptionalValue);
+    launch.arguments.remove(&["--bail", "-b"], Takes::OptionalValue);
     for flag in
         ["--bail=0", "--watch=false", "--watchAll=false", "--testLocationInResults", "--json"]
     {
@@ -95,26 +119,21 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     }
     launch.arguments.add(format!("--outputFile={}", context.path(OUTPUT)));
     launch.reports.push(context.folder.join(RESULTS));
-    if launch.holds_back_code {
-        launch.arguments.discard(&FAILURE_CODE_FLAGS, Takes::Value);
+    if context.options.to_the_end {
+        launch.arguments.remove(&FAILURE_CODE_FLAGS, Takes::Value);
         launch.arguments.add(format!("{}=0", FAILURE_CODE_FLAGS[0]));
-        // Without the filter nothing is seen, and a failure is in doubt.
-        let _ = add_filter(launch, context);
+        add_filter(launch, context);
     }
     Ok(())
 }
 
 /// A filter is the one module that a flag can load into jest and that still lets the user's own work.
-fn add_filter(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
-    if launch.files.iter().any(|(name, _)| *name == FILTER) {
-        return Ok(());
-    }
+fn add_filter(launch: &mut Launch, context: AttemptContext) {
     let theirs = launch.arguments.value(&["--filter"]).map(|theirs| format!("--filter={theirs}"));
-    launch.arguments.remove(&["--filter"], Takes::Value)?;
+    launch.arguments.remove(&["--filter"], Takes::Value);
     launch.arguments.add(format!("--filter={}", context.path(FILTER)));
     launch.files.push((FILTER, include_str!("jest-filter.cjs").to_owned()));
     launch.files.push((REPLACED, json!(theirs.as_slice()).to_string()));
-    Ok(())
 }
 
 fn select(
@@ -123,23 +142,21 @@ fn select(
     context: AttemptContext,
 ) -> Result<(), Obstacle> {
     select_by_hook(launch, tests, context)?;
-    add_filter(launch, context)?;
     launch.variables.push(("JEST_JUNIT_OUTPUT_FILE", context.path("jest-junit.xml")));
     let arguments = &mut launch.arguments;
-    arguments.remove(&["--shard"], Takes::Value)?;
+    arguments.remove(&["--shard"], Takes::Value);
     arguments
-        .discard(&["--coverage", "--collectCoverage", "--collect-coverage"], Takes::OptionalValue);
+        .remove(&["--coverage", "--collectCoverage", "--collect-coverage"], Takes::OptionalValue);
     // The user's reports and coverage stay those of the first attempt.
-    if arguments.remove(&["--reporters"], Takes::Values).is_ok() {
-        arguments.add("--reporters=default");
-    }
+    arguments.remove(&["--reporters"], Takes::Values);
+    arguments.add("--reporters=default");
     arguments.add("--coverage=false");
     let titles: Vec<_> =
         tests.iter().flat_map(|test| &test.names).map(|title| script_literal(title)).collect();
     let pattern = format!("--testNamePattern=^(?:{})$", titles.join("|"));
     // Otherwise the files are run with the user's own selection.
     if pattern.len() <= LONGEST_PATTERN {
-        arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value)?;
+        arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value);
         arguments.add(pattern);
     }
     Ok(())
@@ -195,7 +212,7 @@ fn translate(context: AttemptContext) -> Files {
 fn review(ended: Ended) -> Review {
     let (mut review, context) = (review_notes(ended), ended.context);
     // The notes say only that jest would fail.
-    review.held_back_code &= ended.launch.holds_back_code;
+    review.held_back_code &= context.options.to_the_end;
     if review.held_back_code {
         let seen = context.machine.read_large(&context.folder.join(SEEN));
         let seen = serde_json::from_str::<Seen>(&seen).ok();

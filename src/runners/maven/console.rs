@@ -1,6 +1,6 @@
 //! What Maven prints. Once it is told to go on after failures, its exit code no longer shows them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::model::{Code, Problem};
@@ -21,53 +21,58 @@ const CRASHES: [&str; 7] = [
 /// How scalatest fails. Its plugin obeys Surefire's switch, and has reports of its own.
 const OTHER_FAILURES: [&str; 3] = [" TEST FAILED ***", " TESTS FAILED ***", " ABORTED ***"];
 
-#[derive(Default)]
-pub struct Console {
-    crash: Option<String>,
-    other_failure: Option<String>,
-    /// The failures and errors in the summaries of all modules.
-    failed_tests: usize,
-    /// How many times a plugin said that it had any.
-    failed_executions: usize,
+const FAILED_EXECUTION: &str = "There are test failures";
+
+/// What the log shows and the reports do not, as when a module writes them elsewhere.
+pub fn problem(ended: Ended) -> Option<Problem> {
+    let lines = own_lines(ended);
+    let says = |signs: &[&str]| {
+        let line = lines.iter().find(|line| signs.iter().any(|sign| line.contains(sign)))?;
+        Some(format!("Maven says: {}", brief(line)))
+    };
+    if let Some(crash) = says(&CRASHES) {
+        return Some(Problem::new(Code::Interrupted, crash));
+    } else if ended.exit_code != 0 {
+        return None;
+    }
+    let failed_tests =
+        lines.iter().filter_map(|line| failures_in_summary(line)).fold(0, usize::saturating_add);
+    let failed_executions = lines.iter().filter(|line| line.contains(FAILED_EXECUTION)).count();
+    let folders: BTreeSet<_> =
+        ended.failures().map(|(report, _)| Path::new(&report.source).parent()).collect();
+    let read = ended.failures().count();
+    let unread = (failed_tests > read || failed_executions > folders.len()).then(|| {
+        let read = count(read, "failure");
+        format!("Maven's log shows more than the {read} in surefire-reports and failsafe-reports: give --report")
+    });
+    says(&OTHER_FAILURES).or(unread).map(|message| Problem::new(Code::UnexplainedFailures, message))
 }
 
-impl Console {
-    pub fn read(ended: Ended) -> Self {
-        let mut console = Self::default();
-        ended.read_console(&mut |line| {
-            let line = clean(line, &[]);
-            for (found, signs) in
-                [(&mut console.crash, &CRASHES[..]), (&mut console.other_failure, &OTHER_FAILURES)]
-            {
-                if found.is_none() && signs.iter().any(|sign| line.contains(sign)) {
-                    *found = Some(format!("Maven says: {}", brief(&line)));
-                }
+/// Those that tell of a failure, and that no test has printed. What a test prints is in its report too.
+fn own_lines(ended: Ended) -> Vec<String> {
+    let (mut lines, mut printed) = (Vec::new(), BTreeMap::<String, usize>::new());
+    ended.read_console(&mut |line| lines.extend(if_of_failure(&clean(line, &[]))));
+    for report in ended.run.reports.iter().filter(|_| !lines.is_empty()) {
+        let mut is_output = false;
+        ended.context.machine.read_lines(Path::new(&report.source), &mut |line| {
+            is_output |= line.contains("<system-out>");
+            let text = line.rsplit("<![CDATA[").next().and_then(|it| it.split("]]>").next());
+            if let Some(text) = text.filter(|_| is_output).and_then(if_of_failure) {
+                *printed.entry(text).or_default() += 1;
             }
-            console.failed_tests =
-                console.failed_tests.saturating_add(failures_in_summary(&line).unwrap_or(0));
-            console.failed_executions += usize::from(line.contains("There are test failures"));
+            is_output &= !line.contains("</system-out>");
         });
-        console
     }
+    lines.retain(|line| {
+        printed.get_mut(line).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+    });
+    lines
+}
 
-    /// What it shows and the reports do not, as when a module writes them elsewhere.
-    pub fn problem(self, ended: Ended) -> Option<Problem> {
-        if let Some(crash) = self.crash {
-            return Some(Problem::new(Code::Interrupted, crash));
-        } else if ended.exit_code != 0 {
-            return None;
-        }
-        let folders: BTreeSet<_> =
-            ended.failures().map(|(report, _)| Path::new(&report.source).parent()).collect();
-        let read = ended.failures().count();
-        let unread = (self.failed_tests > read || self.failed_executions > folders.len()).then(|| {
-            let read = count(read, "failure");
-            format!("Maven's log shows more than the {read} in surefire-reports and failsafe-reports: give --report")
-        });
-        self.other_failure
-            .or(unread)
-            .map(|message| Problem::new(Code::UnexplainedFailures, message))
-    }
+fn if_of_failure(line: &str) -> Option<String> {
+    let mut signs = CRASHES.iter().chain(&OTHER_FAILURES).chain([&FAILED_EXECUTION]);
+    let tells = signs.any(|sign| line.contains(sign)) || failures_in_summary(line) > Some(0);
+    tells.then(|| line.trim().to_owned())
 }
 
 /// From `Tests run: 4, Failures: 1, Errors: 0, Skipped: 0`. The line of one class has its time too.

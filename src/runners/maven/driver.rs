@@ -3,41 +3,56 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::console::Console;
+use super::{console, goals};
 use crate::model::{Case, Completion, Outcome, Report, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Reporting, Review, Takes,
+    Arguments, AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Review, Takes, WayIn,
+    WithoutTests,
 };
 
 const SUREFIRE: &str = "surefire";
 const FAILSAFE: &str = "failsafe";
 /// Makes Maven go on to its later modules and phases, and exit with 0, after a failed test.
 const GO_ON: &str = "-Dmaven.test.failure.ignore";
-/// After these, going on publishes nothing.
-const SAFE_GOALS: [&str; 7] =
-    ["clean", "validate", "compile", "test-compile", "test", "package", "verify"];
-const FLAGS_WITH_VALUE: &str = "-f --file -pl --projects -P --activate-profiles -T --threads -s --settings -gs \
-    --global-settings -rf --resume-from -D --define -t --toolchains -b --builder -l --log-file --color";
 
 pub const DRIVER: Driver = Driver {
     name: "maven",
-    recognise: |words| matches!(words, ["mvn" | "mvnw" | "mvnd", ..]).then_some(1),
-    reporting: Reporting::ToSharedPlace,
+    way_in: WayIn::Path(&["mvn", "mvnw", "mvnd"]),
+    recognise,
+    idle_flags: &["-DskipTests", "-Dmaven.test.skip", "-v", "--version", "-h", "--help"],
+    without_tests: WithoutTests::WritesNothing,
     failure_code: 1,
     endless_flags: &[],
     prepare,
     select,
+    reprint: |_| None,
+    after_tests: goals::after_tests,
     translate: None,
     review,
 };
 
+fn recognise(words: &[&str]) -> Option<usize> {
+    let ["mvn" | "mvnw" | "mvnd", rest @ ..] = words else { return None };
+    let arguments = Arguments::new(&Vec::from_iter(rest.iter().map(|word| word.to_string())));
+    goals::run_tests(&arguments).then_some(1)
+}
+
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    if context.options.is_rerun() {
+        goals::stop_before_install(&mut launch.arguments);
+        if !goals::only_build_and_test(&launch.arguments) {
+            return Err(
+                "its goals may publish something: give them to a second mvn, after the tests"
+                    .into(),
+            );
+        }
+    }
     let project = project(&launch.arguments);
     launch.reports = [SUREFIRE, FAILSAFE]
         .map(|plugin| project.join(format!("**/{plugin}-reports/TEST-*.xml")))
         .into();
     if context.options.to_the_end && may_go_on(launch, context) {
-        launch.arguments.discard(&[GO_ON], Takes::Nothing);
+        launch.arguments.remove(&[GO_ON], Takes::Nothing);
         launch.arguments.add(format!("{GO_ON}=true"));
         launch.arguments.add("-Dsurefire.skipAfterFailureCount=0");
         launch.arguments.add("-Dfailsafe.skipAfterFailureCount=0");
@@ -48,19 +63,16 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     }
     if launch.arguments.has(&[GO_ON]) {
         launch.listen = Listen::Output;
-        launch.ignores_failures = true;
     }
     Ok(())
 }
 
 fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
-    if !launch.arguments.has(&[GO_ON])
-        || !goals(&launch.arguments).iter().all(|goal| SAFE_GOALS.contains(goal))
-    {
-        return Err("the goals do more than build and test".into());
+    if !launch.arguments.has(&[GO_ON]) {
+        return Err("Maven's log is out of sight".into());
     }
     let arguments = &mut launch.arguments;
-    arguments.remove(&["clean", "-Dtest", "-Dit.test"], Takes::Nothing)?;
+    arguments.remove(&["clean", "-Dtest", "-Dit.test"], Takes::Nothing);
     match selection(tests, SUREFIRE)? {
         // Surefire has no switch of its own: `skipTests` stops Failsafe too.
         none if none.is_empty() => arguments.add("-Dtest=NoTestIsRerunHere"),
@@ -90,7 +102,7 @@ fn review(ended: Ended) -> Review {
     let selectors: Vec<_> = selectors.collect();
     let folders = ended.run.reports.iter().filter_map(|report| Path::new(&report.source).parent());
     Review {
-        problems: Vec::from_iter(Console::read(ended).problem(ended)),
+        problems: Vec::from_iter(console::problem(ended)),
         own_files: BTreeSet::from_iter(folders).into_iter().map(Path::to_owned).collect(),
         ..Review::new(completion(ended, &selectors), selectors)
     }
@@ -170,27 +182,13 @@ fn project(arguments: &Arguments) -> &Path {
     pom.parent().filter(|_| pom.extension().is_some_and(|end| end == "xml")).unwrap_or(pom)
 }
 
-fn goals(arguments: &Arguments) -> Vec<&str> {
-    let (mut words, mut goals) = (arguments.all(), Vec::new());
-    while let Some(word) = words.next() {
-        if FLAGS_WITH_VALUE.split(' ').any(|flag| flag == word) {
-            words.next();
-        } else if !word.starts_with('-') {
-            goals.push(word);
-        }
-    }
-    goals
-}
-
 /// Going on must not publish a red build, or hide a crash in a log that we do not see.
 fn may_go_on(launch: &Launch, context: AttemptContext) -> bool {
-    let (machine, goals) = (context.machine, goals(&launch.arguments));
+    let machine = context.machine;
     let config = machine.read(&project(&launch.arguments).join(".mvn/maven.config"));
     let others = [config, machine.variable("MAVEN_ARGS")].map(Option::unwrap_or_default).join(" ");
     let mut words = launch.arguments.all().chain(others.split_whitespace());
-    !launch.is_behind_wrapper
-        && !goals.is_empty()
-        && goals.iter().all(|goal| SAFE_GOALS.contains(goal))
+    goals::only_build_and_test(&launch.arguments)
         && !words.any(|word| word == "-l" || word.starts_with("--log-file"))
 }
 

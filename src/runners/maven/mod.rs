@@ -2,6 +2,7 @@
 
 mod console;
 mod driver;
+mod goals;
 
 use super::frame::{Frame, Lookup};
 use super::quirks::Quirks;

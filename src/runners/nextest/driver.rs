@@ -6,7 +6,8 @@ use toml::Table;
 
 use crate::model::{Completion, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Launch, Obstacle, Reporting, Review, Takes, literal,
+    Arguments, AttemptContext, Driver, Ended, Launch, Obstacle, Review, Takes, WayIn, WithoutTests,
+    literal,
 };
 
 const CONFIG: &str = "nextest.toml";
@@ -14,12 +15,16 @@ const REPORT: &str = "nextest.xml";
 
 pub const DRIVER: Driver = Driver {
     name: "nextest",
+    way_in: WayIn::Path(&["cargo", "cargo-nextest"]),
     recognise,
-    reporting: Reporting::ToSharedPlace,
+    idle_flags: &["--no-run", "--help", "-h"],
+    without_tests: WithoutTests::Fails { own_code: Some(4) },
     failure_code: 100,
     endless_flags: &["--debugger"],
     prepare,
     select,
+    reprint: |_| None,
+    after_tests: |_| None,
     translate: None,
     review,
 };
@@ -45,17 +50,15 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     if context.options.to_the_end {
         launch
             .arguments
-            .remove(&["--fail-fast", "--ff", "--no-fail-fast", "--nff"], Takes::Nothing)?;
-        launch.arguments.remove(&["--max-fail"], Takes::Value)?;
+            .remove(&["--fail-fast", "--ff", "--no-fail-fast", "--nff"], Takes::Nothing);
+        launch.arguments.remove(&["--max-fail"], Takes::Value);
         launch.arguments.add("--no-fail-fast");
     }
     Ok(())
 }
 
 fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
-    launch
-        .arguments
-        .remove(&["-E", "--filterset", "--filter-expr", "--partition"], Takes::Value)?;
+    launch.arguments.remove(&["-E", "--filterset", "--filter-expr", "--partition"], Takes::Value);
     let exactly = |name: &str| literal(name, |code| format!("\\u{{{code:x}}}"));
     for Selector { container, names, .. } in tests {
         let (binary, test) = (exactly(container), exactly(&names.concat()));

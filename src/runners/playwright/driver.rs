@@ -2,7 +2,7 @@
 
 use crate::model::Selector;
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, Reporting, Takes, review_notes,
+    AttemptContext, Driver, Launch, Obstacle, Takes, WayIn, WithoutTests, review_notes,
 };
 
 const HOOK: &str = "playwright.cjs";
@@ -12,12 +12,19 @@ const LAST_RUN: &str = "output/.last-run.json";
 
 pub const DRIVER: Driver = Driver {
     name: "playwright",
+    way_in: WayIn::Node(&[
+        ("playwright/cli.js", "playwright"),
+        ("@playwright/test/cli.js", "playwright"),
+    ]),
     recognise: |words| matches!(words, ["playwright", "test", ..]).then_some(2),
-    reporting: Reporting::ByVariables,
+    idle_flags: &["--list", "--help", "-h"],
+    without_tests: WithoutTests::Fails { own_code: None },
     failure_code: 1,
     endless_flags: &["--ui", "--ui-host", "--ui-port", "--debug"],
     prepare,
     select,
+    reprint: |_| None,
+    after_tests: |_| None,
     translate: None,
     review: review_notes,
 };
@@ -28,7 +35,7 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     // After a failure it would serve its HTML report until it is stopped.
     launch.variables.push(("PLAYWRIGHT_HTML_OPEN", "never".into()));
     if context.options.to_the_end {
-        launch.arguments.discard(&["-x"], Takes::Nothing);
+        launch.arguments.remove(&["-x"], Takes::Nothing);
         launch.arguments.add("--max-failures=0");
     }
     Ok(())
@@ -39,9 +46,9 @@ fn select(
     tests: &[Selector],
     context: AttemptContext,
 ) -> Result<(), Obstacle> {
-    launch.arguments.remove(&["--shard"], Takes::Value)?;
-    launch.arguments.remove(&["--last-failed-file"], Takes::Value)?;
-    launch.arguments.remove(&["--add-reporter"], Takes::Value)?;
+    launch.arguments.remove(&["--shard"], Takes::Value);
+    launch.arguments.remove(&["--last-failed-file"], Takes::Value);
+    launch.arguments.remove(&["--add-reporter"], Takes::Value);
     let ids = Vec::from_iter(tests.iter().flat_map(|test| &test.names));
     let last_run = serde_json::json!({"status": "failed", "failedTests": ids});
     launch.files.push((LAST_RUN, last_run.to_string()));

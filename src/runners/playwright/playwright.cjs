@@ -104,6 +104,7 @@ module.exports = class {
   /** @type {string[]} */
   ownFiles = [];
   failsOnFlakes = false;
+  root = "";
   /** @type {string[]} */
   outputFolders = [];
   usersReporters = 0;
@@ -134,9 +135,10 @@ module.exports = class {
     const reporters = config.reporter.map(([name]) => name).filter((name) => path.isAbsolute(name));
     this.usersReporters = reporters.length;
     // One that cannot be watched gives no verdict, which is noticed at the end.
-    if (SETTINGS.holds_back_code) for (const file of new Set(reporters)) this.watch(file).catch(() => {});
+    if (SETTINGS.to_the_end) for (const file of new Set(reporters)) this.watch(file).catch(() => {});
     this.outputFolders = config.projects.map((project) => project.outputDir);
     const folder = config.configFile ? path.dirname(config.configFile) : process.cwd();
+    this.root = folder;
     const reports = config.reporter.map(([name, options]) => {
       const inVariable = process.env[`PLAYWRIGHT_${name.toUpperCase()}_OUTPUT_NAME`];
       const usual = name === "html" ? "playwright-report" : undefined;
@@ -165,7 +167,7 @@ module.exports = class {
   /** @param {FullResult} result */
   mayHoldBack(result) {
     const onlyTestsFailed = this.errors.length === 0 && this.tests.some((test) => !test.ok());
-    return SETTINGS.holds_back_code && result.status === "failed" && onlyTestsFailed;
+    return SETTINGS.to_the_end && result.status === "failed" && onlyTestsFailed;
   }
 
   /** @param {TestError} error */
@@ -193,7 +195,7 @@ module.exports = class {
     if (steps.some(isFailedTeardown)) left_out = "a teardown failed, which any test may have caused";
     else if (this.mayHoldBack(result) && !this.heldBackCode) left_out = "a reporter may fail the run too";
     const notes = { ended: true, tests: tests.map(noteTest), errors, left_out, own_files: this.ownFiles };
-    fs.writeFileSync(`${name}.notes`, JSON.stringify({ ...notes, held_back_code: this.heldBackCode }));
+    fs.writeFileSync(`${name}.notes`, JSON.stringify({ ...notes, root: this.root, held_back_code: this.heldBackCode }));
     return this.heldBackCode ? { status: "passed" } : undefined;
   }
 

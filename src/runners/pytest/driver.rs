@@ -1,23 +1,49 @@
 //! pytest, through a plugin that variables load.
 
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, Reporting, review_notes, select_by_hook,
+    AttemptContext, Driver, Ended, Launch, Obstacle, Review, WayIn, WithoutTests, review_notes,
+    select_by_hook,
 };
 
 const PLUGIN: &str = "mcp_qa_pytest";
+const NAMES: [&str; 3] = ["pytest", "py.test", "pytest-3"];
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 pub const DRIVER: Driver = Driver {
     name: "pytest",
-    recognise: |words| matches!(words, ["pytest" | "py.test" | "pytest-3", ..]).then_some(1),
-    reporting: Reporting::ByVariables,
+    way_in: WayIn::Python(&NAMES),
+    recognise: |words| NAMES.contains(words.first()?).then_some(1),
+    idle_flags: &[
+        "--version",
+        "-V",
+        "--help",
+        "-h",
+        "--collect-only",
+        "--co",
+        "--collectonly",
+        "--fixtures",
+        "--funcargs",
+        "--fixtures-per-test",
+        "--markers",
+        "--setup-plan",
+        "--setup-only",
+        "--cache-show",
+    ],
+    without_tests: WithoutTests::Fails { own_code: Some(5) },
     failure_code: 1,
     endless_flags: &["--looponfail", "-f"],
     prepare,
     select: select_by_hook,
+    reprint: |_| None,
+    after_tests: |_| None,
     translate: None,
-    review: review_notes,
+    review,
 };
+
+fn review(ended: Ended) -> Review {
+    let review = review_notes(ended);
+    Review { root: review.root.clone().map(|(root, _)| (root, ".")), ..review }
+}
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
     launch.add_hook("mcp_qa_pytest.py", include_str!("mcp_qa_pytest.py"), context);

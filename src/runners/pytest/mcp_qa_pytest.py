@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from _pytest.junitxml import LogXML
 
 FOLDER = Path(__file__).parent
 SETTINGS = json.loads((FOLDER / "settings.json").read_text(encoding="utf-8"))
@@ -47,6 +48,18 @@ def function_of(node_id: str) -> str:
     return file + separator + inside.partition("[")[0]
 
 
+def suite_name(config: pytest.Config) -> str:
+    has_setting = config.pluginmanager.has_plugin("junitxml")
+    return str(config.getini("junit_suite_name")) if has_setting else "pytest"
+
+
+class OwnReport(LogXML):
+    """pytest's JUnit report. With --junitxml, fixtures such as record_property would warn of it."""
+
+    def pytest_terminal_summary(self, *_: object) -> None:
+        """Its path would mean nothing to the reader."""
+
+
 class Session:
     """Follows one session, in the process that reports on it."""
 
@@ -65,7 +78,10 @@ class Session:
         self.notes: dict[str, Any] = {"own_files": own_files, "errors": []}
         self.users_report = own_files[0] if getattr(config.option, "xmlpath", None) else None
         if not self.users_report:
-            config.option.xmlpath = str(self.name.with_suffix(".xml"))
+            report = OwnReport(str(self.name.with_suffix(".xml")), self.prefix, suite_name(config))
+            report.family = "xunit2"
+            config.pluginmanager.register(report, "mcp-qa-report")
+        self.notes["root"] = str(getattr(config, "rootpath", ""))
         self.write_notes()
 
     def write_notes(self) -> None:
@@ -116,7 +132,7 @@ class Session:
         It is the innermost wrapper, since the others hold such checks too.
         """
         outcome = yield
-        if not (SETTINGS["holds_back_code"] and self.failed_reports):
+        if not (SETTINGS["to_the_end"] and self.failed_reports):
             return
         if outcome.excinfo:
             self.notes["left_out"] = "pytest stopped early"

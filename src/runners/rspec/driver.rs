@@ -1,19 +1,23 @@
 //! RSpec, through a file that `SPEC_OPTS` requires.
 
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, Reporting, review_notes, select_by_hook,
+    AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, review_notes, select_by_hook,
 };
 
 const HOOK: &str = "mcp_qa_rspec.rb";
 
 pub const DRIVER: Driver = Driver {
     name: "rspec",
+    way_in: WayIn::Ruby(&["rspec"]),
     recognise: |words| matches!(words, ["rspec", ..]).then_some(1),
-    reporting: Reporting::ByVariables,
+    idle_flags: &["--version", "-v", "--help", "-h", "--init", "--dry-run", "--bisect"],
+    without_tests: WithoutTests::Passes,
     failure_code: 1,
     endless_flags: &[],
     prepare,
     select: select_by_hook,
+    reprint: |_| None,
+    after_tests: |_| None,
     translate: None,
     review: review_notes,
 };

@@ -48,7 +48,7 @@ class McpQaListener
 
   def notes(summary)
     failed_outside = summary.errors_outside_of_examples_count.positive? || RSpec.world.non_example_failure
-    holds_back = SETTINGS['holds_back_code'] && summary.failed_examples.any? && !failed_outside
+    holds_back = SETTINGS['to_the_end'] && summary.failed_examples.any? && !failed_outside
     {
       ended: true, tests: (summary.examples | @selected).map { |example| note(example) },
       errors: failed_outside ? ['a hook or a file, which the log names'] : [],

@@ -2,20 +2,32 @@
 
 use crate::model::Selector;
 use crate::runners::driver::{
-    AttemptContext, Driver, LONGEST_PATTERN, Launch, Obstacle, Reporting, Takes, review_notes,
-    script_literal, select_by_hook,
+    AttemptContext, Driver, LONGEST_PATTERN, Launch, Obstacle, Takes, WayIn, WithoutTests,
+    review_notes, script_literal, select_by_hook,
 };
 
 const HOOK: &str = "vitest.mjs";
 
 pub const DRIVER: Driver = Driver {
     name: "vitest",
+    way_in: WayIn::Node(&[("vitest/vitest.mjs", "vitest")]),
     recognise,
-    reporting: Reporting::ByArguments,
+    idle_flags: &[
+        "--version",
+        "-v",
+        "--help",
+        "-h",
+        "--clearCache",
+        "--merge-reports",
+        "--mergeReports",
+    ],
+    without_tests: WithoutTests::Fails { own_code: None },
     failure_code: 1,
     endless_flags: &["watch", "dev", "--watch", "-w", "--ui", "--standalone"],
     prepare,
     select,
+    reprint: |_| None,
+    after_tests: |_| None,
     translate: None,
     review: review_notes,
 };
@@ -45,8 +57,8 @@ fn select(
 ) -> Result<(), Obstacle> {
     select_by_hook(launch, tests, context)?;
     let arguments = &mut launch.arguments;
-    arguments.remove(&["--shard"], Takes::Value)?;
-    arguments.discard(&["--coverage", "--coverage.enabled", "--no-coverage"], Takes::OptionalValue);
+    arguments.remove(&["--shard"], Takes::Value);
+    arguments.remove(&["--coverage", "--coverage.enabled", "--no-coverage"], Takes::OptionalValue);
     // A flag cannot be given twice. The reporter then turns the thresholds off instead.
     if !arguments.all().any(|word| word.contains("-coverage")) {
         arguments.add("--coverage.enabled=false");
@@ -63,7 +75,7 @@ fn select(
     let pattern = format!(r"--testNamePattern=^\s?(?:{})$", patterns.join("|"));
     // Otherwise the files are run with the user's own selection.
     if pattern.len() <= LONGEST_PATTERN {
-        arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value)?;
+        arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value);
         arguments.add(pattern);
     }
     let mut files: Vec<_> = tests.iter().map(|test| &test.container).collect();

@@ -26,6 +26,8 @@ use self::values::{Reach, Values};
 #[derive(Default)]
 struct Known {
     environment: BTreeMap<String, String>,
+    /// The variables that the user has said are secrets.
+    named: Vec<String>,
     values: Values,
     /// Nearly no text holds a secret, and one quick search for these shows that.
     signs: Option<AhoCorasick>,
@@ -33,11 +35,13 @@ struct Known {
 
 static KNOWN: LazyLock<RwLock<Known>> = LazyLock::new(|| RwLock::new(Known::default()));
 
-/// Takes the secrets among the process's variables.
+/// Takes the secrets among the variables of this process, or of a runner that a script has started.
 pub fn learn_environment(environment: BTreeMap<String, String>) {
     learn(|known| {
         let variables = environment.iter().map(|(name, value)| Variable { name, value });
-        let secrets = variables::secrets_among(&variables.collect::<Vec<_>>());
+        let mut secrets = variables::secrets_among(&variables.collect::<Vec<_>>());
+        let named = known.named.iter().filter_map(|name| environment.get(name));
+        secrets.extend(named.flat_map(|value| variables::spellings(value, 1)));
         known.environment.extend(environment);
         secrets
     });
@@ -46,6 +50,7 @@ pub fn learn_environment(environment: BTreeMap<String, String>) {
 /// Takes the values of these variables for secrets, whatever they look like.
 pub fn learn_named(names: &[String]) {
     learn(|known| {
+        known.named.extend_from_slice(names);
         let values = names.iter().filter_map(|name| known.environment.get(name));
         values.flat_map(|value| variables::spellings(value, 1)).collect()
     });

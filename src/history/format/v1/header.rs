@@ -63,6 +63,7 @@ impl Header {
         }
         let attempt = self.attempt.unwrap_or(1);
         Some(RunInfo {
+            may_be_empty: false,
             source: String::new(),
             // A runner with a wrong clock, or another time zone, may have stamped it later.
             started: Some(self.started.min(self.recorded)),

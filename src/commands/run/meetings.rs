@@ -1,0 +1,71 @@
+//! What the invocations of a command leave, each on a thread of its own.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::execute::process::Exit;
+use crate::execute::{Error, Executor, Finished, Invocation, Start, Surroundings};
+use crate::strategies::{Invocations, Outcome};
+
+/// A runner that cannot be run exits with this, as mcp-qa itself then does.
+const NOT_RUN: i64 = 2;
+
+pub struct Meetings<'a> {
+    around: Surroundings<'a>,
+    started: AtomicUsize,
+    ended: Mutex<Ended>,
+}
+
+#[derive(Default)]
+struct Ended {
+    invocations: Invocations,
+    /// Each with its place in the order of their starts.
+    finished: Vec<(usize, Finished)>,
+    process_ids: Vec<u32>,
+    error: Option<Error>,
+}
+
+impl<'a> Meetings<'a> {
+    pub fn new(around: Surroundings<'a>) -> Self {
+        Self { around, started: AtomicUsize::new(0), ended: Mutex::default() }
+    }
+
+    /// Has `run` make the attempts, and `add` say whether the command may go on. Returns the runner's code.
+    pub fn meet(
+        &self,
+        (start, executor): (Start, &dyn Executor),
+        run: impl FnOnce(&mut Invocation) -> Result<Outcome, Error>,
+        add: impl FnOnce(&mut Invocations, usize, Outcome) -> bool,
+    ) -> i64 {
+        let number = self.started.fetch_add(1, Ordering::Relaxed);
+        self.ended().process_ids.push(start.process_id);
+        let code = Invocation::new(start, executor, self.around).and_then(|mut invocation| {
+            let outcome = run(&mut invocation)?;
+            let may_go_on = {
+                let mut ended = self.ended();
+                add(&mut ended.invocations, number, outcome) && ended.error.is_none()
+            };
+            let (code, finished) = invocation.finish(may_go_on);
+            self.ended().finished.push((number, finished));
+            Ok(code)
+        });
+        code.unwrap_or_else(|error| {
+            self.ended().error.get_or_insert(error);
+            NOT_RUN
+        })
+    }
+
+    /// The `command`'s outcome with those of its invocations, and what each of them ran.
+    pub fn take(&self, command: Outcome, exit: &Exit) -> Result<(Outcome, Vec<Finished>), Error> {
+        let Ended { invocations, mut finished, process_ids, error } =
+            std::mem::take(&mut *self.ended());
+        error.map_or(Ok(()), Err)?;
+        finished.sort_by_key(|(number, _)| *number);
+        let outcome = invocations.join(command, exit, process_ids == [exit.process_id]);
+        Ok((outcome, finished.into_iter().map(|(_, finished)| finished).collect()))
+    }
+
+    fn ended(&self) -> MutexGuard<'_, Ended> {
+        self.ended.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,270 @@
+//! One start of a runner as a suite that can be run: starting it again, and reading what it wrote.
+
+use std::path::{Path, PathBuf};
+use std::sync::MutexGuard;
+use std::{fs, io};
+
+use super::assignments::learn_secrets;
+use super::attempts::{Attempts, Finished, Surroundings, sources, unwritten, write_files};
+use super::folder_in_ids::add_to_ids;
+use super::fresh::Stamps;
+use super::interface::{Error, Results, Selection, Tests};
+use super::kept::{Kept, copy_file};
+use super::machine::{Executor, RealMachine, Start};
+use super::process::{Exit, Job, Show};
+use super::runner_command::RunnerCommand;
+use super::wording::{endless, no_scratch, not_started};
+use crate::input::Workspace;
+use crate::model::{AttemptKind, Ids, Run};
+use crate::runners::driver::{
+    AttemptContext, Ended, Launch, Obstacle, Options, RESULTS, Review, WithoutTests,
+};
+use crate::text::tidy_path;
+
+pub struct Invocation<'a> {
+    command: RunnerCommand,
+    executor: &'a dyn Executor,
+    around: Surroundings<'a>,
+    /// The path to its folder from mcp-qa's, if it lies below that. Empty for the same folder.
+    below: Option<String>,
+    attempts: Attempts<'a>,
+    /// The user's reports and coverage files from the first attempt, and their copies once there are any.
+    own_files: Vec<PathBuf>,
+    kept: Option<io::Result<Kept>>,
+}
+
+impl Tests for Invocation<'_> {
+    fn check(&self, selection: Selection, options: Options) -> Result<(), Obstacle> {
+        let (machine, folder) = (&self.machine(), &self.attempts.folder());
+        self.command.launch(selection.only(), AttemptContext { machine, folder, options }).map(drop)
+    }
+
+    fn run(&mut self, selection: Selection, options: Options) -> Result<Results, Error> {
+        if options.is_rerun() && self.kept.is_none() {
+            let copies = self.attempts.scratch.path().join("kept");
+            self.kept = Some(Kept::copy(&self.own_files, self.attempts.directory(), &copies));
+        }
+        let (machine, folder) = (&self.machine(), &self.attempts.folder());
+        let context = AttemptContext { machine, folder, options };
+        let launch = self.command.launch(selection.only(), context).map_err(|obstacle| {
+            let cause = format!("{} cannot be driven, because {obstacle}", self.runner());
+            Error::new(cause, "Give --report with the path of a report that it writes.")
+        })?;
+        let before = self.attempts.reports.stamps(&launch.reports)?;
+        let mut exit = self.start(&launch, context)?;
+        let (mut run, review, wrote_report) = self.read(&launch, &before, &exit, context);
+        exit.code = self.command.own_exit_code(exit.code, &review);
+        self.attempts.end(self.runner(), &mut run, (options.kind, &launch.words()), &exit);
+        self.place(&mut run, &review);
+        if !options.is_rerun() {
+            self.own_files = review.own_files;
+        }
+        let is_empty = wrote_report && run.cases().next().is_none();
+        if let WithoutTests::Fails { own_code } = self.command.driver.without_tests {
+            run.info.may_be_empty |= is_empty && exit.code == 0;
+            // The command decides whether that is a failure, as in `pytest -m slow || [ $? = 5 ]`.
+            exit.code *= i64::from(!is_empty || own_code != Some(exit.code));
+        }
+        run.info.may_be_empty |= review.may_be_empty;
+        Ok(Results {
+            run,
+            exit_code: exit.code,
+            time: exit.time,
+            completion: review.completion,
+            selectors: review.selectors,
+            wrote_report,
+            is_driven: true,
+            last_lines: Vec::new(),
+        })
+    }
+
+    fn watch_checkout(&mut self) {
+        self.attempts.watch_checkout();
+    }
+
+    fn changed_file(&self, failures: &[&str]) -> Option<String> {
+        self.attempts.changed_file(failures, &self.own_files, self.executor)
+    }
+
+    fn ids(&self) -> MutexGuard<'_, Ids> {
+        self.around.reader.ids()
+    }
+
+    fn is_told_to_stop(&self) -> bool {
+        self.executor.is_told_to_stop()
+    }
+
+    fn say(&self, message: &str) {
+        match self.below.as_deref() {
+            Some("") => self.executor.say(message),
+            _ => self.executor.say(&format!("{}: {message}", self.shown_directory())),
+        }
+    }
+}
+
+impl<'a> Invocation<'a> {
+    pub fn new(
+        start: Start,
+        executor: &'a dyn Executor,
+        around: Surroundings<'a>,
+    ) -> Result<Self, Error> {
+        let Start { command, directory, .. } = start;
+        learn_secrets(&command.arguments.words());
+        if let Some(flag) = command.endless_flag() {
+            return Err(endless(command.driver.name, flag));
+        }
+        let [ours, theirs] = [&around.workspace.dir, &directory].map(|path| real(path));
+        let below = theirs.strip_prefix(ours).ok().map(|path| tidy_path(&path.to_string_lossy()));
+        let workspace = Workspace { dir: directory, ..around.workspace.clone() };
+        let attempts = Attempts::new(workspace, around)?;
+        Ok(Self { command, executor, around, below, attempts, own_files: Vec::new(), kept: None })
+    }
+
+    /// Puts the user's own files back. Returns the code that the runner is to exit with, which
+    /// `may_go_on` with the command or not.
+    pub fn finish(mut self, may_go_on: bool) -> (i64, Finished) {
+        if let Some(Err(error)) = self.kept.take().map(|kept| kept?.restore()) {
+            self.say(&format!("A rerun may have overwritten the runner's own reports: {error}"));
+        }
+        let (own_code, tests) =
+            self.attempts.list.first().map_or((1, 0), |it| (it.exit_code, it.tests));
+        let code = match (may_go_on, own_code) {
+            (false, 0) => {
+                self.say(&format!("{} exits with 1, because the build fails", self.runner()));
+                1
+            }
+            (true, 1..) if tests > 0 => self.catch_up(),
+            _ => own_code,
+        };
+        let (runner, directory) = (self.runner(), self.shown_directory());
+        let mut finished = self.attempts.finish();
+        for attempt in &mut finished.attempts {
+            (attempt.runner, attempt.directory) = (Some(runner), directory.as_str().into());
+        }
+        (code, finished)
+    }
+
+    /// Does what the runner would have done after its tests, had they passed at once.
+    fn catch_up(&self) -> i64 {
+        let (machine, folder) = (&self.machine(), &self.attempts.folder());
+        let context = AttemptContext { machine, folder, options: Options::default() };
+        let Ok(mut launch) = self.command.launch(None, context) else { return 1 };
+        let Some(arguments) = (self.command.driver.after_tests)(&self.command.arguments) else {
+            return 0;
+        };
+        self.say("The tests are let through, so the steps after them are run now");
+        launch.arguments = arguments;
+        let job = Job::new(launch.words(), self.attempts.directory());
+        let job = Job { timeout: self.around.timeout, ..job };
+        self.executor.execute(job).map_or(1, |exit| exit.code)
+    }
+
+    fn runner(&self) -> &'static str {
+        self.command.driver.name
+    }
+
+    fn shown_directory(&self) -> String {
+        match self.below.as_deref() {
+            Some("") => ".".into(),
+            Some(below) => below.into(),
+            None => self.attempts.directory().display().to_string(),
+        }
+    }
+
+    fn machine(&self) -> RealMachine<'a> {
+        RealMachine { workspace: self.attempts.reports.workspace.clone(), executor: self.executor }
+    }
+
+    fn start(&self, launch: &Launch, context: AttemptContext) -> Result<Exit, Error> {
+        let AttemptContext { folder, options, .. } = context;
+        fs::create_dir_all(folder.join(RESULTS)).map_err(no_scratch)?;
+        write_files(folder, &launch.files).map_err(no_scratch)?;
+        let variables = launch.variables.iter();
+        let mut job = Job {
+            variables: variables
+                .map(|(name, value)| ((*name).into(), Some(value.clone())))
+                .collect(),
+            listen: launch.console(context).map(|file| (launch.listen, file)),
+            ..Job::new(launch.words(), self.attempts.directory())
+        };
+        if options.kind == AttemptKind::First {
+            // It is within the time of the command that started it.
+            job.prints = launch.prints.clone();
+        } else {
+            job.timeout = self.around.timeout.into_iter().chain(options.time_limit).min();
+            // A later step may read the runner's standard output, and expects one run there.
+            job.show = if options.is_quiet {
+                Show::InFile(folder.join("output.log"))
+            } else {
+                Show::OnStandardError
+            };
+        }
+        self.executor.execute(job).map_err(|error| not_started(&launch.start, &error))
+    }
+
+    /// The attempt's run with all its problems, its review, and whether it wrote a report.
+    fn read(
+        &mut self,
+        launch: &Launch,
+        before: &Stamps,
+        exit: &Exit,
+        context: AttemptContext,
+    ) -> (Run, Review, bool) {
+        let completed = self.complete_files(launch, context);
+        let (run, mut missing) = self.attempts.read(&launch.reports, before, exit);
+        missing.extend(completed.err().map(unwritten));
+        let (wrote_report, mut run) = (run.is_some(), run.unwrap_or_default());
+        let needs_none =
+            exit.code == 0 && self.command.driver.without_tests == WithoutTests::WritesNothing;
+        if !wrote_report && !needs_none {
+            missing.push(format!("{} left no results: look in its log for a crash", self.runner()));
+        }
+        let ids = self.ids();
+        let mut review = self.command.review(Ended {
+            context,
+            launch,
+            exit_code: exit.code,
+            run: &run,
+            ids: &ids,
+        });
+        self.attempts.add_problems(&mut run, exit, missing, std::mem::take(&mut review.problems));
+        (run, review, wrote_report)
+    }
+
+    /// Writes what a driver makes of the runner's output, and gives the user the report that they asked for.
+    fn complete_files(&self, launch: &Launch, context: AttemptContext) -> io::Result<()> {
+        let translated = self.command.driver.translate.map(|translate| translate(context));
+        write_files(context.folder, &translated.unwrap_or_default())?;
+        match &launch.copy {
+            Some((ours, theirs)) if !context.options.is_rerun() && ours.exists() => {
+                copy_file(ours, &self.attempts.directory().join(theirs))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes the run's paths and ids start at mcp-qa's folder. A report's path is how the files that its
+    /// failures name are found.
+    fn place(&self, run: &mut Run, review: &Review) {
+        if self.below.as_deref() != Some("") {
+            let folder = PathBuf::from(self.shown_directory());
+            for problem in &mut run.problems {
+                problem.report.get_or_insert(self.runner().into());
+            }
+            sources(run)
+                .for_each(|source| *source = tidy_path(&folder.join(&source).to_string_lossy()));
+        }
+        if let Some((root, separator)) = &review.root {
+            let is_root =
+                real(&self.attempts.directory().join(root)) == real(self.attempts.directory());
+            let below = self.below.iter().filter(|below| is_root && !below.is_empty());
+            let prefix =
+                String::from_iter(below.map(|below| format!("{below}/").replace('/', separator)));
+            add_to_ids(run, &prefix, self.around.reader);
+        }
+    }
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or(path.to_owned())
+}
