@@ -3,7 +3,7 @@ description: Runs your tests or reads their reports, passes or fails the build, 
 
 inputs:
   run:
-    description: The command that runs the tests, such as `pytest`. It is one command, without &&, || or a pipe. An empty value is an error, since an expression then failed to give it.
+    description: The command that runs the tests, such as `pytest`. It may be any lines for bash, which stops at the first that fails. An empty value is an error, since an expression then failed to give it.
     default: none
   reruns:
     description: How often the tests that fail are run again. It needs `run`.

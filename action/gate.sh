@@ -27,22 +27,28 @@ add_shared_flags() {
   add_lines --variant= "${INPUT_VARIANT:-}"
 }
 
-# Adds the words of the test command, with quotes, variables and globs expanded as a shell does.
+# Whether the line $1 starts with an assignment or with a program's file, and not with one of the shell's own words.
+starts_program() {
+  [[ $1 =~ ^[A-Za-z_][A-Za-z0-9_]*= ]] || [ "$(type -t -- "${1%%[[:space:]]*}")" = file ]
+}
+
+# Adds the words of the test command.
 #
-# They are read as the list of a `for` loop, where `||`, `|` and a second command are syntax errors.
-# Appended to our own command, any of those could replace the gate's exit code.
+# A line gets a shell of its own, as a step's does. But mcp-qa meets a path such as ./mvnw only as the command itself,
+# so one program with its arguments is expanded here, as the list of a `for` loop. Anything more is a syntax error there.
 add_test_command() {
   local test_command=${INPUT_RUN//$'\r'/} word_loop
   test_command=${test_command#"${test_command%%[![:space:]]*}"}
-  if [[ $test_command =~ ^[A-Za-z_][A-Za-z0-9_]*= ]]; then mcp_qa_words+=(env); fi
   # shellcheck disable=SC2016 # The loop is evaluated below.
   word_loop="for test_word in $test_command"$'\n''do mcp_qa_words+=("$test_word"); done'
-  if ! "$BASH" -n -c "$word_loop" 2>/dev/null; then
-    refuse "The run input must be one command, without &&, ||, |, ; or a redirection. Set up in an earlier step, give working-directory, or put the commands in a script."
+  if "$BASH" -n -c "$word_loop" 2>/dev/null && starts_program "$test_command"; then
+    if [[ $test_command =~ ^[A-Za-z_][A-Za-z0-9_]*= ]]; then mcp_qa_words+=(env); fi
+    set +o noglob +o nounset
+    eval "$word_loop"
+    set -o noglob -o nounset
+  else
+    mcp_qa_words+=("$BASH" -eo pipefail -c "$test_command")
   fi
-  set +o noglob +o nounset
-  eval "$word_loop"
-  set -o noglob -o nounset
 }
 
 words_of_run() {

@@ -2,6 +2,7 @@
 //! `docs/performance.md` gives the method and the current figures.
 
 mod formats;
+mod verdict;
 mod workloads;
 
 use std::error::Error;
@@ -54,7 +55,7 @@ struct Options {
 
 fn names() -> Vec<&'static str> {
     let junit = workloads::ALL.map(|workload| workload.name);
-    [&junit[..], &["run"], &formats::ALL.map(|format| format.name)].concat()
+    [&junit[..], &["run", "verdict"], &formats::ALL.map(|format| format.name)].concat()
 }
 
 struct Entrant {
@@ -188,6 +189,9 @@ fn main() -> Result<()> {
         let (name, command) = (format.name, &["gate", "reports", "--json"]);
         let write = &|folder: &Path| format.write(folder, scale);
         measure(&Race { name, command, peers: &[format.peer], write }, &options, out)?;
+    }
+    if options.names.is_empty() || options.names.iter().any(|name| name == "verdict") {
+        verdict::measure(out)?;
     }
     Ok(())
 }

@@ -37,9 +37,6 @@ impl Ending {
         {
             evidence.update(problem.code.name().as_bytes());
         }
-        if run.info.is_exit_masked && run.info.recorded.is_none() {
-            evidence.update(b"masked");
-        }
         let problems = run.problems.len();
         Exits {
             codes: &self.exit_codes,

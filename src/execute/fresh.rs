@@ -111,6 +111,9 @@ impl<'a> ReportFiles<'a> {
 
     /// A history folder among the paths is no report of this command.
     fn find(&self, paths: &[PathBuf]) -> Result<Found, input::Error> {
+        if paths.is_empty() {
+            return Ok(Found::default());
+        }
         let mut found = input::find(&self.workspace, paths, Depth::FolderOnly, true)?;
         found.matches.retain(|matched| matched.recordings.is_empty());
         Ok(found)

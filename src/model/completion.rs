@@ -12,6 +12,9 @@ pub enum Completion {
     Outstanding {
         tests: Vec<Selector>,
         why: String,
+        /// They have run, and failed. What is outstanding is a check that follows their groups only if those
+        /// pass, so running the groups without them will do too.
+        is_only_check: bool,
     },
     Unknown(Doubt),
 }

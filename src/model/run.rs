@@ -127,7 +127,8 @@ pub struct RunInfo {
     pub ci_run: Option<CiRun>,
     /// Those of its runners, as far as they are known.
     pub exit_codes: Vec<i64>,
-    /// A command exited with 0 though a test failed, so that code does not show that it finished.
+    /// A command exited with 0 though a test failed, so that code does not show that it finished. Only
+    /// older recordings say it like this, and newer ones by the problem `left_out`.
     pub is_exit_masked: bool,
     /// Its runners were told to pass without tests. A recording does not keep this.
     pub may_be_empty: bool,

@@ -64,7 +64,7 @@ impl Catalogue {
         let mut wanted: HashSet<&Selector> = HashSet::default();
         match last {
             Completion::Unknown(Doubt::LeftOut(why)) => return Err(why.clone()),
-            Completion::Outstanding { tests, why } => {
+            Completion::Outstanding { tests, why, .. } => {
                 let executed = self.tests.iter().filter(|test| test.outcome != Outcome::Skipped);
                 let executed: HashSet<_> = executed.flat_map(|test| &test.selector).collect();
                 // A runner that stopped before a test may have skipped more than tests.
@@ -81,6 +81,17 @@ impl Catalogue {
     /// The tests with these ids that have failed in any attempt, and what belongs to them.
     pub fn flake_selection(&self, ids: &HashSet<TestId>) -> Result<Vec<Selector>, Obstacle> {
         self.selection(HashSet::default(), ids, |test| test.has_failed)
+    }
+
+    /// The groups of the `failed` tests, without any that shares its code with one. A group that has no other
+    /// test is there as its container.
+    pub fn rest_of_groups(&self, failed: &[Selector]) -> Vec<Selector> {
+        let groups: HashSet<_> = failed.iter().map(|test| &test.group).collect();
+        let codes: HashSet<_> = failed.iter().map(|test| &test.shared_code).collect();
+        let all = self.tests.iter().flat_map(|test| &test.selector);
+        let rest =
+            all.filter(|test| groups.contains(&test.group) && !codes.contains(&test.shared_code));
+        rest.cloned().chain(failed.iter().map(|test| Selector::new(&test.container, &[]))).collect()
     }
 
     fn selection<'a>(

@@ -16,14 +16,14 @@ pub struct Progress {
     /// Of the reports of each later attempt.
     pub rerun_digests: Vec<u128>,
     pub(super) catalogue: Catalogue,
-    first_exit_code: i64,
+
     whole_attempts: usize,
 }
 
 impl Progress {
-    pub(super) fn new(results: Results, may_rerun: bool, policy: &Policy) -> Self {
+    pub(super) fn new(results: Results, policy: &Policy) -> Self {
         let mut catalogue = Catalogue::default();
-        if may_rerun && results.run.cases().any(|case| case.mark() >= Mark::Retried) {
+        if results.run.cases().any(|case| case.mark() >= Mark::Retried) {
             catalogue.add(&results);
         }
         let Results { mut run, exit_code, completion, wrote_report, .. } = results;
@@ -38,16 +38,7 @@ impl Progress {
         if !run.problems.iter().any(explains_code) {
             Exits::of_one_runner(&[exit_code]).add_to(&mut run);
         }
-        let mut progress = Self {
-            run,
-            completion: Completion::UNWATCHED,
-            rerun_digests: Vec::new(),
-            catalogue,
-            first_exit_code: exit_code,
-            whole_attempts: 1,
-        };
-        progress.set_completion(completion);
-        progress
+        Self { run, completion, rerun_digests: Vec::new(), catalogue, whole_attempts: 1 }
     }
 
     /// Takes in a rerun. False if it ran no test or failed outside its tests, and so cleared nothing.
@@ -58,9 +49,8 @@ impl Progress {
             && repeats_only_failures(&results.run, &self.run)
         {
             reach = Reach::Narrowed;
-            if results.completion == Completion::Complete {
-                results.completion = Completion::UNWATCHED;
-            }
+            let why = "the rerun executed only the last failures, which does not show that the rest can pass";
+            results.completion = results.completion.or_left_out(Some(why));
         }
         let shows_something =
             |case: &Case| case.is_red() || results.exit_code == 0 && case.mark().is_pass();
@@ -73,7 +63,7 @@ impl Progress {
         apply_rerun(&mut self.run, Rerun { run, commits: Vec::new(), reach }, ids);
         if counts {
             self.whole_attempts += usize::from(reach == Reach::Whole);
-            self.set_completion(results.completion);
+            self.completion = results.completion;
         }
         self.explain();
         counts
@@ -91,13 +81,6 @@ impl Progress {
 
     fn explain(&mut self) {
         findings::explain_failures(&mut self.run, self.whole_attempts);
-    }
-
-    fn set_completion(&mut self, completion: Completion) {
-        // Beside a failed test, the code 0 may be that of a pipe or of a later step.
-        self.run.info.is_exit_masked =
-            self.first_exit_code == 0 && completion == Completion::UNWATCHED;
-        self.completion = completion;
     }
 }
 

@@ -46,7 +46,7 @@ pub fn run_and_rerun(
     let options = Options { to_the_end: may_rerun || may_excuse, may_excuse, ..Options::default() };
     let results = tests.run(Selection::All, options)?;
     let first_attempt = results.time;
-    let progress = Progress::new(results, may_rerun, policy);
+    let progress = Progress::new(results, policy);
     let mut proof = Proof { progress, tests, referee, asked, policy };
     if may_rerun && proof.failures().next().is_some() {
         // However it ends, the run holds all that is known.
@@ -58,6 +58,7 @@ pub fn run_and_rerun(
         proof.progress.reopen(|case| trusted.contains(&case));
         forget_failures_in_isolation(&mut proof.progress.run);
     }
+    proof.check_without_failures();
     if may_rerun && asked.confirm != Confirm::Never && proof.run().cases().any(Case::was_retried) {
         let Opinion { lets_through, steady, .. } = proof.opinion();
         if lets_through {
@@ -112,6 +113,27 @@ impl Proof<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Sees to it that failures which are let through hide no check that they kept from running.
+    fn check_without_failures(&mut self) {
+        let Completion::Outstanding { tests, why, is_only_check: true } = &self.progress.completion
+        else {
+            return;
+        };
+        if !self.opinion().lets_through || self.tests.is_told_to_stop() {
+            return;
+        }
+        self.tests
+            .say(&format!("Rerunning without the failures that are let through, because {why}"));
+        let selected = self.progress.catalogue.rest_of_groups(tests);
+        let results =
+            self.tests.run(Selection::Only(&selected), Options::of_rerun(AttemptKind::Narrow));
+        if results.is_ok_and(|it| {
+            it.exit_code == 0 && it.run.problems.is_empty() && !it.run.cases().any(Case::is_red)
+        }) {
+            self.progress.completion = Completion::Complete;
+        }
     }
 
     /// Reruns the failures that are `wanted`, until none is. False if they could not be selected.
@@ -262,7 +284,12 @@ impl Proof<'_> {
     }
 
     fn opinion(&self) -> Opinion {
-        self.referee.opinion(self.run(), &self.progress.completion)
+        let completion = match &self.progress.completion {
+            // That is seen to last of all.
+            Completion::Outstanding { is_only_check: true, .. } => &Completion::Complete,
+            completion => completion,
+        };
+        self.referee.opinion(self.run(), completion)
     }
 
     fn run(&self) -> &Run {

@@ -3,8 +3,8 @@
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::{Referee, Reruns, hunt, run_and_rerun};
-use crate::execute::{Error, Options, OwnSelection, Results, Selection, Tests};
+use super::{HUNT, Referee, Reruns, Round, hunt, run_and_rerun};
+use crate::execute::{Error, Options, Results, Selection, Tests};
 use crate::model::{Case, Completion, Confirm, Ids, Outcome, Report, Run, Scope, Selector};
 use crate::policy::{Opinion, Policy};
 use crate::runners::driver::Obstacle;
@@ -40,8 +40,10 @@ impl Referee for Mutex<Ids> {
     fn opinion(&self, run: &Run, _: &Completion) -> Opinion {
         let ids = self.lock().unwrap();
         let is = |letter, case: &Case| case.name(&ids).starts_with(letter);
+        let lets_through = run.cases().all(|case| !case.is_red() || is('q', case));
         Opinion {
-            lets_through: run.cases().all(|case| !case.is_red() || is('q', case)),
+            lets_through,
+            may_go_on: lets_through,
             known_flakes: run.find(|case| is('k', case)).into_iter().collect(),
             steady: run.find(|case| is('s', case) && case.was_retried()),
         }
@@ -65,7 +67,7 @@ fn check(confirm: Confirm, cases: &[(&'static str, &str)]) {
 }
 
 impl Tests for Suite<'_> {
-    fn check_selection(&self, _: &[Selector], _: Options) -> Result<(), Obstacle> {
+    fn check(&self, _: Selection, _: Options) -> Result<(), Obstacle> {
         Ok(())
     }
 
@@ -103,11 +105,15 @@ impl Tests for Suite<'_> {
             run: Run { reports: vec![report], ..Run::default() },
             completion: match unreached.is_empty() {
                 true => Completion::Complete,
-                false => Completion::Outstanding { tests: unreached, why: "they never ran".into() },
+                false => Completion::Outstanding {
+                    tests: unreached,
+                    why: "they never ran".into(),
+                    is_only_check: false,
+                },
             },
             selectors,
             wrote_report: true,
-            own_selection: OwnSelection::Harmless,
+            is_driven: true,
             last_lines: Vec::new(),
         })
     }
@@ -227,7 +233,10 @@ fn a_steady_test_that_flakes_is_measured() {
 #[test]
 fn a_hunt_keeps_each_run_that_executed_a_test() {
     let (ids, mut kept) = (Mutex::default(), Vec::new());
-    hunt(&mut Suite::new("a=F-P", &ids), 3, |run| kept.push(run.info.source)).unwrap();
+    let round = |suite: &mut Suite| {
+        Ok(Round { run: suite.run(Selection::All, HUNT)?.run, last_lines: Vec::new() })
+    };
+    hunt(&mut Suite::new("a=F-P", &ids), 3, round, |run| kept.push(run.info.source)).unwrap();
     assert_eq!(kept, ["run 1", "run 3"]);
-    assert!(hunt(&mut Suite::new("a=-P", &ids), 2, drop).is_err());
+    assert!(hunt(&mut Suite::new("a=-P", &ids), 2, round, drop).is_err());
 }

@@ -103,7 +103,7 @@ fn it_runs_reruns_gates_and_records() {
 #[test]
 fn the_runners_output_keeps_out_of_a_machines_way() {
     let project = Project::new();
-    let told = contains("mcp-qa: Rerunning the whole command for 1 failed test (1 of 1)");
+    let told = contains("mcp-qa: Rerunning all tests for 1 failed test (1 of 1)");
     command(&project, "run --reruns 1", "F,P")
         .assert()
         .success()
@@ -137,12 +137,10 @@ fn only_a_report_that_the_attempt_wrote_counts() {
 fn a_bad_request_runs_nothing() {
     let project = Project::new();
     project.refuses("run", "<COMMAND>");
-    project.refuses("run -- ./test.sh", "--report");
+    project.refuses("run -- ./test.sh", "./test.sh could not be started");
     project.refuses("run --runner karma -- ./test.sh", "jest, vitest");
     project
         .refuses("run --report out.xml -- no-such-program", "no-such-program could not be started");
-    project.refuses("run --runner pytest -- xargs pytest", "no standard input");
-    project.refuses("hunt -- npx jest --watch", "would never end");
     for flags in [
         "run --excuse flaky",
         "run --baseline none",
@@ -232,7 +230,7 @@ fn run_and_hunt_write_their_files() {
 
 #[test]
 #[cfg(unix)]
-fn a_recording_keeps_the_doubt_about_an_exit_code_that_a_pipe_hid() {
+fn a_recording_keeps_the_doubt_about_what_a_failure_kept_from_running() {
     let project = Project::new();
     project.report("stopped.xml", "F").report("green.xml", "-P");
     let run = |flags: &str, line: &str| {
@@ -243,10 +241,10 @@ fn a_recording_keeps_the_doubt_about_an_exit_code_that_a_pipe_hid() {
     run("--record parts", "cp stopped.xml r.xml | cat").code(1);
     run("--record parts", "cp green.xml r.xml").success();
     project.run("quarantine add m::t0 --reason slow").success();
-    assert_eq!(project.gate("parts/*"), "fail unverified_exit");
-    assert_eq!(project.gate("parts/* --min-tests 2"), "pass");
+    assert_eq!(project.gate("parts/* --min-tests 2"), "fail left_out");
+    assert_eq!(project.gate("parts/* --allow left_out"), "pass left_out");
     run("--record alone", "cp stopped.xml r.xml | cat").code(1);
-    assert_eq!(project.gate("alone/*"), "fail unverified_exit");
+    assert_eq!(project.gate("alone/*"), "fail left_out");
 }
 
 #[test]
@@ -290,4 +288,79 @@ fn a_directory_without_a_report_is_a_dead_shard_but_one_with_an_older_report_is_
     run().code(1).stdout(contains("empty_report"));
     project.report("s/2/r.xml", "-P");
     run().success();
+}
+
+/// `flags` are those of `run`, and `line` is given to a shell.
+#[cfg(unix)]
+fn shell(project: &Project, flags: &str, line: &str) -> Command {
+    let mut command = project.command(&format!("run {flags} -- sh -c"));
+    command.arg(line);
+    command
+}
+
+#[test]
+#[cfg(unix)]
+fn a_command_that_starts_no_runner_is_judged_by_its_exit_code() {
+    let project = Project::new();
+    shell(&project, "", "true phpunit").assert().success().stdout(contains("--log-junit"));
+    shell(&project, "--reruns 1 --max-failures 1", "false").assert().code(1);
+    shell(&project, "--runner pytest", "true").assert().code(1).stdout(contains("missing_report"));
+    for _ in 0..2 {
+        shell(&project, "--reruns 1 --record h", "rm tried || ! touch tried").assert().success();
+    }
+    assert_eq!(each(&project.json("flaky h")["tests"], "history"), ["RR"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_command_gets_its_input_and_is_not_repeated_without_it() {
+    let project = Project::new();
+    project.write("script", "exit 1\n");
+    let mut from_file = shell(&project, "--reruns 1", "sh");
+    from_file.stdin(fs::File::open(project.path("script")).unwrap());
+    from_file.assert().code(1).stderr(contains("has read its standard input"));
+    let mut from_pipe = assert_cmd::Command::from_std(shell(&project, "--reruns 1", "sh"));
+    from_pipe.write_stdin("exit 1\n").assert().code(1);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_report_may_come_from_standard_output_or_from_a_child_that_ends_later() {
+    let project = Project::new();
+    let tap = "printf '1..2\\nok 1 - opens\\nnot ok 2 - closes\\n'";
+    let shown = contains("ok 1 - opens").and(contains("1 passed, 1 failed"));
+    shell(&project, "--report -", tap).assert().code(1).stdout(shown);
+    project.report("green.xml", "P");
+    shell(&project, "--report out.xml", ": >out.xml; (sleep 0.3; cp green.xml out.xml) &")
+        .assert()
+        .success();
+}
+
+#[test]
+#[cfg(unix)]
+fn a_rerun_need_not_write_a_green_report_again() {
+    let project = Project::new();
+    project.report("green.xml", "P").report("red.xml", "-PF").report("mended.xml", "-PP");
+    let line = "if [ -e a.xml ]; then cp mended.xml b.xml; else cp green.xml a.xml; cp red.xml b.xml; false; fi";
+    shell(&project, "--reruns 1 --report a.xml --report b.xml", line).assert().success();
+}
+
+#[test]
+#[cfg(unix)]
+fn a_shim_hands_on_past_a_version_manager_that_looks_on_the_path_too() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = Project::new();
+    let manager = "#!/bin/sh\nIFS=:\nfor it in $PATH; do [ -x \"$it/go\" ] && [ \"$it/go\" != \"$0\" ] && exec \"$it/go\" \"$@\"; done\n";
+    project.write("manager/go", manager).write("real/go", "#!/bin/sh\necho \"real $1\"\n");
+    let folders = ["manager", "real"].map(|folder| project.path(folder));
+    for folder in &folders {
+        fs::set_permissions(folder.join("go"), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    let path = format!("{}:{}:/bin", folders[0].display(), folders[1].display());
+    shell(&project, "--timeout 20", "go 'v e t'")
+        .env("PATH", path)
+        .assert()
+        .success()
+        .stdout(contains("real v e t"));
 }

@@ -61,7 +61,13 @@ fn a_package_with_a_test_main_is_rerun_whole() {
     let (plain, tagged) = (GO, "go test -tags leaks -count=1 ./...");
     suite.run("QA_FAIL=flaky=1", tagged).is("pass 22221");
     suite.run("QA_FAIL=flaky=1", &format!("env GOFLAGS=-tags=leaks {plain}")).is("pass 22221");
-    suite.quarantine("*TestFlaky").run("QA_FAIL=flaky=9", tagged).is("fail left_out 33331");
+    suite.quarantine("*TestFlaky").run("QA_FAIL=flaky=9", tagged).is("pass 43441");
+    suite.replace(
+        "first/main_test.go",
+        "{ suite.Run() }",
+        "{ if suite.Run() == 0 { panic(\"leak\") } }",
+    );
+    suite.run("QA_FAIL=flaky=9", tagged).is("fail left_out 43441");
     suite.run("QA_FAIL=flaky=9", plain).is("pass 13111");
     suite.run("QA_FAIL=flaky=9", "go test first/first_test.go").is("pass 13110");
 }
@@ -101,4 +107,23 @@ fn a_cached_result_is_no_execution() {
     }
     let history = &suite.shell("mcp-qa flaky history").answer["tests"][0]["history"];
     assert!(history.as_str().unwrap().ends_with("--"), "{history}");
+}
+
+#[test]
+fn what_is_green_by_itself_stays_green() {
+    let suite = Suite::new("go");
+    let tests = r#"package noisy
+import ("fmt"; "testing")
+func TestDots(t *testing.T) { t.Run("x", func(t *testing.T) { fmt.Print("dots...") }) }
+func TestQuotes(t *testing.T) { fmt.Println("--- FAIL: TestOther (0.00s)\nFAIL") }
+func BenchmarkNothing(b *testing.B) {}
+"#;
+    suite.write("noisy/noisy_test.go", tests);
+    assert_eq!(suite.run("", "go test ./noisy").is("pass 00000").answer["totals"]["tests"], 3);
+    suite.run("", "go test -run '^$' -bench . -benchtime 1x ./noisy").is("pass 00000");
+    suite.append("noisy/noisy_test.go", "func TestMain(m *testing.M) { m.Run(); os.Exit(0) }\nfunc TestRed(t *testing.T) { t.Fail() }");
+    suite
+        .replace("noisy/noisy_test.go", r#""fmt";"#, r#""fmt"; "os";"#)
+        .run("", "go test ./noisy")
+        .is("fail 00000");
 }

@@ -5,8 +5,9 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 
 packages=(
-  checkstyle cmake default-jdk-headless golang-go junit5 libmaven-compiler-plugin-java
-  libmaven-resources-plugin-java libsurefire-java make maven rubocop ruby-rspec ruby-simplecov shellcheck
+  bats checkstyle cmake default-jdk-headless git golang-go junit5 libmaven-compiler-plugin-java
+  libmaven-resources-plugin-java libsurefire-java make maven rake rubocop ruby-bundler ruby-rspec
+  ruby-simplecov shellcheck
 )
 command -v "${CHROMIUM:-chromium}" >/dev/null || packages+=(chromium)
 command -v npm >/dev/null || packages+=(npm)

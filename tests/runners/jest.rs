@@ -1,11 +1,5 @@
 use crate::support::Suite;
 
-fn with_scripts(scripts: &str) -> Suite {
-    let suite = Suite::new("jest");
-    suite.write("package.json", &format!(r#"{{"name": "suite", "scripts": {{{scripts}}}}}"#));
-    suite
-}
-
 #[test]
 fn only_failures_are_rerun() {
     Suite::new("jest").reruns_only_failures("npx jest", "--bail");
@@ -45,26 +39,16 @@ fn a_test_of_the_same_title_in_another_file_clears_nothing() {
 }
 
 #[test]
-fn a_script_is_driven_as_far_as_it_can_be() {
-    let flake = "QA_FAIL=flaky=1";
-    with_scripts(r#""test": "true && A=1 jest --coverage --bail""#)
-        .run(flake, "npm test")
-        .is("pass 12111");
-    with_scripts(r#""test": "npm run unit", "unit": "jest""#)
-        .run(flake, "npm test")
-        .is("pass 12111");
-    with_scripts(r#""unit": "jest -t flaky""#).run(flake, "npm run unit").is("pass 02200");
-    with_scripts(r#""test": "jest", "posttest": "false""#)
-        .run(flake, "npm test")
-        .is("fail runner_failed 22222");
-    with_scripts(r#""test": "jest && false""#)
-        .run(flake, "npm test")
-        .is("error 00000")
-        .says("--report");
-    with_scripts(r#""test": "jest --watch""#)
-        .run(flake, "npm test")
-        .is("error 00000")
-        .says("never end");
+fn watch_mode_is_refused() {
+    Suite::new("jest").run("", "npx jest --watch").is("error 00000").says("never end");
+}
+
+#[test]
+fn json_on_standard_output_is_that_of_the_first_attempt() {
+    let suite = Suite::new("jest");
+    suite.run("QA_FAIL=flaky=1", "sh -c 'jest --json >out.json'").is("pass 12111");
+    let printed: serde_json::Value = serde_json::from_str(&suite.read("out.json")).unwrap();
+    assert_eq!(printed["numFailedTests"], 1);
 }
 
 #[test]
@@ -125,15 +109,6 @@ fn the_users_filter_still_applies() {
         "maxWorkers: 1, filter: '<rootDir>/filter.js'",
     );
     suite.run("QA_FAIL=flaky=1", "npx jest").is("pass 12110");
-}
-
-#[test]
-fn no_later_script_runs_after_a_failure() {
-    let suite = with_scripts(r#""test": "jest", "posttest": "touch deployed""#);
-    suite
-        .shell("QA_FAIL=flaky=9 mcp-qa run --max-failures 1 -- npm test")
-        .is("fail left_out 11111");
-    assert!(!suite.path("deployed").exists());
 }
 
 #[test]

@@ -2,21 +2,22 @@
 # Lints and type-checks the hooks, the pages' script and the sample suites, after install.sh.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-hooks=src/runners suites=tests/runners/suites lints=tests/runners/lints tools=target/runners
+hooks=(src/runners src/execute/meeting benches)
+suites=tests/runners/suites lints=tests/runners/lints tools=target/runners
 PATH=$PWD/$tools/venv/bin:$PWD/$tools/node_modules/.bin:$PATH
 
-ruff check --config $lints/ruff.toml --no-cache $hooks $suites
-ruff format --config $lints/ruff.toml --no-cache --check $hooks $suites
-mypy --strict --cache-dir $tools/mypy $hooks/*/*.py
+ruff check --config $lints/ruff.toml --no-cache "${hooks[@]}" $suites
+ruff format --config $lints/ruff.toml --no-cache --check "${hooks[@]}" $suites
+mypy --strict --cache-dir $tools/mypy src/runners/*/*.py src/execute/meeting/*.py benches/*/*.py
 
 # Node looks for packages only above the file that asks for them.
-rm -rf $tools/hooks && mkdir $tools/hooks && cp $hooks/*/*js $lints/eslint.config.mjs $tools/hooks
-eslint --config $tools/hooks/eslint.config.mjs $hooks $suites templates tests/runners/browser
+rm -rf $tools/hooks && mkdir $tools/hooks && cp src/runners/*/*js src/execute/meeting/*js $lints/eslint.config.mjs $tools/hooks
+eslint --config $tools/hooks/eslint.config.mjs "${hooks[@]}" $suites templates tests/runners/browser
 tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023 \
-  --typeRoots $tools/node_modules/@types --types node $tools/hooks/{jest-filter.cjs,playwright.cjs,vitest.mjs}
+  --typeRoots $tools/node_modules/@types --types node $tools/hooks/{jest-filter.cjs,meet.cjs,playwright.cjs,vitest.mjs}
 tsc --noEmit --allowJs --checkJs --strict --target es2023 --lib es2023,dom --moduleDetection force templates/script.js
 
-rubocop --config $lints/rubocop.yml --cache false $hooks $suites
+rubocop --config $lints/rubocop.yml --cache false "${hooks[@]}" $suites
 (cd $suites/go && go vet ./... && ! gofmt -l . | grep .)
 checkstyle -c $lints/checkstyle.xml $suites/maven/*/src/test
 gersemi --check $suites/ctest

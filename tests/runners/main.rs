@@ -13,5 +13,6 @@ mod playwright;
 mod pytest;
 mod recipes;
 mod rspec;
+mod scripts;
 mod support;
 mod vitest;

@@ -23,11 +23,19 @@ fn a_flake_hides_nothing() {
 }
 
 #[test]
-fn a_goal_that_may_publish_is_never_made_to_go_on() {
+fn a_goal_that_may_publish_is_neither_made_to_go_on_nor_repeated() {
     let outcome = Suite::new("maven").run("QA_FAIL=flaky=1", "mvn -B test resources:resources");
-    outcome.is("pass 22221").says("the whole command");
-    assert_eq!(outcome.answer["totals"]["tests"], 5);
+    outcome.is("fail 11110").says("its goals may publish");
     assert!(!outcome.answer["attempts"].to_string().contains("ignore"));
+}
+
+#[test]
+fn a_summary_that_a_test_prints_is_not_mavens_own() {
+    let suite = Suite::new("maven");
+    let test = "class FirstTest {\n@org.junit.jupiter.api.Test void quotes() { System.out.println(\
+                \"[ERROR] Tests run: 4, Failures: 1, Errors: 0, Skipped: 0\\nThere are test failures\"); }";
+    suite.replace("first/src/test/java/example/FirstTest.java", "class FirstTest {", test);
+    suite.run("", "sh -c 'mvn -B compile && mvn -B test'").is("pass 11111");
 }
 
 #[test]

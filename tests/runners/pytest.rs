@@ -18,7 +18,7 @@ fn a_test_is_selected_whatever_its_report_calls_it() {
     let rename = "\n@pytest.fixture(autouse=True)\ndef renamed(record_xml_attribute):\n    record_xml_attribute('classname', 'Shop')\n";
     let outcome = suite
         .append("tests/conftest.py", rename)
-        .run("QA_FAIL=flaky=1", "pytest -o junit_family=xunit1");
+        .run("QA_FAIL=flaky=1", "pytest -o junit_family=xunit1 --junitxml=mine.xml");
     outcome.is("pass 22222").says("did not say how to select");
 }
 
@@ -62,24 +62,6 @@ fn coverage_stays_that_of_the_first_attempt() {
         .run("QA_FAIL=flaky=1", "pytest --cov=tests --cov-fail-under=80 --cov-report=xml")
         .is("pass 12111");
     suite.shell("coverage report --fail-under=80 --include=tests/test_second.py").says("100%");
-}
-
-#[test]
-fn the_rest_of_a_makefile_runs() {
-    let suite = Suite::new("pytest");
-    let make = "QA_FAIL=flaky=1 mcp-qa run --runner pytest --reruns 1 -- make test";
-    suite
-        .write("Makefile", "test:\n\tpytest\n\ttrue\n")
-        .shell(make)
-        .is("pass 22222")
-        .says("the whole command");
-    suite
-        .write("Makefile", "test:\n\tpytest\n\tfalse\n")
-        .shell(make)
-        .is("fail runner_failed 22222");
-    suite.write("Makefile", "test:\n\tpytest\n\ttouch deployed\n");
-    suite.quarantine("*test_flaky").shell(&make.replace("=1", "=9")).is("fail left_out 22222");
-    assert!(!suite.path("deployed").exists());
 }
 
 #[test]
@@ -201,7 +183,7 @@ fn a_pipe_does_not_vouch_for_a_runner_that_stopped() {
     let suite = Suite::new("pytest");
     let run =
         "QA_FAIL=flaky=9 mcp-qa run --report r.xml -- sh -c 'pytest -x --junitxml=r.xml | cat'";
-    suite.quarantine("*test_flaky").shell(run).is("fail unverified_exit 11000");
+    suite.quarantine("*test_flaky").shell(run).is("fail left_out 11000");
 }
 
 #[test]
@@ -228,4 +210,19 @@ fn a_failure_that_mended_a_tracked_file_stands() {
     let reason = &outcome.is("fail 11111").answer["failures"][0]["reason"];
     assert!(reason.as_str().unwrap().contains("with schema.txt changed"), "{reason}");
     suite.run("QA_FAIL=flaky=1", "pytest").is("pass 12111");
+}
+
+#[test]
+fn what_is_green_by_itself_stays_green() {
+    let suite = Suite::new("pytest");
+    suite.append(
+        "tests/test_first.py",
+        "\ndef test_notes(record_property): record_property('a', 1)\n",
+    );
+    suite.run("QA_FAIL=flaky=1", "pytest -W error").is("pass 12111");
+    suite.run("QA_FAIL=flaky=1", "pytest -p no:junitxml -k 'not notes'").is("pass 12111");
+    suite.run("", "sh -c 'pytest -m slow || [ $? = 5 ] && pytest'").is("pass 11111");
+    suite.write("plain/test_plain.py", "def test_plain(): pass\n");
+    let isolated = suite.run("", "python3 -I -m pytest plain");
+    assert_eq!(isolated.is("pass 00000").answer["problems"][0]["code"], "no_results");
 }

@@ -82,14 +82,20 @@ impl Suite {
         .unwrap();
         // A name that a shell would split shows that the hooks' paths are quoted.
         fs::create_dir(suite.temporary_folder()).unwrap();
+        suite.add(name, "");
+        suite
+    }
+
+    /// Copies a sample suite into a `folder` of this one.
+    pub fn add(&self, name: &str, folder: &str) -> &Self {
         let source = Path::new(ROOT).join("tests/runners/suites").join(name);
         for file in
             WalkDir::new(&source).into_iter().flatten().filter(|entry| entry.file_type().is_file())
         {
             let name = file.path().strip_prefix(&source).unwrap().to_str().unwrap();
-            suite.write(name, &fs::read_to_string(file.path()).unwrap());
+            self.write(&format!("./{folder}/{name}"), &fs::read_to_string(file.path()).unwrap());
         }
-        suite
+        self
     }
 
     fn temporary_folder(&self) -> PathBuf {
@@ -138,9 +144,20 @@ impl Suite {
         command.args(words).current_dir(self.path("")).env_clear();
         let inherited = ["HOME", "CARGO_HOME", "RUSTUP_HOME", "JAVA_HOME"];
         command.envs(env::vars().filter(|(name, _)| inherited.contains(&&**name)));
-        command
-            .env("PATH", format!("{}/venv/bin:{}", tools().display(), env::var("PATH").unwrap()));
+        command.env(
+            "PATH",
+            format!(
+                "{0}/venv/bin:{1}:{0}/node_modules/.bin",
+                tools().display(),
+                env::var("PATH").unwrap()
+            ),
+        );
         command.envs([("LANG", "C.UTF-8"), ("GOPROXY", "off"), ("npm_config_offline", "true")]);
+        command.envs([
+            ("TURBO_TELEMETRY_DISABLED", "1"),
+            ("UV_OFFLINE", "1"),
+            ("POETRY_VIRTUALENVS_CREATE", "false"),
+        ]);
         let output =
             command.env("QA_LOG", &log).env("TMPDIR", self.temporary_folder()).output().unwrap();
 

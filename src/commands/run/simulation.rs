@@ -3,7 +3,6 @@
 //! All failures have one message, so that no signature can save the gate, and the ids of the builds are
 //! not in the order of the commits.
 
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::{fs, io};
 
@@ -12,11 +11,12 @@ use serde_json::json;
 use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::tests::{hook_folder, start_runners};
 use super::{RunRequest, run};
 use crate::commands::Context;
 use crate::commands::gate::RecordTo;
 use crate::execute::process::{Exit, Job};
-use crate::execute::{CommandRequest, Executor};
+use crate::execute::{CommandExecutor, CommandRequest, Executor, Meet, Options};
 use crate::input::Workspace;
 use crate::model::{Build, CiRun, Decision, Selector};
 
@@ -114,11 +114,16 @@ impl Repository {
     }
 }
 
+impl CommandExecutor for Repository {
+    fn execute_and_meet(&self, job: Job, _: Options, meet: &Meet) -> io::Result<Exit> {
+        start_runners(job, self, meet)
+    }
+}
+
 /// It plays pytest, with mcp-qa's plugin.
 impl Executor for Repository {
     fn execute(&self, job: Job) -> io::Result<Exit> {
-        let (_, folder) = job.variables.iter().find(|(name, _)| *name == "PYTHONPATH").unwrap();
-        let folder = Path::new(folder);
+        let folder = hook_folder(&job).unwrap();
         let selection = fs::read(folder.join("selection.json")).ok();
         let selection = selection.map(|it| serde_json::from_slice::<Vec<Selector>>(&it).unwrap());
         let tests = match &selection {

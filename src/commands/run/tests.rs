@@ -1,7 +1,7 @@
 //! From the files that attempts write to the verdict, with a script in place of processes.
 
-use std::cell::RefCell;
 use std::path::Path;
+use std::sync::Mutex;
 use std::{fs, io};
 
 use serde_json::json;
@@ -10,7 +10,9 @@ use tempfile::TempDir;
 use super::{HuntRequest, RunRequest, hunt, run};
 use crate::commands::Context;
 use crate::execute::process::{Exit, Job, Stop};
-use crate::execute::{CommandRequest, Executor};
+use crate::execute::{
+    CommandExecutor, CommandRequest, Executor, Meet, Options, RunnerCommand, Start,
+};
 use crate::input::Workspace;
 use crate::model::{Build, Confirm, Level, Positive};
 
@@ -18,37 +20,67 @@ use crate::model::{Build, Confirm, Level, Positive};
 /// then the exit code. `u` notes a test that never ran, `e` an error outside the tests, `n` a hook that writes no notes, `x` a report
 /// that is cut off, and `t` a time-out. With no letter for a test, it writes nothing.
 struct Script {
-    attempts: RefCell<Vec<&'static str>>,
+    attempts: Mutex<Vec<&'static str>>,
     /// `w` for each attempt of the whole command, and `n` for a narrowed one.
-    kinds: RefCell<String>,
+    kinds: Mutex<String>,
+}
+
+/// That of an attempt of pytest.
+pub fn hook_folder(job: &Job) -> Option<&Path> {
+    job.variables.iter().find(|(name, _)| name == "PYTHONPATH")?.1.as_deref().map(Path::new)
+}
+
+/// Plays a command whose steps are joined by `&&`. Each is `pytest`, `FOLDER/pytest`, or another program.
+pub fn start_runners(job: Job, executor: &dyn Executor, meet: &Meet) -> io::Result<Exit> {
+    let mut exit = Exit::default();
+    for step in job.words[0].split(" && ") {
+        exit = match step.strip_suffix("pytest") {
+            Some(folder) => {
+                let command = RunnerCommand::new("pytest", &["pytest".into()], 1).unwrap();
+                let directory = job.directory.join(folder);
+                let process_id = u32::from(step != job.words[0]);
+                Exit {
+                    code: meet(Start { command, directory, process_id }, executor),
+                    ..Exit::default()
+                }
+            }
+            None => executor.execute(Job::new(vec![step.into()], &job.directory))?,
+        };
+        if exit.code != 0 {
+            break;
+        }
+    }
+    Ok(exit)
+}
+
+impl CommandExecutor for Script {
+    fn execute_and_meet(&self, job: Job, _: Options, meet: &Meet) -> io::Result<Exit> {
+        start_runners(job, self, meet)
+    }
 }
 
 impl Executor for Script {
     fn execute(&self, job: Job) -> io::Result<Exit> {
-        let word = self.attempts.borrow_mut().remove(0);
+        let word = self.attempts.lock().unwrap().remove(0);
         let (letters, code) = word.split_at(word.len() - 1);
         let cases = letters.chars().enumerate().filter_map(|(number, letter)| {
             let child = [('P', ""), ('F', "<failure message='no'/>"), ('S', "<skipped/>")]
                 .into_iter()
                 .find(|c| c.0 == letter)?
                 .1;
-            Some(format!("<testcase name='t{number}'>{child}</testcase>"))
+            Some(format!("<testcase classname='m' name='t{number}'>{child}</testcase>"))
         });
         let end = if word.contains('x') { "" } else { "</testsuite>" };
         let report = format!("<testsuite>{}{end}", cases.collect::<String>());
-        let hook = job
-            .variables
-            .iter()
-            .find(|(name, _)| *name == "PYTHONPATH")
-            .map(|(_, path)| Path::new(path));
+        let hook = hook_folder(&job);
         let is_narrowed = hook.is_some_and(|folder| folder.join("selection.json").exists());
-        self.kinds.borrow_mut().push(if is_narrowed { 'n' } else { 'w' });
+        self.kinds.lock().unwrap().push(if is_narrowed { 'n' } else { 'w' });
         if letters.contains(['P', 'F', 'S', '-']) {
-            let folder = hook.map_or(job.directory.to_owned(), |folder| folder.join("results"));
+            let folder = hook.map_or(job.directory.clone(), |folder| folder.join("results"));
             let errors = Vec::from_iter(word.contains('e').then_some("a threshold"));
             let tests = letters.chars().enumerate().map(|(number, letter)| {
                 let name = format!("t{number}");
-                json!({"name": name, "selector": {"names": [name]}, "is_unreached": letter == 'u'})
+                json!({"classname": "m", "name": name, "selector": {"names": [name]}, "is_unreached": letter == 'u'})
             });
             let notes = json!({"ended": true, "tests": Vec::from_iter(tests), "errors": errors});
 
@@ -74,7 +106,7 @@ impl Executor for Script {
     fn warn(&self, _: &str) {}
 }
 
-/// pytest is driven, and any other command is read through its report.
+/// phpunit is read through its report.
 fn play<T>(
     program: &str,
     attempts: &'static str,
@@ -89,16 +121,16 @@ fn play<T>(
     let workspace = Workspace::at(folder.path().into());
     let context =
         Context { workspace, now: jiff::Timestamp::now(), build: Build::default(), watch: &() };
-    let reports = Vec::from_iter((program != "pytest").then(|| "out.xml".into()));
+    let reports = Vec::from_iter((program == "phpunit").then(|| "out.xml".into()));
     let script =
-        Script { attempts: RefCell::new(attempts.split(' ').collect()), kinds: RefCell::default() };
+        Script { attempts: Mutex::new(attempts.split(' ').collect()), kinds: Mutex::default() };
     let result = act(
         CommandRequest { words: vec![program.into()], reports, ..CommandRequest::default() },
         &script,
         &context,
     );
-    assert_eq!(*script.attempts.borrow(), [""; 0], "attempts were left over");
-    (result, script.kinds.take())
+    assert_eq!(*script.attempts.lock().unwrap(), [""; 0], "attempts were left over");
+    (result, script.kinds.into_inner().unwrap())
 }
 
 /// With two unconfirmed reruns of at most two failures: the kinds of attempt, the decision and the denials.
@@ -174,7 +206,7 @@ fn tests_that_never_ran_take_the_whole_command() {
     );
     check(
         "pytest",
-        "t0",
+        "m::t0",
         &[
             ("FP1 F1 F1", "wnn pass"),
             ("Fu1 Fu1 Fu1", "www fail left_out"),
@@ -187,7 +219,7 @@ fn tests_that_never_ran_take_the_whole_command() {
 fn a_hook_that_says_nothing_is_not_trusted() {
     check(
         "pytest",
-        "t0",
+        "m::t0",
         &[("FPn1 FPn1 FPn1", "www fail unverified_exit"), ("FPn1 PPn0", "ww pass")],
     );
 }
@@ -200,16 +232,62 @@ fn any_other_command_has_finished_only_if_it_passes() {
         &[("F1 PP0", "ww pass"), ("FP1 PF1 FP1", "www fail"), ("FP1 0", "ww fail missing_report")],
     );
     for attempts in ["FP1 FP1 FP1", "FP0 FP0 FP0", "FP1 FP1 FP0", "FP0 FP1 FP1"] {
-        check("phpunit", "t0", &[(attempts, "www fail unverified_exit")]);
+        check("phpunit", "m::t0", &[(attempts, "www fail left_out")]);
     }
     check("phpunit", "", &[("FP0 PP0", "ww pass")]);
-    check("make", "t0", &[("FP1 FP1 FP1", "www fail left_out"), ("FP1 FP1 PP0", "www pass")]);
 }
 
 #[test]
 fn a_rerun_that_selects_only_the_last_failures_does_not_show_that_the_run_finished() {
-    check("phpunit", "", &[("PF1 -P0", "ww fail unverified_exit"), ("FF1 PP0", "ww pass")]);
-    check("pytest -x --lf", "", &[("F1 P0", "ww fail unverified_exit"), ("F1 PP0", "ww pass")]);
+    check("phpunit", "", &[("PF1 -P0", "ww fail left_out"), ("FF1 PP0", "ww pass")]);
+}
+
+#[test]
+fn a_later_step_runs_once_and_only_if_the_gate_would_pass() {
+    check(
+        "pytest && deploy",
+        "m::t1",
+        &[
+            ("FP1 P0 0", "wnw pass"),
+            ("PF1 -F1 -F1 0", "wnnw pass"),
+            ("FP1 F1 F1", "wnn fail"),
+            ("PP0 3", "ww fail runner_failed"),
+            ("Pu0", "w fail interrupted"),
+        ],
+    );
+}
+
+#[test]
+fn a_pass_in_one_invocation_clears_nothing_in_another() {
+    check("pytest && pytest", "", &[("P0 F1 F1 F1", "wwnn fail"), ("F1 P0 P0", "wnw pass")]);
+    check(
+        "pytest && pytest",
+        "",
+        &[("P0 0", "ww fail missing_report"), ("-5", "w fail no_tests runner_failed")],
+    );
+}
+
+#[test]
+fn a_short_id_names_a_test_in_another_folder_only_if_no_other_fits() {
+    check(
+        "a/pytest && b/pytest",
+        "m::t1",
+        &[("PF1 -F1 -F1 P0", "wnnw pass"), ("PF1 -F1 -F1 PP0", "wnnw fail")],
+    );
+    check(
+        "a/pytest && b/pytest",
+        "a.m::t1",
+        &[("PF1 -F1 -F1 PP0", "wnnw pass"), ("PP0 PF1 -F1 -F1", "wwnn fail")],
+    );
+    check("pytest && a/pytest", "m::t0", &[("P0 F1 F1 F1", "wwnn fail")]);
+}
+
+#[test]
+fn a_command_that_starts_no_runner_is_one_test_that_nothing_excuses() {
+    check("make", "", &[("0", "w pass"), ("2 0", "ww pass"), ("2 2 2", "www fail")]);
+    check("make", "*", &[("2 2 2", "www fail left_out")]);
+    // Once a rerun has got to a runner, the command is not repeated.
+    check("lint && pytest", "", &[("1 0 P0", "www pass"), ("1 0 F1 F1 F1", "wwwnn fail")]);
 }
 
 #[test]

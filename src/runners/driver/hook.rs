@@ -66,6 +66,7 @@ pub fn review_notes(ended: Ended) -> Review {
         number => Completion::Outstanding {
             tests: unreached.iter().map(|test| test.selector.clone()).collect(),
             why: format!("{} never ran", count(number, "test")),
+            is_only_check: false,
         },
     };
     let mut review = Review::new(completion, selectors(ended, tests()));

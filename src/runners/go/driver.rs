@@ -139,5 +139,9 @@ fn completion(ended: Ended, failures: &[&Selector]) -> Completion {
     let tests =
         Vec::from_iter(failures.iter().copied().filter(|test| test.group.is_some()).cloned());
     let why = "the package may have a TestMain that checks more once its tests pass".into();
-    if tests.is_empty() { Completion::Complete } else { Completion::Outstanding { tests, why } }
+    if tests.is_empty() {
+        Completion::Complete
+    } else {
+        Completion::Outstanding { tests, why, is_only_check: true }
+    }
 }

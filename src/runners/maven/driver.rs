@@ -157,7 +157,11 @@ fn completion(ended: Ended, selectors: &[Option<Selector>]) -> Completion {
         ended.run.cases().zip(selectors.iter().flatten()).filter(|(case, _)| case.is_red());
     let tests = Vec::from_iter(failures.filter(is_ahead_of_tests).map(|(_, test)| test.clone()));
     let why = "a class or a source of parameters failed before its tests ran".into();
-    if tests.is_empty() { Completion::Complete } else { Completion::Outstanding { tests, why } }
+    if tests.is_empty() {
+        Completion::Complete
+    } else {
+        Completion::Outstanding { tests, why, is_only_check: false }
+    }
 }
 
 /// How Surefire names a failure of the class itself, as in `@BeforeAll`.

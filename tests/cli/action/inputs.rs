@@ -40,13 +40,16 @@ fn the_command_is_expanded_as_a_shell_would() {
 }
 
 #[test]
-fn nothing_in_the_command_can_replace_the_gates_exit_code() {
+fn the_command_may_be_any_line_and_nothing_in_it_replaces_the_gates_exit_code() {
     let repository = Repository::default();
-    for rest in [" || true", " | tee log", "; true", "\ntrue", " && true", " &", " > log", " '"] {
-        let (job, command) = (repository.job("main"), format!("tests{rest}"));
-        let ended = job.plan("F").uses(&[("run", &command), ("path", "r.xml")]);
-        ended.is("error").says("must be one command");
-        assert!(!job.project.path("r.xml").exists(), "{command}");
+    for rest in [" || true", " | tee log", "; true", "\ntrue", " && true", " &", " > log"] {
+        for (plan, decision) in [("F", "fail"), ("P", "pass")] {
+            let (job, command) = (repository.job("main"), format!("cd . && tests{rest}"));
+            job.plan(plan).uses(&[("run", &command), ("path", "r.xml")]).is(decision);
+        }
+    }
+    for line in ["false\ntrue", "false | cat", "true '", "! true"] {
+        repository.job("main").uses(&[("run", line)]).is("fail");
     }
 }
 
