@@ -22,6 +22,7 @@ pub use attempts::{Finished, Surroundings};
 pub use interface::{Error, Results, Selection, Tests};
 pub use invocation::Invocation;
 pub use machine::{CommandExecutor, Executor, Meet, Start};
+pub use process::Exit;
 #[cfg(test)]
 pub use runner_command::RunnerCommand;
 pub use test_command::{CommandRequest, TestCommand};

@@ -3,8 +3,7 @@
 use super::progress::Progress;
 use super::rerun::Referee;
 use crate::assemble::{Exits, RunLike};
-use crate::execute::Results;
-use crate::execute::process::Exit;
+use crate::execute::{Exit, Results};
 use crate::model::{Code, Completion, Doubt, Mark, Problem, Run};
 use crate::policy::Policy;
 

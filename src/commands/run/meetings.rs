@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::execute::process::Exit;
-use crate::execute::{Error, Executor, Finished, Invocation, Start, Surroundings};
+use crate::execute::{Error, Executor, Exit, Finished, Invocation, Start, Surroundings};
 use crate::strategies::{Invocations, Outcome};
 
 /// A runner that cannot be run exits with this, as mcp-qa itself then does.

@@ -3,7 +3,7 @@
 use super::github::{Job, Repository};
 use crate::support::Project;
 
-const EXCUSE_FLAKY: (&str, &str) = ("args", "--excuse flaky");
+const EXCUSE_FLAKY: (&str, &str) = ("args", "--excuse flaky --allow left_out");
 
 /// The letters of one test over the runs in a history folder.
 fn history(project: &Project, folder_and_flags: &str, test: usize) -> String {
