@@ -153,7 +153,8 @@ impl<'a> TestCommand<'a> {
                 _ => Show::AsItIs,
             },
             listen: reads_output.then(|| (Listen::Output, folder.join(CONSOLE))),
-            has_input: true,
+            // A shell or `xargs` without its input would pass, having run nothing.
+            has_input: request.reports.is_empty(),
             waits_for_children: !request.reports.is_empty(),
             ..Job::new(request.words.clone(), self.attempts.directory())
         };

@@ -71,10 +71,7 @@ fn each_package_of_a_workspace_counts() {
     let failures = outcome.is("fail 22222").answer["failures"].as_array().unwrap().iter();
     let mut files = Vec::from_iter(failures.map(|test| test["file"].as_str().unwrap()));
     files.sort_unstable();
-    assert!(
-        files[0].starts_with("packages/a/tests/") && files[1].starts_with("packages/b/tests/"),
-        "{files:?}"
-    );
+    assert_eq!(files, ["packages/a/qa.js", "packages/b/qa.js"]);
 }
 
 #[test]

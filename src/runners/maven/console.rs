@@ -1,6 +1,6 @@
 //! What Maven prints. Once it is told to go on after failures, its exit code no longer shows them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::model::{Code, Problem};
@@ -48,31 +48,27 @@ pub fn problem(ended: Ended) -> Option<Problem> {
     says(&OTHER_FAILURES).or(unread).map(|message| Problem::new(Code::UnexplainedFailures, message))
 }
 
-/// Those that tell of a failure, and that no test has printed. What a test prints is in its report too.
+/// Those that tell of a failure, but for what was printed between the start and the end of a class.
 fn own_lines(ended: Ended) -> Vec<String> {
-    let (mut lines, mut printed) = (Vec::new(), BTreeMap::<String, usize>::new());
-    ended.read_console(&mut |line| lines.extend(if_of_failure(&clean(line, &[]))));
-    for report in ended.run.reports.iter().filter(|_| !lines.is_empty()) {
-        let mut is_output = false;
-        ended.context.machine.read_lines(Path::new(&report.source), &mut |line| {
-            is_output |= line.contains("<system-out>");
-            let text = line.rsplit("<![CDATA[").next().and_then(|it| it.split("]]>").next());
-            if let Some(text) = text.filter(|_| is_output).and_then(if_of_failure) {
-                *printed.entry(text).or_default() += 1;
-            }
-            is_output &= !line.contains("</system-out>");
-        });
-    }
-    lines.retain(|line| {
-        printed.get_mut(line).filter(|left| **left > 0).map(|left| *left -= 1).is_none()
+    let (mut lines, mut own, mut running, mut is_parallel) =
+        (Vec::new(), 0, BTreeSet::new(), false);
+    ended.read_console(&mut |line| {
+        let line = clean(line, &[]);
+        // Another module's summary may then come at any time.
+        is_parallel |= line.contains("Builder implementation with a thread count");
+        let class_ended =
+            line.split_once("Time elapsed: ").and_then(|(_, end)| end.split_once(" in "));
+        let mut signs = CRASHES.iter().chain(&OTHER_FAILURES).chain([&FAILED_EXECUTION]);
+        if let Some(class) = line.strip_prefix("[INFO] Running ") {
+            own = if running.is_empty() { lines.len() } else { own };
+            running.insert(class.trim().to_owned());
+        } else if class_ended.is_some_and(|(_, class)| running.remove(class.trim())) {
+            lines.truncate(if running.is_empty() && !is_parallel { own } else { usize::MAX });
+        } else if signs.any(|sign| line.contains(sign)) || failures_in_summary(&line) > Some(0) {
+            lines.push(line.into_owned());
+        }
     });
     lines
-}
-
-fn if_of_failure(line: &str) -> Option<String> {
-    let mut signs = CRASHES.iter().chain(&OTHER_FAILURES).chain([&FAILED_EXECUTION]);
-    let tells = signs.any(|sign| line.contains(sign)) || failures_in_summary(line) > Some(0);
-    tells.then(|| line.trim().to_owned())
 }
 
 /// From `Tests run: 4, Failures: 1, Errors: 0, Skipped: 0`. The line of one class has its time too.
