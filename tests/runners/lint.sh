@@ -2,12 +2,12 @@
 # Lints and type-checks the hooks, the pages' script and the sample suites, after install.sh.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-hooks=(src/runners src/execute/meeting benches)
+hooks=(src/runners src/execute/meeting)
 suites=tests/runners/suites lints=tests/runners/lints tools=target/runners
 PATH=$PWD/$tools/venv/bin:$PWD/$tools/node_modules/.bin:$PATH
 
-ruff check --config $lints/ruff.toml --no-cache "${hooks[@]}" $suites
-ruff format --config $lints/ruff.toml --no-cache --check "${hooks[@]}" $suites
+ruff check --config $lints/ruff.toml --no-cache "${hooks[@]}" benches $suites
+ruff format --config $lints/ruff.toml --no-cache --check "${hooks[@]}" benches $suites
 mypy --strict --cache-dir $tools/mypy src/runners/*/*.py src/execute/meeting/*.py benches/*/*.py
 
 # Node looks for packages only above the file that asks for them.

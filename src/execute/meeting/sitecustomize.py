@@ -67,7 +67,7 @@ def meet() -> None:
 
 
 meet()
-# Python loads only one module of this name, so the user's own is loaded here. It ignores the lack of one.
+# Python loads only one module of this name, so this loads the user's own. None is no error.
 sys.path[:] = [path for path in sys.path if os.path.abspath(path) != FOLDER]
 del sys.modules[__name__]
 __import__(__name__)
