@@ -51,7 +51,9 @@ impl CommandExecutor for Processes<'_> {
 }
 
 impl Executor for Processes<'_> {
-    fn execute(&self, job: Job) -> io::Result<Exit> {
+    fn execute(&self, mut job: Job) -> io::Result<Exit> {
+        let own = host::variables();
+        job.variables.splice(..0, meeting::changes(&own, &meeting::outside_any_meeting(&own)));
         self.as_one_run(|| {
             process::run(&job, None, &mut |time| job.why_stop(time, self.is_told_to_stop()))
         })

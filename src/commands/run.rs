@@ -19,7 +19,7 @@ use crate::execute::{
 };
 use crate::history::{Loader, SuccessiveRuns};
 use crate::input::Depth;
-use crate::model::{Code, Order, Positive};
+use crate::model::{Code, Level, Order, Positive};
 use crate::strategies::{self, HUNT, Invocations, Outcome, Reruns, Round};
 
 #[derive(Debug, Default)]
@@ -93,7 +93,9 @@ pub fn run(
         files,
         problems: Vec::new(),
     };
-    let gate = gate::decide(subject, loader, &plan, context)?;
+    let mut gate = gate::decide(subject, loader, &plan, context)?;
+    // A test that runs in two invocations, as in two of tox's environments, has two results.
+    gate.problems.retain(|it| count < 2 || it.code != Code::RepeatedId || it.level == Level::Deny);
     let gate = GateAnswer { attempts: attempts.len(), invocations: count, ..gate };
     Ok(RunAnswer { gate, runner: attempts.iter().find_map(|attempt| attempt.runner), attempts })
 }
@@ -137,5 +139,10 @@ fn surroundings<'a>(
     loader: &'a Loader,
     context: &'a Context,
 ) -> Surroundings<'a> {
-    Surroundings { reader: &loader.reader, workspace: &context.workspace, timeout: command.timeout }
+    Surroundings {
+        reader: &loader.reader,
+        workspace: &context.workspace,
+        timeout: command.timeout,
+        demands_results: command.runner.is_some(),
+    }
 }

@@ -26,6 +26,8 @@ pub struct Surroundings<'a> {
     pub workspace: &'a Workspace,
     /// For each attempt.
     pub timeout: Option<Duration>,
+    /// The user has named a runner, so no exit code stands in for results.
+    pub demands_results: bool,
 }
 
 /// What was run, once no more will be.

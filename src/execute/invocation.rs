@@ -15,7 +15,7 @@ use super::process::{Exit, Job, Show};
 use super::runner_command::RunnerCommand;
 use super::wording::{endless, no_scratch, not_started};
 use crate::input::Workspace;
-use crate::model::{AttemptKind, Ids, Run};
+use crate::model::{AttemptKind, Code, Ids, Problem, Run};
 use crate::runners::driver::{
     AttemptContext, Ended, Launch, Obstacle, Options, RESULTS, Review, WithoutTests,
 };
@@ -23,6 +23,8 @@ use crate::text::tidy_path;
 
 pub struct Invocation<'a> {
     command: RunnerCommand,
+    /// What its reports are called after.
+    name: String,
     executor: &'a dyn Executor,
     around: Surroundings<'a>,
     /// The path to its folder from mcp-qa's, if it lies below that. Empty for the same folder.
@@ -54,7 +56,7 @@ impl Tests for Invocation<'_> {
         let mut exit = self.start(&launch, context)?;
         let (mut run, review, wrote_report) = self.read(&launch, &before, &exit, context);
         exit.code = self.command.own_exit_code(exit.code, &review);
-        self.attempts.end(self.runner(), &mut run, (options.kind, &launch.words()), &exit);
+        self.attempts.end(&self.name, &mut run, (options.kind, &launch.words()), &exit);
         self.place(&mut run, &review);
         if !options.is_rerun() {
             self.own_files = review.own_files;
@@ -103,8 +105,9 @@ impl Tests for Invocation<'_> {
 }
 
 impl<'a> Invocation<'a> {
+    /// `number` counts the command's invocations from 0.
     pub fn new(
-        start: Start,
+        (number, start): (usize, Start),
         executor: &'a dyn Executor,
         around: Surroundings<'a>,
     ) -> Result<Self, Error> {
@@ -117,7 +120,20 @@ impl<'a> Invocation<'a> {
         let below = theirs.strip_prefix(ours).ok().map(|path| tidy_path(&path.to_string_lossy()));
         let workspace = Workspace { dir: directory, ..around.workspace.clone() };
         let attempts = Attempts::new(workspace, around)?;
-        Ok(Self { command, executor, around, below, attempts, own_files: Vec::new(), kept: None })
+        let name = match number {
+            0 => command.driver.name.into(),
+            _ => format!("{}, invocation {}", command.driver.name, number + 1),
+        };
+        Ok(Self {
+            command,
+            name,
+            executor,
+            around,
+            below,
+            attempts,
+            own_files: Vec::new(),
+            kept: None,
+        })
     }
 
     /// Puts the user's own files back. Returns the code that the runner is to exit with, which
@@ -130,7 +146,10 @@ impl<'a> Invocation<'a> {
             self.attempts.list.first().map_or((1, 0), |it| (it.exit_code, it.tests));
         let code = match (may_go_on, own_code) {
             (false, 0) => {
-                self.say(&format!("{} exits with 1, because the build fails", self.runner()));
+                self.say(&format!(
+                    "No test failed here, but {} exits with 1, since the build has failed already",
+                    self.runner()
+                ));
                 1
             }
             (true, 1..) if tests > 0 => self.catch_up(),
@@ -214,11 +233,6 @@ impl<'a> Invocation<'a> {
         let (run, mut missing) = self.attempts.read(&launch.reports, before, exit);
         missing.extend(completed.err().map(unwritten));
         let (wrote_report, mut run) = (run.is_some(), run.unwrap_or_default());
-        let needs_none =
-            exit.code == 0 && self.command.driver.without_tests == WithoutTests::WritesNothing;
-        if !wrote_report && !needs_none {
-            missing.push(format!("{} left no results: look in its log for a crash", self.runner()));
-        }
         let ids = self.ids();
         let mut review = self.command.review(Ended {
             context,
@@ -227,6 +241,15 @@ impl<'a> Invocation<'a> {
             run: &run,
             ids: &ids,
         });
+        let without = Some(self.command.driver.without_tests).filter(|_| exit.code == 0);
+        if review.is_idle && !self.around.demands_results {
+            let message =
+                format!("mcp-qa saw no test of {}, so only its exit code counts", self.runner());
+            review.problems.push(Problem::new(Code::NoResults, message));
+            review.may_be_empty = true;
+        } else if !wrote_report && without != Some(WithoutTests::WritesNothing) {
+            missing.push(format!("{} left no results: look in its log for a crash", self.runner()));
+        }
         self.attempts.add_problems(&mut run, exit, missing, std::mem::take(&mut review.problems));
         (run, review, wrote_report)
     }
@@ -246,17 +269,20 @@ impl<'a> Invocation<'a> {
     /// Makes the run's paths and ids start at mcp-qa's folder. A report's path is how the files that its
     /// failures name are found.
     fn place(&self, run: &mut Run, review: &Review) {
-        if self.below.as_deref() != Some("") {
-            let folder = PathBuf::from(self.shown_directory());
+        let root =
+            review.root.as_ref().map(|(root, _)| real(&self.attempts.directory().join(root)));
+        let ours = real(&self.around.workspace.dir);
+        let root_below = root.as_ref().and_then(|root| root.strip_prefix(&ours).ok());
+        let folder = root_below.map_or(self.shown_directory().into(), Path::to_owned);
+        if !["", "."].map(Path::new).contains(&&*folder) {
             for problem in &mut run.problems {
                 problem.report.get_or_insert(self.runner().into());
             }
             sources(run)
                 .for_each(|source| *source = tidy_path(&folder.join(&source).to_string_lossy()));
         }
-        if let Some((root, separator)) = &review.root {
-            let is_root =
-                real(&self.attempts.directory().join(root)) == real(self.attempts.directory());
+        if let Some((_, separator)) = &review.root {
+            let is_root = root == Some(real(self.attempts.directory()));
             let below = self.below.iter().filter(|below| is_root && !below.is_empty());
             let prefix =
                 String::from_iter(below.map(|below| format!("{below}/").replace('/', separator)));

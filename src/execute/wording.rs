@@ -36,8 +36,8 @@ pub fn no_results(words: &[String]) -> Problem {
         " (on Windows, only those of Node, Python and Ruby are met behind a script)"
     };
     let message = format!(
-        "the command started no runner that mcp-qa knows{limit}, so only its exit code counts. \
-         For a result for each test, {advice}"
+        "the command started no runner that mcp-qa knows{limit}, so only its exit code counts. If it failed, \
+         or took its tasks from a cache, it may not have got to one. Otherwise, for a result for each test, {advice}"
     );
     Problem::new(Code::NoResults, message)
 }

@@ -76,6 +76,10 @@ impl Invocations {
         let Some(mut all) = join(self.ended.into_iter().map(|(_, outcome)| outcome)) else {
             return command;
         };
+        // A runner that was asked for no test is nothing to warn of beside one that was.
+        if all.run.cases().next().is_some() {
+            all.run.problems.retain(|problem| problem.code != Code::NoResults);
+        }
         if exit.stop.is_some() {
             // The command says why they were stopped.
             all.run.problems.retain(|problem| problem.code != Code::Interrupted);

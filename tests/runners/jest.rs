@@ -135,3 +135,13 @@ fn a_whole_rerun_keeps_the_order_of_files() {
     let outcome = suite.shell("mcp-qa run --reruns 1 -- npx jest -i");
     assert_eq!(outcome.is("fail 22222").answer["failures"][0]["finding"], "order_dependent");
 }
+
+#[test]
+fn a_test_sees_only_the_users_arguments() {
+    let suite = Suite::new("jest");
+    suite.append(
+        "tests/first.test.js",
+        "test('words', () => expect(process.argv.slice(2)).toEqual(['-i']));",
+    );
+    suite.shell("mcp-qa run -- jest -i").is("pass 11111");
+}

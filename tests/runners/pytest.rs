@@ -19,7 +19,7 @@ fn a_test_is_selected_whatever_its_report_calls_it() {
     let outcome = suite
         .append("tests/conftest.py", rename)
         .run("QA_FAIL=flaky=1", "pytest -o junit_family=xunit1 --junitxml=mine.xml");
-    outcome.is("pass 22222").says("did not say how to select");
+    outcome.is("pass 12111");
 }
 
 #[test]
@@ -222,6 +222,10 @@ fn what_is_green_by_itself_stays_green() {
     suite.run("QA_FAIL=flaky=1", "pytest -W error").is("pass 12111");
     suite.run("QA_FAIL=flaky=1", "pytest -p no:junitxml -k 'not notes'").is("pass 12111");
     suite.run("", "sh -c 'pytest -m slow || [ $? = 5 ] && pytest'").is("pass 11111");
+    suite
+        .run("", "sh -c 'PYTEST_ADDOPTS=--co pytest && pytest -VV && pytest -qh && pytest'")
+        .is("pass 11111");
+    suite.run("", "sh -c 'pytest --junitxml=/dev/stdout | cat'").is("pass 11111");
     suite.write("plain/test_plain.py", "def test_plain(): pass\n");
     let isolated = suite.run("", "python3 -I -m pytest plain");
     assert_eq!(isolated.is("pass 00000").answer["problems"][0]["code"], "no_results");

@@ -95,13 +95,22 @@ fn turbo_keeps_no_false_success() {
     suite
         .write("package-lock.json", r#"{"lockfileVersion": 3, "packages": {}}"#)
         .quarantine("*last");
-    for flags in ["", "--force"] {
-        suite
-            .shell(&format!("QA_FAIL=last=9 mcp-qa run -- turbo run test {flags}"))
-            .is("pass 22222");
-        let plain = suite.shell("QA_FAIL=last=9 turbo run test --continue");
-        assert_eq!(plain.executions, "22222", "{flags}: {}", plain.console);
+    for turbo in [
+        "turbo",
+        "turbo --force",
+        "turbo --cache local:rw",
+        "turbo --no-cache",
+        "env TURBO_FORCE=true turbo",
+    ] {
+        suite.shell(&format!("QA_FAIL=last=9 mcp-qa run -- {turbo} run test")).is("pass 22222");
     }
+    assert_eq!(suite.shell("QA_FAIL=last=9 turbo run test --continue").executions, "22222");
+}
+
+#[test]
+fn a_script_that_looks_for_a_program_finds_one_that_works() {
+    let line = "sh -c '[ -e $(dirname $(which python3))/pip ] && found=$(command -v pytest) && PATH=/bin $found'";
+    Suite::new("pytest").run("", line).is("pass 11111");
 }
 
 #[test]

@@ -38,16 +38,17 @@ impl<'a> Meetings<'a> {
     ) -> i64 {
         let number = self.started.fetch_add(1, Ordering::Relaxed);
         self.ended().process_ids.push(start.process_id);
-        let code = Invocation::new(start, executor, self.around).and_then(|mut invocation| {
-            let outcome = run(&mut invocation)?;
-            let may_go_on = {
-                let mut ended = self.ended();
-                add(&mut ended.invocations, number, outcome) && ended.error.is_none()
-            };
-            let (code, finished) = invocation.finish(may_go_on);
-            self.ended().finished.push((number, finished));
-            Ok(code)
-        });
+        let code =
+            Invocation::new((number, start), executor, self.around).and_then(|mut invocation| {
+                let outcome = run(&mut invocation)?;
+                let may_go_on = {
+                    let mut ended = self.ended();
+                    add(&mut ended.invocations, number, outcome) && ended.error.is_none()
+                };
+                let (code, finished) = invocation.finish(may_go_on);
+                self.ended().finished.push((number, finished));
+                Ok(code)
+            });
         code.unwrap_or_else(|error| {
             self.ended().error.get_or_insert(error);
             NOT_RUN

@@ -11,4 +11,4 @@ mod ways_in;
 
 pub use host::run;
 pub use stand_in::stand_in;
-pub use ways_in::FLAG;
+pub use ways_in::{FLAG, changes, outside_any_meeting};

@@ -34,8 +34,11 @@ def find_runner(words: list[str], start: int, runners: list[str]) -> int | None:
     if name_of(words[start]) in COVERAGE and words[start + 1 : start + 2] == ["run"]:
         for index in range(start + 2, len(words)):
             is_module = "-m" in words[start + 2 : index] or "--module" in words[start + 2 : index]
-            if name_of(words[index]) in runners and (is_module or os.path.isfile(words[index])):
+            is_program = is_module or os.path.isfile(words[index])
+            if is_program and name_of(words[index]) in runners:
                 return index
+            if (is_module or words[index].endswith(".py")) and not words[index].startswith("-"):
+                break
     return None
 
 

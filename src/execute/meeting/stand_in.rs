@@ -1,7 +1,7 @@
 //! The process that is started in a runner's place: `mcp-qa --stand-in FOLDER PROGRAM LENGTH WORD...`.
 //!
-//! The first LENGTH of the words start the program. That is one word from a shim, and more from a hook,
-//! where they are an interpreter with its script.
+//! From a hook, the first LENGTH of the words are an interpreter with its script. For the command itself it
+//! is 1. From a shim it is 0, and the first word is the program that the shim hid when it was made.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -23,8 +23,9 @@ pub fn stand_in(arguments: &[OsString], variables: Variables) -> io::Result<i64>
     // The runner's tests must not find a way in, or a runner that one of them starts would be met too.
     let without = ways_in.without(&variables);
     let mut handed_on =
-        if length == 1 { ways_in.behind_shim(&program, &variables) } else { without.clone() };
-    let real = ways_in.find_real(first, &mut handed_on)?;
+        if length > 1 { without.clone() } else { ways_in.behind_shim(&program, rest, &variables) };
+    let real = (length == 0).then(|| ways_in.find_real(&program, &variables, &mut handed_on));
+    let real = real.flatten().unwrap_or(first.into());
 
     let words = [real.as_os_str()].into_iter().chain(rest.iter().map(OsString::as_os_str));
     let words: Option<Vec<String>> = words.map(|word| word.to_str().map(Into::into)).collect();
@@ -40,7 +41,7 @@ pub fn stand_in(arguments: &[OsString], variables: Variables) -> io::Result<i64>
         let hello = Hello {
             program: program.to_string(),
             words,
-            length,
+            length: length.max(1),
             directory: env::current_dir()?,
             variables: without.clone(),
             process_id: waiting_parent.unwrap_or(std::process::id()),
@@ -70,8 +71,9 @@ fn obey(
             None => return 1,
         };
         job.variables.splice(..0, changes.iter().cloned());
-        let reprint =
-            job.listen.as_ref().and_then(|_| (command.driver.reprint)(&command.arguments));
+        let reprint = job.listen.as_ref().and_then(|_| {
+            (command.driver.reprint)(&command.arguments, &|name| env::var(name).ok())
+        });
         let exit = process::run(&job, reprint, &mut |time| {
             job.why_stop(time, must_stop() || channel.is_peer_gone())
         });

@@ -4,7 +4,7 @@
 //! shim of ours comes first and hands on whatever is no start of a runner.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -25,15 +25,14 @@ const MEETING: &str = "MCP_QA_MEETING";
 const HANDED_ON: &str = "MCP_QA_HANDED_ON";
 const SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
-/// The folder of the shims for runners, and of those for [`CARRIERS`].
-const SHIMS: [&str; 2] = ["runners", "carriers"];
+/// The folder of the shims.
+const SHIMS: &str = "bin";
 /// Their shims put back a hook that an assignment has dropped, as in `PYTHONPATH=src pytest`.
 const CARRIERS: [&str; 8] =
     ["node", "python", "python3", "pytest", "coverage", "uv", "poetry", "bundle"];
-/// These see no way in. CMake would keep a shim's path in its cache, and gotestsum has reruns of its own.
-const BLIND: [&str; 2] = ["cmake", "gotestsum"];
-/// It finds no carrier's shim, since scripts look for other files beside an interpreter.
-const WHICH: &str = "which";
+/// These see no way in. Scripts look for files beside what `which` finds, CMake would keep a shim's path in
+/// its cache, and gotestsum has reruns of its own.
+const BLIND: [&str; 3] = ["which", "cmake", "gotestsum"];
 
 pub struct WaysIn<'a> {
     folder: &'a Path,
@@ -46,26 +45,23 @@ impl<'a> WaysIn<'a> {
 
     /// Writes the hooks and the shims, and makes `job` use them.
     pub fn open(&self, job: &mut Job, own: Variables, options: Options) -> io::Result<()> {
-        let mut variables =
-            own.get(MEETING).map_or(own.clone(), |outer| WaysIn::at(outer.as_ref()).without(&own));
+        let mut variables = outside_any_meeting(&own);
         take_assignments(&mut job.words, &mut variables);
         let stand_in = [env::current_exe()?.display().to_string(), FLAG.into(), self.path("")];
-        self.write_hooks(&stand_in)?;
-        let path = variables.get("PATH").cloned();
-        let is_installed =
-            |program: &str| which::which_in(program, path.as_ref(), &job.directory).is_ok();
-        let others = BLIND.into_iter().chain([WHICH]);
-        let shims = [Vec::from_iter(programs().chain(others)), CARRIERS.to_vec()];
-        for (folder, programs) in SHIMS.iter().zip(&shims) {
-            for program in programs.iter().filter(|program| is_installed(program)) {
-                write_shim(&self.folder.join(folder).join(program), &stand_in, program)?;
-            }
+        self.write_hooks(&stand_in, options)?;
+        let find = |word: &str| which::which_in(word, variables.get("PATH"), &job.directory).ok();
+        let start = |program: &str, length: &str, real: PathBuf| {
+            [&stand_in[..], &[program.into(), length.into(), real.display().to_string()]].concat()
+        };
+        let shims = Vec::from_iter(programs().chain(CARRIERS).chain(BLIND));
+        fs::create_dir(self.folder.join(SHIMS))?;
+        for (program, real) in shims.iter().filter_map(|program| Some((program, find(program)?))) {
+            write_shim(&self.folder.join(SHIMS).join(program), &start(program, "0", real))?;
         }
         // A path such as `./mvnw` would pass its shim by.
-        let program =
-            Path::new(&job.words[0]).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        if shims.concat().contains(&&*program) && is_installed(&job.words[0]) {
-            job.words.splice(..0, stand_in.into_iter().chain([program, "1".into()]));
+        let program = Path::new(&job.words[0]).file_stem().unwrap_or_default().to_string_lossy();
+        if let Some(real) = find(&job.words[0]).filter(|_| shims.contains(&&*program)) {
+            job.words.splice(..1, start(&program, "1", real));
         }
         // Its daemon would outlive the hook that it has been told to load.
         variables.entry("NX_DAEMON".into()).or_insert("false".into());
@@ -79,41 +75,54 @@ impl<'a> WaysIn<'a> {
     }
 
     /// The variables for a program that a shim hands on to.
-    pub fn behind_shim(&self, program: &str, variables: &Variables) -> Variables {
-        match program {
-            _ if BLIND.contains(&program) => self.without(variables),
-            WHICH => remove(variables, &[(self.path(SHIMS[1]), SEPARATOR)]),
-            // It was started by a path that a script had kept.
-            _ if !variables.get("PATH").is_some_and(|path| path.contains(&self.path(SHIMS[0]))) => {
-                variables.clone()
-            }
-            _ => self.with_hooks(variables.clone()),
+    pub fn behind_shim(
+        &self,
+        program: &str,
+        arguments: &[OsString],
+        variables: &Variables,
+    ) -> Variables {
+        // Node's permissions would not let it read the hook.
+        let is_confined =
+            arguments.iter().any(|it| it == "--permission" || it == "--experimental-permission");
+        if BLIND.contains(&program) || is_confined || !self.is_on_path(variables) {
+            self.without(variables)
+        } else {
+            self.with_hooks(variables.clone())
         }
     }
 
     /// Removes them from every variable, since tools such as Bundler keep copies.
     pub fn without(&self, variables: &Variables) -> Variables {
         let hooks = self.hooks().into_iter().map(|(_, item, separator)| (item, separator));
-        let shims = SHIMS.map(|folder| (self.path(folder), SEPARATOR));
+        let shims = [(self.path(SHIMS), SEPARATOR)];
         let mut variables = remove(variables, &Vec::from_iter(hooks.chain(shims)));
         variables.retain(|name, _| name != MEETING && name != HANDED_ON);
         variables
     }
 
-    /// The program that `word` would start if there were no shims. It is noted in the `variables`.
-    pub fn find_real(&self, word: &OsStr, variables: &mut Variables) -> io::Result<PathBuf> {
-        if Path::new(word).components().count() > 1 && !cfg!(windows) {
-            return Ok(word.into());
-        }
-        let found = which::which_all(word).into_iter().flatten();
+    /// The program that a shim hides now, which is noted in the `variables`. `None` if the shim was not
+    /// found on the `PATH`, but started by a path that a script had kept.
+    pub fn find_real(
+        &self,
+        program: &str,
+        own: &Variables,
+        variables: &mut Variables,
+    ) -> Option<PathBuf> {
+        let found = which::which_all(program).ok().filter(|_| self.is_on_path(own))?;
         let found = Vec::from_iter(found.filter(|path| !path.starts_with(self.folder)));
         // A version manager's shim may look on the PATH in its turn, and so come back to ours.
         let note = |path: &PathBuf| format!("{} {}", std::process::id(), path.display());
         let tried =
             found.iter().rposition(|path| env::var(HANDED_ON).is_ok_and(|it| it == note(path)));
-        let real = found.get(tried.map_or(0, |tried| tried + 1)).ok_or(io::ErrorKind::NotFound)?;
+        let real = found.get(tried.map_or(0, |tried| tried + 1))?;
         variables.insert(HANDED_ON.into(), note(real));
-        Ok(real.clone())
+        Some(real.clone())
+    }
+
+    fn is_on_path(&self, variables: &Variables) -> bool {
+        variables.iter().any(|(name, path)| {
+            name.eq_ignore_ascii_case("PATH") && path.contains(&self.path(SHIMS))
+        })
     }
 
     fn path(&self, name: &str) -> String {
@@ -122,9 +131,13 @@ impl<'a> WaysIn<'a> {
 
     /// Each variable, what goes first in it, and what separates its items.
     fn hooks(&self) -> Vec<(&'static str, String, char)> {
-        let mut hooks = vec![
+        let script = match self.path("meet.cjs") {
             // Node reads the quotes and the backslashes of JSON.
-            ("NODE_OPTIONS", format!("--require {}", json!(self.path("meet.cjs"))), ' '),
+            path if path.contains([' ', '"']) => json!(path).to_string(),
+            path => path,
+        };
+        let mut hooks = vec![
+            ("NODE_OPTIONS", format!("--require={script}"), ' '),
             ("PYTHONPATH", self.path("python"), SEPARATOR),
         ];
         match self.path("ruby/mcp_qa_meet.rb") {
@@ -149,13 +162,11 @@ impl<'a> WaysIn<'a> {
     }
 
     fn with_shims(&self, mut variables: Variables) -> Variables {
-        for folder in SHIMS {
-            put_first(&mut variables, "PATH", self.path(folder), SEPARATOR);
-        }
+        put_first(&mut variables, "PATH", self.path(SHIMS), SEPARATOR);
         variables
     }
 
-    fn write_hooks(&self, stand_in: &[String]) -> io::Result<()> {
+    fn write_hooks(&self, stand_in: &[String], options: Options) -> io::Result<()> {
         let (mut node, mut python, mut ruby) = (BTreeMap::new(), Vec::new(), Vec::new());
         for driver in drivers() {
             match driver.way_in {
@@ -165,8 +176,8 @@ impl<'a> WaysIn<'a> {
                 WayIn::Path(_) => {}
             }
         }
-        let carriers = self.path(SHIMS[1]);
-        let settings = json!({"stand_in": stand_in, "carriers": carriers, "node": node});
+        let (shims, limits_turbo) = (self.path(SHIMS), options.may_excuse || options.without_cache);
+        let settings = json!({"stand_in": stand_in, "shims": shims, "limits_turbo": limits_turbo, "node": node});
         // These two are lines, since loading a library for JSON would pin its version for the user's program.
         let lines = |names: &[&str]| format!("{}\n{}", names.join(" "), stand_in.join("\n"));
         write_files(
@@ -181,6 +192,13 @@ impl<'a> WaysIn<'a> {
             ],
         )
     }
+}
+
+/// For an `mcp-qa run` within the command of another, which leaves the runners to the inner one.
+pub fn outside_any_meeting(variables: &Variables) -> Variables {
+    variables
+        .get(MEETING)
+        .map_or(variables.clone(), |outer| WaysIn::at(outer.as_ref()).without(variables))
 }
 
 /// What to set and what to remove, to get from `before` to `after`.
@@ -254,20 +272,18 @@ fn without_item(list: &str, item: &str, separator: char) -> String {
 }
 
 #[cfg(unix)]
-fn write_shim(file: &Path, stand_in: &[String], program: &str) -> io::Result<()> {
+fn write_shim(file: &Path, words: &[String]) -> io::Result<()> {
     use std::os::unix::fs::PermissionsExt;
 
-    let words = stand_in.iter().map(String::as_str).chain([program, "1", program]);
-    let command = shlex::try_join(words).map_err(io::Error::other)?;
-    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let command = shlex::try_join(words.iter().map(String::as_str)).map_err(io::Error::other)?;
     fs::write(file, format!("#!/bin/sh\nexec {command} \"$@\"\n"))?;
     fs::set_permissions(file, fs::Permissions::from_mode(0o755))
 }
 
 /// Windows starts no script in a program's place, so there only the command itself is met.
 #[cfg(not(unix))]
-fn write_shim(file: &Path, _: &[String], _: &str) -> io::Result<()> {
-    file.parent().map_or(Ok(()), fs::create_dir_all)
+fn write_shim(_: &Path, _: &[String]) -> io::Result<()> {
+    Ok(())
 }
 
 #[cfg(test)]
@@ -284,8 +300,8 @@ mod tests {
         for folder in ["/tmp/a", "/tmp/it's a folder"] {
             let ways_in = WaysIn::at(Path::new(folder));
             let mut opened = ways_in.with_shims(ways_in.with_hooks(theirs.clone()));
-            assert_eq!(ways_in.behind_shim("node", &opened), opened);
-            assert!(opened["NODE_OPTIONS"].ends_with(r#"meet.cjs" --require a"#));
+            assert_eq!(ways_in.behind_shim("node", &[], &opened), opened);
+            assert!(opened["NODE_OPTIONS"].replace('"', "").ends_with("meet.cjs --require a"));
             opened.insert("COPY".into(), opened["PATH"].clone());
             let changed = changes(&theirs, &ways_in.without(&opened));
             assert_eq!(changed, [("COPY".into(), Some("/bin".into()))]);

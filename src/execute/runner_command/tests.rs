@@ -262,7 +262,8 @@ fn a_name_reaches_a_pattern_as_plain_text() {
 #[test]
 fn the_go_console_shows_only_what_failed() {
     let go = command("go test").unwrap();
-    let (mut console, mut shown) = ((go.driver.reprint)(&go.arguments).unwrap(), String::new());
+    let (mut console, mut shown) =
+        ((go.driver.reprint)(&go.arguments, &|_| None).unwrap(), String::new());
     let events =
         include_str!("../../../testdata/formats/go-test-json/mixed-subtests-parallel.jsonl");
     events.split_inclusive('\n').for_each(|line| console.line(line, &mut shown));

@@ -119,6 +119,9 @@ pub fn gate_source(answer: &GateAnswer) -> String {
     let source = match (answer.attempts, answer.invocations) {
         (0, _) => one_run(&answer.run_label, answer.reports),
         (_, 0 | 1) => format!("Ran {command} in {attempts}"),
+        (all, runners) if all == runners => {
+            format!("Ran {command}, which started {runners} runners")
+        }
         (_, runners) => format!("Ran {command}, which started {runners} runners, in {attempts}"),
     };
     let mut text = match (answer.read_as, answer.runs_analyzed) {

@@ -37,7 +37,7 @@ pub const DRIVER: Driver = Driver {
     endless_flags: &[],
     prepare,
     select,
-    reprint: |_| None,
+    reprint: |_, _| None,
     after_tests: |_| None,
     translate: None,
     review,

@@ -30,6 +30,8 @@ pub struct Notes {
     pub left_out: Option<String>,
     /// As in a review. A hook that was told to hold the code back, and could not, says so in `left_out`.
     pub held_back_code: bool,
+    /// As in a review.
+    pub is_idle: bool,
     pub own_files: Vec<PathBuf>,
     /// The folder that the paths in its ids start at, if that is not the working directory.
     pub root: PathBuf,
@@ -83,6 +85,7 @@ pub fn review_notes(ended: Ended) -> Review {
         review.problems.push(Problem::new(Code::SuiteError, message));
     }
     review.root = all.first().map(|notes| (notes.root.clone(), "/"));
+    review.is_idle = all.iter().any(|notes| notes.is_idle);
     review.held_back_code = all.iter().any(|notes| notes.held_back_code);
     review.own_files.extend(all.into_iter().flat_map(|notes| notes.own_files));
     review

@@ -10,6 +10,9 @@ use crate::model::Selector;
 /// Why a driver cannot do what is asked, to follow "because".
 pub type Obstacle = String;
 
+/// Gives the value of a variable.
+pub type LookUp = dyn Fn(&str) -> Option<String>;
+
 /// Where a runner is met, and by which names of programs.
 #[derive(Clone, Copy)]
 pub enum WayIn {
@@ -58,7 +61,7 @@ pub struct Driver {
     /// Narrows a prepared launch to these tests, in their order if it can.
     pub select: fn(&mut Launch, &[Selector], AttemptContext) -> Result<(), Obstacle>,
     /// For a runner whose output `prepare` changes: what shows it as it would have been.
-    pub reprint: fn(&Arguments) -> Option<Box<dyn Reprint>>,
+    pub reprint: fn(&Arguments, variable: &LookUp) -> Option<Box<dyn Reprint>>,
     /// The arguments for the steps that a failed test kept it from, and that no rerun takes.
     pub after_tests: fn(&Arguments) -> Option<Arguments>,
     /// For a runner without a hook: the files that a hook would have written.

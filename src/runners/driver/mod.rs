@@ -10,6 +10,6 @@ pub use arguments::{Arguments, LONGEST_PATTERN, Takes, literal, script_literal};
 pub use context::{AttemptContext, CONSOLE, Machine, Options, RESULTS};
 pub use ended::Ended;
 pub use hook::{NotedTest, Notes, review_notes, select_by_hook};
-pub use interface::{Driver, Obstacle, WayIn, WithoutTests};
+pub use interface::{Driver, LookUp, Obstacle, WayIn, WithoutTests};
 pub use launch::{Files, Launch, Listen, Reprint};
 pub use review::Review;

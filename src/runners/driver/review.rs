@@ -19,6 +19,8 @@ pub struct Review {
     pub root: Option<(PathBuf, &'static str)>,
     /// It was not asked for tests alone, so it may have none.
     pub may_be_empty: bool,
+    /// It turned out not to have been asked for any test.
+    pub is_idle: bool,
 }
 
 impl Review {
@@ -31,6 +33,7 @@ impl Review {
             held_back_code: false,
             root: None,
             may_be_empty: false,
+            is_idle: false,
         }
     }
 

@@ -8,8 +8,8 @@ use super::packages;
 use super::race::{data_race, says_data_race};
 use crate::model::{Completion, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, CONSOLE, Driver, Ended, LONGEST_PATTERN, Launch, Listen, Obstacle,
-    Reprint, Review, Takes, WayIn, WithoutTests, literal,
+    Arguments, AttemptContext, CONSOLE, Driver, Ended, LONGEST_PATTERN, Launch, Listen, LookUp,
+    Obstacle, Reprint, Review, Takes, WayIn, WithoutTests, literal,
 };
 
 const RUN: [&str; 3] = ["-run", "--run", "-test.run"];
@@ -43,7 +43,9 @@ fn recognise(words: &[&str]) -> Option<usize> {
     }
 }
 
-fn reprint(arguments: &Arguments) -> Option<Box<dyn Reprint>> {
+fn reprint(arguments: &Arguments, variable: &LookUp) -> Option<Box<dyn Reprint>> {
+    let mut arguments = arguments.clone();
+    arguments.own.extend(variable("GOFLAGS").iter().flat_map(|it| it.split(' ')).map(String::from));
     let is_verbose = arguments.has(&["-v", "--v", "-test.v", "-bench", "-fuzz"]);
     (!arguments.has(&["-json", "--json"])).then(|| Box::new(Console::new(is_verbose)) as _)
 }

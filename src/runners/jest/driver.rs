@@ -19,8 +19,8 @@ const OUTPUT_FLAGS: [&str; 2] = ["--outputFile", "--output-file"];
 const FAILURE_CODE_FLAGS: [&str; 2] = ["--testFailureExitCode", "--test-failure-exit-code"];
 /// Where the filter writes what it saw, if it was loaded to watch jest.
 const SEEN: &str = "seen.json";
-/// The user's own flags that ours replace, from which the filter finds the user's filter.
-const REPLACED: &str = "replaced.json";
+/// Those that the user gave.
+const ARGUMENTS: &str = "arguments.json";
 
 /// What fails jest beside its tests, and is not in its results.
 #[derive(Deserialize)]
@@ -90,7 +90,7 @@ pub const DRIVER: Driver = Driver {
     endless_flags: &["--watch", "--watchAll", "--watch-all"],
     prepare,
     select,
-    reprint: |_| None,
+    reprint: |_, _| None,
     after_tests: |_| None,
     translate: Some(translate),
     review,
@@ -105,6 +105,7 @@ fn recognise(words: &[&str]) -> Option<usize> {
 }
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    launch.files.push((ARGUMENTS, json!(launch.arguments.words()).to_string()));
     let theirs = launch.arguments.value(&OUTPUT_FLAGS);
     launch.copy = theirs.map(|theirs| (context.folder.join(OUTPUT), theirs.into()));
     let is_printed = theirs.is_none() && launch.arguments.has(&["--json"]);
@@ -122,18 +123,12 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     if context.options.to_the_end {
         launch.arguments.remove(&FAILURE_CODE_FLAGS, Takes::Value);
         launch.arguments.add(format!("{}=0", FAILURE_CODE_FLAGS[0]));
-        add_filter(launch, context);
     }
-    Ok(())
-}
-
-/// A filter is the one module that a flag can load into jest and that still lets the user's own work.
-fn add_filter(launch: &mut Launch, context: AttemptContext) {
-    let theirs = launch.arguments.value(&["--filter"]).map(|theirs| format!("--filter={theirs}"));
+    // A filter is the one module that a flag can load into jest and that still lets the user's own work.
     launch.arguments.remove(&["--filter"], Takes::Value);
     launch.arguments.add(format!("--filter={}", context.path(FILTER)));
     launch.files.push((FILTER, include_str!("jest-filter.cjs").to_owned()));
-    launch.files.push((REPLACED, json!(theirs.as_slice()).to_string()));
+    Ok(())
 }
 
 fn select(

@@ -72,8 +72,7 @@ async function watchVerdicts() {
  * @returns {Promise<string | undefined>}
  */
 async function findUsersFilter() {
-  const words = process.argv.slice(2).filter((word) => !word.startsWith("--filter="));
-  const flags = await fromJest("jest-cli", "buildArgv")([...readIfThere("replaced.json"), ...words]);
+  const flags = await fromJest("jest-cli", "buildArgv")(process.argv.slice(2));
   const { globalConfig } = await fromJest("jest-config", "readConfigs")(flags, flags.projects ?? [process.cwd()]);
   return globalConfig.filter;
 }
@@ -93,6 +92,8 @@ function filter(files) {
 }
 
 async function setup() {
+  // A test that runs in jest's own process may read them, as that of a command-line parser does.
+  process.argv.splice(2, Infinity, ...readIfThere("arguments.json"));
   // A jest that is built differently must still run its tests. Nothing is seen then, which its driver notices.
   await watchVerdicts().catch(() => {});
   const file = selection ? undefined : await findUsersFilter().catch(() => undefined);

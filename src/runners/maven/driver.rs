@@ -25,7 +25,7 @@ pub const DRIVER: Driver = Driver {
     endless_flags: &[],
     prepare,
     select,
-    reprint: |_| None,
+    reprint: |_, _| None,
     after_tests: goals::after_tests,
     translate: None,
     review,

@@ -23,7 +23,7 @@ pub const DRIVER: Driver = Driver {
     endless_flags: &["--debugger"],
     prepare,
     select,
-    reprint: |_| None,
+    reprint: |_, _| None,
     after_tests: |_| None,
     translate: None,
     review,

@@ -23,7 +23,7 @@ pub const DRIVER: Driver = Driver {
     endless_flags: &["--ui", "--ui-host", "--ui-port", "--debug"],
     prepare,
     select,
-    reprint: |_| None,
+    reprint: |_, _| None,
     after_tests: |_| None,
     translate: None,
     review: review_notes,

@@ -34,7 +34,7 @@ pub const DRIVER: Driver = Driver {
     endless_flags: &["--looponfail", "-f"],
     prepare,
     select: select_by_hook,
-    reprint: |_| None,
+    reprint: |_, _| None,
     after_tests: |_| None,
     translate: None,
     review,

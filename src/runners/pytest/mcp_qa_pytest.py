@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import sys
 import uuid
 from collections.abc import Generator
@@ -27,6 +26,7 @@ REPORT_OPTIONS = (
     "allure_report_dir",
     "basetemp",
 )
+IDLE_OPTIONS = ("version", "help", "markers", "collectonly", "showfixtures", "setuponly")
 # With these, the cache that the first attempt wrote would change what a rerun runs.
 CACHE_OPTIONS = ("lf", "failedfirst", "newfirst", "stepwise", "stepwise_skip", "stepwise_reset")
 
@@ -76,11 +76,10 @@ class Session:
         files.extend(coverage_files(config))
         own_files = [os.path.abspath(os.path.expanduser(file)) for file in files]
         self.notes: dict[str, Any] = {"own_files": own_files, "errors": []}
-        self.users_report = own_files[0] if getattr(config.option, "xmlpath", None) else None
-        if not self.users_report:
-            report = OwnReport(str(self.name.with_suffix(".xml")), self.prefix, suite_name(config))
-            report.family = "xunit2"
-            config.pluginmanager.register(report, "mcp-qa-report")
+        # The user's own report may be shared with a pytest that runs beside this one.
+        report = OwnReport(str(self.name.with_suffix(".xml")), self.prefix, suite_name(config))
+        report.family = "xunit2"
+        config.pluginmanager.register(report, "mcp-qa-report")
         self.notes["root"] = str(getattr(config, "rootpath", ""))
         self.write_notes()
 
@@ -162,10 +161,19 @@ class Session:
         # --stepwise asks the session to stop, which is no error.
         elif self.failed_reports and not is_usual and not self.session.shouldstop:
             self.notes["errors"].append(f"pytest ended with status {int(self.status)}")
-        if self.users_report and os.path.isfile(self.users_report):
-            shutil.copyfile(self.users_report, self.name.with_suffix(".xml"))
         self.notes.update(ended=True, tests=[self.describe(test) for test in self.selected])
         self.write_notes()
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
+    """Notes a pytest that was not asked to execute tests, wherever that option came from."""
+    outcome = yield
+    is_idle = any(getattr(config.option, option, None) for option in IDLE_OPTIONS)
+    if is_idle and not outcome.excinfo and outcome.get_result() == 0:
+        for file in (FOLDER / "results").iterdir():
+            file.unlink()
+        (FOLDER / "results" / "idle.notes").write_text('{"ended": true, "is_idle": true}')
 
 
 @pytest.hookimpl(hookwrapper=True)

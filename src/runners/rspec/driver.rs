@@ -16,7 +16,7 @@ pub const DRIVER: Driver = Driver {
     endless_flags: &[],
     prepare,
     select: select_by_hook,
-    reprint: |_| None,
+    reprint: |_, _| None,
     after_tests: |_| None,
     translate: None,
     review: review_notes,

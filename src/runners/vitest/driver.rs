@@ -26,7 +26,7 @@ pub const DRIVER: Driver = Driver {
     endless_flags: &["watch", "dev", "--watch", "-w", "--ui", "--standalone"],
     prepare,
     select,
-    reprint: |_| None,
+    reprint: |_, _| None,
     after_tests: |_| None,
     translate: None,
     review: review_notes,
