@@ -58,7 +58,7 @@ impl Tests for TestCommand<'_> {
             _ if self.exit.took_input => "the command has read its standard input",
             Selection::All => return Ok(()),
             Selection::Only(_) if self.request.reports.is_empty() => {
-                "it started no runner that mcp-qa knows"
+                "the command started no runner that mcp-qa knows"
             }
             Selection::Only(_) => "--report gives no way to select tests",
         }

@@ -109,7 +109,7 @@ fn turbo_keeps_no_false_success() {
 
 #[test]
 fn a_script_that_looks_for_a_program_finds_one_that_works() {
-    let line = "sh -c '[ -e $(dirname $(which python3))/pip ] && found=$(command -v pytest) && PATH=/bin $found'";
+    let line = "sh -c '[ -e $(dirname $(which python3))/pip ] && found=$(command -v pytest) && PATH=/bin \"$found\"'";
     Suite::new("pytest").run("", line).is("pass 11111");
 }
 
