@@ -21,6 +21,8 @@ pub struct Package {
     running: HashMap<String, Running>,
     started: usize,
     has_failed_test: bool,
+    /// How many more of its tests have failed than its output says.
+    unprinted_failures: isize,
     /// What belongs to no running test.
     output: Excerpt,
     /// Whether the test binary's last line was a bare `PASS`, or else a bare `FAIL`.
@@ -45,6 +47,7 @@ impl Package {
             running: HashMap::default(),
             started: 0,
             has_failed_test: false,
+            unprinted_failures: 0,
             output: Excerpt::new(),
             verdict: None,
             has_summary: false,
@@ -84,6 +87,7 @@ impl Package {
         outcome: Outcome,
         builder: &mut Builder,
     ) -> Result<(), Cause> {
+        self.unprinted_failures += isize::from(outcome.is_red());
         let test = self.running.remove(&*event.test);
         match test {
             Some(_) if outcome == Outcome::Passed => builder.tally.count_pass(),
@@ -100,7 +104,8 @@ impl Package {
         let output = std::mem::replace(&mut self.output, Excerpt::new()).finish().0.map(own_lines);
         let got_to_end = has_passed == Some(true) || self.verdict.is_some();
         // Before Go 1.20, what a test prints is taken for results. The binary's own verdict is not misled.
-        let is_green = has_passed == Some(true) && self.verdict == Some(true);
+        let is_green =
+            has_passed == Some(true) && self.verdict == Some(true) && self.unprinted_failures <= 0;
         if is_green && self.has_failed_test {
             builder.report.cases.retain(|case| case.scope as usize != self.scope || !case.is_red());
         }
@@ -142,6 +147,7 @@ impl Package {
         {
             test.printed_pass = true;
         }
+        self.unprinted_failures -= isize::from(text.trim_start().starts_with("--- FAIL: "));
         self.has_summary |= text.starts_with("FAIL\t");
         match self.running.get_mut(&*event.test) {
             // Most tests print only Go's own two lines, and need no memory for them.
