@@ -8,7 +8,9 @@ PATH=$PWD/$tools/venv/bin:$PWD/$tools/node_modules/.bin:$PATH
 
 ruff check --config $lints/ruff.toml --no-cache "${hooks[@]}" benches $suites
 ruff format --config $lints/ruff.toml --no-cache --check "${hooks[@]}" benches $suites
-mypy --strict --cache-dir $tools/mypy src/runners/*/*.py src/execute/meeting/*.py benches/*/*.py
+# Apart, since each has a sitecustomize.
+mypy --strict --cache-dir $tools/mypy src/runners/*/*.py benches/*/*.py
+mypy --strict --cache-dir $tools/mypy src/execute/meeting/*.py
 
 # Node looks for packages only above the file that asks for them.
 rm -rf $tools/hooks && mkdir $tools/hooks && cp src/runners/*/*js src/execute/meeting/*js $lints/eslint.config.mjs $tools/hooks

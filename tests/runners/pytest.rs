@@ -226,6 +226,9 @@ fn what_is_green_by_itself_stays_green() {
         .run("", "sh -c 'PYTEST_ADDOPTS=--co pytest && pytest -VV && pytest -qh && pytest'")
         .is("pass 11111");
     suite.run("", "sh -c 'pytest --junitxml=/dev/stdout | cat'").is("pass 11111");
+    let covered =
+        suite.run("", "sh -c 'pytest --cov && coverage run -m pytest && coverage report'");
+    assert!(!covered.is("pass 22222").says("qa.py").console.contains("temporary/mcp-qa"));
     suite.write("plain/test_plain.py", "def test_plain(): pass\n");
     let isolated = suite.run("", "python3 -I -m pytest plain");
     assert_eq!(isolated.is("pass 00000").answer["problems"][0]["code"], "no_results");

@@ -59,6 +59,19 @@ impl Launch {
         self.reports.push(context.folder.join(RESULTS));
     }
 
+    /// For a hook that Python is to run ahead of the program.
+    pub fn add_python_hook(&mut self, code: &str, context: AttemptContext) {
+        self.add_hook("start.py", code, context);
+        self.files.push(("sitecustomize.py", include_str!("sitecustomize.py").into()));
+        let separator = if cfg!(windows) { ';' } else { ':' };
+        let theirs =
+            context.machine.variable("PYTHONPATH").map(|paths| format!("{separator}{paths}"));
+        self.variables.push((
+            "PYTHONPATH",
+            format!("{}{}", context.folder.display(), theirs.unwrap_or_default()),
+        ));
+    }
+
     /// Adds an item to a variable that is a list.
     pub fn add_to(
         &mut self,

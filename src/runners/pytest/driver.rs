@@ -7,7 +7,6 @@ use crate::runners::driver::{
 
 const PLUGIN: &str = "mcp_qa_pytest";
 const NAMES: [&str; 3] = ["pytest", "py.test", "pytest-3"];
-const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 pub const DRIVER: Driver = Driver {
     name: "pytest",
@@ -46,8 +45,8 @@ fn review(ended: Ended) -> Review {
 }
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
-    launch.add_hook("mcp_qa_pytest.py", include_str!("mcp_qa_pytest.py"), context);
-    launch.add_to("PYTHONPATH", PATH_SEPARATOR, &context.folder.to_string_lossy(), context);
+    launch.add_python_hook(include_str!("finder.py"), context);
+    launch.files.push(("plugin.py", include_str!("mcp_qa_pytest.py").into()));
     launch.add_to("PYTEST_PLUGINS", ',', PLUGIN, context);
     Ok(())
 }

@@ -13,7 +13,8 @@ from typing import Any
 import pytest
 from _pytest.junitxml import LogXML
 
-FOLDER = Path(__file__).parent
+# The finder gives it.
+FOLDER = Path(globals()["FOLDER"])
 SETTINGS = json.loads((FOLDER / "settings.json").read_text(encoding="utf-8"))
 SELECTION = FOLDER / "selection.json"
 # The options of pytest and its common plugins that name a report.
