@@ -14,6 +14,7 @@ use super::machine::{Executor, RealMachine, Start};
 use super::process::{Exit, Job, Show};
 use super::runner_command::RunnerCommand;
 use super::wording::{endless, no_scratch, not_started};
+use super::wrapper_coverage::WrapperCoverage;
 use crate::input::Workspace;
 use crate::model::{AttemptKind, Code, Ids, Problem, Run};
 use crate::runners::driver::{
@@ -33,6 +34,7 @@ pub struct Invocation<'a> {
     /// The user's reports and coverage files from the first attempt, and their copies once there are any.
     own_files: Vec<PathBuf>,
     kept: Option<io::Result<Kept>>,
+    coverage: Option<WrapperCoverage>,
 }
 
 impl Tests for Invocation<'_> {
@@ -52,6 +54,11 @@ impl Tests for Invocation<'_> {
             let cause = format!("{} cannot be driven, because {obstacle}", self.runner());
             Error::new(cause, "Give --report with the path of a report that it writes.")
         })?;
+        match options.kind {
+            AttemptKind::First => self.coverage = WrapperCoverage::note(machine),
+            AttemptKind::Confirm => self.coverage.iter().for_each(|it| it.forget_attempts(machine)),
+            AttemptKind::Narrow | AttemptKind::Measure => {}
+        }
         let before = self.attempts.reports.stamps(&launch.reports)?;
         let mut exit = self.start(&launch, context)?;
         let (mut run, review, wrote_report) = self.read(&launch, &before, &exit, context);
@@ -133,13 +140,15 @@ impl<'a> Invocation<'a> {
             attempts,
             own_files: Vec::new(),
             kept: None,
+            coverage: None,
         })
     }
 
     /// Puts the user's own files back. Returns the code that the runner is to exit with, which
     /// `may_go_on` with the command or not.
     pub fn finish(mut self, may_go_on: bool) -> (i64, Finished) {
-        if let Some(Err(error)) = self.kept.take().map(|kept| kept?.restore()) {
+        let data = self.coverage.as_ref().map(|coverage| &*coverage.folder);
+        if let Some(Err(error)) = self.kept.take().map(|kept| kept?.except(data).restore()) {
             self.say(&format!("A rerun may have overwritten the runner's own reports: {error}"));
         }
         let (own_code, tests) =

@@ -31,6 +31,12 @@ impl Kept {
         files.into_iter().enumerate().map(copy).collect::<Result<_, _>>().map(Self)
     }
 
+    /// What lies in `folder` is not to be put back.
+    pub fn except(mut self, folder: Option<&Path>) -> Self {
+        self.0.retain(|(file, _)| folder.is_none_or(|folder| !file.starts_with(folder)));
+        self
+    }
+
     pub fn restore(&self) -> io::Result<()> {
         self.0.iter().try_for_each(|(file, copy)| copy_file(copy, file))
     }

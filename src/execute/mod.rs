@@ -15,6 +15,7 @@ pub mod process;
 mod runner_command;
 mod test_command;
 mod wording;
+mod wrapper_coverage;
 
 pub use crate::runners::driver::Options;
 pub use assignments::learn_secrets;

@@ -207,6 +207,19 @@ fn the_users_own_hooks_still_load_and_the_tests_see_none_of_ours() {
 }
 
 #[test]
+fn a_line_that_only_a_failure_reached_is_not_covered() {
+    let suite = Suite::new("jest");
+    suite.write("lib.js", "if (process.argv[2]) {\n  process.title = 'failed';\n}\n");
+    let test = "const lib = (...words) => require('child_process').execFileSync('node', ['lib.js', ...words]);\n\
+                test('wraps', () => { lib(); try { step('wraps'); } catch (error) { lib('x'); throw error; } });";
+    suite.append("tests/first.test.js", test);
+    for (lines, wanted) in [(30, "pass 22222"), (100, "fail runner_failed 22222")] {
+        let c8 = format!("c8 --include lib.js --check-coverage --lines {lines}");
+        suite.shell(&format!("QA_FAIL=wraps=1 mcp-qa run --reruns 1 -- {c8} jest")).is(wanted);
+    }
+}
+
+#[test]
 fn a_runner_that_is_told_to_pass_without_tests_does() {
     for runner in ["jest", "vitest"] {
         let suite = Suite::new(runner);
