@@ -9,7 +9,9 @@ pub fn add_to_ids(run: &mut Run, prefix: &str, reader: &Reader) {
     let own_ids = Vec::from_iter(run.cases().map(|case| case.id));
     for report in run.reports.iter_mut().filter(|_| !prefix.is_empty()) {
         for scope in report.scopes.iter_mut().filter(|scope| !scope.owner().is_empty()) {
-            scope.classname = [prefix, scope.owner()].concat().into();
+            let path = scope.owner().trim_start_matches("./");
+            scope.classname =
+                [&scope.owner()[..scope.owner().len() - path.len()], prefix, path].concat().into();
         }
         for case in &mut report.cases {
             case.rename(longer.push(&report.scopes[case.scope as usize], case.name(&ids)));

@@ -15,12 +15,16 @@ use super::process::{Exit, Job, Show};
 use super::runner_command::RunnerCommand;
 use super::wording::{endless, no_scratch, not_started};
 use super::wrapper_coverage::WrapperCoverage;
+use crate::assemble::fold_retries;
 use crate::input::Workspace;
 use crate::model::{AttemptKind, Code, Ids, Problem, Run};
 use crate::runners::driver::{
-    AttemptContext, Ended, Launch, Obstacle, Options, RESULTS, Review, WithoutTests,
+    AttemptContext, Ended, Launch, Listen, Obstacle, Options, RESULTS, Review, WithoutTests,
 };
 use crate::text::tidy_path;
+
+/// How the name of a report starts that a hook has taken from a cache.
+const CACHED: &str = "cached-";
 
 pub struct Invocation<'a> {
     command: RunnerCommand,
@@ -172,19 +176,27 @@ impl<'a> Invocation<'a> {
         (code, finished)
     }
 
+    /// Whether a failed test has kept the runner from steps that are still to be taken.
+    pub fn has_steps_left(&self) -> bool {
+        let has_failed = self.attempts.list.first().is_some_and(|first| first.exit_code != 0);
+        has_failed && self.with_steps_left(|_, _| ()).is_some()
+    }
+
     /// Does what the runner would have done after its tests, had they passed at once.
     fn catch_up(&self) -> i64 {
+        let code = self.with_steps_left(|launch, context| {
+            self.say("The tests are let through, so the steps after them are run now");
+            self.start(&Launch { listen: Listen::Nothing, ..launch }, context)
+                .map_or(1, |exit| exit.code)
+        });
+        code.unwrap_or(0)
+    }
+
+    fn with_steps_left<T>(&self, take: impl FnOnce(Launch, AttemptContext) -> T) -> Option<T> {
         let (machine, folder) = (&self.machine(), &self.attempts.folder());
         let context = AttemptContext { machine, folder, options: Options::default() };
-        let Ok(mut launch) = self.command.launch(None, context) else { return 1 };
-        let Some(arguments) = (self.command.driver.after_tests)(&self.command.arguments) else {
-            return 0;
-        };
-        self.say("The tests are let through, so the steps after them are run now");
-        launch.arguments = arguments;
-        let job = Job::new(launch.words(), self.attempts.directory());
-        let job = Job { timeout: self.around.timeout, ..job };
-        self.executor.execute(job).map_or(1, |exit| exit.code)
+        let mut launch = self.command.launch(None, context).ok()?;
+        (self.command.driver.after_tests)(&mut launch, context).then(|| take(launch, context))
     }
 
     fn runner(&self) -> &'static str {
@@ -238,10 +250,11 @@ impl<'a> Invocation<'a> {
         exit: &Exit,
         context: AttemptContext,
     ) -> (Run, Review, bool) {
-        let completed = self.complete_files(launch, context);
+        let completed = self.complete_files(launch, context, exit);
         let (run, mut missing) = self.attempts.read(&launch.reports, before, exit);
         missing.extend(completed.err().map(unwritten));
         let (wrote_report, mut run) = (run.is_some(), run.unwrap_or_default());
+        finish_reports(&mut run, launch, exit, context);
         let ids = self.ids();
         let mut review = self.command.review(Ended {
             context,
@@ -250,8 +263,11 @@ impl<'a> Invocation<'a> {
             run: &run,
             ids: &ids,
         });
-        let without = Some(self.command.driver.without_tests).filter(|_| exit.code == 0);
-        if review.is_idle && !self.around.demands_results {
+        let without =
+            Some(self.command.driver.without_tests).filter(|_| exit.code == 0 && !wrote_report);
+        if (review.is_idle || without == Some(WithoutTests::MayBeUnseen))
+            && !self.around.demands_results
+        {
             let message =
                 format!("mcp-qa saw no test of {}, so only its exit code counts", self.runner());
             review.problems.push(Problem::new(Code::NoResults, message));
@@ -264,8 +280,14 @@ impl<'a> Invocation<'a> {
     }
 
     /// Writes what a driver makes of the runner's output, and gives the user the report that they asked for.
-    fn complete_files(&self, launch: &Launch, context: AttemptContext) -> io::Result<()> {
-        let translated = self.command.driver.translate.map(|translate| translate(context));
+    fn complete_files(
+        &self,
+        launch: &Launch,
+        context: AttemptContext,
+        exit: &Exit,
+    ) -> io::Result<()> {
+        let translated =
+            self.command.driver.translate.map(|translate| translate(context, launch, exit.code));
         write_files(context.folder, &translated.unwrap_or_default())?;
         match &launch.copy {
             Some((ours, theirs)) if !context.options.is_rerun() && ours.exists() => {
@@ -296,6 +318,22 @@ impl<'a> Invocation<'a> {
             let prefix =
                 String::from_iter(below.map(|below| format!("{below}/").replace('/', separator)));
             add_to_ids(run, &prefix, self.around.reader);
+        }
+    }
+}
+
+/// Adds what the reports themselves do not say.
+fn finish_reports(run: &mut Run, launch: &Launch, exit: &Exit, context: AttemptContext) {
+    let has_time = run.seconds().is_some();
+    for (index, report) in run.reports.iter_mut().enumerate() {
+        let is_cached =
+            report.source.starts_with(&*context.results().join(CACHED).to_string_lossy());
+        report.scopes.iter_mut().for_each(|scope| scope.is_cached |= is_cached);
+        if launch.has_own_reruns {
+            fold_retries(report);
+        }
+        if !has_time && index == 0 {
+            report.seconds = Some(exit.time.as_secs_f64());
         }
     }
 }

@@ -167,7 +167,8 @@ impl Reader<'_> {
             return *scope;
         }
         let [suite, file, browser] = place.each_ref().map(|part| label(part));
-        let owner = if suite.is_empty() { &file } else { &suite };
+        // As in its JUnit report, a test of Node's outside any suite has only its name.
+        let owner = if suite.is_empty() && self.runner != Runner::Node { &file } else { &suite };
         let scope = self.builder.scope(self.runner, owner, &browser, &file);
         self.last = Some((place.clone(), scope));
         scope

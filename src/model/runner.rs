@@ -28,5 +28,11 @@ enum_with_names! {
         Dart = "dart",
         Ginkgo = "ginkgo",
         Catch2 = "catch2",
+        Cargo = "cargo",
+        Gradle = "gradle",
+        Unittest = "unittest",
+        Minitest = "minitest",
+        Bun = "bun",
+        Deno = "deno",
     }
 }

@@ -31,6 +31,12 @@ impl Runner {
             Self::Dart => &super::dart::QUIRKS,
             Self::Ginkgo => &super::ginkgo::QUIRKS,
             Self::Catch2 => &super::catch2::QUIRKS,
+            Self::Cargo => &super::cargo::QUIRKS,
+            Self::Gradle => &super::gradle::QUIRKS,
+            Self::Unittest => &super::unittest::QUIRKS,
+            Self::Minitest => &super::minitest::QUIRKS,
+            Self::Bun => &super::bun::QUIRKS,
+            Self::Deno => &super::deno::QUIRKS,
         }
     }
 
@@ -48,7 +54,7 @@ pub fn all() -> impl Iterator<Item = &'static Quirks> {
 }
 
 pub fn drivers() -> impl Iterator<Item = &'static Driver> {
-    all().filter_map(|runner| runner.driver)
+    all().flat_map(|runner| runner.drivers).copied()
 }
 
 pub fn is_hook(name: &str) -> bool {

@@ -14,7 +14,14 @@ mod quirks;
 
 mod bats;
 mod bazel;
+mod bun;
+mod cargo;
 mod catch2;
+mod deno;
+mod gradle;
+mod minitest;
+mod unittest;
+
 mod ctest;
 mod dart;
 mod dotnet;

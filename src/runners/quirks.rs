@@ -43,7 +43,7 @@ pub struct Symptoms<'a> {
 
 pub struct Quirks {
     /// How `run` starts it, if it can.
-    pub driver: Option<&'static Driver>,
+    pub drivers: &'static [&'static Driver],
 
     // How the runner is recognised.
     pub wrote_suite: fn(&SuiteHeader) -> bool,
@@ -119,7 +119,7 @@ pub struct Quirks {
 
 impl Quirks {
     pub const NONE: Self = Self {
-        driver: None,
+        drivers: &[],
         wrote_suite: |_| false,
         constant_classname: None,
         property: None,

@@ -10,7 +10,7 @@ use crate::model::{Case, Report, Run, TestId};
 /// a driver, since most of those have such a flag.
 pub fn repeats_only_failures(rerun: &Run, before: &Run) -> bool {
     let mut scopes = before.reports.iter().flat_map(|report| &report.scopes);
-    let has_flag = scopes.any(|scope| scope.runner.quirks().driver.is_some());
+    let has_flag = scopes.any(|scope| !scope.runner.quirks().drivers.is_empty());
     let is_executed = |case: &&Case| case.mark().is_execution();
     let has_pass = |report: &Report| report.cases.iter().any(|case| case.mark().is_pass());
     let failures: Vec<TestId> =

@@ -302,7 +302,7 @@ fn shell(project: &Project, flags: &str, line: &str) -> Command {
 #[cfg(unix)]
 fn a_command_that_starts_no_runner_is_judged_by_its_exit_code() {
     let project = Project::new();
-    shell(&project, "", "true phpunit").assert().success().stdout(contains("--log-junit"));
+    shell(&project, "", "true bats").assert().success().stdout(contains("--report-formatter"));
     shell(&project, "--reruns 1 --max-failures 1", "false").assert().code(1);
     shell(&project, "--runner pytest", "true").assert().code(1).stdout(contains("missing_report"));
     for _ in 0..2 {

@@ -1,5 +1,6 @@
 //! The flags of `run` and `hunt`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ struct CommandArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
     /// Fail unless the command starts this runner
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(runners::drivers().map(|driver| driver.name)))]
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(BTreeSet::from_iter(runners::drivers().map(|driver| driver.name))))]
     runner: Option<String>,
     /// For another runner: the file, directory or glob of its report, or - for standard output; repeatable
     #[arg(long, value_name = "PATH")]

@@ -20,7 +20,8 @@ struct Ended {
     invocations: Invocations,
     /// Each with its place in the order of their starts.
     finished: Vec<(usize, Finished)>,
-    process_ids: Vec<u32>,
+    /// Of each runner that has no step after its tests.
+    process_ids: Vec<Option<u32>>,
     error: Option<Error>,
 }
 
@@ -37,12 +38,14 @@ impl<'a> Meetings<'a> {
         add: impl FnOnce(&mut Invocations, usize, Outcome) -> bool,
     ) -> i64 {
         let number = self.started.fetch_add(1, Ordering::Relaxed);
-        self.ended().process_ids.push(start.process_id);
+        let process_id = start.process_id;
         let code =
             Invocation::new((number, start), executor, self.around).and_then(|mut invocation| {
                 let outcome = run(&mut invocation)?;
+                let process_id = (!invocation.has_steps_left()).then_some(process_id);
                 let may_go_on = {
                     let mut ended = self.ended();
+                    ended.process_ids.push(process_id);
                     add(&mut ended.invocations, number, outcome) && ended.error.is_none()
                 };
                 let (code, finished) = invocation.finish(may_go_on);
@@ -61,7 +64,7 @@ impl<'a> Meetings<'a> {
             std::mem::take(&mut *self.ended());
         error.map_or(Ok(()), Err)?;
         finished.sort_by_key(|(number, _)| *number);
-        let outcome = invocations.join(command, exit, process_ids == [exit.process_id]);
+        let outcome = invocations.join(command, exit, process_ids == [Some(exit.process_id)]);
         Ok((outcome, finished.into_iter().map(|(_, finished)| finished).collect()))
     }
 

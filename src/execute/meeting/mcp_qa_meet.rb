@@ -9,11 +9,18 @@ module McpQaMeeting
     # `bundle exec` loads its program in the same process.
     is_bundled = File.basename($PROGRAM_NAME).match?(/\Abundler?[\d.]*\z/) && ARGV.first == 'exec'
     program, *arguments = is_bundled ? ARGV.drop(1) : [$PROGRAM_NAME, *ARGV]
-    name = File.basename(program.to_s)
-    return unless runners.split.include?(name)
+    name = runners.split.find { |pattern| names?(pattern, program.to_s) }
+    return unless name
 
     words = command_line
     exec(*stand_in, name, (words.size - arguments.size).to_s, *words)
+  end
+
+  # A script that is given on the command line is known by the library that it requires.
+  def names?(pattern, program)
+    return File.fnmatch?(pattern, File.basename(program)) unless program == '-e'
+
+    pattern.include?('/') && command_line.any? { |word| word.include?(pattern) }
   end
 
   # With the interpreter's own flags. Only Linux tells them, so elsewhere the load path stands for them.

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::execute::attempts::write_files;
 use crate::execute::process::Job;
-use crate::runners::driver::{Options, WayIn};
+use crate::runners::driver::{Options, PATH_SEPARATOR as SEPARATOR, WayIn};
 use crate::runners::drivers;
 
 pub type Variables = BTreeMap<String, String>;
@@ -23,16 +23,15 @@ pub const FLAG: &str = "--stand-in";
 const MEETING: &str = "MCP_QA_MEETING";
 /// The process that a shim last handed on in, and to which program.
 const HANDED_ON: &str = "MCP_QA_HANDED_ON";
-const SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 /// The folder of the shims.
 const SHIMS: &str = "bin";
 /// Their shims put back a hook that an assignment has dropped, as in `PYTHONPATH=src pytest`.
 const CARRIERS: [&str; 8] =
     ["node", "python", "python3", "pytest", "coverage", "uv", "poetry", "bundle"];
-/// These see no way in. Scripts look for files beside what `which` finds, CMake would keep a shim's path in
-/// its cache, and gotestsum has reruns of its own.
-const BLIND: [&str; 3] = ["which", "cmake", "gotestsum"];
+/// These see no way in. Scripts look for files beside what `which` finds, and CMake would keep a shim's path
+/// in its cache.
+const BLIND: [&str; 2] = ["which", "cmake"];
 
 pub struct WaysIn<'a> {
     folder: &'a Path,

@@ -37,7 +37,7 @@ impl Show {
 
     fn writer(&self, stream: Listen) -> io::Result<Box<dyn Write + Send>> {
         Ok(match self {
-            Self::AsItIs if stream == Listen::Output => Box::new(io::stdout()),
+            Self::AsItIs if stream != Listen::Errors => Box::new(io::stdout()),
             Self::AsItIs | Self::OnStandardError => Box::new(io::stderr()),
             Self::InFile(path) => Box::new(append(path)?),
         })
@@ -65,10 +65,10 @@ impl Pump {
         command.stdout(show.stdio()?).stderr(show.stdio()?);
         let Some((stream, file)) = listen else { return Ok(None) };
         let (reader, writer) = io::pipe()?;
-        if stream == Listen::Output {
-            command.stdout(writer)
-        } else {
-            command.stderr(writer)
+        match stream {
+            Listen::Both => command.stdout(writer.try_clone()?).stderr(writer),
+            Listen::Errors => command.stderr(writer),
+            Listen::Output | Listen::Nothing => command.stdout(writer),
         };
         let (copy, shown) = (File::create(file)?, show.writer(stream)?);
         let is_waiting = Arc::new(AtomicBool::new(false));

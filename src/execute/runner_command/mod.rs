@@ -68,7 +68,7 @@ impl RunnerCommand {
             return review;
         }
         let is_explained = ended.exit_code == 0
-            || ended.exit_code == self.driver.failure_code && !review.held_back_code;
+            || self.driver.failure_codes.contains(&ended.exit_code) && !review.held_back_code;
         let unexplained = (!is_explained)
             .then(|| format!("failed tests do not explain the exit code {}", ended.exit_code));
         review.doubt(skipped_dependents(ended).or(unexplained));
@@ -77,7 +77,7 @@ impl RunnerCommand {
 
     /// The code that the runner would have exited with, had none been held back.
     pub fn own_exit_code(&self, code: i64, review: &Review) -> i64 {
-        if code == 0 && review.held_back_code { self.driver.failure_code } else { code }
+        if code == 0 && review.held_back_code { *self.driver.failure_codes.start() } else { code }
     }
 }
 

@@ -161,9 +161,10 @@ fn a_maven_rerun_never_installs_or_publishes() {
     let only = |line| Files::default().only(line, &["a.B::c"]);
     assert!(only("mvn clean install").unwrap().starts_with("mvn verify "));
     assert!(["mvn deploy", "mvn verify jib:build", "mvn"].map(only).iter().all(Result::is_err));
-    let rest = |line| command(line).and_then(|it| (it.driver.after_tests)(&it.arguments));
-    assert_eq!(rest("mvn -B clean install").unwrap().words(), ["-B", "install", "-DskipTests"]);
-    assert_eq!(rest("mvn verify"), None);
+    let (files, install) = (Files::default(), command("mvn -B clean install").unwrap());
+    let mut launch = install.launch(None, files.context("/1")).unwrap();
+    assert!((install.driver.after_tests)(&mut launch, files.context("/1")));
+    assert_eq!(launch.words(), ["mvn", "-B", "install", "-DskipTests"]);
 }
 
 #[test]

@@ -57,6 +57,7 @@ impl<'a> QuarantineIndex<'a> {
                 found.extend(hits.flat_map(|hit| &self.filed[hit.pattern()]));
             };
             look_in(&id);
+            ids.short_ids.of(test.id).inspect(|short| look_in(&ids.spelling(*short)));
             if self.has_narrowed_entry {
                 look_in(&test.scope.suites);
                 look_in(&tidy_path(&test.scope.file));

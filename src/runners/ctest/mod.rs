@@ -14,7 +14,7 @@ const CANNOT_START: [&str; 5] = [
 ];
 
 pub const QUIRKS: Quirks = Quirks {
-    driver: Some(&driver::DRIVER),
+    drivers: &[&driver::DRIVER],
     // It reports a test that it could not start as skipped.
     problem: |symptoms| {
         let fault = symptoms.fault;

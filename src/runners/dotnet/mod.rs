@@ -1,9 +1,12 @@
 //! .NET's test loggers, and its traces.
 
+mod driver;
+
 use super::frame::Frame;
 use super::quirks::Quirks;
 
 pub const QUIRKS: Quirks = Quirks {
+    drivers: &[&driver::DRIVER],
     // `at Kiln.DoorTests.Opens() in /src/DoorTests.cs:line 24`
     frame: |line, _| {
         let (call, number) = line.strip_prefix("at ")?.rsplit_once(":line ")?;

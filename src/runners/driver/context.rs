@@ -72,7 +72,18 @@ impl AttemptContext<'_> {
     pub fn path(&self, name: &str) -> String {
         self.folder.join(name).display().to_string()
     }
+
+    pub fn results(&self) -> PathBuf {
+        self.folder.join(RESULTS)
+    }
+
+    /// All of the stream that was listened to.
+    pub fn console(&self) -> String {
+        self.machine.read_large(&self.folder.join(CONSOLE))
+    }
 }
+
+pub const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 /// Where a hook writes its reports and its notes.
 pub const RESULTS: &str = "results";

@@ -1,51 +1,17 @@
-//! What a hook tells its driver, beside the report.
-//!
-//! A hook is code of ours that the runner loads. It reads `settings.json` and, if there is one,
-//! `selection.json`. It writes `NAME.notes` beside its report, once for each time that the runner starts.
+//! Selecting through a hook, and reviewing an attempt by its notes.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
-use super::context::{AttemptContext, RESULTS};
+use super::context::AttemptContext;
 use super::ended::Ended;
 use super::interface::Obstacle;
 use super::launch::Launch;
+use super::notes::{NotedTest, read_notes};
 use super::review::Review;
 use crate::model::{Code, Completion, Problem, Selector};
 use crate::text::{brief, clean, count};
-
-#[derive(Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct Notes {
-    /// A hook first writes empty notes, so that a runner that dies leaves this false.
-    pub ended: bool,
-    /// Every test that the runner meant to run.
-    pub tests: Vec<NotedTest>,
-    /// What failed outside the tests.
-    pub errors: Vec<String>,
-    /// What else a failure may have kept from running.
-    pub left_out: Option<String>,
-    /// As in a review. A hook that was told to hold the code back, and could not, says so in `left_out`.
-    pub held_back_code: bool,
-    /// As in a review.
-    pub is_idle: bool,
-    pub own_files: Vec<PathBuf>,
-    /// The folder that the paths in its ids start at, if that is not the working directory.
-    pub root: PathBuf,
-}
-
-#[derive(Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct NotedTest {
-    /// These two are as the report has them.
-    pub classname: String,
-    pub name: String,
-    pub selector: Selector,
-    pub is_unreached: bool,
-}
 
 /// Tells the hook which tests to run.
 pub fn select_by_hook(
@@ -84,19 +50,10 @@ pub fn review_notes(ended: Ended) -> Review {
         let message = format!("something failed outside any test: {}{more}", brief(first));
         review.problems.push(Problem::new(Code::SuiteError, message));
     }
-    review.root = all.first().map(|notes| (notes.root.clone(), "/"));
-    review.is_idle = all.iter().any(|notes| notes.is_idle);
+    review.root = all.first().and_then(|notes| notes.root.clone());
     review.held_back_code = all.iter().any(|notes| notes.held_back_code);
     review.own_files.extend(all.into_iter().flat_map(|notes| notes.own_files));
     review
-}
-
-fn read_notes(context: AttemptContext) -> Vec<Notes> {
-    let files = context.machine.list(&context.folder.join(RESULTS)).into_iter();
-    let files = files.filter(|file| file.extension().is_some_and(|end| end == "notes"));
-    files
-        .map(|file| serde_json::from_str(&context.machine.read_large(&file)).unwrap_or_default())
-        .collect()
 }
 
 /// Tests with one name are noted in the order in which they are reported.

@@ -1,5 +1,7 @@
 //! What a driver does.
 
+use std::ops::RangeInclusive;
+
 use super::arguments::Arguments;
 use super::context::AttemptContext;
 use super::ended::Ended;
@@ -40,6 +42,8 @@ pub enum WithoutTests {
     Passes,
     /// It passes, and writes no report.
     WritesNothing,
+    /// It may pass unseen by its hook, and is then judged by its exit code.
+    MayBeUnseen,
 }
 
 /// No field has a default, so that nothing is assumed of a runner.
@@ -52,8 +56,8 @@ pub struct Driver {
     /// The flags with which it executes no test.
     pub idle_flags: &'static [&'static str],
     pub without_tests: WithoutTests,
-    /// The exit code that says no more than that tests failed.
-    pub failure_code: i64,
+    /// The exit codes that say no more than that tests failed.
+    pub failure_codes: RangeInclusive<i64>,
     /// The flags and subcommands with which it never ends by itself.
     pub endless_flags: &'static [&'static str],
     /// Makes the runner write its results, and keep to the options.
@@ -62,10 +66,11 @@ pub struct Driver {
     pub select: fn(&mut Launch, &[Selector], AttemptContext) -> Result<(), Obstacle>,
     /// For a runner whose output `prepare` changes: what shows it as it would have been.
     pub reprint: fn(&Arguments, variable: &LookUp) -> Option<Box<dyn Reprint>>,
-    /// The arguments for the steps that a failed test kept it from, and that no rerun takes.
-    pub after_tests: fn(&Arguments) -> Option<Arguments>,
-    /// For a runner without a hook: the files that a hook would have written.
-    pub translate: Option<fn(AttemptContext) -> Files>,
+    /// Makes a prepared launch take only the steps that a failed test kept it from, and that no rerun takes.
+    /// False if there are none.
+    pub after_tests: fn(&mut Launch, AttemptContext) -> bool,
+    /// The report and the notes that no hook has written. It is given the exit code too.
+    pub translate: Option<fn(AttemptContext, &Launch, i64) -> Files>,
     /// Says whether the runner got to the end, and how each of its tests is selected.
     pub review: fn(Ended) -> Review,
 }

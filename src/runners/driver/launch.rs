@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::arguments::Arguments;
-use super::context::{AttemptContext, CONSOLE, RESULTS};
+use super::context::{AttemptContext, CONSOLE};
 
 /// Turns each line that a runner prints into what the user sees.
 pub trait Reprint: Send {
@@ -20,6 +20,8 @@ pub enum Listen {
     Nothing,
     Output,
     Errors,
+    /// As one, since only that keeps their order. They are shown on standard output.
+    Both,
 }
 
 /// The name of each file in an attempt's folder, and its text.
@@ -41,6 +43,8 @@ pub struct Launch {
     pub listen: Listen,
     /// A file of ours that the user asked for on standard output.
     pub prints: Option<PathBuf>,
+    /// A test that comes again in its report is a retry.
+    pub has_own_reruns: bool,
 }
 
 impl Launch {
@@ -53,10 +57,11 @@ impl Launch {
         self.files.push((name, code.to_owned()));
         let settings = serde_json::json!({
             "to_the_end": context.options.to_the_end,
-            "is_rerun": context.options.is_rerun(),
+            "without_cache": context.options.without_cache,
+        "is_rerun": context.options.is_rerun(),
         });
         self.files.push(("settings.json", settings.to_string()));
-        self.reports.push(context.folder.join(RESULTS));
+        self.reports.push(context.results());
     }
 
     /// For a hook that Python is to run ahead of the program.

@@ -16,7 +16,7 @@ pub struct Review {
     /// The runner would have exited with its code for failed tests, and was kept from doing so.
     pub held_back_code: bool,
     /// If its ids are made from paths: the folder that those start at, and what joins their parts.
-    pub root: Option<(PathBuf, &'static str)>,
+    pub root: Option<(PathBuf, String)>,
     /// It was not asked for tests alone, so it may have none.
     pub may_be_empty: bool,
     /// It turned out not to have been asked for any test.

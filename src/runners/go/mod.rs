@@ -3,6 +3,7 @@
 mod console;
 mod driver;
 mod event;
+mod gotestsum;
 mod names;
 mod packages;
 mod race;
@@ -21,7 +22,7 @@ const FATAL: &str = "\nfatal error: ";
 const GOROUTINE: &str = "\ngoroutine ";
 
 pub const QUIRKS: Quirks = Quirks {
-    driver: Some(&driver::DRIVER),
+    drivers: &[&driver::DRIVER, &gotestsum::DRIVER],
     is_placeholder: |message| {
         ["failed", "runtime error", "build error"].iter().any(|m| m.eq_ignore_ascii_case(message))
     },

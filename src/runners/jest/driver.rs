@@ -86,12 +86,12 @@ pub const DRIVER: Driver = Driver {
         "--init",
     ],
     without_tests: WithoutTests::Fails { own_code: None },
-    failure_code: 1,
+    failure_codes: 1..=1,
     endless_flags: &["--watch", "--watchAll", "--watch-all"],
     prepare,
     select,
     reprint: |_, _| None,
-    after_tests: |_| None,
+    after_tests: |_, _| false,
     translate: Some(translate),
     review,
 };
@@ -157,7 +157,7 @@ fn select(
     Ok(())
 }
 
-fn translate(context: AttemptContext) -> Files {
+fn translate(context: AttemptContext, _: &Launch, _: i64) -> Files {
     let text = context.machine.read_large(&context.folder.join(OUTPUT));
     let Ok(output) = serde_json::from_str::<Output>(&without_lone_surrogates(&text)) else {
         // Results that cannot be read may hold a failure, which the exit code may not show.
@@ -166,6 +166,7 @@ fn translate(context: AttemptContext) -> Files {
     };
     let (ended, held_back_code) = (!output.was_interrupted, !output.success);
     let (mut tests, mut notes) = (Vec::new(), Notes { ended, held_back_code, ..Notes::default() });
+    notes.root = Some((".".into(), "/".into()));
     for file in &output.test_results {
         let path = Path::new(&file.name);
         let path = path.strip_prefix(context.machine.working_directory()).unwrap_or(path);
@@ -178,7 +179,7 @@ fn translate(context: AttemptContext) -> Files {
                 shared_code: Some(format!("{} {}", file.name, test.location)),
                 ..Selector::new(&file.name, &[&test.full_name])
             },
-            is_unreached: false,
+            ..NotedTest::default()
         }));
         if file.status == "failed" && !file.has_failed_test() {
             let message = clean(&file.message, &[]).replace("● Test suite failed to run", "");

@@ -5,7 +5,7 @@ mod driver;
 use super::quirks::{Quirks, Repeat};
 
 pub const QUIRKS: Quirks = Quirks {
-    driver: Some(&driver::DRIVER),
+    drivers: &[&driver::DRIVER],
     wrote_suite: |header| header.name == "jest tests",
     repeat: Repeat::OtherTest,
     ..Quirks::NONE

@@ -21,7 +21,7 @@ pub const DRIVER: Driver = Driver {
     recognise,
     idle_flags: &["-DskipTests", "-Dmaven.test.skip", "-v", "--version", "-h", "--help"],
     without_tests: WithoutTests::WritesNothing,
-    failure_code: 1,
+    failure_codes: 1..=1,
     endless_flags: &[],
     prepare,
     select,

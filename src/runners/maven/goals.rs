@@ -1,6 +1,6 @@
 //! What a Maven command's goals do after its tests.
 
-use crate::runners::driver::{Arguments, Takes};
+use crate::runners::driver::{Arguments, AttemptContext, Launch, Takes};
 
 /// These end ahead of the tests.
 const BEFORE_TESTS: [&str; 6] =
@@ -42,11 +42,10 @@ pub fn stop_before_install(arguments: &mut Arguments) {
 }
 
 /// What then remains to be done.
-pub fn after_tests(arguments: &Arguments) -> Option<Arguments> {
-    let mut rest = goals(arguments).contains(&INSTALL).then(|| arguments.clone())?;
-    rest.remove(&["clean"], Takes::Nothing);
-    rest.add("-DskipTests");
-    Some(rest)
+pub fn after_tests(launch: &mut Launch, _: AttemptContext) -> bool {
+    launch.arguments.remove(&["clean"], Takes::Nothing);
+    launch.arguments.add("-DskipTests");
+    goals(&launch.arguments).contains(&INSTALL)
 }
 
 fn goals(arguments: &Arguments) -> Vec<&str> {

@@ -10,7 +10,7 @@ use super::quirks::Quirks;
 const LANGUAGES: [&str; 4] = [".java", ".kt", ".scala", ".groovy"];
 
 pub const QUIRKS: Quirks = Quirks {
-    driver: Some(&driver::DRIVER),
+    drivers: &[&driver::DRIVER],
     spelled_escapes: &["&#27;[", "&amp#27;["],
     // `at com.acme.Cart.total(Cart.java:12)`
     frame: |line, _| {

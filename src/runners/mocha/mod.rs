@@ -1,8 +1,11 @@
-//! mocha, through mocha-junit-reporter.
+//! mocha, and the report of mocha-junit-reporter.
+
+mod driver;
 
 use super::quirks::{Quirks, Repeat};
 
 pub const QUIRKS: Quirks = Quirks {
+    drivers: &[&driver::DRIVER],
     wrote_suite: |header| matches!(header.name, "Mocha Tests" | "Root Suite"),
     repeat: Repeat::OtherTest,
     exits_with_failure_count: true,

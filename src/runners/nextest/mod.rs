@@ -6,7 +6,7 @@ use super::frame::{Frame, contains_any};
 use super::quirks::Quirks;
 
 pub const QUIRKS: Quirks = Quirks {
-    driver: Some(&driver::DRIVER),
+    drivers: &[&driver::DRIVER],
     is_placeholder: |message| {
         message.eq_ignore_ascii_case("test failed")
             || is_panic_header(message) && !message.contains('\n')

@@ -1,9 +1,12 @@
 //! Node's own test runner, and JavaScript's traces.
 
+mod driver;
+
 use super::frame::Frame;
 use super::quirks::{Quirks, Repeat};
 
 pub const QUIRKS: Quirks = Quirks {
+    drivers: &[&driver::DRIVER],
     constant_classname: Some("test"),
     repeat: Repeat::OtherTest,
     // A stack frame, here or on the JVM. Later lines may still name the underlying cause.

@@ -7,7 +7,7 @@ use super::quirks::{Quirks, Repeat};
 const SCRIPTS: [&str; 8] = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"];
 
 pub const QUIRKS: Quirks = Quirks {
-    driver: Some(&driver::DRIVER),
+    drivers: &[&driver::DRIVER],
     // It names each suite after its file.
     wrote_suite: |header| header.root_has_id_and_name && is_script(header.name),
     repeat: Repeat::OtherTest,

@@ -195,7 +195,7 @@ module.exports = class {
     if (steps.some(isFailedTeardown)) left_out = "a teardown failed, which any test may have caused";
     else if (this.mayHoldBack(result) && !this.heldBackCode) left_out = "a reporter may fail the run too";
     const notes = { ended: true, tests: tests.map(noteTest), errors, left_out, own_files: this.ownFiles };
-    fs.writeFileSync(`${name}.notes`, JSON.stringify({ ...notes, root: this.root, held_back_code: this.heldBackCode }));
+    fs.writeFileSync(`${name}.notes`, JSON.stringify({ ...notes, root: [this.root, "/"], held_back_code: this.heldBackCode }));
     return this.heldBackCode ? { status: "passed" } : undefined;
   }
 

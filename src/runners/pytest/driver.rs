@@ -1,7 +1,7 @@
 //! pytest, through a plugin that variables load.
 
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, Launch, Obstacle, Review, WayIn, WithoutTests, review_notes,
+    AttemptContext, Driver, Launch, Obstacle, PATH_SEPARATOR, WayIn, WithoutTests, review_notes,
     select_by_hook,
 };
 
@@ -29,20 +29,15 @@ pub const DRIVER: Driver = Driver {
         "--cache-show",
     ],
     without_tests: WithoutTests::Fails { own_code: Some(5) },
-    failure_code: 1,
+    failure_codes: 1..=1,
     endless_flags: &["--looponfail", "-f"],
     prepare,
     select: select_by_hook,
     reprint: |_, _| None,
-    after_tests: |_| None,
+    after_tests: |_, _| false,
     translate: None,
-    review,
+    review: review_notes,
 };
-
-fn review(ended: Ended) -> Review {
-    let review = review_notes(ended);
-    Review { root: review.root.clone().map(|(root, _)| (root, ".")), ..review }
-}
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
     launch.add_python_hook(include_str!("finder.py"), context);

@@ -81,7 +81,7 @@ class Session:
         report = OwnReport(str(self.name.with_suffix(".xml")), self.prefix, suite_name(config))
         report.family = "xunit2"
         config.pluginmanager.register(report, "mcp-qa-report")
-        self.notes["root"] = str(getattr(config, "rootpath", ""))
+        self.notes["root"] = [str(getattr(config, "rootpath", "")), "."]
         self.write_notes()
 
     def write_notes(self) -> None:

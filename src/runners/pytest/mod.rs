@@ -7,7 +7,7 @@ use super::quirks::{Quirks, Repeat, Symptoms};
 use crate::model::{Code, Runner};
 
 pub const QUIRKS: Quirks = Quirks {
-    driver: Some(&driver::DRIVER),
+    drivers: &[&driver::DRIVER],
     wrote_suite: |header| {
         // `junit_suite_name` changes the name, but no other runner writes this order.
         let order =

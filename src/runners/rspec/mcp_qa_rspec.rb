@@ -52,7 +52,7 @@ class McpQaListener
     {
       ended: true, tests: (summary.examples | @selected).map { |example| note(example) },
       errors: failed_outside ? ['a hook or a file, which the log names'] : [],
-      held_back_code: holds_back && hold_back_code, own_files: own_files
+      held_back_code: holds_back && hold_back_code, own_files: own_files, root: ['.', '/']
     }
   end
 

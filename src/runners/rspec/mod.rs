@@ -6,7 +6,7 @@ use super::frame::{Frame, contains_any};
 use super::quirks::{Quirks, Repeat};
 
 pub const QUIRKS: Quirks = Quirks {
-    driver: Some(&driver::DRIVER),
+    drivers: &[&driver::DRIVER],
     wrote_suite: |header| {
         // Parallel workers add their number.
         header.name.trim_end_matches(|c: char| c.is_ascii_digit()) == "rspec"

@@ -7,7 +7,7 @@ use super::node::call_site;
 use super::quirks::{Quirks, Repeat};
 
 pub const QUIRKS: Quirks = Quirks {
-    driver: Some(&driver::DRIVER),
+    drivers: &[&driver::DRIVER],
     wrote_suite: |header| header.name == "vitest tests",
     repeat: Repeat::OtherTest,
     // `❯ add tests/a.test.js:4:26`

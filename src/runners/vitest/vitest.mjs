@@ -233,7 +233,7 @@ export default class {
     else if ((this.hasOtherCode || process.exitCode) && files.some((file) => file.result?.state === "fail")) {
       left_out = "a reporter or a set-up file set the exit code too";
     }
-    this.writeNotesAtExit({ ended: true, tests: noted, errors, left_out, own_files: this.ownFiles, root: this.root });
+    this.writeNotesAtExit({ ended: true, tests: noted, errors, left_out, own_files: this.ownFiles, root: [this.root, "/"] });
   }
 
   /**

@@ -1,0 +1,96 @@
+//! `cargo test`, through its console: on stable Rust it writes nothing else.
+
+use std::collections::BTreeSet;
+
+use super::console::{self, DOCTESTS};
+use crate::model::{Runner, Selector};
+use crate::runners::driver::{
+    AttemptContext, Driver, Files, Launch, Listen, Obstacle, Reprint, Takes, WayIn, WithoutTests,
+    files_of_notes, review_notes,
+};
+
+const QUIET: [&str; 2] = ["-q", "--quiet"];
+
+pub const DRIVER: Driver = Driver {
+    name: "cargo",
+    way_in: WayIn::Path(&["cargo"]),
+    recognise,
+    idle_flags: &["--no-run", "--help", "-h", "--message-format"],
+    without_tests: WithoutTests::Passes,
+    failure_codes: 101..=101,
+    endless_flags: &[],
+    prepare,
+    select,
+    reprint: |_, _| Some(Box::new(WithoutMessages)),
+    after_tests: |_, _| false,
+    translate: Some(translate),
+    review: review_notes,
+};
+
+fn recognise(words: &[&str]) -> Option<usize> {
+    let ["cargo", rest @ ..] = words else { return None };
+    let flags = rest.iter().take_while(|word| word.starts_with(['+', '-'])).count();
+    let ["test" | "t", arguments @ ..] = &rest[flags..] else { return None };
+    // These ask the test binaries for something else, or for a format that a later step may read.
+    let is_other =
+        |word: &&str| ["--list", "--help"].contains(word) || word.starts_with("--format");
+    (!arguments.iter().any(is_other)).then_some(flags + 2)
+}
+
+fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    // A quiet cargo names neither its binaries nor their tests.
+    for words in [&mut launch.start, &mut launch.arguments.own, &mut launch.arguments.rest] {
+        words.retain(|word| !QUIET.contains(&&**word));
+    }
+    launch.variables.push(("CARGO_TERM_QUIET", "false".into()));
+    // It says which package and target each binary is of.
+    launch.arguments.add("--message-format=json-render-diagnostics");
+    if context.options.to_the_end && !launch.arguments.has(&["--no-fail-fast"]) {
+        launch.arguments.add("--no-fail-fast");
+    }
+    launch.listen = Listen::Both;
+    launch.reports.push(context.results());
+    Ok(())
+}
+
+/// The packages stay as they are, since another choice of them could build with other features.
+fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
+    let targets = BTreeSet::from_iter(tests.iter().map(|test| &*test.task));
+    let (arguments, has_doctests) = (&mut launch.arguments, targets.contains(DOCTESTS));
+    if has_doctests && targets.len() > 1 {
+        return Err("cargo cannot select doctests together with other tests".into());
+    }
+    let all = ["--lib", "--bins", "--tests", "--examples", "--benches", "--all-targets", DOCTESTS];
+    arguments.remove(&all, Takes::Nothing);
+    arguments.remove(&["--bin", "--test", "--example", "--bench"], Takes::Value);
+    targets.into_iter().for_each(|target| arguments.add(target));
+    if arguments.rest.is_empty() {
+        arguments.rest.push("--".into());
+    }
+    if !has_doctests && !arguments.rest.iter().any(|word| word == "--exact") {
+        arguments.rest.push("--exact".into());
+    }
+    // rustdoc splits a filter at its spaces, so a doctest is selected by its file.
+    let names = tests.iter().filter_map(|test| test.names.first()?.split(' ').next());
+    arguments.rest.extend(BTreeSet::from_iter(names).into_iter().map(String::from));
+    Ok(())
+}
+
+fn translate(context: AttemptContext, launch: &Launch, exit_code: i64) -> Files {
+    let mut notes = console::read(&context.console(), exit_code == 0);
+    if exit_code != 0 && !launch.arguments.has(&["--no-fail-fast"]) && !notes.tests.is_empty() {
+        notes.left_out = Some("cargo stops at the first binary that fails".into());
+    }
+    files_of_notes(Runner::Cargo, notes, context)
+}
+
+/// Leaves out the messages that only the driver asked for.
+struct WithoutMessages;
+
+impl Reprint for WithoutMessages {
+    fn line(&mut self, line: &str, shown: &mut String) {
+        shown.push_str(if console::is_message(line) { "" } else { line });
+    }
+
+    fn end(&mut self, _: &mut String) {}
+}

@@ -1,0 +1,7 @@
+//! minitest. Its traces are read by what is known of RSpec.
+
+mod driver;
+
+use super::quirks::Quirks;
+
+pub const QUIRKS: Quirks = Quirks { drivers: &[&driver::DRIVER], ..Quirks::NONE };

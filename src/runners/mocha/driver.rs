@@ -1,0 +1,61 @@
+//! mocha, through a file that it requires.
+
+use crate::model::{Runner, Selector};
+use crate::runners::driver::{
+    AttemptContext, Driver, Launch, Obstacle, Takes, WayIn, WithoutTests, report_of_hook,
+    review_notes, select_by_hook,
+};
+
+const HOOK: &str = "mocha.cjs";
+
+pub const DRIVER: Driver = Driver {
+    name: "mocha",
+    way_in: WayIn::Node(&[
+        ("mocha/bin/mocha.js", "mocha"),
+        ("mocha/bin/mocha", "mocha"),
+        ("mocha/bin/_mocha", "mocha"),
+    ]),
+    recognise: |words| {
+        (words.first() == Some(&"mocha") && words.get(1) != Some(&"init")).then_some(1)
+    },
+    idle_flags: &[
+        "--version",
+        "-V",
+        "--help",
+        "-h",
+        "--dry-run",
+        "--list-interfaces",
+        "--list-reporters",
+    ],
+    without_tests: WithoutTests::MayBeUnseen,
+    // It is the number of failures.
+    failure_codes: 1..=255,
+    endless_flags: &["--watch", "-w"],
+    prepare,
+    select,
+    reprint: |_, _| None,
+    after_tests: |_, _| false,
+    translate: Some(|context, _, _| report_of_hook(Runner::Mocha, context)),
+    review: review_notes,
+};
+
+fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    launch.add_hook(HOOK, include_str!("mocha.cjs"), context);
+    launch.arguments.add(format!("--require={}", context.path(HOOK)));
+    if context.options.to_the_end {
+        launch.arguments.remove(&["--bail", "-b"], Takes::OptionalValue);
+        launch.arguments.add("--no-bail");
+    }
+    Ok(())
+}
+
+fn select(
+    launch: &mut Launch,
+    tests: &[Selector],
+    context: AttemptContext,
+) -> Result<(), Obstacle> {
+    // The hook selects in the process that has loaded the tests.
+    launch.arguments.remove(&["--parallel", "-p"], Takes::OptionalValue);
+    launch.arguments.add("--no-parallel");
+    select_by_hook(launch, tests, context)
+}

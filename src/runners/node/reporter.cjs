@@ -1,0 +1,113 @@
+// A reporter for `node --test` that tells mcp-qa how the tests went.
+
+const { Buffer } = require("node:buffer");
+const fs = require("node:fs");
+const path = require("node:path");
+const { inspect } = require("node:util");
+
+/** @import { TestEvent } from "node:test/reporters" */
+
+/**
+ * A test or a suite that has ended.
+ * @typedef {object} Ended
+ * @property {string} name
+ * @property {string} file
+ * @property {string} place
+ * @property {boolean} isSuite
+ * @property {string} status
+ * @property {number} seconds
+ * @property {(Error & { failureType?: string }) | undefined} error
+ * @property {Ended[]} inside
+ */
+
+const NOTES = path.join(__dirname, "results", "node.notes");
+const IS_NARROW = fs.existsSync(path.join(__dirname, "selection.json"));
+
+/**
+ * JSON would hold half of a character as an escape that cannot be read.
+ * @param {unknown} value
+ */
+function text(value) {
+  return Buffer.from(String(value ?? "")).toString();
+}
+
+class Notes {
+  ended = true;
+  /** @type {unknown[]} */
+  tests = [];
+  /** @type {string[]} */
+  errors = [];
+  /** @type {string | undefined} */
+  left_out;
+
+  /**
+   * As in Node's JUnit report, a test with subtests is listed only if it fails by itself.
+   * @param {Ended} test
+   * @param {Ended[]} above
+   */
+  add(test, above) {
+    const line = [...above, test];
+    const hasOwnFailure = test.status === "failed" && test.error?.failureType !== "subtestsFailed";
+    const isFile = above.length === 0 && path.resolve(test.name) === test.file;
+    if (test.isSuite && hasOwnFailure) this.errors.push(text(`${test.name}: ${test.error?.message}`));
+    // A file stands for a script without tests, and for a process that failed.
+    if (isFile && hasOwnFailure) this.left_out = "a file failed as a whole";
+    const isListed = isFile ? !IS_NARROW || hasOwnFailure : test.inside.length === 0 || hasOwnFailure;
+    if (!test.isSuite && isListed) this.tests.push(describe(test, line, isFile));
+    for (const inner of test.inside) this.add(inner, line);
+  }
+}
+
+/**
+ * @param {Ended} test
+ * @param {Ended[]} line From its outermost suite to itself.
+ * @param {boolean} isFile
+ */
+function describe(test, line, isFile) {
+  const titles = line.map((each) => each.name);
+  const first = line.findIndex((each) => !each.isSuite);
+  const selector = {
+    task: titles.slice(0, first).join(" > "),
+    container: test.file,
+    names: titles.slice(first),
+    shared_code: line[first].place,
+    is_heading: test.inside.length > 0,
+  };
+  const cause = test.error?.cause ?? test.error;
+  const file = path.relative(process.cwd(), test.file);
+  const message = text(Reflect.get(Object(cause), "message") ?? cause);
+  const result = { status: test.status, seconds: test.seconds, file, message, trace: cause ? text(inspect(cause)) : "" };
+  return { classname: titles.slice(0, -1).join(" > "), name: isFile ? file : test.name, selector, result };
+}
+
+/** @param {AsyncIterable<TestEvent>} events */
+module.exports = async function* (events) {
+  fs.writeFileSync(NOTES, "{}");
+  const notes = new Notes();
+  // What has ended at each depth, and waits for its parent to end.
+  /** @type {Ended[][]} */
+  const waiting = [];
+  for await (const { type, data } of events) {
+    if (type === "test:diagnostic" && /^Error: .*does not meet threshold/.test(data.message)) notes.errors.push(data.message);
+    if (type !== "test:pass" && type !== "test:fail") continue;
+    // A test that is to do may fail.
+    const status = data.skip || data.todo ? "skipped" : type === "test:pass" ? "passed" : "failed";
+    const test = {
+      name: text(data.name),
+      file: text(data.file).replace(/^file:\/\//, ""),
+      place: `${data.file}:${data.line}:${data.column}`,
+      isSuite: data.details.type === "suite",
+      status,
+      seconds: data.details.duration_ms / 1000,
+      error: Reflect.get(data.details, "error"),
+      inside: waiting.splice(data.nesting + 1).flat(),
+    };
+    if (data.nesting === 0) notes.add(test, []);
+    else (waiting[data.nesting] ??= []).push(test);
+  }
+  for (const test of waiting.flat()) notes.add(test, []);
+  const exits = path.join(__dirname, "exits.txt");
+  if (fs.existsSync(exits)) notes.errors.push(`${fs.readFileSync(exits, "utf8").split("\n")[0]} exited ahead of its end`);
+  fs.writeFileSync(NOTES, JSON.stringify(notes));
+  yield "";
+};

@@ -1,0 +1,40 @@
+//! unittest, through a `sitecustomize` that follows its text runner.
+
+use crate::model::Runner;
+use crate::runners::driver::{
+    AttemptContext, Driver, Launch, Obstacle, PATH_SEPARATOR, WayIn, WithoutTests, report_of_hook,
+    review_notes, select_by_hook,
+};
+
+pub const DRIVER: Driver = Driver {
+    name: "unittest",
+    way_in: WayIn::Python(&["unittest", "manage.py", "django", "django-admin"]),
+    recognise: |words| match words {
+        ["unittest", ..] => Some(1),
+        ["manage.py" | "django" | "django-admin", "test", ..] => Some(2),
+        _ => None,
+    },
+    idle_flags: &["--help", "-h", "--version"],
+    // Django may be set up with any runner.
+    without_tests: WithoutTests::MayBeUnseen,
+    failure_codes: 1..=1,
+    endless_flags: &[],
+    prepare,
+    select: select_by_hook,
+    reprint: |_, _| None,
+    after_tests: |_, _| false,
+    translate: Some(|context, _, _| report_of_hook(Runner::Unittest, context)),
+    review: review_notes,
+};
+
+fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    launch.add_hook("sitecustomize.py", include_str!("mcp_qa_unittest.py"), context);
+    // It comes first, and loads the user's own.
+    let theirs =
+        context.machine.variable("PYTHONPATH").map(|paths| format!("{PATH_SEPARATOR}{paths}"));
+    launch.variables.push((
+        "PYTHONPATH",
+        format!("{}{}", context.folder.display(), theirs.unwrap_or_default()),
+    ));
+    Ok(())
+}
