@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::model::{Case, Code, Ids, Outcome, Problem, Report, Run};
 use crate::runners;
+use crate::runners::Repeat;
 use crate::text::{count, some_of};
 
 #[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
@@ -72,14 +73,36 @@ fn repeated_ids(run: &Run, ids: &Ids) -> Option<Problem> {
     (!both.is_empty()).then(|| {
         let or_runs = "; if the reports are successive runs, give `gate` --runs";
         let or_runs = if run.reports.len() > 1 { or_runs } else { "" };
+        let retries = if may_be_retries(run, ids) {
+            ": if the repeats are retries, give --repeats retries"
+        } else {
+            ""
+        };
         let message = format!(
-            "{} both failed and passed, and each case counts ({}): \
-             if the repeats are retries in one report, give --repeats retries{or_runs}",
+            "{} both failed and passed, and each case counts ({}){retries}{or_runs}",
             count(both.len(), "id"),
             some_of(&both, both.len()),
         );
         Problem::new(Code::RepeatedId, message)
     })
+}
+
+/// Whether each id that fails and passes within a report does so as retries would, in a report that shows no
+/// other reason for its repeats. Gradle gives the rows of two methods one name, such as `[1] 2`.
+fn may_be_retries(run: &Run, ids: &Ids) -> bool {
+    let mut has_retry = false;
+    for report in &run.reports {
+        let mut is_red = foldhash::HashMap::default();
+        for case in report.cases.iter().filter(|case| case.mark().is_execution()) {
+            let Some(was_red) = is_red.insert(case.id, case.is_red()) else { continue };
+            let may_repeat = report.scope(case).runner.quirks().repeat == Repeat::Unknown;
+            if !was_red || !may_repeat || case.name(ids).starts_with('[') {
+                return false;
+            }
+            has_retry = true;
+        }
+    }
+    has_retry
 }
 
 /// The `most` cases that took longest, longest first.

@@ -255,6 +255,11 @@ impl<'a> Invocation<'a> {
         missing.extend(completed.err().map(unwritten));
         let (wrote_report, mut run) = (run.is_some(), run.unwrap_or_default());
         finish_reports(&mut run, launch, exit, context);
+        for file in self.attempts.reports.written.iter().filter(|_| launch.removes_reports) {
+            // The folder goes too, if it was made for that file alone.
+            let _ =
+                fs::remove_file(file).and_then(|()| file.parent().map_or(Ok(()), fs::remove_dir));
+        }
         let ids = self.ids();
         let mut review = self.command.review(Ended {
             context,

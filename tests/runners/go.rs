@@ -127,3 +127,12 @@ func BenchmarkNothing(b *testing.B) {}
         .run("", "go test ./noisy")
         .is("fail 00000");
 }
+
+#[test]
+fn gotestsum_is_one_invocation_with_its_own_reruns() {
+    let suite = Suite::new("go");
+    suite.agrees_with_own_report("gotestsum --junitfile mine.xml -- -count=1 ./...", "mine.xml");
+    let outcome =
+        suite.run("QA_FAIL=flaky=1", "gotestsum --rerun-fails --packages ./... -- -count=1");
+    assert_eq!((outcome.is("pass 12111").ids("retried").len(), outcome.exit_codes()), (1, vec![0]));
+}

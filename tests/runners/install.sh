@@ -5,10 +5,11 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 
 packages=(
-  bats checkstyle cmake default-jdk-headless git golang-go junit5 libmaven-compiler-plugin-java
-  libmaven-resources-plugin-java libsurefire-java make maven rake rubocop ruby-bundler ruby-rspec
-  ruby-simplecov shellcheck
+  bats checkstyle cmake default-jdk-headless git golang-go gotestsum junit5 libmaven-compiler-plugin-java
+  libmaven-resources-plugin-java libsurefire-java make maven php-codesniffer phpunit rake rubocop ruby-bundler
+  ruby-minitest ruby-rspec ruby-simplecov shellcheck
 )
+command -v micromamba >/dev/null || { echo "Install micromamba first: it brings what Debian lacks." >&2 && exit 1; }
 command -v "${CHROMIUM:-chromium}" >/dev/null || packages+=(chromium)
 command -v npm >/dev/null || packages+=(npm)
 python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
@@ -24,26 +25,36 @@ mkdir -p "$here/../../target/runners"
 cd "$here/../../target/runners"
 python3 -m venv venv
 venv/bin/pip install --quiet --disable-pip-version-check -r "$here/requirements.txt"
-# Debian has no actionlint.
-if [ ! -x actionlint/bin/actionlint ]; then
-  if command -v micromamba >/dev/null; then
-    micromamba create --quiet --yes --prefix "$PWD/actionlint" --channel conda-forge actionlint
-  else
-    GOBIN=$PWD/actionlint/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
-  fi
-fi
-cp "$here/package.json" .
-npm install --loglevel=error --no-audit --no-fund
 
-cp -R "$here/vitest-4" "$here/vitest-5" .
+# Puts the packages after $1 into the folder $1, unless they are there.
+from_conda() {
+  [ "$(cat "$1/packages" 2>/dev/null)" != "$*" ] || return 0
+  rm -rf "$1"
+  micromamba create --quiet --yes --prefix "$PWD/$1" --channel conda-forge "${@:2}"
+  echo "$*" >"$1/packages"
+}
+
+from_npm() {
+  (cd "$1" && npm install --loglevel=error --no-audit --no-fund)
+}
+
+from_conda actionlint actionlint
+from_conda dotnet dotnet-sdk=10.0.401
+from_conda more gradle=9.3.1 bun=1.3.11 deno=2.8.0
+# Only these are linked, so that conda's Java shadows nothing.
+ln -sf "$PWD"/more/bin/{gradle,bun,deno} "$PWD/dotnet/lib/dotnet/dotnet" venv/bin
+cp -R "$here"/{package.json,oldest,vitest-4,vitest-5} .
+from_npm .
+
+# The oldest versions that the docs claim, and the newest.
+from_conda oldest/conda python=3.9 pip gradle=8.11.1 deno=1.46.3
+oldest/conda/bin/pip install --quiet --root-user-action=ignore pytest==7.0.1 django==4.2.20
+from_npm oldest
+from_conda newest/conda python=3.14 pip ruby=4.0 go-nocgo=1.26 cmake=4.4 maven=3.9 nodejs=26
+newest/conda/bin/pip install --quiet --root-user-action=ignore pytest==9.2.0 'django==6.*'
+ln -sfn ../node_modules newest/node_modules
+
+from_npm vitest-4
 # vitest 5 needs a newer Node than Debian has. npm and npx find it among the package's programs.
-if [ ! -x node-24/bin/node ]; then
-  if command -v micromamba >/dev/null; then
-    micromamba create --quiet --yes --prefix "$PWD/node-24" --channel conda-forge nodejs=24
-  else
-    npm install --loglevel=error --no-audit --no-fund --global --prefix "$PWD/node-24" node@24
-  fi
-fi
-(cd vitest-4 && npm install --loglevel=error --no-audit --no-fund)
-(PATH=$PWD/node-24/bin:$PATH && cd vitest-5 && npm install --loglevel=error --no-audit --no-fund)
-ln -sf "$PWD/node-24/bin/node" vitest-5/node_modules/.bin/node
+PATH=$PWD/newest/conda/bin:$PATH from_npm vitest-5
+ln -sf "$PWD/newest/conda/bin/node" vitest-5/node_modules/.bin/node

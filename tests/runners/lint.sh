@@ -16,7 +16,7 @@ mypy --strict --cache-dir $tools/mypy src/execute/meeting/*.py
 rm -rf $tools/hooks && mkdir $tools/hooks && cp src/runners/*/*js src/execute/meeting/*js $lints/eslint.config.mjs $tools/hooks
 eslint --config $tools/hooks/eslint.config.mjs "${hooks[@]}" $suites templates tests/runners/browser
 tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023 \
-  --typeRoots $tools/node_modules/@types --types node $tools/hooks/{jest-filter.cjs,meet.cjs,playwright.cjs,vitest.mjs}
+  --typeRoots $tools/node_modules/@types --types node $tools/hooks/{exits,jest-filter,meet,mocha,playwright,reporter}.cjs $tools/hooks/vitest.mjs
 tsc --noEmit --allowJs --checkJs --strict --target es2023 --lib es2023,dom --moduleDetection force templates/script.js
 
 rubocop --config $lints/rubocop.yml --cache false "${hooks[@]}" $suites
@@ -25,3 +25,7 @@ checkstyle -c $lints/checkstyle.xml $suites/maven/*/src/test
 gersemi --check $suites/ctest
 rustfmt --check --edition 2021 $suites/nextest/{src,tests}/*.rs
 shellcheck --shell=sh $suites/ctest/qa.sh
+phpcs --standard=PSR2 --warning-severity=0 $suites/phpunit
+DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 dotnet format whitespace $suites/dotnet --folder --verify-no-changes
+# Gradle checks the types of the init script's classes when it compiles them.
+npm-groovy-lint --noserver --no-insight --failon warning --config $lints/groovylintrc.json src/runners/gradle $suites/gradle

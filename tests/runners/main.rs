@@ -4,7 +4,19 @@
 #![cfg(test)]
 
 mod browser;
+mod bun;
+mod cargo;
 mod ctest;
+mod deno;
+mod dotnet;
+mod gradle;
+mod minitest;
+mod mocha;
+mod node;
+mod phpunit;
+mod unittest;
+mod versions;
+
 mod go;
 mod jest;
 mod maven;

@@ -17,6 +17,8 @@ const KEYS: [&str; 5] = ["steady", "flaky", "steady_too", "awkward", "last"];
 
 pub struct Suite {
     scratch: TempDir,
+    /// Where the programs of other versions lie.
+    programs: PathBuf,
 }
 
 pub struct Outcome {
@@ -72,9 +74,12 @@ impl Suite {
         Self::with_packages(name, ".")
     }
 
-    /// With the npm packages that `install.sh` put into this folder of its own.
+    /// With the npm packages and the programs that `install.sh` put into this folder of its own.
     pub fn with_packages(name: &str, folder: &str) -> Self {
-        let suite = Self { scratch: TempDir::new().unwrap() };
+        let suite = Self {
+            scratch: TempDir::new().unwrap(),
+            programs: tools().join(folder).join("conda/bin"),
+        };
         std::os::unix::fs::symlink(
             tools().join(folder).join("node_modules"),
             suite.scratch.path().join("node_modules"),
@@ -147,15 +152,21 @@ impl Suite {
         command.env(
             "PATH",
             format!(
-                "{0}/venv/bin:{1}:{0}/node_modules/.bin",
+                "{2}:{0}/venv/bin:{1}:{0}/node_modules/.bin",
                 tools().display(),
-                env::var("PATH").unwrap()
+                env::var("PATH").unwrap(),
+                self.programs.display()
             ),
         );
         command.envs([("LANG", "C.UTF-8"), ("GOPROXY", "off"), ("npm_config_offline", "true")]);
         command.envs([
             ("TURBO_TELEMETRY_DISABLED", "1"),
             ("UV_OFFLINE", "1"),
+            ("DENO_NO_UPDATE_CHECK", "1"),
+            ("DOTNET_CLI_TELEMETRY_OPTOUT", "1"),
+            ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
+            ("MSBUILDDISABLENODEREUSE", "1"),
+            ("UseSharedCompilation", "false"),
             ("POETRY_VIRTUALENVS_CREATE", "false"),
         ]);
         let output =

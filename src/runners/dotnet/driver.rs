@@ -9,6 +9,9 @@ use crate::runners::driver::{
     WithoutTests,
 };
 
+/// How the names of the reports start that only mcp-qa asked for.
+const PREFIX: &str = "mcp-qa";
+
 pub const DRIVER: Driver = Driver {
     name: "dotnet",
     way_in: WayIn::Path(&["dotnet"]),
@@ -39,17 +42,14 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
         .all()
         .flat_map(|word| word.split([':', '=', ';']))
         .any(|part| part.eq_ignore_ascii_case("trx"));
-    if has_own {
-        // A second logger of the kind would replace the user's.
-        let folder = arguments
-            .value(&["--results-directory"])
-            .map_or("**/TestResults".into(), glob::Pattern::escape);
-        launch.reports.push(Path::new(&folder).join("**/*.trx"));
-    } else {
-        arguments.add("--logger");
-        // A path that is absolute leaves the user's folder of results alone.
-        arguments.add(format!("trx;LogFilePrefix={}", context.results().join("report").display()));
-        launch.reports.push(context.results());
+    // A second logger of the kind would replace the user's. Another folder would take their coverage too.
+    let prefix = if has_own { "" } else { PREFIX };
+    let folder =
+        arguments.value(&["--results-directory"]).map_or("**".into(), glob::Pattern::escape);
+    launch.reports.push(Path::new(&folder).join(format!("{prefix}*.trx")));
+    if !has_own {
+        arguments.own.extend(["--logger".into(), format!("trx;LogFilePrefix={PREFIX}")]);
+        launch.removes_reports = true;
     }
     if context.options.is_rerun() && !arguments.has(&["--no-build"]) {
         arguments.add("--no-build");
@@ -103,8 +103,7 @@ fn review(ended: Ended) -> Review {
     let doubt = (ended.has_failure() && (has_other_error || has_threshold))
         .then_some("the build may fail for more than its tests");
     let own_files = ended.run.reports.iter().map(|report| report.source.as_str().into());
-    let own_files =
-        own_files.filter(|file: &std::path::PathBuf| !file.starts_with(ended.context.folder));
+    let own_files = own_files.filter(|_| !ended.launch.removes_reports);
     Review {
         own_files: own_files.collect(),
         ..Review::new(Completion::Complete.or_left_out(doubt), selectors.collect())

@@ -45,6 +45,8 @@ pub struct Launch {
     pub prints: Option<PathBuf>,
     /// A test that comes again in its report is a retry.
     pub has_own_reruns: bool,
+    /// Its reports lie in the project, and are not the user's.
+    pub removes_reports: bool,
 }
 
 impl Launch {

@@ -41,6 +41,7 @@ pub const DRIVER: Driver = Driver {
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
     launch.add_hook(HOOK, include_str!("mocha.cjs"), context);
+    launch.files.push(("arguments.json", serde_json::json!(launch.arguments.words()).to_string()));
     launch.arguments.add(format!("--require={}", context.path(HOOK)));
     if context.options.to_the_end {
         launch.arguments.remove(&["--bail", "-b"], Takes::OptionalValue);

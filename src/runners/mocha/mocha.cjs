@@ -122,6 +122,8 @@ class Follower {
 }
 
 function follow() {
+  // A test may read them, as that of a command-line parser does.
+  process.argv.splice(2, Infinity, ...readIfThere("arguments.json"));
   const mocha = createRequire(fs.realpathSync(process.argv[1]))("mocha");
   const { prototype } = mocha.Runner ?? mocha.default.Runner;
   const { emit } = prototype;

@@ -109,7 +109,9 @@ class Follower:
         tests = []
         for test_id, (classname, name), code in self.tests:
             # A class or a module that is skipped says nothing of its tests.
-            results = self.results.get(test_id) or [None if result.shouldStop else {"status": "skipped"}]
+            results = self.results.get(test_id) or [
+                None if result.shouldStop else {"status": "skipped"}
+            ]
             noted = {"classname": classname, "name": name, "result": results.pop(0)}
             noted["selector"] = {"container": classname, "names": [name], "shared_code": code}
             tests.append({**noted, "is_unreached": noted["result"] is None})

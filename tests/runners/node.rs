@@ -1,0 +1,44 @@
+use crate::support::Suite;
+
+const NODE: &str = "node --test --test-concurrency=1";
+
+/// On Node 20, and on the newest.
+fn each_version() -> [Suite; 2] {
+    [".", "newest"].map(|folder| Suite::with_packages("node", folder))
+}
+
+#[test]
+fn only_failures_are_rerun() {
+    for suite in each_version() {
+        suite.reruns_only_failures(NODE, "");
+    }
+}
+
+#[test]
+fn the_users_report_stays_and_agrees() {
+    let command = format!("{NODE} --test-reporter junit --test-reporter-destination mine.xml");
+    Suite::with_packages("node", "newest").agrees_with_own_report(&command, "mine.xml");
+    Suite::new("node")
+        .run("QA_FAIL=flaky=1", &format!("{NODE} --test-reporter=dot"))
+        .is("pass 12111");
+}
+
+#[test]
+fn a_flake_hides_nothing() {
+    for suite in each_version() {
+        suite.run("QA_FAIL=flaky=1 QA_EXTRA=1", NODE).is("fail suite_error 11111");
+        suite.write("exits.test.mjs", "import test from 'node:test'; test('a', () => process.exit(0)); test('b', () => { throw 1; });");
+        suite.run("", NODE).is("fail suite_error 11111");
+        suite.write("exits.test.mjs", "import 'no-such-module';").run("", NODE).is("fail 33333");
+    }
+}
+
+#[test]
+fn a_subtest_is_rerun_with_its_parent_and_a_plain_script_is_a_test() {
+    for suite in each_version() {
+        let tests = "test('parent', async (t) => { await t.test('a', () => step('a')); await t.test('b', () => step('steady')); step('own'); });";
+        suite.append("basket/basket.test.mjs", tests).write("plain.test.mjs", "process.exit(0);");
+        assert_eq!(suite.run("QA_FAIL=a=1", NODE).is("pass 31111").ids("retried"), ["parent::a"]);
+        assert_eq!(suite.run("QA_FAIL=own=1", NODE).is("pass 31111").ids("retried"), ["parent"]);
+    }
+}
