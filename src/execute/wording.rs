@@ -33,7 +33,7 @@ pub fn no_results(words: &[String]) -> Problem {
     let limit = if cfg!(unix) {
         ""
     } else {
-        " (on Windows, only those of Node, Python and Ruby are met behind a script)"
+        " (on Windows, only those with a hook in Node, Python or Ruby are met behind a script)"
     };
     let message = format!(
         "the command started no runner that mcp-qa knows{limit}, so only its exit code counts. If it failed, \

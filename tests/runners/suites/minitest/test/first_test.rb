@@ -2,6 +2,7 @@
 
 require 'qa'
 
+# The first four tests.
 class FirstTest < Minitest::Test
   def self.test_order
     :alpha
