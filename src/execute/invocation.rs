@@ -160,7 +160,7 @@ impl<'a> Invocation<'a> {
         let code = match (may_go_on, own_code) {
             (false, 0) => {
                 self.say(&format!(
-                    "No test failed here, but {} exits with 1, since the build has failed already",
+                    "No test failed here, but {} exits with 1, since the build as a whole fails",
                     self.runner()
                 ));
                 1
@@ -270,9 +270,8 @@ impl<'a> Invocation<'a> {
         });
         let without =
             Some(self.command.driver.without_tests).filter(|_| exit.code == 0 && !wrote_report);
-        if (review.is_idle || without == Some(WithoutTests::MayBeUnseen))
-            && !self.around.demands_results
-        {
+        let is_unseen = without == Some(WithoutTests::MayBeUnseen) && review.problems.is_empty();
+        if (review.is_idle || is_unseen) && !self.around.demands_results {
             let message =
                 format!("mcp-qa saw no test of {}, so only its exit code counts", self.runner());
             review.problems.push(Problem::new(Code::NoResults, message));

@@ -1,13 +1,8 @@
 use crate::support::Suite;
 
-/// The sample suite is nextest's.
-fn suite() -> Suite {
-    Suite::new("nextest")
-}
-
 #[test]
 fn only_failures_are_rerun_and_the_ids_are_nextests() {
-    let suite = suite();
+    let suite = Suite::new("cargo");
     suite.reruns_only_failures("cargo test", "-q");
     let ids = ["cargo test", "cargo nextest run"].map(|command| {
         suite.run("QA_FAIL=flaky=1,last=1", command).is("pass 12112").ids("retried").join(" ")
@@ -18,7 +13,7 @@ fn only_failures_are_rerun_and_the_ids_are_nextests() {
 
 #[test]
 fn a_flake_hides_nothing() {
-    let suite = suite();
+    let suite = Suite::new("cargo");
     suite
         .run("QA_FAIL=last=1 QA_CRASH=flaky", "cargo test -- --test-threads 1")
         .is("fail interrupted 01011");
@@ -29,7 +24,7 @@ fn a_flake_hides_nothing() {
 
 #[test]
 fn doctests_and_other_harnesses_count() {
-    let suite = suite();
+    let suite = Suite::new("cargo");
     let doctest = "/// ```\n/// first::step(\"doc\");\n/// ```\npub fn step";
     suite.replace("first/src/lib.rs", "pub fn step", doctest);
     suite.append("second/Cargo.toml", "\n[[test]]\nname = 'own'\nharness = false\n");

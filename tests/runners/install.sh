@@ -48,10 +48,10 @@ from_npm .
 
 # The oldest versions that the docs claim, and the newest.
 from_conda oldest/conda python=3.9 pip gradle=8.11.1 deno=1.46.3
-oldest/conda/bin/pip install --quiet --root-user-action=ignore pytest==7.0.1 django==4.2.20
+oldest/conda/bin/pip install --quiet --root-user-action=ignore pytest==7.0.1 django==4.2.20 tblib
 from_npm oldest
 from_conda newest/conda python=3.14 pip ruby=4.0 go-nocgo=1.26 cmake=4.4 maven=3.9 nodejs=26
-newest/conda/bin/pip install --quiet --root-user-action=ignore pytest==9.2.0 'django==6.*'
+newest/conda/bin/pip install --quiet --root-user-action=ignore pytest==9.2.0 'django==6.*' tblib
 ln -sfn ../node_modules newest/node_modules
 
 from_npm vitest-4

@@ -23,9 +23,10 @@ rubocop --config $lints/rubocop.yml --cache false "${hooks[@]}" $suites
 (cd $suites/go && go vet ./... && ! gofmt -l . | grep .)
 checkstyle -c $lints/checkstyle.xml $suites/maven/*/src/test
 gersemi --check $suites/ctest
-rustfmt --check --edition 2021 $suites/nextest/{src,tests}/*.rs
+rustfmt --check --edition 2021 $suites/nextest/{src,tests}/*.rs $suites/cargo/*/*/*.rs
 shellcheck --shell=sh $suites/ctest/qa.sh
 phpcs --standard=PSR2 --warning-severity=0 $suites/phpunit
 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 dotnet format whitespace $suites/dotnet --folder --verify-no-changes
 # Gradle checks the types of the init script's classes when it compiles them.
-npm-groovy-lint --noserver --no-insight --failon warning --config $lints/groovylintrc.json src/runners/gradle $suites/gradle
+$tools/newest/conda/bin/node $tools/node_modules/.bin/npm-groovy-lint \
+  --noserver --no-insight --failon warning --config $lints/groovylintrc.json src/runners/gradle $suites/gradle

@@ -14,7 +14,7 @@ fn a_flake_hides_nothing() {
     let suite = Suite::new("minitest");
     suite.run("QA_FAIL=flaky=1 QA_EXTRA=1", "rake test").is("fail runner_failed 22222");
     suite.replace("test/second_test.rb", "step('last')", "exit!(0)");
-    suite.run("", "rake test").is("fail no_tests interrupted 11110");
+    suite.run("", "rake test").is("fail no_tests interrupted missing_report 11110");
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn a_flake_hides_nothing() {
     let suite = Suite::new("mocha");
     assert_eq!(suite.run("QA_FAIL=flaky=1 QA_EXTRA=1", "npx mocha").answer["decision"], "fail");
     suite.append("specs/receipt.mjs", "describe('end', () => it('exits', () => process.exit(0)));");
-    suite.run("", "npx mocha").is("fail no_tests interrupted 11111");
+    suite.run("", "npx mocha").is("fail no_tests interrupted missing_report 11111");
 }
 
 #[test]

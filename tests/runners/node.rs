@@ -17,7 +17,13 @@ fn only_failures_are_rerun() {
 #[test]
 fn the_users_report_stays_and_agrees() {
     let command = format!("{NODE} --test-reporter junit --test-reporter-destination mine.xml");
-    Suite::with_packages("node", "newest").agrees_with_own_report(&command, "mine.xml");
+    for suite in each_version() {
+        let outcome = suite.run("QA_FAIL=flaky=1", &command);
+        assert_eq!(
+            outcome.is("pass 12111").ids("retried"),
+            suite.shell("mcp-qa gate mine.xml").ids("failures")
+        );
+    }
     Suite::new("node")
         .run("QA_FAIL=flaky=1", &format!("{NODE} --test-reporter=dot"))
         .is("pass 12111");

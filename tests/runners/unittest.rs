@@ -35,7 +35,7 @@ fn a_flake_hides_nothing() {
         "tests/test_second.py",
         "import os, unittest\nclass T(unittest.TestCase):\n    def test(self): os._exit(0)\n",
     );
-    suite.run("", UNITTEST).is("fail no_tests interrupted 11110");
+    suite.run("", UNITTEST).is("fail no_tests interrupted missing_report 11110");
 }
 
 #[test]

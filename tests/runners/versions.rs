@@ -45,6 +45,5 @@ fn the_newest() {
     let go = Suite::with_packages("go", "newest");
     fs::create_dir(go.path("elsewhere")).unwrap();
     reruns_a_flake(&go, "sh -c 'cd elsewhere && go -C .. test -count=1 ./...'");
-    let ctest = Suite::with_packages("ctest", "newest");
-    reruns_a_flake(&ctest, "sh -c 'cmake -B build && ctest --test-dir build'");
+    reruns_a_flake(&Suite::with_packages("ctest", "newest"), "ctest");
 }

@@ -13,6 +13,7 @@ use crate::text::clean;
 
 const REPORT: &str = "bun.xml";
 const OUTPUT: [&str; 1] = ["--reporter-outfile"];
+const NO_TESTS: [&str; 3] = ["No tests found", "0 test files", "did not match any test files"];
 /// What it calls a hook that failed.
 const HOOK: &str = "(unnamed)";
 
@@ -68,8 +69,7 @@ fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<
 
 fn translate(context: AttemptContext, _: &Launch, exit_code: i64) -> Files {
     let console = clean(&context.console(), &[]).into_owned();
-    let is_empty =
-        exit_code == 0 && (console.contains("No tests found") || console.contains("0 test files"));
+    let is_empty = exit_code == 0 && NO_TESTS.iter().any(|words| console.contains(words));
     let listed = list_cases(&context.machine.read_large(&context.folder.join(REPORT)));
     let Some(cases) = listed.or(is_empty.then(Vec::new)) else { return Vec::new() };
     let mut notes = Notes { ended: true, own_files: vec!["coverage".into()], ..Notes::default() };

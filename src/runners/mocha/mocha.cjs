@@ -8,6 +8,8 @@ const path = require("node:path");
 
 /** @import { Hook, Runner, Suite, Test } from "mocha" */
 
+/** @typedef {Record<string, unknown> & { result: Record<string, unknown> & { earlier: unknown[] } }} Noted */
+
 const NOTES = path.join(__dirname, "results", "mocha.notes");
 // A test may replace these with stubs.
 const { writeFileSync } = fs;
@@ -56,12 +58,14 @@ function describeFailure(error) {
 }
 
 class Follower {
-  /** @type {Map<unknown, { result: Record<string, unknown> & { earlier: unknown[] } }>} */
+  /** @type {Map<unknown, Noted>} */
   tests = new Map();
   /** @type {string[]} */
   errors = [];
   /** @type {string | undefined} */
   leftOut;
+  /** @type {Record<string, string>} */
+  reporterOptions = {};
 
   /**
    * With the class and the name that mocha's xunit report gives it.
@@ -73,8 +77,8 @@ class Follower {
     const key = Reflect.get(first, "__mocha_id__") ?? first;
     const [classname, name] = [text(test.parent?.fullTitle() || "Mocha Tests"), text(test.title)];
     const selector = { container: text(test.file), names: [classname, name], shared_code: sharedCode(test) };
-    const file = test.file && path.relative(process.cwd(), test.file);
-    const noted = this.tests.get(key) ?? { classname, name, selector, result: { file, earlier: [] } };
+    /** @type {Noted} */
+    const noted = this.tests.get(key) ?? { classname, name, selector, result: { file: test.file, earlier: [] } };
     this.tests.set(key, noted);
     return Object.assign(noted.result, { seconds: (test.duration ?? 0) / 1000 });
   }
@@ -115,7 +119,7 @@ class Follower {
     const left_out = this.leftOut ?? (hasFailure && hasStopped && !SELECTION ? "mocha may have stopped early" : undefined);
     const held_back_code = SETTINGS.to_the_end && hasFailure && this.errors.length === 0;
     if (held_back_code) runner.failures = 0;
-    const options = Reflect.get(runner, "_opts")?.reporterOptions ?? {};
+    const options = this.reporterOptions;
     const own_files = [options.output, options.mochaFile, process.env.MOCHA_FILE, "test-results.xml"].filter(Boolean);
     writeFileSync(NOTES, stringify({ ended: true, tests, errors: this.errors, left_out, held_back_code, own_files }));
   }
@@ -124,10 +128,15 @@ class Follower {
 function follow() {
   // A test may read them, as that of a command-line parser does.
   process.argv.splice(2, Infinity, ...readIfThere("arguments.json"));
-  const mocha = createRequire(fs.realpathSync(process.argv[1]))("mocha");
-  const { prototype } = mocha.Runner ?? mocha.default.Runner;
-  const { emit } = prototype;
+  const loaded = createRequire(fs.realpathSync(process.argv[1]))("mocha");
+  const Mocha = loaded.default ?? loaded;
+  const { prototype } = Mocha.Runner;
+  const [{ emit }, { run }] = [prototype, Mocha.prototype];
   const follower = new Follower();
+  Mocha.prototype.run = function (/** @type {unknown[]} */ ...given) {
+    follower.reporterOptions = { ...this.options.reporterOption, ...follower.reporterOptions };
+    return run.apply(this, given);
+  };
   /** @type {Runner | undefined} */
   let outermost;
   prototype.emit = function (/** @type {string | symbol} */ event, /** @type {[Test, Error]} */ ...given) {

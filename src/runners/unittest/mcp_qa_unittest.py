@@ -109,10 +109,10 @@ class Follower:
         tests = []
         for test_id, (classname, name), code in self.tests:
             # A class or a module that is skipped says nothing of its tests.
-            results = self.results.get(test_id) or [
-                None if result.shouldStop else {"status": "skipped"}
-            ]
-            noted = {"classname": classname, "name": name, "result": results.pop(0)}
+            skip = None if result.shouldStop else {"status": "skipped"}
+            results = self.results.get(test_id)
+            noted: dict[str, Any] = {"classname": classname, "name": name}
+            noted["result"] = results.pop(0) if results else skip
             noted["selector"] = {"container": classname, "names": [name], "shared_code": code}
             tests.append({**noted, "is_unreached": noted["result"] is None})
         held = holds_back_code and not self.errors and not result.wasSuccessful()
