@@ -8,7 +8,9 @@ fn only_failures_are_rerun_and_the_ids_are_nextests() {
         suite.run("QA_FAIL=flaky=1,last=1", command).is("pass 12112").ids("retried").join(" ")
     });
     assert_eq!(ids[0], ids[1]);
-    suite.run("QA_FAIL=flaky=1", "cargo -v test flaky -- --nocapture").is("pass 02100");
+    suite
+        .run("QA_FAIL=flaky=1", "cargo -v --color always test flaky -- --nocapture")
+        .is("pass 02100");
 }
 
 #[test]
@@ -34,7 +36,7 @@ fn doctests_and_other_harnesses_count() {
         outcome.is("pass 11111").ids("retried")[0]
             .starts_with("first::doc::first/src/lib.rs - step")
     );
-    assert_eq!(outcome.answer["totals"]["tests"], 7);
+    assert_eq!([&outcome.answer["totals"]["tests"], &outcome.answer["retried"][0]["line"]], [7, 4]);
     assert_eq!(
         suite.run("QA_FAIL=own=9", "cargo test").is("fail 33333").ids("failures"),
         ["second::own::main"]

@@ -20,6 +20,8 @@ fn only_failures_are_rerun_and_a_later_task_runs_once_they_pass() {
     suite
         .append("build.gradle", deploy)
         .append("build.gradle", "subprojects { test.ignoreFailures = true }\n");
+    let finalizer = "def finals = file('finals')\ntasks.register('last') { doLast { finals << 'x' } }\nproject(':first').test.finalizedBy ':last', tasks.named('help')\n";
+    suite.append("build.gradle", finalizer);
     let command = format!("{GRADLE} --configuration-cache test --fail-fast deploy");
 
     let outcome = suite.shell(&format!(
@@ -31,8 +33,14 @@ fn only_failures_are_rerun_and_a_later_task_runs_once_they_pass() {
     // The second module is up to date, and still counts.
     let outcome = suite.shell(&format!("QA_FAIL=flaky=1 mcp-qa run --reruns 1 -- {command}"));
     assert_eq!(outcome.is("pass 23221").answer["totals"]["tests"], 7);
-    assert_eq!(suite.read("deploys"), "x");
+    assert_eq!([suite.read("deploys"), suite.read("finals")], ["x", "xx"]);
 
     let outcome = suite.run("QA_FAIL=last=1 QA_CRASH=flaky", &format!("{GRADLE} test --rerun"));
     assert_eq!(outcome.answer["decision"], "fail", "{}", outcome.console);
+    suite.replace(
+        "first/src/test/java/example/FirstTest.java",
+        r#"Qa.step("flaky");"#,
+        "System.exit(0);",
+    );
+    suite.run("", &format!("{GRADLE} :first:test")).is("fail suite_error 10000");
 }

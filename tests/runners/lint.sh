@@ -16,7 +16,7 @@ mypy --strict --cache-dir $tools/mypy src/execute/meeting/*.py
 rm -rf $tools/hooks && mkdir $tools/hooks && cp src/runners/*/*js src/execute/meeting/*js $lints/eslint.config.mjs $tools/hooks
 eslint --config $tools/hooks/eslint.config.mjs "${hooks[@]}" $suites templates tests/runners/browser
 tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023 \
-  --typeRoots $tools/node_modules/@types --types node $tools/hooks/{exits,jest-filter,meet,mocha,playwright,reporter}.cjs $tools/hooks/vitest.mjs
+  --typeRoots $tools/node_modules/@types --types node $tools/hooks/{exits,jest-filter,meet,mocha,playwright,reporter,usual}.cjs $tools/hooks/vitest.mjs
 tsc --noEmit --allowJs --checkJs --strict --target es2023 --lib es2023,dom --moduleDetection force templates/script.js
 
 rubocop --config $lints/rubocop.yml --cache false "${hooks[@]}" $suites

@@ -13,6 +13,11 @@ fn only_failures_are_rerun() {
 fn a_flake_hides_nothing() {
     let suite = Suite::new("minitest");
     suite.run("QA_FAIL=flaky=1 QA_EXTRA=1", "rake test").is("fail runner_failed 22222");
+    suite.append(
+        "test/first_test.rb",
+        "class FirstTest; def test_interrupts; raise Interrupt if ENV['STOP']; end; end\n",
+    );
+    assert_eq!(suite.run("STOP=1 QA_FAIL=flaky=1", "rake test").answer["decision"], "fail");
     suite.replace("test/second_test.rb", "step('last')", "exit!(0)");
     suite.run("", "rake test").is("fail no_tests interrupted missing_report 11110");
 }

@@ -48,3 +48,42 @@ fn a_subtest_is_rerun_with_its_parent_and_a_plain_script_is_a_test() {
         assert_eq!(suite.run("QA_FAIL=own=1", NODE).is("pass 31111").ids("retried"), ["parent"]);
     }
 }
+
+#[test]
+fn a_failed_test_hides_no_early_end_of_its_file() {
+    for suite in each_version() {
+        suite.quarantine("known");
+        for (end, flag) in [
+            ("process.exit(1)", ""),
+            ("process.kill(process.pid, 9)", ""),
+            ("process.exit(0)", "--test-force-exit"),
+            ("setTimeout(() => { throw 1; }, 50)", ""),
+        ] {
+            let tests = format!(
+                "const test = require('node:test'); test('known', () => {{ throw 1; }});\n\
+                 test('ends', async () => {{ await new Promise((go) => setTimeout(go, 200)); {end}; }}); test('after', () => {{}});"
+            );
+            let outcome = suite
+                .write("a.test.js", &tests)
+                .shell(&format!("mcp-qa run -- node --test {flag} a.test.js"));
+            assert_eq!(outcome.answer["decision"], "fail", "{end}: {}", outcome.console);
+        }
+        suite.run("", "node --test --test-name-pattern=none").is("fail no_tests 00000");
+    }
+}
+
+#[test]
+fn what_is_green_or_only_flaky_passes() {
+    for suite in each_version() {
+        suite.write(
+            "helper.mjs",
+            "import test from 'node:test'; export const check = (name, work) => test(name, work);",
+        );
+        let tests = "import { check } from '../helper.mjs'; check('helped', () => step('helped'));\n\
+                     after(() => { setTimeout(() => process.exit(0), 300); });";
+        suite.append("receipt/receipt.test.mjs", tests);
+        let outcome =
+            suite.run("QA_FAIL=helped=1", &format!("{NODE} --experimental-test-coverage"));
+        assert!(!outcome.is("pass 11111").says("step.mjs").console.contains("exits.cjs"));
+    }
+}

@@ -220,14 +220,18 @@ impl Suite {
     /// which is then still that of the first attempt.
     #[track_caller]
     pub fn agrees_with_own_report(&self, command: &str, report: &str) {
-        let outcome = self.run("QA_FAIL=flaky=1,awkward=1", command);
-        let own = self.shell(&format!("mcp-qa gate {report}"));
-        assert_eq!(outcome.is("pass 12121").ids("retried"), own.ids("failures"));
-        assert_eq!(outcome.answer["totals"]["tests"], own.answer["totals"]["tests"]);
+        self.has_tests_of_own_report(command, report);
         self.shell(&format!("mcp-qa record {report} --into before"));
         let again = format!(
             "QA_FAIL=flaky=9 mcp-qa run --baseline before --excuse preexisting -- {command}"
         );
         self.shell(&again).is("pass 11111");
+    }
+
+    pub fn has_tests_of_own_report(&self, command: &str, report: &str) {
+        let outcome = self.run("QA_FAIL=flaky=1,awkward=1", command);
+        let own = self.shell(&format!("mcp-qa gate {report}"));
+        assert_eq!(outcome.is("pass 12121").ids("retried"), own.ids("failures"));
+        assert_eq!(outcome.answer["totals"]["tests"], own.answer["totals"]["tests"]);
     }
 }

@@ -18,7 +18,7 @@ fn only_failures_are_rerun() {
     suite
         .run(
             "QA_FAIL=flaky=1",
-            "sh -c 'python3 manage.py check && coverage run -m unittest discover -v'",
+            "sh -c 'python3 manage.py check && coverage run --data-file=a.dat -m unittest discover -v && coverage report --data-file=a.dat --include=tests/test_first.py --fail-under=100 && coverage report --data-file=a.dat'",
         )
         .is("pass 12111");
 }
@@ -55,4 +55,13 @@ fn a_runner_that_the_hook_does_not_see_is_judged_by_its_exit_code() {
     suite.write("manage.py", "import os, sys\nsys.exit(int(os.environ['CODE']))\n");
     suite.run("CODE=0", "python3 manage.py test").is("pass 00000");
     suite.run("CODE=1", "python3 manage.py test").is("fail no_tests missing_report 00000");
+}
+
+#[test]
+fn a_flake_in_the_set_up_of_a_class_is_cleared_by_its_tests() {
+    let suite = Suite::new("unittest");
+    let set_up =
+        "class First(unittest.TestCase):\n    @classmethod\n    def setUpClass(cls): step('up')\n";
+    suite.replace("tests/test_first.py", "class First(unittest.TestCase):", set_up);
+    assert_eq!(suite.run("QA_FAIL=up=1", UNITTEST).is("pass 11111").ids("retried").len(), 4);
 }

@@ -30,7 +30,7 @@ pub fn is_message(line: &str) -> bool {
 /// If cargo `has_passed`, a failure in its output is only text that a test printed.
 pub fn read(console: &str, has_passed: bool) -> Notes {
     let console = clean(console, &[]);
-    // By the name of the binary's file, or for doctests of the library.
+    // By the name of the binary's file, or for doctests by the line that starts them.
     let mut targets: BTreeMap<String, Target> = BTreeMap::new();
     let (mut sections, mut is_built): (Vec<(Target, Vec<&str>)>, _) = (Vec::new(), false);
     for line in console.lines() {
@@ -38,13 +38,21 @@ pub fn read(console: &str, has_passed: bool) -> Notes {
             let message: Value = serde_json::from_str(line).unwrap_or_default();
             is_built = message["reason"] == "build-finished";
             targets.extend(target_of(&message));
-        } else if let Some(target) = started(line).and_then(|name| targets.remove(name)) {
+        } else if let Some(target) = started(line).find_map(|name| targets.remove(name)) {
             sections.push((target, Vec::new()));
         } else if let Some((_, lines)) = sections.last_mut() {
             lines.push(line);
         }
     }
-    let mut notes = Notes { ended: true, ..Notes::default() };
+    let mut notes =
+        Notes { ended: true, is_idle: has_passed && sections.is_empty(), ..Notes::default() };
+    let known =
+        sections.iter().filter(|(_, lines)| lines.iter().any(|line| says_target_failed(line)));
+    if !has_passed
+        && console.lines().filter(|line| says_target_failed(line)).count() > known.count()
+    {
+        notes.left_out = Some("a binary failed whose tests were not seen".into());
+    }
     for (target, lines) in sections {
         read_target(&target, &lines, has_passed, &mut notes);
     }
@@ -66,7 +74,7 @@ fn target_of(message: &Value) -> Option<(String, Target)> {
         Some(file) => Some((Path::new(file).file_name()?.to_str()?.into(), Target { id, flag })),
         None => (flag == "--lib").then(|| {
             (
-                name.replace('-', "_"),
+                format!("   Doc-tests {}", name.replace('-', "_")),
                 Target { id: format!("{package}::doc"), flag: DOCTESTS.into() },
             )
         }),
@@ -82,21 +90,26 @@ fn package_name(id: &str) -> &str {
     name.unwrap_or(id)
 }
 
-/// The file in `Running tests/a.rs (target/debug/deps/a-1f)`, or under `-v` in ``Running `/…/a-1f` ``.
-fn started(line: &str) -> Option<&str> {
-    let running =
-        || line.strip_prefix("     Running ")?.rsplit_once("deps").or(line.rsplit_once("examples"));
-    let file = || running()?.1.get(1..)?.split([')', '`', ' ', '\'']).next();
-    line.strip_prefix("   Doc-tests ").or_else(file)
+/// The names by which a line may say which target is run now, as `a-1f` in `Running a.rs (target/deps/a-1f)`.
+fn started(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.strip_prefix("     Running ").into_iter();
+    words.flat_map(|words| words.split(['/', '\\', ')', '`', ' ', '\''])).chain([line])
+}
+
+fn says_target_failed(line: &str) -> bool {
+    line.starts_with("error: ") && line.contains(" failed, to rerun pass `")
 }
 
 fn read_target(target: &Target, lines: &[&str], has_passed: bool, notes: &mut Notes) {
-    let has_failed = !has_passed
-        && lines
-            .iter()
-            .any(|line| line.starts_with("error: ") && line.contains(" failed, to rerun pass `"));
+    let has_failed = !has_passed && lines.iter().any(|line| says_target_failed(line));
     let (blocks, has_ended) = blocks(lines);
-    let note = |name: &str, result| {
+    let note = |name: &str, mut result: NotedResult| {
+        // A doctest's panic names the code that rustdoc made of it.
+        if let Some((start, line)) = name.strip_suffix(')').and_then(|it| it.rsplit_once(" (line "))
+        {
+            (result.file, result.line) =
+                (start.split(" -").next().unwrap_or(start).into(), line.parse().ok());
+        }
         let selector = Selector { task: target.flag.clone(), ..Selector::new(&target.id, &[name]) };
         NotedTest {
             classname: target.id.clone(),
@@ -150,8 +163,9 @@ fn blocks<'a>(lines: &'a [&'a str]) -> (Vec<&'a [&'a str]>, bool) {
     // A test may start a test binary of its own, whose lines then lie within.
     let (mut blocks, mut open): (_, Vec<(usize, usize)>) = (Vec::new(), Vec::new());
     for (index, line) in lines.iter().enumerate() {
-        if let Some(count) =
-            line.strip_prefix("running ").and_then(|rest| rest.split_once(" test")?.0.parse().ok())
+        if let Some(count) = line
+            .strip_prefix("running ")
+            .and_then(|rest| rest.trim_end_matches('s').strip_suffix(" test")?.parse().ok())
         {
             open.push((index, count));
         } else if let Some((_, counts)) = line.split_once("test result: ") {
@@ -224,9 +238,9 @@ mod tests {
     use super::*;
 
     fn read_binary(output: &str, has_passed: bool) -> (Vec<String>, bool) {
-        let start = r#"{"reason":"compiler-artifact","package_id":"path+file:///a/b#shop@1.0.0","target":{"kind":["test"],"name":"cart"},"executable":"/a/deps/cart-1f"}"#;
+        let start = r#"{"reason":"compiler-artifact","package_id":"path+file:///a/b#shop@1.0.0","target":{"kind":["test"],"name":"cart"},"executable":"/a/deps/deps-1f"}"#;
         let notes = read(
-            &format!("{start}\n     Running tests/cart.rs (a/deps/cart-1f)\n{output}"),
+            &format!("{start}\n     Running tests/cart.rs (a/deps/deps-1f)\n{output}"),
             has_passed,
         );
         let show = |test: &NotedTest| {

@@ -29,7 +29,11 @@ pub const DRIVER: Driver = Driver {
 
 fn recognise(words: &[&str]) -> Option<usize> {
     let ["cargo", rest @ ..] = words else { return None };
-    let flags = rest.iter().take_while(|word| word.starts_with(['+', '-'])).count();
+    let is_value =
+        |index: usize| index > 0 && ["--color", "--config", "-Z"].contains(&rest[index - 1]);
+    let flags = (0..rest.len())
+        .take_while(|index| rest[*index].starts_with(['+', '-']) || is_value(*index))
+        .count();
     let ["test" | "t", arguments @ ..] = &rest[flags..] else { return None };
     // These ask the test binaries for something else, or for a format that a later step may read.
     let is_other =
@@ -41,6 +45,10 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     // A quiet cargo names neither its binaries nor their tests.
     for words in [&mut launch.start, &mut launch.arguments.own, &mut launch.arguments.rest] {
         words.retain(|word| !QUIET.contains(&&**word));
+        words
+            .iter_mut()
+            .filter(|word| ["-qr", "-rq"].contains(&word.as_str()))
+            .for_each(|word| *word = "-r".into());
     }
     launch.variables.push(("CARGO_TERM_QUIET", "false".into()));
     // It says which package and target each binary is of.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::arguments::Arguments;
-use super::context::{AttemptContext, CONSOLE};
+use super::context::{AttemptContext, CONSOLE, PATH_SEPARATOR};
 
 /// Turns each line that a runner prints into what the user sees.
 pub trait Reprint: Send {
@@ -70,9 +70,8 @@ impl Launch {
     pub fn add_python_hook(&mut self, code: &str, context: AttemptContext) {
         self.add_hook("start.py", code, context);
         self.files.push(("sitecustomize.py", include_str!("sitecustomize.py").into()));
-        let separator = if cfg!(windows) { ';' } else { ':' };
         let theirs =
-            context.machine.variable("PYTHONPATH").map(|paths| format!("{separator}{paths}"));
+            context.machine.variable("PYTHONPATH").map(|paths| format!("{PATH_SEPARATOR}{paths}"));
         self.variables.push((
             "PYTHONPATH",
             format!("{}{}", context.folder.display(), theirs.unwrap_or_default()),

@@ -38,6 +38,7 @@ fn as_ctrf(result: &NotedResult) -> Value {
         "trace": result.trace,
         "duration": result.seconds.map(|seconds| seconds * 1e3),
         "filePath": result.file,
+        "line": result.line,
         "retryAttempts": Vec::from_iter(result.earlier.iter().map(as_ctrf)),
     })
 }

@@ -66,6 +66,8 @@ pub struct NotedResult {
     pub seconds: Option<f64>,
     /// The file that holds the test.
     pub file: String,
+    /// Where in it the test failed, if its trace does not tell.
+    pub line: Option<u32>,
     /// The failures that the runner itself retried.
     pub earlier: Vec<NotedResult>,
 }

@@ -14,11 +14,16 @@ module McpQaMinitest
     @mcp_qa ? @mcp_qa.finish(passed) : passed
   end
 
+  # minitest reports as usual after an interrupt, which only this would not get past. Version 6 has the second name.
+  %i[__run run_all_suites].each do |name|
+    define_method(name) { |*given| super(*given).tap { @mcp_qa&.complete = true } }
+  end
+
   def init_plugins(options)
     to_the_end = McpQaMinitest.read('settings.json')['to_the_end']
     options[:fail_fast] = false if to_the_end
     super.tap do
-      reporter << (@mcp_qa = McpQaMinitest::Follower.new(reporter, to_the_end, options[:fail_fast]))
+      reporter << (@mcp_qa = McpQaMinitest::Follower.new(reporter, to_the_end))
       selection = McpQaMinitest.read('selection.json')
       McpQaMinitest.narrow(options, selection) if selection
     end
@@ -34,10 +39,11 @@ module McpQaMinitest
 
   # One of the run's reporters.
   class Follower
-    def initialize(reporters, to_the_end, fails_fast)
+    attr_writer :complete
+
+    def initialize(reporters, to_the_end)
       @reporters = reporters
       @to_the_end = to_the_end
-      @fails_fast = fails_fast
       @tests = []
       @lock = Mutex.new
       write({})
@@ -70,7 +76,8 @@ module McpQaMinitest
     def finish(passed)
       failed = @tests.any? { |test| test[:result][:status] == 'failed' }
       held = !passed && failed && @to_the_end && !other_verdict?
-      left_out = 'minitest stopped early, or a reporter fails it too' if failed && (@fails_fast || other_verdict?)
+      left_out = 'a reporter fails minitest too' if failed && other_verdict?
+      left_out = 'minitest stopped early' unless @complete
       write(ended: @ended == true, tests: @tests, held_back_code: held, left_out: left_out,
             own_files: ['coverage', 'test/reports'])
       held || passed

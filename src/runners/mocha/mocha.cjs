@@ -66,6 +66,7 @@ class Follower {
   leftOut;
   /** @type {Record<string, string>} */
   reporterOptions = {};
+  mayBail = false;
 
   /**
    * With the class and the name that mocha's xunit report gives it.
@@ -107,6 +108,7 @@ class Follower {
     else if (event === "pending") this.resultOf(test).status ??= "skipped";
     else if (event === "retry") this.resultOf(test).earlier.push(describeFailure(error));
     else if (event === "fail") this.fail(test, error);
+    else if (event === "suite") this.mayBail ||= Boolean(Reflect.get(test, "_bail"));
     else if (event === "end") this.end(runner);
   }
 
@@ -115,7 +117,7 @@ class Follower {
     const tests = [...this.tests.values()].filter((test) => test.result.status);
     const hasFailure = tests.some((test) => test.result.status === "failed");
     // A parallel run does not count its tests ahead.
-    const hasStopped = runner.total > 0 ? tests.length < runner.total : !SETTINGS.to_the_end;
+    const hasStopped = runner.total > 0 ? tests.length < runner.total : this.mayBail || !SETTINGS.to_the_end;
     const left_out = this.leftOut ?? (hasFailure && hasStopped && !SELECTION ? "mocha may have stopped early" : undefined);
     const held_back_code = SETTINGS.to_the_end && hasFailure && this.errors.length === 0;
     if (held_back_code) runner.failures = 0;

@@ -8,6 +8,8 @@ use crate::runners::driver::{
     WithoutTests, report_of_hook, review_notes, script_literal, select_by_hook,
 };
 
+/// Node leaves such a folder out of its coverage.
+const EXITS: &str = "node_modules/exits.cjs";
 const REPORTER: [&str; 1] = ["--test-reporter"];
 const DESTINATION: [&str; 1] = ["--test-reporter-destination"];
 /// Those whose value may be the next word, which is then no file.
@@ -60,7 +62,8 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
         return Ok(());
     }
     launch.add_hook("reporter.cjs", include_str!("reporter.cjs"), context);
-    launch.files.push(("exits.cjs", include_str!("exits.cjs").into()));
+    launch.files.push((EXITS, include_str!("exits.cjs").into()));
+    launch.files.push(("usual.cjs", include_str!("usual.cjs").into()));
     let in_variable = context.machine.variable("NODE_OPTIONS").unwrap_or_default();
     let is_given = |flag: &[&str]| {
         launch.arguments.has(flag) || in_variable.split([' ', '=']).any(|word| word == flag[0])
@@ -68,12 +71,12 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     // Each reporter needs a destination as soon as there are two.
     let mut ours = Vec::new();
     if !is_given(&REPORTER) {
-        ours.push(format!("--test-reporter={}", if major < 23 { "tap" } else { "spec" }));
+        ours.push(format!("--test-reporter={}", file_url(&context.path("usual.cjs"))));
     }
     if !is_given(&DESTINATION) {
         ours.push("--test-reporter-destination=stdout".into());
     }
-    ours.push(format!("--require={}", context.path("exits.cjs")));
+    ours.push(format!("--require={}", context.path(EXITS)));
     ours.push(format!("--test-reporter={}", file_url(&context.path("reporter.cjs"))));
     ours.push(format!("--test-reporter-destination={}", context.path("reporter.log")));
     let end = flags(&Vec::from_iter(launch.arguments.all()));
@@ -95,8 +98,10 @@ fn select(
     select_by_hook(launch, tests, context)?;
     let arguments = &mut launch.arguments;
     let mut files = arguments.own.split_off(flags(&Vec::from_iter(arguments.all())));
-    // From version 21 on, each is a glob.
-    if !tests.iter().any(|test| test.container.contains(['[', '{', '(', '*', '?', '!'])) {
+    // From version 21 on, each is a glob. A test that a helper declares does not say which file runs it.
+    let names_no_file =
+        |file: &str| file.is_empty() || file.contains(['[', '{', '(', '*', '?', '!']);
+    if !tests.iter().any(|test| names_no_file(&test.container)) {
         files = BTreeSet::from_iter(tests.iter().map(|test| test.container.clone()))
             .into_iter()
             .collect();

@@ -21,7 +21,7 @@ const { inspect } = require("node:util");
  */
 
 const NOTES = path.join(__dirname, "results", "node.notes");
-const IS_NARROW = fs.existsSync(path.join(__dirname, "selection.json"));
+const IS_FILTERED = process.execArgv.some((flag) => /^--test-(name-pattern|skip-pattern|only)/.test(flag));
 
 /**
  * JSON would hold half of a character as an escape that cannot be read.
@@ -40,6 +40,11 @@ class Notes {
   /** @type {string | undefined} */
   left_out;
 
+  /** @param {Map<string, { isDrained: boolean, hasTests: boolean }>} files How the process of each ended. */
+  constructor(files) {
+    this.files = files;
+  }
+
   /**
    * As in Node's JUnit report, a test with subtests is listed only if it fails by itself.
    * @param {Ended} test
@@ -52,8 +57,11 @@ class Notes {
     if (test.isSuite && hasOwnFailure) this.errors.push(text(`${test.name}: ${test.error?.message}`));
     // A file stands for a script without tests, and for a process that failed.
     if (isFile && hasOwnFailure) this.left_out = "a file failed as a whole";
-    const isListed = isFile ? !IS_NARROW || hasOwnFailure : test.inside.length === 0 || hasOwnFailure;
-    if (!test.isSuite && isListed) this.tests.push(describe(test, line, isFile));
+    const file = this.files.get(test.file);
+    const hasLostTests = isFile && !hasOwnFailure && file?.hasTests && !file.isDrained && !IS_FILTERED;
+    if (hasLostTests) this.errors.push(`${path.relative(process.cwd(), test.file)} exited ahead of its tests`);
+    const isListed = isFile ? !file?.hasTests && !IS_FILTERED : test.inside.length === 0;
+    if (!test.isSuite && (isListed || hasOwnFailure)) this.tests.push(describe(test, line, isFile, Boolean(file)));
     for (const inner of test.inside) this.add(inner, line);
   }
 }
@@ -62,13 +70,14 @@ class Notes {
  * @param {Ended} test
  * @param {Ended[]} line From its outermost suite to itself.
  * @param {boolean} isFile
+ * @param {boolean} isInOwnFile And not in a helper's.
  */
-function describe(test, line, isFile) {
+function describe(test, line, isFile, isInOwnFile) {
   const titles = line.map((each) => each.name);
   const first = line.findIndex((each) => !each.isSuite);
   const selector = {
     task: titles.slice(0, first).join(" > "),
-    container: test.file,
+    container: isInOwnFile ? test.file : "",
     names: titles.slice(first),
     shared_code: line[first].place,
     is_heading: test.inside.length > 0,
@@ -83,13 +92,18 @@ function describe(test, line, isFile) {
 /** @param {AsyncIterable<TestEvent>} events */
 module.exports = async function* (events) {
   fs.writeFileSync(NOTES, "{}");
-  const notes = new Notes();
+  /** @type {string[]} */
+  const messages = [];
+  // Those that have been declared and have not ended. A file is not counted.
+  let unfinished = 0;
   // What has ended at each depth, and waits for its parent to end.
   /** @type {Ended[][]} */
   const waiting = [];
   for await (const { type, data } of events) {
-    if (type === "test:diagnostic" && /^Error: .*does not meet threshold/.test(data.message)) notes.errors.push(data.message);
+    if (type === "test:diagnostic") messages.push(data.message);
+    if (type === "test:enqueue" && path.resolve(data.name) !== data.file) unfinished += 1;
     if (type !== "test:pass" && type !== "test:fail") continue;
+    if (path.resolve(data.name) !== data.file) unfinished -= 1;
     // A test that is to do may fail.
     const status = data.skip || data.todo ? "skipped" : type === "test:pass" ? "passed" : "failed";
     const test = {
@@ -102,12 +116,20 @@ module.exports = async function* (events) {
       error: Reflect.get(data.details, "error"),
       inside: waiting.splice(data.nesting + 1).flat(),
     };
-    if (data.nesting === 0) notes.add(test, []);
-    else (waiting[data.nesting] ??= []).push(test);
+    (waiting[data.nesting] ??= []).push(test);
   }
-  for (const test of waiting.flat()) notes.add(test, []);
   const exits = path.join(__dirname, "exits.txt");
-  if (fs.existsSync(exits)) notes.errors.push(`${fs.readFileSync(exits, "utf8").split("\n")[0]} exited ahead of its end`);
+  const lines = fs.existsSync(exits) ? fs.readFileSync(exits, "utf8").trim().split("\n") : [];
+  const notes = new Notes(new Map(lines.map((line) => JSON.parse(line))));
+  for (const test of waiting.flat()) notes.add(test, []);
+  notes.errors.push(...messages.filter((message) => /^Error: .*does not meet threshold/.test(message)));
+  if ([...notes.files.values()].some((file) => !file.isDrained) && unfinished > 0) {
+    notes.errors.push("a file's process ended ahead of its tests");
+  }
+  const hasFailure = waiting.flat().some((test) => test.status === "failed");
+  if (hasFailure && messages.some((message) => message.includes("generated asynchronous activity"))) {
+    notes.left_out = "something went on after its test had ended, which fails Node too";
+  }
   fs.writeFileSync(NOTES, JSON.stringify(notes));
   yield "";
 };

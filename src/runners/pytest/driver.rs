@@ -1,8 +1,7 @@
 //! pytest, through a plugin that variables load.
 
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, PATH_SEPARATOR, WayIn, WithoutTests, review_notes,
-    select_by_hook,
+    AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, review_notes, select_by_hook,
 };
 
 const PLUGIN: &str = "mcp_qa_pytest";

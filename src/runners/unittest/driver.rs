@@ -1,9 +1,9 @@
-//! unittest, through a `sitecustomize` that follows its text runner.
+//! unittest, through a hook that follows its text runner.
 
 use crate::model::Runner;
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, PATH_SEPARATOR, WayIn, WithoutTests, report_of_hook,
-    review_notes, select_by_hook,
+    AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, report_of_hook, review_notes,
+    select_by_hook,
 };
 
 pub const DRIVER: Driver = Driver {
@@ -28,13 +28,6 @@ pub const DRIVER: Driver = Driver {
 };
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
-    launch.add_hook("sitecustomize.py", include_str!("mcp_qa_unittest.py"), context);
-    // It comes first, and loads the user's own.
-    let theirs =
-        context.machine.variable("PYTHONPATH").map(|paths| format!("{PATH_SEPARATOR}{paths}"));
-    launch.variables.push((
-        "PYTHONPATH",
-        format!("{}{}", context.folder.display(), theirs.unwrap_or_default()),
-    ));
+    launch.add_python_hook(include_str!("mcp_qa_unittest.py"), context);
     Ok(())
 }

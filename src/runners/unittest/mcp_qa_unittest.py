@@ -1,4 +1,4 @@
-"""Tells mcp-qa how unittest's tests went, and selects them. Python loads it as `sitecustomize`."""
+"""Tells mcp-qa how unittest's tests went, and selects them."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ import time
 import unittest
 from typing import Any, Callable
 
-FOLDER = os.path.dirname(__file__)
+# sitecustomize gives it.
+FOLDER: str = globals()["FOLDER"]
 PROCESS = os.getpid()
 RUN = unittest.TextTestRunner.run
 
@@ -47,6 +48,13 @@ def keep(suite: Any, is_wanted: Callable[[Any], bool]) -> list[unittest.TestCase
         if getattr(suite, name, None):
             setattr(suite, name, [part for part, tests in parts if tests])
     return [test for _, tests in parts for test in tests]
+
+
+def coverage_files() -> list[str]:
+    """What `coverage run` writes."""
+    measurement = getattr(sys.modules.get("coverage"), "Coverage", None)
+    current = measurement.current() if hasattr(measurement, "current") and measurement else None
+    return [current.config.data_file] if current else []
 
 
 class Follower:
@@ -102,8 +110,16 @@ class Follower:
     def fail(self, test: Any, message: str, trace: str) -> None:
         if test.id() in self.known and test.id() in self.results:
             self.set(test, status="failed", message=message, trace=trace)
-        else:
+        elif not self.fail_unstarted(test.id(), message, trace):
             self.errors.append(f"{test.id()}: {message}")
+
+    def fail_unstarted(self, fixture: str, message: str, trace: str) -> bool:
+        """A failed `setUpClass (shop.Cart)` or `setUpModule` is put down to the tests behind it."""
+        owner = fixture.partition(" (")[2][:-1] + "."
+        unstarted = [each for each in self.known - set(self.results) if each.startswith(owner)]
+        for each in unstarted if fixture.startswith("setUp") else []:
+            self.results[each] = [{"status": "failed", "message": message, "trace": trace}]
+        return fixture.startswith("setUp") and bool(unstarted)
 
     def end(self, result: Any, holds_back_code: bool) -> None:
         tests = []
@@ -119,7 +135,7 @@ class Follower:
         if held:
             result.failures, result.errors, result.unexpectedSuccesses = [], [], []
         notes = {"ended": True, "tests": tests, "errors": self.errors, "held_back_code": held}
-        self.write({**notes, "root": [".", "."], "own_files": [".coverage"]})
+        self.write({**notes, "root": [".", "."], "own_files": coverage_files()})
 
 
 def run(runner: Any, suite: Any) -> Any:
@@ -145,7 +161,3 @@ unittest.TextTestRunner.run = run  # type: ignore[method-assign,assignment]
 # A Python that a test starts must not load this.
 OTHERS = os.environ.pop("PYTHONPATH").partition(os.pathsep)[2]
 os.environ.update({"PYTHONPATH": OTHERS} if OTHERS else {})
-# Python loads only one module of this name, so this loads the user's own. None is no error.
-sys.path[:] = [path for path in sys.path if os.path.abspath(path) != FOLDER]
-sys.modules["mcp_qa_unittest"] = sys.modules.pop(__name__)
-__import__(__name__)
