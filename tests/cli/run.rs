@@ -138,7 +138,7 @@ fn a_bad_request_runs_nothing() {
     let project = Project::new();
     project.refuses("run", "<COMMAND>");
     project.refuses("run -- ./test.sh", "./test.sh could not be started");
-    project.refuses("run --runner karma -- ./test.sh", "jest, vitest");
+    project.refuses("run --runner karma -- ./test.sh", "go, gradle, jest");
     project
         .refuses("run --report out.xml -- no-such-program", "no-such-program could not be started");
     for flags in [

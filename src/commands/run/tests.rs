@@ -82,7 +82,7 @@ impl Executor for Script {
                 let name = format!("t{number}");
                 json!({"classname": "m", "name": name, "selector": {"names": [name]}, "is_unreached": letter == 'u'})
             });
-            let notes = json!({"ended": true, "tests": Vec::from_iter(tests), "errors": errors});
+            let notes = json!({"ended": true, "tests": Vec::from_iter(tests), "errors": errors, "root": [".", "."]});
 
             fs::write(folder.join("out.xml"), report)?;
             if !word.contains('n') {
