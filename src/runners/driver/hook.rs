@@ -52,6 +52,7 @@ pub fn review_notes(ended: Ended) -> Review {
     }
     review.root = all.first().and_then(|notes| notes.root.clone());
     review.held_back_code = all.iter().any(|notes| notes.held_back_code);
+    review.is_idle = all.iter().any(|notes| notes.is_idle);
     review.own_files.extend(all.into_iter().flat_map(|notes| notes.own_files));
     review
 }
