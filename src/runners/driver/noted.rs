@@ -10,7 +10,11 @@ use crate::model::{Named, Runner};
 /// The report for the notes that a hook wrote. There is none if it never got to its end.
 pub fn report_of_hook(runner: Runner, context: AttemptContext) -> Files {
     let all = Vec::from_iter(read_notes(context).into_iter().filter(|notes| notes.ended));
-    Vec::from_iter((!all.is_empty()).then(|| report(runner, &all, context)))
+    // Beside the reports that a hook has taken from a cache, an empty one would only raise a warning.
+    let files = context.machine.list(&context.results());
+    let is_all_cached = all.iter().all(|notes| notes.tests.is_empty())
+        && files.iter().any(|file| file.extension().is_some_and(|end| end == "xml"));
+    Vec::from_iter((!all.is_empty() && !is_all_cached).then(|| report(runner, &all, context)))
 }
 
 /// The files that a hook would have written, for `notes` that a driver has made.
