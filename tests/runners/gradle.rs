@@ -34,6 +34,7 @@ fn only_failures_are_rerun_and_a_later_task_runs_once_they_pass() {
     let outcome = suite.shell(&format!("QA_FAIL=flaky=1 mcp-qa run --reruns 1 -- {command}"));
     assert_eq!(outcome.is("pass 23221").answer["totals"]["tests"], 7);
     assert_eq!([suite.read("deploys"), suite.read("finals")], ["x", "xx"]);
+    suite.run("", &format!("{GRADLE} :second:test")).is("pass 00001");
     let outcome = suite.run("", &format!("{GRADLE} :second:test"));
     assert_eq!(outcome.is("pass 00000").answer["problems"], serde_json::json!([]));
 
