@@ -65,3 +65,11 @@ fn a_flake_in_the_set_up_of_a_class_is_cleared_by_its_tests() {
     suite.replace("tests/test_first.py", "class First(unittest.TestCase):", set_up);
     assert_eq!(suite.run("QA_FAIL=up=1", UNITTEST).is("pass 11111").ids("retried").len(), 4);
 }
+
+#[test]
+fn a_test_may_patch_the_clock() {
+    let tests = "\nimport time, unittest.mock\nclass Timed(unittest.TestCase):\n    @classmethod\n    def setUpClass(cls):\n\
+                 \x20       cls.enterClassContext(unittest.mock.patch('time.perf_counter', side_effect=[1]))\n\
+                 \x20   def test(self): assert time.perf_counter() == 1\n";
+    Suite::new("unittest").append("tests/test_second.py", tests).run("", UNITTEST).is("pass 11111");
+}

@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import os
 import sys
-import time
 import unittest
+
+# Bound now, since a test may patch the clock.
+from time import perf_counter, time_ns
 from typing import Any, Callable
 
 # sitecustomize gives it.
@@ -61,12 +63,12 @@ class Follower:
     """Follows one run of a suite."""
 
     def __init__(self, tests: list[unittest.TestCase]) -> None:
-        self.file = os.path.join(FOLDER, "results", f"{time.time_ns()}.notes")
+        self.file = os.path.join(FOLDER, "results", f"{time_ns()}.notes")
         self.tests = [(test.id(), names(test), shared_code(test)) for test in tests]
         self.known = {test.id() for test in tests if type(test).__name__ != "_FailedTest"}
         self.results: dict[str, list[dict[str, Any]]] = {}
         self.errors: list[str] = []
-        self.started = time.perf_counter()
+        self.started = perf_counter()
         self.write({})
 
     def write(self, notes: dict[str, Any]) -> None:
@@ -89,7 +91,7 @@ class Follower:
                 self.fail(test, message, result._exc_info_to_string(error, test))
 
         wrap("startTest", self.start)
-        wrap("stopTest", lambda test: self.set(test, seconds=time.perf_counter() - self.started))
+        wrap("stopTest", lambda test: self.set(test, seconds=perf_counter() - self.started))
         wrap("addFailure", fail)
         wrap("addError", fail)
         wrap("addSubTest", lambda test, _, error: fail(test, error))
@@ -100,7 +102,7 @@ class Follower:
 
     def start(self, test: Any) -> None:
         self.results.setdefault(test.id(), []).append({"status": "passed"})
-        self.started = time.perf_counter()
+        self.started = perf_counter()
 
     def set(self, test: Any, **fields: object) -> None:
         result = self.results.get(test.id(), [{}])[-1]
