@@ -87,3 +87,12 @@ fn what_is_green_or_only_flaky_passes() {
         assert!(!outcome.is("pass 11111").says("step.mjs").console.contains("exits.cjs"));
     }
 }
+
+#[test]
+fn a_forced_exit_loses_no_result() {
+    for suite in each_version() {
+        let command = format!("{NODE} --test-force-exit");
+        suite.run("QA_FAIL=flaky=1", &command).is("pass 12111");
+        assert_eq!(suite.run("QA_FAIL=last=9", &command).ids("failures").len(), 1);
+    }
+}

@@ -89,6 +89,27 @@ function describe(test, line, isFile, isInOwnFile) {
   return { classname: titles.slice(0, -1).join(" > "), name: isFile ? file : test.name, selector, result };
 }
 
+/**
+ * @param {Ended[]} outermost
+ * @param {string[]} messages
+ * @param {number} unfinished
+ */
+function writeNotes(outermost, messages, unfinished) {
+  const exits = path.join(__dirname, "exits.txt");
+  const lines = fs.existsSync(exits) ? fs.readFileSync(exits, "utf8").trim().split("\n") : [];
+  const notes = new Notes(new Map(lines.map((line) => JSON.parse(line))));
+  for (const test of outermost) notes.add(test, []);
+  notes.errors.push(...messages.filter((message) => /^Error: .*does not meet threshold/.test(message)));
+  if ([...notes.files.values()].some((file) => !file.isDrained) && unfinished > 0) {
+    notes.errors.push("a file's process ended ahead of its tests");
+  }
+  const hasFailure = outermost.some((test) => test.status === "failed");
+  if (hasFailure && messages.some((message) => message.includes("generated asynchronous activity"))) {
+    notes.left_out = "something went on after its test had ended, which fails Node too";
+  }
+  fs.writeFileSync(NOTES, JSON.stringify(notes));
+}
+
 /** @param {AsyncIterable<TestEvent>} events */
 module.exports = async function* (events) {
   fs.writeFileSync(NOTES, "{}");
@@ -99,8 +120,11 @@ module.exports = async function* (events) {
   // What has ended at each depth, and waits for its parent to end.
   /** @type {Ended[][]} */
   const waiting = [];
+  const end = () => writeNotes(waiting.flat(), messages, unfinished);
   for await (const { type, data } of events) {
     if (type === "test:diagnostic") messages.push(data.message);
+    // Under --test-force-exit, version 20 exits after its totals without ending the events.
+    if (type === "test:diagnostic" && !data.file && /^tests \d+$/.test(data.message)) process.once("exit", end);
     if (type === "test:enqueue" && path.resolve(data.name) !== data.file) unfinished += 1;
     if (type !== "test:pass" && type !== "test:fail") continue;
     if (path.resolve(data.name) !== data.file) unfinished -= 1;
@@ -118,18 +142,6 @@ module.exports = async function* (events) {
     };
     (waiting[data.nesting] ??= []).push(test);
   }
-  const exits = path.join(__dirname, "exits.txt");
-  const lines = fs.existsSync(exits) ? fs.readFileSync(exits, "utf8").trim().split("\n") : [];
-  const notes = new Notes(new Map(lines.map((line) => JSON.parse(line))));
-  for (const test of waiting.flat()) notes.add(test, []);
-  notes.errors.push(...messages.filter((message) => /^Error: .*does not meet threshold/.test(message)));
-  if ([...notes.files.values()].some((file) => !file.isDrained) && unfinished > 0) {
-    notes.errors.push("a file's process ended ahead of its tests");
-  }
-  const hasFailure = waiting.flat().some((test) => test.status === "failed");
-  if (hasFailure && messages.some((message) => message.includes("generated asynchronous activity"))) {
-    notes.left_out = "something went on after its test had ended, which fails Node too";
-  }
-  fs.writeFileSync(NOTES, JSON.stringify(notes));
+  end();
   yield "";
 };
