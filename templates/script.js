@@ -1,4 +1,4 @@
-// Search, filters and the tip over a cell. The page shows all its content without this.
+// Search, filters, copy buttons and the tip over a cell. The page shows all its content without this.
 
 const tests = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".test"))].map((element) => ({
   element,
@@ -16,6 +16,24 @@ function allowBreaks() {
     element.title = parts.join("");
     element.replaceChildren(...parts.flatMap((part) => [part, document.createElement("wbr")]));
   }
+}
+
+/** @param {Element} command */
+function addCopyButton(command) {
+  const [row, button] = [document.createElement("div"), document.createElement("button")];
+  const select = () => getSelection()?.selectAllChildren(command);
+  row.className = "copyable";
+  button.textContent = "Copy";
+  button.ariaLive = "polite";
+  command.replaceWith(row);
+  row.append(command, button);
+  command.addEventListener("focus", select);
+  button.addEventListener("blur", () => (button.textContent = "Copy"));
+  button.addEventListener("click", () => {
+    select();
+    // Unlike navigator.clipboard, this also works where a CI serves the page over plain HTTP.
+    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+  });
 }
 
 /** @param {HTMLFormElement} form */
@@ -128,5 +146,6 @@ function startTips(tip) {
 
 const [form, tip] = [document.querySelector("form"), document.getElementById("tip")];
 allowBreaks();
+document.querySelectorAll(".command").forEach(addCopyButton);
 if (form) startFilters(form);
 if (tip) startTips(tip);

@@ -67,6 +67,12 @@ pub enum Section<'a> {
         title: &'static str,
         tasks: Listed<Task<'a>>,
     },
+    /// Commands and traces, which are never wrapped or cut.
+    #[allow(dead_code, reason = "no answer has steps yet")]
+    Steps {
+        title: &'static str,
+        steps: Vec<Step<'a>>,
+    },
     /// A sentence under a title of its own.
     Remark {
         title: &'static str,
@@ -94,6 +100,20 @@ pub struct Task<'a> {
     /// For a filter. The phrases name them too.
     pub owners: &'a [String],
     pub command: Option<&'a str>,
+}
+
+pub struct Step<'a> {
+    /// A few words on what the text is, or what it is for.
+    pub label: String,
+    pub text: Verbatim<'a>,
+}
+
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "no answer has steps yet")]
+pub enum Verbatim<'a> {
+    /// To paste into a shell.
+    Command(&'a str),
+    Trace(&'a str),
 }
 
 /// A number that a page shows large.
@@ -210,6 +230,7 @@ impl<'a> Section<'a> {
             Self::DistinctFailures(ways) => ways.total,
             Self::Table(table) => table.rows.total,
             Self::Tasks { tasks, .. } => tasks.total,
+            Self::Steps { steps, .. } => steps.len(),
             Self::Remark { text, .. } => text.iter().count(),
         }
     }

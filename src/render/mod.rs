@@ -13,6 +13,8 @@ pub mod markdown;
 mod phrases;
 mod quarantine;
 pub mod terminal;
+#[cfg(test)]
+mod tests;
 
 pub use document::Extent;
 pub use layout::Layout;

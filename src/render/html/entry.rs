@@ -7,7 +7,7 @@ use askama::Template;
 use super::cells::Cells;
 use crate::answer::{ExplainedFailure, Test};
 use crate::model::Outcome;
-use crate::render::document::{Cell, Task, Tone};
+use crate::render::document::{Cell, Step, Task, Tone, Verbatim};
 use crate::render::phrases::{self, LONGEST_DETAILS, LONGEST_MESSAGE, folded_text};
 use crate::text::{Masked, clip, count, elide};
 
@@ -34,6 +34,7 @@ pub enum Entry<'a> {
     },
     Test(Card<'a>),
     Task(&'a Task<'a>),
+    Step(&'a Step<'a>),
     Row(&'a [Cell]),
 }
 

@@ -50,6 +50,10 @@ fn part(section: &Section) -> Part {
             has_tests: true,
             ..Part::list(title, SIDE_LIST_BYTES, tasks.shown.iter().map(Entry::Task))
         },
+        Section::Steps { title, steps } => {
+            let entries = steps.iter().map(|step| Entry::Step(step).to_string()).collect();
+            Part { title, entries, ..Part::default() }
+        }
         Section::Remark { title, text } => {
             let entries = Entry::Sentence(text.as_deref().unwrap_or_default()).to_string();
             Part { title, entries, ..Part::default() }

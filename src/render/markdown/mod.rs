@@ -3,7 +3,7 @@
 mod page;
 
 use self::page::{Page, code, prose};
-use super::document::{Block, Cell, Document, Headline, Section, Table, TableKind, Task};
+use super::document::{Block, Cell, Document, Headline, Section, Table, TableKind, Task, Verbatim};
 use super::phrases::{self, LONGEST_DETAILS, LONGEST_MESSAGE, folded_text};
 use crate::answer::Test;
 use crate::model::{Decision, Level};
@@ -88,6 +88,14 @@ fn section(page: &mut Page, section: &Section) {
         }
         Section::Remark { title, text } => {
             page.push(&format!("**{title}:** {}", prose(text.as_deref().unwrap_or_default())));
+        }
+        Section::Steps { title, steps } => {
+            page.push(&format!("### {title}"));
+            for step in steps {
+                let (Verbatim::Command(text) | Verbatim::Trace(text)) = step.text;
+                page.push(&prose(&step.label));
+                page.fenced(text, usize::MAX);
+            }
         }
         Section::Tasks { title, tasks } => {
             page.section(title, tasks.total);

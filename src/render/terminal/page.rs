@@ -79,6 +79,12 @@ impl Page {
         }
     }
 
+    /// `text` behind `lead`, however long it is.
+    pub fn verbatim(&mut self, lead: &str, text: &str, style: Style) {
+        let text = self.paint(&visible(text), style);
+        self.text.extend([lead, &text, "\n"]);
+    }
+
     /// A shell command, which must stay one when it is pasted. So it is broken only ahead of a flag
     /// that lies outside all quotes, and with a backslash.
     pub fn command(&mut self, indent: &str, command: &str) {

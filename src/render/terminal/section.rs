@@ -5,7 +5,7 @@ use super::{style, table};
 use crate::answer::{Check, Test};
 use crate::model::Level;
 use crate::policy::Status;
-use crate::render::document::{Block, Section, Task, Tone};
+use crate::render::document::{Block, Section, Step, Task, Tone, Verbatim};
 use crate::render::phrases;
 use crate::text::{brief, count};
 
@@ -17,6 +17,10 @@ pub fn draw(page: &mut Page, section: &Section) {
             page.gap();
             let lead = format!("{} ", page.paint(&format!("{title}:"), BOLD));
             return page.line(&lead, text.as_deref().unwrap_or_default(), PLAIN);
+        }
+        Section::Steps { title, steps } => {
+            page.heading(title);
+            return steps.iter().for_each(|shown| step(page, shown));
         }
         Section::Tasks { title, tasks } => {
             page.heading(&format!("{title} ({})", tasks.total));
@@ -89,6 +93,18 @@ fn task(page: &mut Page, task: &Task) {
     page.phrases(&format!("    {strip}{label} · "), "    ", &task.costs, PLAIN);
     page.phrases("    ", "    ", &task.facts, DIM);
     task.command.inspect(|command| page.command("    ", command));
+}
+
+fn step(page: &mut Page, step: &Step) {
+    page.line("  ", &step.label, PLAIN);
+    match step.text {
+        // Its later lines may lie within quotes, where an indent would change it.
+        Verbatim::Command(command) => page.verbatim("    ", command, CYAN),
+        Verbatim::Trace(trace) => {
+            let lead = format!("    {} ", page.paint("│", DIM));
+            trace.lines().for_each(|line| page.verbatim(&lead, line, PLAIN));
+        }
+    }
 }
 
 fn block(page: &mut Page, mark: &str, block: &Block) {
