@@ -3,6 +3,7 @@
 //! Fields may be added here, but never removed or changed in meaning. Lists are always present,
 //! and what is unknown is left out. Doc comments become the tools' output schemas.
 
+mod diagnose;
 mod explain;
 mod flaky;
 mod gate;
@@ -13,6 +14,7 @@ mod record;
 mod shared;
 mod split;
 
+pub use diagnose::{DiagnoseAnswer, HuntAnswer, Tried};
 pub use explain::{ExplainAnswer, ExplainedFailure, ExplainedRun, RunOutcome};
 pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest};
 pub use gate::{AttemptSummary, GateAnswer, ReadAs, RunAnswer};

@@ -40,6 +40,12 @@ pub struct Test {
     pub finding: Option<Finding>,
     /// What its finding rests on, why it is excused or not, or else why it has its class.
     pub reason: Option<Masked>,
+    /// Under `run`, a shell command that runs just this test.
+    #[schemars(skip)]
+    pub reproduce: Option<Masked>,
+    /// Under `run`, a shell command that finds out why it both failed and passed.
+    #[schemars(skip)]
+    pub diagnose: Option<String>,
     /// It failed only through subtests in the same list, so people are shown those instead.
     #[serde(skip)]
     pub only_echoes_subtests: bool,

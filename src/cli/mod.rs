@@ -23,7 +23,7 @@ use self::error::Error;
 use self::processes::Processes;
 use self::progress::Progress;
 use crate::answer::{GateAnswer, SplitAnswer};
-use crate::execute::{Executor, meeting};
+use crate::execute::{Executor, meeting, process};
 use crate::model::{Code, Decision};
 use crate::render::Layout;
 use crate::text::secrets;
@@ -44,6 +44,10 @@ pub fn run() -> Next {
     let arguments = Vec::from_iter(std::env::args_os());
     if arguments.get(1).is_some_and(|first| first == meeting::FLAG) {
         return Next::Exit(stand_in(&arguments[2..]));
+    }
+    if arguments.get(1).is_some_and(|first| first == process::BUSY_FLAG) {
+        process::stay_busy();
+        return Next::Exit(ExitCode::SUCCESS);
     }
     secrets::learn_environment(host::variables());
     let cli = match Cli::from_arguments() {
@@ -156,13 +160,19 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             return announce(result, |answer| &answer.gate, &args.judge, console);
         }
         Command::Hunt(args) => {
-            let processes = Processes::for_hunt(console, args.times.get())?;
+            let processes = Processes::with_bar(console)?;
             let answer = commands::hunt(&args.request(), &processes, &context_without_bar()?);
             processes.clear_bar();
-            console.answer(&answer?, &args.output, args.all);
-            if processes.is_told_to_stop() {
-                return Err(Error::Stopped);
-            }
+            let answer = answer?;
+            console.answer(&answer, &args.output, args.all);
+            let decision = answer.decision.unwrap_or(Decision::Pass);
+            return if processes.is_told_to_stop() { Err(Error::Stopped) } else { Ok(decision) };
+        }
+        Command::Diagnose(args) => {
+            let processes = Processes::with_bar(console)?;
+            let answer = commands::diagnose(&args.request(), &processes, &context_without_bar()?);
+            processes.clear_bar();
+            console.answer(&answer?, &args.output, false);
         }
         Command::Demo { files: outputs } => {
             if outputs.iter().any(|file| file.format == Format::Junit) {

@@ -1,4 +1,4 @@
-//! Real processes for `run` and `hunt`, and what the user sees between them.
+//! Real processes for the commands that run tests, and what the user sees between them.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -9,8 +9,10 @@ use super::console::Console;
 use crate::execute::process::{self, Exit, Job, Signals};
 use crate::execute::{CommandExecutor, Executor, Meet, Options, meeting};
 use crate::host;
+use crate::render::guard;
+use crate::text::Masked;
 
-const TEMPLATE: &str = "Hunting {wide_bar} {pos}/{len} runs in {elapsed}, {msg}";
+const TEMPLATE: &str = "{spinner} {elapsed} {wide_msg}";
 
 pub struct Processes<'a> {
     console: &'a Console,
@@ -24,29 +26,23 @@ impl<'a> Processes<'a> {
         Ok(Self { console, signals: Signals::catch()?, bar: None })
     }
 
-    pub fn for_hunt(console: &'a Console, times: usize) -> io::Result<Self> {
-        let style = ProgressStyle::with_template(TEMPLATE).unwrap_or(ProgressStyle::default_bar());
-        Ok(Self {
-            bar: Some(ProgressBar::new(times as u64).with_style(style)),
-            ..Self::for_run(console)?
-        })
+    /// For the commands that hide the tests' output.
+    pub fn with_bar(console: &'a Console) -> io::Result<Self> {
+        let style =
+            ProgressStyle::with_template(TEMPLATE).unwrap_or(ProgressStyle::default_spinner());
+        let bar = ProgressBar::new_spinner().with_style(style);
+        bar.enable_steady_tick(Duration::from_millis(200));
+        Ok(Self { bar: Some(bar), ..Self::for_run(console)? })
     }
 
     pub fn clear_bar(&self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
-
-    fn as_one_run(&self, work: impl FnOnce() -> io::Result<Exit>) -> io::Result<Exit> {
-        self.bar.iter().for_each(|bar| bar.enable_steady_tick(Duration::from_secs(1)));
-        let exit = work();
-        self.bar.iter().for_each(|bar| bar.inc(1));
-        exit
-    }
 }
 
 impl CommandExecutor for Processes<'_> {
     fn execute_and_meet(&self, job: Job, options: Options, meet: &Meet) -> io::Result<Exit> {
-        self.as_one_run(|| meeting::run(job, (host::variables(), options), self, meet))
+        meeting::run(job, (host::variables(), options), self, meet)
     }
 }
 
@@ -54,9 +50,7 @@ impl Executor for Processes<'_> {
     fn execute(&self, mut job: Job) -> io::Result<Exit> {
         let own = host::variables();
         job.variables.splice(..0, meeting::changes(&own, &meeting::outside_any_meeting(&own)));
-        self.as_one_run(|| {
-            process::run(&job, None, &mut |time| job.why_stop(time, self.is_told_to_stop()))
-        })
+        process::run(&job, None, &mut |time| job.why_stop(time, self.is_told_to_stop()))
     }
 
     fn is_told_to_stop(&self) -> bool {
@@ -74,14 +68,8 @@ impl Executor for Processes<'_> {
     fn say(&self, message: &str) {
         match &self.bar {
             // A log has no bar, and a CI system may stop a job that stays silent.
-            Some(bar) if bar.is_hidden() => {
-                self.console.progress(&format!(
-                    "Run {} of {}, {message}",
-                    bar.position() + 1,
-                    bar.length().unwrap_or(0)
-                ));
-            }
-            Some(bar) => bar.set_message(message.to_owned()),
+            Some(bar) if bar.is_hidden() => self.console.progress(message),
+            Some(bar) => bar.set_message(guard::one_line(&Masked::new(message)).to_string()),
             None => {
                 let _ = writeln!(io::stderr());
                 self.console.progress(message);

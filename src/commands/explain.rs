@@ -12,7 +12,7 @@ use crate::answer::{
     ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };
 use crate::assemble::RunLike;
-use crate::identity::{Aliases, is_part_of, may_be_spelling_of};
+use crate::identity::{Aliases, TestName, best_fitting, may_be_spelling_of};
 use crate::model::{Case, Fault, Ids, Mark, Outcome, Report, Run, RunInfo, TestId};
 use crate::repository::{Owners, TestFiles};
 use crate::text::{Masked, brief, clip, count, elide};
@@ -22,7 +22,7 @@ const MOST_CANDIDATES: usize = 20;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ExplainRequest {
-    /// A test's id, or a part of it that matches only one test.
+    /// A test's id, its runner's name for it, or a part of either that matches only one test.
     pub test: String,
     #[serde(flatten)]
     pub runs: RunsRequest,
@@ -92,11 +92,13 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     })
 }
 
-/// Keeps the cases of the id that equals `test`, and of the first that holds it. If a second
-/// holds it, the request is ambiguous and no case is needed. An older spelling may differ where
+/// Keeps the cases of the first id that `test` fits best. If it fits a second
+/// as well, the request is ambiguous and no case is needed. An older spelling may differ where
 /// it changes by itself.
 fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
-    let first = run.cases().map(|case| case.id).find(|id| is_part_of(test, &ids.spelling(*id)));
+    let name = TestName::new(test);
+    let all = run.cases().map(|case| case.id);
+    let first = best_fitting(all, |id| name.fit(&ids.spelling(*id))).first().copied();
     let is_meant = may_be_spelling_of(test);
     run.reports.retain_mut(|report| {
         report.cases.retain(|case| Some(case.id) == first || is_meant(&ids.spelling(case.id)));
@@ -111,13 +113,13 @@ fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
 
 fn choose(test: &str, history: &History, ids: &Ids) -> Result<TestId, Error> {
     let rows = history.rows().into_iter().enumerate().filter(|(_, row)| !row.is_empty());
-    let mut matches: Vec<_> = rows.map(|(id, _)| TestId::at(id)).collect();
-    matches.retain(|id| is_part_of(test, &ids.spelling(*id)));
+    let name = TestName::new(test);
+    let mut matches =
+        best_fitting(rows.map(|(id, _)| TestId::at(id)), |id| name.fit(&ids.spelling(*id)));
     matches.sort_unstable_by(|a, b| ids.compare(*a, *b));
-    let exact = matches.iter().find(|id| ids.spelling(**id) == test);
-    match (exact, &matches[..]) {
-        (Some(id), _) | (_, [id]) => Ok(*id),
-        (_, []) => Err(Error::request(
+    match matches[..] {
+        [id] => Ok(id),
+        [] => Err(Error::request(
             format!("no test in {} matches \"{}\"", count(history.runs.len(), "run"), brief(test)),
             "Check the spelling and the letter case: `flaky --all` lists every id.",
         )),

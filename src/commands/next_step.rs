@@ -61,6 +61,13 @@ impl NextSteps<'_> {
     }
 }
 
+/// `flags` and `test_command` are spelled for a shell. Without the latter, the user must add theirs.
+pub fn diagnosis(test: &str, flags: &str, test_command: Option<&str>) -> Option<String> {
+    let start = command("mcp-qa diagnose", &[test], &[]).filter(|_| !test.starts_with('-'))?;
+    let line = format!("{start}{flags} -- {}", test_command.unwrap_or("YOUR TEST COMMAND"));
+    Some(line).filter(|line| defuse_brackets(&one_line(line)) == *line)
+}
+
 /// Lists the commits between the two runs. One of them broke the test.
 pub fn suspects(last_pass: &RunMention, first_red: &RunMention) -> Option<String> {
     let hash = |run: &RunMention| {

@@ -15,6 +15,7 @@ use crate::config::{self, ConfigFile, edit};
 use crate::identity::fits;
 use crate::policy::Quarantine;
 use crate::policy::quarantine::QuarantineStatus;
+use crate::runners::is_position;
 use crate::text::{Masked, brief, some_of};
 
 const USUAL_DAYS: i64 = 30;
@@ -54,6 +55,13 @@ pub fn add_quarantine(
     if texts.into_iter().chain(wanted.narrowing()).flatten().any(|text| text.trim().is_empty()) {
         let cause = "a quarantine's test, --reason, --owner and patterns cannot be empty";
         return Err(Error::request(cause, "Give the test's id, and say why it may fail."));
+    }
+    if is_position(&wanted.test) {
+        let cause = format!(
+            "\"{}\" is a position, which the next edit may give to another test",
+            brief(&wanted.test)
+        );
+        return Err(Error::request(cause, "Give the test's id, as `mcp-qa run` prints it."));
     }
     let expires = match request.expires {
         Some(Expiry::Never) => None,
@@ -171,8 +179,12 @@ impl Draft {
     /// The indexes of the entries with just these patterns. If there are none, a bare id names its
     /// narrowed entry, so that renewing that never excuses more than it did.
     fn named(&self, wanted: &Quarantine) -> Result<Vec<usize>, Error> {
-        let of_test =
-            (0..self.entries.len()).filter(|index| self.entries[*index].test == wanted.test);
+        let spells = |one: &Quarantine, other: &Quarantine| {
+            one.id_patterns().iter().take(2).any(|it| *it == other.test)
+        };
+        let of_test = (0..self.entries.len()).filter(|index| {
+            spells(&self.entries[*index], wanted) || spells(wanted, &self.entries[*index])
+        });
         let (exact, others): (Vec<_>, Vec<_>) =
             of_test.partition(|index| self.entries[*index].narrowing() == wanted.narrowing());
         match others.len() {

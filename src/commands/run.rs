@@ -1,26 +1,26 @@
-//! `run` and `hunt`: the commands that run the tests themselves.
+//! `run`: running the tests, and judging them.
 
-mod meetings;
 #[cfg(test)]
 mod simulation;
 #[cfg(test)]
 mod tests;
 
-use self::meetings::Meetings;
+use foldhash::HashMap;
+
 use super::ending::Ending;
 use super::gate::{self, GateReferee, Plan, Reading, Subject};
-use super::suite::{RunDetails, Suite};
-use super::{ConfigChoice, Context, Error, FlakyRequest, GateRequest, flaky};
-use crate::analysis::{Method, Scopes};
-use crate::answer::{FlakyAnswer, GateAnswer, RunAnswer};
+use super::hunt_line::HuntLine;
+use super::meetings::{Meetings, surroundings};
+use super::next_step::diagnosis;
+use super::{Context, Error, GateRequest};
+use crate::answer::{GateAnswer, RunAnswer};
 use crate::execute::{
-    CommandExecutor, CommandRequest, Executor, Finished, Invocation, Selection, Start,
-    Surroundings, TestCommand, Tests,
+    CommandExecutor, CommandRequest, Executor, Finished, Start, TestCommand, Tests, shown,
 };
-use crate::history::{Loader, SuccessiveRuns};
 use crate::input::Depth;
-use crate::model::{Code, Level, Order, Positive};
-use crate::strategies::{self, HUNT, Invocations, Outcome, Reruns, Round};
+use crate::model::{Code, Finding, Level, TestId};
+use crate::strategies::{self, Outcome, Reruns};
+use crate::text::Masked;
 
 #[derive(Debug, Default)]
 pub struct RunRequest {
@@ -30,13 +30,6 @@ pub struct RunRequest {
     pub rerun_limit: usize,
     /// Without paths, exit codes or reruns.
     pub gate: GateRequest,
-}
-
-#[derive(Debug)]
-pub struct HuntRequest {
-    pub command: CommandRequest,
-    pub times: Positive,
-    pub is_for_page: bool,
 }
 
 pub fn run(
@@ -57,7 +50,11 @@ pub fn run(
     }
 
     let confirm = plan.settings.confirm.unwrap_or_default();
-    let reruns = Reruns { times: request.reruns, limit: request.rerun_limit, confirm };
+    if request.gate.settings.try_new > Some(0) && plan.history().is_empty() {
+        return Err(Error::request("--try-new needs a history", "Give --history, or --record."));
+    }
+    let try_new = plan.settings.try_new.unwrap_or(0);
+    let reruns = Reruns { times: request.reruns, limit: request.rerun_limit, confirm, try_new };
     let around = surroundings(&request.command, &loader, context);
     let (meetings, referee) = (Meetings::new(around), GateReferee::new(&plan, &loader, context));
     let prove = |tests: &mut dyn Tests| {
@@ -66,19 +63,22 @@ pub fn run(
     let meet = |start: Start, executor: &dyn Executor| {
         meetings.meet(
             (start, executor),
-            |invocation| prove(invocation),
+            |invocation, _| prove(invocation),
             |all, number, outcome| all.judge(number, outcome, &referee, &plan.policy),
         )
     };
     let mut command = TestCommand::new(&request.command, executor, &meet, around)?;
     let outcome = prove(&mut command)?;
-    let (Outcome { run, completion, rerun_digests }, invocations) =
+    let (Outcome { mut run, completion, rerun_digests }, invocations) =
         meetings.take(outcome, &command.exit)?;
-    let (count, Finished { mut attempts, mut files }) = (invocations.len(), command.finish());
+    let (count, Finished { mut attempts, mut files, mut own_commands }) =
+        (invocations.len(), command.finish());
     for invocation in invocations {
         attempts.extend(invocation.attempts);
         files.extend(invocation.files);
+        own_commands.extend(invocation.own_commands);
     }
+    run.info.command = Some(shown(&request.command.words));
     drop((meetings, referee));
     let subject = Subject {
         reading: Reading::OneRun(Box::new(run)),
@@ -96,53 +96,27 @@ pub fn run(
     let mut gate = gate::decide(subject, loader, &plan, context)?;
     // A test that runs in two invocations, as in two of tox's environments, has two results.
     gate.problems.retain(|it| count < 2 || it.code != Code::RepeatedId || it.level == Level::Deny);
+    add_commands(&mut gate, own_commands, &request.command);
     let gate = GateAnswer { attempts: attempts.len(), invocations: count, ..gate };
     Ok(RunAnswer { gate, runner: attempts.iter().find_map(|attempt| attempt.runner), attempts })
 }
 
-pub fn hunt(
-    request: &HuntRequest,
-    executor: &dyn CommandExecutor,
-    context: &Context,
-) -> Result<FlakyAnswer, Error> {
-    let loader = context.loader(None, None);
-    let around = surroundings(&request.command, &loader, context);
-    let meetings = Meetings::new(around);
-    let meet = |start: Start, executor: &dyn Executor| {
-        let once = |it: &mut Invocation| it.run(Selection::All, HUNT).map(Outcome::of_one_attempt);
-        meetings.meet((start, executor), once, Invocations::note)
-    };
-    let mut command = TestCommand::new(&request.command, executor, &meet, around)?;
-    let round = |command: &mut TestCommand| {
-        let mut results = command.run(Selection::All, HUNT)?;
-        let last_lines = std::mem::take(&mut results.last_lines);
-        let (outcome, _) = meetings.take(Outcome::of_one_attempt(results), &command.exit)?;
-        Ok(Round { run: outcome.run, last_lines })
-    };
-    let (quarantine, problem) = flaky::quarantine(&ConfigChoice::default(), context)?;
-    let (detail, scopes) = (flaky::detail(&quarantine, request.is_for_page), Scopes::default());
-    let (mut runs, mut problems) = (Vec::new(), Vec::from_iter(problem));
-    let keep = |run| runs.push(RunDetails::of(&run, detail, &scopes));
-    problems.extend(strategies::hunt(&mut command, request.times.get(), round, keep)?);
-    drop(command);
-    drop(meetings);
-
-    let past = SuccessiveRuns { runs, order: Order::Time, problems };
-    let mut suite = Suite::new(past, detail, loader.reader.into_ids(), Method::new(None, true));
-    // They are known to be runs of one command.
-    suite.problems.retain(|problem| problem.code != Code::UnrelatedRuns);
-    flaky::classify(&suite, &quarantine, &FlakyRequest::default(), context)
-}
-
-fn surroundings<'a>(
+/// Gives each test that failed the command that runs just it, and the one that finds out why if it also passed.
+fn add_commands(
+    gate: &mut GateAnswer,
+    own: HashMap<TestId, Option<String>>,
     command: &CommandRequest,
-    loader: &'a Loader,
-    context: &'a Context,
-) -> Surroundings<'a> {
-    Surroundings {
-        reader: &loader.reader,
-        workspace: &context.workspace,
-        timeout: command.timeout,
-        demands_results: command.runner.is_some(),
+) {
+    let ids = &gate.whole.ids;
+    let own: HashMap<String, _> =
+        own.into_iter().map(|(id, own)| (ids.spelling(id).to_string(), own)).collect();
+    let (whole, hunt) = (shown(&command.words), HuntLine::of(command));
+    for test in gate.failures.iter_mut().chain(&mut gate.excused).chain(&mut gate.retried) {
+        let id = test.id.original();
+        let alone = own.get(id).map(|own| own.clone().unwrap_or_else(|| hunt.check(1, &[id], &[])));
+        test.reproduce = Some(Masked::new(&alone.unwrap_or(whole.clone())));
+        let has_passed =
+            test.finding.is_some_and(|it| it != Finding::ChangedCheckout) || !test.outcome.is_red();
+        test.diagnose = has_passed.then(|| diagnosis(id, &hunt.flags(), Some(&whole))).flatten();
     }
 }

@@ -66,6 +66,9 @@ pub struct Settings {
     /// Which narrow reruns `run` confirms. No tool runs tests.
     #[schemars(skip)]
     pub confirm: Option<Confirm>,
+    /// How many more times `run` executes each new test.
+    #[schemars(skip)]
+    pub try_new: Option<usize>,
     /// More variables that hold secrets. A tool does not take it, since it would hold for all later calls.
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(skip)]
@@ -94,6 +97,7 @@ impl Settings {
             allow: self.allow.or(allow),
             deny: self.deny.or(deny),
             confirm: self.confirm.or(file.confirm),
+            try_new: self.try_new.or(file.try_new),
             mask: file.mask,
         }
     }

@@ -1,22 +1,30 @@
 //! What the attempts of a command and of a runner have in common: a folder each, and a list of them.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use tempfile::TempDir;
 
 use super::assignments::masked_words;
 use super::checkout::Checkout;
 use super::fresh::{ReportFiles, Stamps};
 use super::interface::Error;
-use super::machine::Executor;
+use super::machine::{Executor, RealMachine};
 use super::process::{Exit, Stop};
 use super::wording::no_scratch;
 use crate::answer::AttemptSummary;
 use crate::input::{Reader, Workspace};
-use crate::model::{AttemptKind, Code, Problem, Run};
+use crate::model::{AttemptKind, Code, Problem, Run, TestId};
+use crate::runners::clean;
+use crate::runners::driver::Machine;
+use crate::text::Masked;
+
+/// Where the output of a quiet attempt goes.
+pub const LOG: &str = "output.log";
+const LAST_LINES: usize = 20;
 
 /// What is the same for a command and for all the runners that it starts.
 #[derive(Clone, Copy)]
@@ -24,6 +32,8 @@ pub struct Surroundings<'a> {
     pub reader: &'a Reader<'a>,
     /// That of mcp-qa itself.
     pub workspace: &'a Workspace,
+    /// The user's command.
+    pub words: &'a [String],
     /// For each attempt.
     pub timeout: Option<Duration>,
     /// The user has named a runner, so no exit code stands in for results.
@@ -36,6 +46,8 @@ pub struct Finished {
     pub attempts: Vec<AttemptSummary>,
     /// The reports that the attempts wrote.
     pub files: HashSet<PathBuf>,
+    /// For each test that failed and can be selected, the runner's own command for it, if there is one.
+    pub own_commands: HashMap<TestId, Option<String>>,
 }
 
 pub struct Attempts<'a> {
@@ -131,6 +143,19 @@ impl<'a> Attempts<'a> {
         });
     }
 
+    /// Those of the attempt at hand, if it was quiet.
+    pub fn last_lines(&self, executor: &dyn Executor) -> Vec<Masked> {
+        let machine = RealMachine { workspace: self.reports.workspace.clone(), executor };
+        let mut lines = VecDeque::new();
+        machine.read_lines(&self.folder().join(LOG), &mut |line| {
+            lines.push_back(clean(line).into_owned());
+            lines.drain(..lines.len().saturating_sub(LAST_LINES));
+        });
+        // As one text, since a private key takes many lines.
+        let text = Masked::prose(&Vec::from(lines).join("\n"));
+        text.lines().map(|line| Masked::new(line).clipped(200)).collect()
+    }
+
     pub fn watch_checkout(&mut self) {
         self.checkout = Some(Checkout::note(self.directory()));
     }
@@ -152,7 +177,7 @@ impl<'a> Attempts<'a> {
     }
 
     pub fn finish(self) -> Finished {
-        Finished { attempts: self.list, files: self.reports.written }
+        Finished { attempts: self.list, files: self.reports.written, ..Finished::default() }
     }
 }
 
@@ -166,7 +191,7 @@ pub fn unwritten(why: impl std::fmt::Display) -> String {
     format!("the results could not be written: {why}")
 }
 
-pub fn write_files(folder: &Path, files: &[(&str, String)]) -> io::Result<()> {
+pub fn write_files(folder: &Path, files: &[(impl AsRef<Path>, String)]) -> io::Result<()> {
     files.iter().try_for_each(|(name, content)| {
         let file = folder.join(name);
         file.parent().map_or(Ok(()), fs::create_dir_all)?;

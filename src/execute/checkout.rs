@@ -99,6 +99,12 @@ impl Checkout {
     }
 }
 
+/// `None` if git tracks nothing below the `directory`.
+pub fn tracked_files(directory: &Path) -> Option<Vec<PathBuf>> {
+    let files = git_files(directory, &["ls-files", "--recurse-submodules"], 0).ok();
+    files.filter(|files| files.iter().any(|file| file.starts_with(directory)))
+}
+
 fn edits(directory: &Path) -> Result<Edits, String> {
     let status = [
         "status",

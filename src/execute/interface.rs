@@ -4,13 +4,22 @@ use std::sync::MutexGuard;
 use std::time::Duration;
 
 use crate::model::{Case, Completion, Ids, Run, Selector};
-use crate::runners::driver::{Obstacle, Options};
+use crate::runners::driver::{Abilities, Obstacle, Options};
 use crate::text::Masked;
 
 /// A suite that can be run. Strategies know nothing else of runners, processes or files.
 pub trait Tests {
     /// Why such a rerun cannot be made, if it cannot.
     fn check(&self, selection: Selection, options: Options) -> Result<(), Obstacle>;
+
+    fn abilities(&self) -> Abilities {
+        Abilities::NONE
+    }
+
+    /// The runner's own command for just these tests in their order, if the user could paste one.
+    fn own_command(&self, _tests: &[Selector]) -> Option<String> {
+        None
+    }
 
     /// Makes one attempt. An error means that nothing was run.
     fn run(&mut self, selection: Selection, options: Options) -> Result<Results, Error>;

@@ -2,24 +2,31 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
+use std::time::SystemTime;
 use std::{fs, io};
 
+use foldhash::HashMap;
+
 use super::assignments::learn_secrets;
-use super::attempts::{Attempts, Finished, Surroundings, sources, unwritten, write_files};
+use super::attempts::{Attempts, Finished, LOG, Surroundings, sources, unwritten, write_files};
+use super::checkout_copy::copy_checkout;
+use super::conditions::{self, fresh_folder};
 use super::folder_in_ids::add_to_ids;
 use super::fresh::Stamps;
 use super::interface::{Error, Results, Selection, Tests};
 use super::kept::{Kept, copy_file};
 use super::machine::{Executor, RealMachine, Start};
+use super::own_command::own_command;
 use super::process::{Exit, Job, Show};
 use super::runner_command::RunnerCommand;
 use super::wording::{endless, no_scratch, not_started};
 use super::wrapper_coverage::WrapperCoverage;
 use crate::assemble::fold_retries;
 use crate::input::Workspace;
-use crate::model::{AttemptKind, Code, Ids, Problem, Run};
+use crate::model::{AttemptKind, Code, Ids, Mark, Problem, Run, Selector, TestId};
 use crate::runners::driver::{
-    AttemptContext, Ended, Launch, Listen, Obstacle, Options, RESULTS, Review, WithoutTests,
+    Abilities, AttemptContext, Ended, Launch, Listen, Machine, Obstacle, Options, OwnCommand,
+    Place, RESULTS, Review, WithoutTests,
 };
 use crate::text::tidy_path;
 
@@ -39,6 +46,10 @@ pub struct Invocation<'a> {
     own_files: Vec<PathBuf>,
     kept: Option<io::Result<Kept>>,
     coverage: Option<WrapperCoverage>,
+    began: SystemTime,
+    /// As in the first review that has them.
+    arguments_without_tests: Option<Vec<String>>,
+    failed: HashMap<TestId, Selector>,
 }
 
 impl Tests for Invocation<'_> {
@@ -47,7 +58,24 @@ impl Tests for Invocation<'_> {
         self.command.launch(selection.only(), AttemptContext { machine, folder, options }).map(drop)
     }
 
+    fn abilities(&self) -> Abilities {
+        self.command.driver.abilities
+    }
+
+    fn own_command(&self, tests: &[Selector]) -> Option<String> {
+        let request = OwnCommand {
+            arguments: self.command.arguments.clone(),
+            without_tests: self.arguments_without_tests.as_deref(),
+            tests,
+            directory: self.attempts.directory(),
+        };
+        own_command(self.around.words, &self.command, request)
+    }
+
     fn run(&mut self, selection: Selection, options: Options) -> Result<Results, Error> {
+        if let Some((Place::Checkout, number)) = options.conditions.fresh {
+            return self.run_in_copy(number, selection, options);
+        }
         if options.is_rerun() && self.kept.is_none() {
             let copies = self.attempts.scratch.path().join("kept");
             self.kept = Some(Kept::copy(&self.own_files, self.attempts.directory(), &copies));
@@ -67,8 +95,14 @@ impl Tests for Invocation<'_> {
         let mut exit = self.start(&launch, context)?;
         let (mut run, review, wrote_report) = self.read(&launch, &before, &exit, context);
         exit.code = self.command.own_exit_code(exit.code, &review);
+        let last_lines = self.attempts.last_lines(self.executor);
         self.attempts.end(&self.name, &mut run, (options.kind, &launch.words()), &exit);
         self.place(&mut run, &review);
+        let failed =
+            run.cases().zip(&review.selectors).filter(|(case, _)| case.mark() >= Mark::Retried);
+        self.failed.extend(failed.filter_map(|(case, test)| Some((case.id, test.clone()?))));
+        self.arguments_without_tests =
+            self.arguments_without_tests.take().or(review.arguments_without_tests);
         if !options.is_rerun() {
             self.own_files = review.own_files;
         }
@@ -87,7 +121,7 @@ impl Tests for Invocation<'_> {
             selectors: review.selectors,
             wrote_report,
             is_driven: true,
-            last_lines: Vec::new(),
+            last_lines,
         })
     }
 
@@ -145,6 +179,9 @@ impl<'a> Invocation<'a> {
             own_files: Vec::new(),
             kept: None,
             coverage: None,
+            began: SystemTime::now(),
+            arguments_without_tests: None,
+            failed: HashMap::default(),
         })
     }
 
@@ -169,7 +206,10 @@ impl<'a> Invocation<'a> {
             _ => own_code,
         };
         let (runner, directory) = (self.runner(), self.shown_directory());
-        let mut finished = self.attempts.finish();
+        let own_command =
+            |(id, test): (&TestId, &Selector)| (*id, self.own_command(std::slice::from_ref(test)));
+        let own_commands = self.failed.iter().map(own_command).collect();
+        let mut finished = Finished { own_commands, ..self.attempts.finish() };
         for attempt in &mut finished.attempts {
             (attempt.runner, attempt.directory) = (Some(runner), directory.as_str().into());
         }
@@ -180,6 +220,45 @@ impl<'a> Invocation<'a> {
     pub fn has_steps_left(&self) -> bool {
         let has_failed = self.attempts.list.first().is_some_and(|first| first.exit_code != 0);
         has_failed && self.with_steps_left(|_, _| ()).is_some()
+    }
+
+    /// Makes the attempt in a copy of the checkout, as an invocation of its own.
+    fn run_in_copy(
+        &self,
+        number: usize,
+        selection: Selection,
+        mut options: Options,
+    ) -> Result<Results, Error> {
+        let uncopied =
+            |why: String| Error::new(format!("the checkout cannot be copied: {why}"), "");
+        let below =
+            self.below.as_ref().ok_or_else(|| uncopied("the runner starts outside it".into()))?;
+        let checkout = real(&self.around.workspace.dir);
+        let copy = fresh_folder(&real(self.attempts.scratch.path()), number);
+        if !copy.exists() {
+            copy_checkout(&checkout, &copy, self.began)
+                .map_err(|error| uncopied(error.to_string()))?;
+        }
+        let [old, new] = [&checkout, &copy].map(|folder| folder.join("").display().to_string());
+        let moved = |text: &str| text.replace(&old, &new);
+        // A program that was built into the checkout is not in the copy.
+        let command = self
+            .command
+            .map(|word| if Path::new(&moved(word)).exists() { moved(word) } else { word.into() });
+        let (start, workspace) =
+            (Start { command, directory: copy.join(below), process_id: 0 }, Workspace::at(copy));
+        let around = Surroundings { workspace: &workspace, ..self.around };
+        let tests = selection
+            .only()
+            .map(|tests| Vec::from_iter(tests.iter().map(|it| it.map_paths(moved))));
+        options.conditions.fresh = None;
+        let selection = tests.as_deref().map_or(Selection::All, Selection::Only);
+        let mut results =
+            Invocation::new((0, start), self.executor, around)?.run(selection, options)?;
+        for test in results.selectors.iter_mut().flatten() {
+            *test = test.map_paths(|text| text.replace(&new, &old));
+        }
+        Ok(results)
     }
 
     /// Does what the runner would have done after its tests, had they passed at once.
@@ -219,6 +298,9 @@ impl<'a> Invocation<'a> {
         let AttemptContext { folder, options, .. } = context;
         fs::create_dir_all(folder.join(RESULTS)).map_err(no_scratch)?;
         write_files(folder, &launch.files).map_err(no_scratch)?;
+        if !launch.preparation.is_empty() {
+            self.machine().ask(&launch.preparation);
+        }
         let variables = launch.variables.iter();
         let mut job = Job {
             variables: variables
@@ -234,11 +316,18 @@ impl<'a> Invocation<'a> {
             job.timeout = self.around.timeout.into_iter().chain(options.time_limit).min();
             // A later step may read the runner's standard output, and expects one run there.
             job.show = if options.is_quiet {
-                Show::InFile(folder.join("output.log"))
+                Show::InFile(folder.join(LOG))
             } else {
                 Show::OnStandardError
             };
         }
+        let _load = conditions::apply(
+            options.conditions,
+            &mut job,
+            self.attempts.scratch.path(),
+            self.executor,
+        )
+        .map_err(no_scratch)?;
         self.executor.execute(job).map_err(|error| not_started(&launch.start, &error))
     }
 

@@ -21,6 +21,9 @@ pub trait Executor: Sync {
 
     fn variable(&self, name: &str) -> Option<String>;
 
+    /// For a runner that was met: stops the command that started it, so that no later step runs.
+    fn end_command(&self) {}
+
     /// Tells the user what happens next.
     fn say(&self, message: &str);
 

@@ -4,6 +4,8 @@
 mod assignments;
 mod attempts;
 mod checkout;
+mod checkout_copy;
+mod conditions;
 mod folder_in_ids;
 mod fresh;
 mod interface;
@@ -11,13 +13,14 @@ mod invocation;
 mod kept;
 mod machine;
 pub mod meeting;
+mod own_command;
 pub mod process;
 mod runner_command;
 mod test_command;
 mod wording;
 mod wrapper_coverage;
 
-pub use crate::runners::driver::Options;
+pub use crate::runners::driver::{Conditions, Options};
 pub use assignments::learn_secrets;
 pub use attempts::{Finished, Surroundings};
 pub use interface::{Error, Results, Selection, Tests};
@@ -27,3 +30,4 @@ pub use process::Exit;
 #[cfg(test)]
 pub use runner_command::RunnerCommand;
 pub use test_command::{CommandRequest, TestCommand};
+pub use wording::{shown, shown_with};

@@ -3,7 +3,6 @@
 //! Its results are the reports that the user names, or else one test that stands for all of it. Once it
 //! has started a runner, that runner's invocation has the results, and the command is not repeated.
 
-use std::collections::VecDeque;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
@@ -11,21 +10,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::assignments::learn_secrets;
-use super::attempts::{Attempts, Finished, Surroundings};
+use super::attempts::{Attempts, Finished, LOG, Surroundings};
+use super::conditions;
 use super::fresh::Stamps;
 use super::interface::{Error, Results, Selection, Tests};
-use super::machine::{CommandExecutor, Executor, Meet, RealMachine, Start};
+use super::machine::{CommandExecutor, Executor, Meet, Start};
 use super::process::{Exit, Job, Show};
 use super::wording::{no_results, no_scratch, not_started, shown};
 use crate::model::{Attempt, Case, Completion, Fault, Ids, Outcome, Report, Run, Scope};
-use crate::runners::clean;
-use crate::runners::driver::{CONSOLE, Listen, Machine, Obstacle, Options};
+use crate::runners::driver::{CONSOLE, Listen, Obstacle, Options, Place};
 use crate::runners::go::{data_race, says_data_race};
-use crate::text::{Masked, brief};
-
-/// Where the output of a quiet attempt goes.
-const LOG: &str = "output.log";
-const LAST_LINES: usize = 20;
+use crate::text::brief;
 
 #[derive(Debug, Default)]
 pub struct CommandRequest {
@@ -52,8 +47,11 @@ pub struct TestCommand<'a> {
 }
 
 impl Tests for TestCommand<'_> {
-    fn check(&self, selection: Selection, _: Options) -> Result<(), Obstacle> {
+    fn check(&self, selection: Selection, options: Options) -> Result<(), Obstacle> {
         Err(match selection {
+            _ if matches!(options.conditions.fresh, Some((Place::Checkout, _))) => {
+                "the command may leave its folder"
+            }
             _ if self.has_met => "the command has gone on to its tests",
             _ if self.exit.took_input => "the command has read its standard input",
             Selection::All => return Ok(()),
@@ -76,9 +74,7 @@ impl Tests for TestCommand<'_> {
             true => self.as_one_test(options, has_named_runner),
             false => self.read(&paths, &before, options),
         };
-        if options.is_quiet {
-            results.last_lines = self.last_lines();
-        }
+        results.last_lines = self.attempts.last_lines(self.executor);
         self.attempts.end(
             "the command",
             &mut results.run,
@@ -145,8 +141,8 @@ impl<'a> TestCommand<'a> {
         let (request, folder, meet) = (self.request, self.attempts.folder(), self.meet);
         fs::create_dir_all(&folder).map_err(no_scratch)?;
         let reads_output = request.reports.iter().any(|path| is_output(path));
-        let job = Job {
-            timeout: request.timeout,
+        let mut job = Job {
+            timeout: request.timeout.into_iter().chain(options.time_limit).min(),
             show: match () {
                 _ if options.is_quiet => Show::InFile(folder.join(LOG)),
                 _ if request.keeps_output_clean => Show::OnStandardError,
@@ -158,6 +154,13 @@ impl<'a> TestCommand<'a> {
             waits_for_children: !request.reports.is_empty(),
             ..Job::new(request.words.clone(), self.attempts.directory())
         };
+        let _load = conditions::apply(
+            options.conditions,
+            &mut job,
+            self.attempts.scratch.path(),
+            self.executor,
+        )
+        .map_err(no_scratch)?;
         let (has_met, has_named_runner) =
             (AtomicBool::new(false), AtomicBool::new(request.runner.is_none()));
         let meet = |start: Start, executor: &dyn Executor| {
@@ -270,21 +273,6 @@ impl<'a> TestCommand<'a> {
             last_lines: Vec::new(),
             run,
         }
-    }
-
-    fn last_lines(&self) -> Vec<Masked> {
-        let machine = RealMachine {
-            workspace: self.attempts.reports.workspace.clone(),
-            executor: self.executor,
-        };
-        let mut lines = VecDeque::new();
-        machine.read_lines(&self.attempts.folder().join(LOG), &mut |line| {
-            lines.push_back(clean(line).into_owned());
-            lines.drain(..lines.len().saturating_sub(LAST_LINES));
-        });
-        // As one text, since a private key takes many lines.
-        let text = Masked::prose(&Vec::from(lines).join("\n"));
-        text.lines().map(|line| Masked::new(line).clipped(200)).collect()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use foldhash::HashMap;
+
 use super::assignments::masked_words;
 use super::interface::Error;
 use crate::model::{Code, Problem};
@@ -10,14 +12,21 @@ use crate::text::{MASK, Masked};
 
 /// A command as it would be typed, but masked.
 pub fn shown(words: &[String]) -> String {
+    shown_with(words, words)
+}
+
+/// The same for a command that we made of the `users` words and of our own. In a test's name, `a=b` is no assignment.
+pub fn shown_with(words: &[String], users: &[String]) -> String {
     let is_plain = |word: &str| {
         !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:,+@".contains(c))
     };
-    let quote = |word: &Masked| match shlex::try_quote(word) {
+    let quote = |word: Masked| match shlex::try_quote(&word) {
         Ok(quoted) if !is_plain(&word.replace(MASK, "x")) => quoted.into_owned(),
         _ => word.to_string(),
     };
-    masked_words(words).iter().map(quote).collect::<Vec<_>>().join(" ")
+    let masked: HashMap<&String, Masked> = users.iter().zip(masked_words(users)).collect();
+    let mask = |word: &String| masked.get(word).cloned().unwrap_or_else(|| Masked::new(word));
+    Vec::from_iter(words.iter().map(mask).map(quote)).join(" ")
 }
 
 pub fn endless(runner: &str, flag: &str) -> Error {

@@ -9,6 +9,7 @@ enum_with_names! {
         ChangedCheckout = "changed_checkout",
         MadeFlaky = "made_flaky",
         Unconfirmed = "unconfirmed",
+NewFlaky = "new_flaky",
     }
 }
 
@@ -20,6 +21,7 @@ impl Finding {
             Self::ChangedCheckout => "failed in a run that changed the checkout",
             Self::MadeFlaky => "was steady, and now flakes",
             Self::Unconfirmed => "can pass, but the command never did",
+            Self::NewFlaky => "is new, and does not always pass",
         }
     }
 }

@@ -4,6 +4,7 @@
 
 mod attempt;
 mod case;
+mod cause;
 mod completion;
 mod finding;
 mod ids;
@@ -25,6 +26,7 @@ mod verdict;
 
 pub use attempt::{Attempt, Fault};
 pub use case::{Case, FullResult, Location, fold_repeats};
+pub use cause::{Cause, Counts, Factor};
 pub use completion::{Completion, Doubt};
 pub use finding::{Explanation, Finding};
 pub use ids::{Ids, NameSpan, Scope};

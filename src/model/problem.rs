@@ -41,6 +41,8 @@ NoResults = "no_results",
         SharedId = "shared_id",
         AlwaysRetried = "always_retried",
         UnreadableConfig = "unreadable_config",
+        NotTried = "not_tried",
+        OtherFailure = "other_failure",
     }
 }
 
@@ -72,6 +74,8 @@ impl Code {
             | Self::SecondCopy
             | Self::AlwaysRetried
             | Self::UnreadableConfig
+            | Self::NotTried
+            | Self::OtherFailure
             | Self::QuarantineExpired
             | Self::QuarantineUnused
             | Self::SharedId => Level::Warn,

@@ -39,6 +39,13 @@ impl Report {
         self.cases.iter().any(Case::is_red)
     }
 
+    /// A copy with just this one of its cases.
+    pub fn only(&self, case: &Case) -> Self {
+        let (scopes, mut case) = (vec![self.scope(case).clone()], case.clone());
+        case.scope = 0;
+        Self { source: self.source.clone(), cases: vec![case], scopes, ..Self::default() }
+    }
+
     pub fn scope(&self, case: &Case) -> &Scope {
         &self.scopes[case.scope as usize]
     }
@@ -132,6 +139,10 @@ pub struct RunInfo {
     pub is_exit_masked: bool,
     /// Its runners were told to pass without tests. A recording does not keep this.
     pub may_be_empty: bool,
+    /// The test command as it is shown, if mcp-qa ran it.
+    pub command: Option<String>,
+    /// Equal for the rounds of one hunt. They tested the same code, and none of them is a build.
+    pub hunt: Option<String>,
     pub recorded: Option<Recorded>,
 }
 
@@ -213,6 +224,8 @@ impl RunInfo {
         self.exit_codes.extend(&part.exit_codes);
         self.is_exit_masked |= part.is_exit_masked;
         self.may_be_empty &= part.may_be_empty;
+        // No command of one shard runs the tests of all.
+        self.command.take_if(|command| part.command.as_ref() != Some(command));
         if let Some(whole) = &mut self.recorded {
             let part = part.recorded.as_ref();
             whole.ordered = time.filter(|time| Some(*time) != self.started);

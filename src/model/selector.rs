@@ -27,6 +27,12 @@ impl Selector {
         Self { container: container.to_owned(), names, ..Self::default() }
     }
 
+    /// The same with each text changed that may hold a path.
+    pub fn map_paths(&self, change: impl Fn(&str) -> String) -> Self {
+        let shared_code = self.shared_code.as_deref().map(&change);
+        Self { container: change(&self.container), shared_code, ..self.clone() }
+    }
+
     pub fn holds(&self, other: &Self) -> bool {
         (&self.task, &self.container) == (&other.task, &other.container)
             && other.names.starts_with(&self.names)

@@ -24,6 +24,8 @@ pub struct Opinion {
     pub known_flakes: HashSet<CaseIndex>,
     /// The retried tests that were steady until now.
     pub steady: Vec<CaseIndex>,
+    /// The passed tests that the history does not know. A cold history knows too little to tell.
+    pub new: Vec<CaseIndex>,
 }
 
 pub fn opinion(policy: &Policy, evidence: &Evidence) -> Opinion {
@@ -39,7 +41,18 @@ pub fn opinion(policy: &Policy, evidence: &Evidence) -> Opinion {
         may_go_on: lets_through && hold(&[&MAX_SKIPPED, &MAX_RETRIED, &MAX_NEW_FLAKY]),
         known_flakes: known_flakes(evidence),
         steady,
+        new: new_tests(evidence),
     }
+}
+
+fn new_tests(evidence: &Evidence) -> Vec<CaseIndex> {
+    let runs = evidence.past.map_or(&[][..], |past| past.evidence());
+    // Otherwise a build that brought a flaky test would pass when it is run again.
+    let runs =
+        Vec::from_iter(runs.iter().rev().filter(|run| !run.info.is_same_code(&evidence.run.info)));
+    let is_cold = runs.iter().all(|run| run.tests().next().is_none());
+    let is_known = |case: &Case| runs.iter().any(|run| run.mark(case.id).is_reached());
+    evidence.run.find(|case| !is_cold && case.mark().is_pass() && !is_known(case))
 }
 
 fn was_steady(case: CaseIndex, evidence: &Evidence) -> bool {

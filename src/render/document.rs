@@ -68,7 +68,6 @@ pub enum Section<'a> {
         tasks: Listed<Task<'a>>,
     },
     /// Commands and traces, which are never wrapped or cut.
-    #[allow(dead_code, reason = "no answer has steps yet")]
     Steps {
         title: &'static str,
         steps: Vec<Step<'a>>,
@@ -109,7 +108,6 @@ pub struct Step<'a> {
 }
 
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "no answer has steps yet")]
 pub enum Verbatim<'a> {
     /// To paste into a shell.
     Command(&'a str),

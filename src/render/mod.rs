@@ -1,6 +1,7 @@
 //! Answers to text. Each markup owns its escaping, so that text from a report stays text.
 
 mod blocks;
+mod diagnose;
 mod document;
 pub mod github;
 pub mod guard;

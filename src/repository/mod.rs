@@ -14,3 +14,4 @@ mod walk;
 pub use locate::Locator;
 pub use owners::Owners;
 pub use test_files::TestFiles;
+pub use walk::source_files;

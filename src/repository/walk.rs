@@ -1,8 +1,10 @@
 //! The checkout's own files and folders, without what is hidden, ignored or a library.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ignore::{DirEntry, WalkBuilder};
+
+use crate::runners::is_source_file;
 
 const IGNORE_FILE: &str = ".gitignore";
 /// These may be committed, and a copy of the checkout may lack its `.gitignore`.
@@ -30,6 +32,12 @@ pub fn walk(
         !name.starts_with('.') && is_wanted(entry) && (!is_folder(entry) || may_enter())
     });
     builder.build().flatten()
+}
+
+pub fn source_files(checkout: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let files = walk(checkout, None, |_| true)
+        .filter(|it| it.file_type().is_some_and(|kind| kind.is_file()));
+    files.map(DirEntry::into_path).filter(|file| is_source_file(&file.to_string_lossy()))
 }
 
 pub fn is_folder(entry: &DirEntry) -> bool {

@@ -83,6 +83,11 @@ impl Catalogue {
         self.selection(HashSet::default(), ids, |test| test.has_failed)
     }
 
+    /// The tests with these ids, and what belongs to them.
+    pub fn selection_of(&self, ids: &HashSet<TestId>) -> Result<Vec<Selector>, Obstacle> {
+        self.selection(HashSet::default(), ids, |_| true)
+    }
+
     /// The groups of the `failed` tests, without any that shares its code with one. A group that has no other
     /// test is there as its container.
     pub fn rest_of_groups(&self, failed: &[Selector]) -> Vec<Selector> {
@@ -175,7 +180,7 @@ impl Catalogue {
     }
 }
 
-const NO_SELECTOR: &str = "the runner did not say how to select a failed test";
+const NO_SELECTOR: &str = "the runner did not say how to select a test";
 
 fn executed_by_shared_code(results: &Results) -> HashMap<&str, Vec<&Case>> {
     let mut by_code: HashMap<&str, Vec<&Case>> = HashMap::default();

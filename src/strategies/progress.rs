@@ -21,9 +21,10 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new(results: Results, policy: &Policy) -> Self {
+    /// A green run's tests are catalogued only if it `may_select` some.
+    pub(super) fn new(results: Results, policy: &Policy, may_select: bool) -> Self {
         let mut catalogue = Catalogue::default();
-        if results.run.cases().any(|case| case.mark() >= Mark::Retried) {
+        if may_select || results.run.cases().any(|case| case.mark() >= Mark::Retried) {
             catalogue.add(&results);
         }
         let Results { mut run, exit_code, completion, wrote_report, .. } = results;

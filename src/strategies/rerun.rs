@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use super::findings::{Tally, forget_failures_in_isolation, is_cleared_narrowly, let_stand};
 use super::measure::measure;
 use super::progress::Progress;
+use super::try_new::try_new;
 use crate::analysis::run_problems;
 use crate::assemble::Reach;
 use crate::execute::{Error, Options, Selection, Tests};
@@ -25,6 +26,8 @@ pub struct Reruns {
     /// With more failures than this, nothing is rerun.
     pub limit: usize,
     pub confirm: Confirm,
+    /// How many more times each new test is executed.
+    pub try_new: usize,
 }
 
 /// The gate, with the history and the baseline that a strategy knows nothing of.
@@ -46,7 +49,7 @@ pub fn run_and_rerun(
     let options = Options { to_the_end: may_rerun || may_excuse, may_excuse, ..Options::default() };
     let results = tests.run(Selection::All, options)?;
     let first_attempt = results.time;
-    let progress = Progress::new(results, policy);
+    let progress = Progress::new(results, policy, asked.try_new > 0);
     let mut proof = Proof { progress, tests, referee, asked, policy };
     if may_rerun && proof.failures().next().is_some() {
         // However it ends, the run holds all that is known.
@@ -63,6 +66,12 @@ pub fn run_and_rerun(
         let Opinion { lets_through, steady, .. } = proof.opinion();
         if lets_through {
             measure(&mut proof.progress, &steady, proof.tests, first_attempt);
+        }
+    }
+    if asked.try_new > 0 && !proof.tests.is_told_to_stop() {
+        let Opinion { lets_through, new, .. } = proof.opinion();
+        if lets_through && !new.is_empty() {
+            try_new(&mut proof.progress, &new, proof.tests, asked.try_new);
         }
     }
     let problems = &mut proof.progress.run.problems;

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use super::{HUNT, Referee, Reruns, Round, hunt, run_and_rerun};
+use super::{Hunt, Referee, Reruns, Round, run_and_rerun};
 use crate::execute::{Error, Options, Results, Selection, Tests};
 use crate::model::{Case, Completion, Confirm, Ids, Outcome, Report, Run, Scope, Selector};
 use crate::policy::{Opinion, Policy};
@@ -13,7 +13,7 @@ use crate::runners::driver::Obstacle;
 /// `-` for absent, `u` if it is never reached, or `o` if it fails in a whole attempt and passes alone.
 ///
 /// A name's first letter says more: `g` is in a group, `r` is a row of one table, `k` is a known flake, `s`
-/// was steady, `q` is quarantined, `w` writes a file, `?` has no selector, and `h` is a heading over `h/…`.
+/// was steady, `n` is new, `q` is quarantined, `w` writes a file, `?` has no selector, and `h` is a heading over `h/…`.
 struct Suite<'a> {
     tests: &'static str,
     ids: &'a Mutex<Ids>,
@@ -46,6 +46,7 @@ impl Referee for Mutex<Ids> {
             may_go_on: lets_through,
             known_flakes: run.find(|case| is('k', case)).into_iter().collect(),
             steady: run.find(|case| is('s', case) && case.was_retried()),
+            new: run.find(|case| is('n', case) && case.mark().is_pass()),
         }
     }
 }
@@ -54,7 +55,7 @@ impl Referee for Mutex<Ids> {
 #[track_caller]
 fn check(confirm: Confirm, cases: &[(&'static str, &str)]) {
     for (tests, wanted) in cases {
-        let (ids, reruns) = (Mutex::default(), Reruns { times: 2, limit: 9, confirm });
+        let (ids, reruns) = (Mutex::default(), Reruns { times: 2, limit: 9, confirm, try_new: 3 });
         let mut suite = Suite::new(tests, &ids);
         let run = run_and_rerun(&mut suite, &ids, reruns, &Policy::default()).unwrap().run;
         let mut found = suite.selections.join(" ");
@@ -231,12 +232,42 @@ fn a_steady_test_that_flakes_is_measured() {
 }
 
 #[test]
+fn a_new_test_is_tried_and_one_failure_stands() {
+    check(
+        Confirm::New,
+        &[
+            ("a=P n=P", "all n n n"),
+            ("a=P n=PPFP", "all n n n; n new_flaky"),
+            // A rerun clears nothing of a new test.
+            ("a=P n=FP", "all n all n n n; n new_flaky"),
+            ("a=F n=P", "all a a; a"),
+        ],
+    );
+}
+
+#[test]
 fn a_hunt_keeps_each_run_that_executed_a_test() {
     let (ids, mut kept) = (Mutex::default(), Vec::new());
-    let round = |suite: &mut Suite| {
-        Ok(Round { run: suite.run(Selection::All, HUNT)?.run, last_lines: Vec::new() })
+    let hunt = Hunt { times: 3, ..Hunt::default() };
+    let round = |suite: &mut Suite, number| {
+        Ok(Round {
+            run: suite.run(Selection::All, hunt.options(number))?.run,
+            last_lines: Vec::new(),
+        })
     };
-    hunt(&mut Suite::new("a=F-P", &ids), 3, round, |run| kept.push(run.info.source)).unwrap();
+    hunt.rounds(&mut Suite::new("a=F-P", &ids), round, |run, _| kept.push(run.info.source))
+        .unwrap();
     assert_eq!(kept, ["run 1", "run 3"]);
-    assert!(hunt(&mut Suite::new("a=-P", &ids), 2, round, drop).is_err());
+    assert!(hunt.rounds(&mut Suite::new("a=-P", &ids), round, |_, _| ()).is_err());
+}
+
+#[test]
+fn a_hunt_for_some_tests_runs_them_as_they_are_named() {
+    let (ids, hunt) = (Mutex::default(), Hunt { times: 2, ..Hunt::default() });
+    let mut suite = Suite::new("a=P b=PP- c=P", &ids);
+    let rounds = hunt.only(&mut suite, &["c", "b", "c"].map(String::from)).ok().unwrap();
+    assert_eq!(
+        (suite.selections.join(" "), rounds.not_executed),
+        ("all c,b,c c,b,c".into(), vec!["b".into()])
+    );
 }

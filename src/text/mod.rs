@@ -109,6 +109,16 @@ pub fn some_of(names: impl IntoIterator<Item: AsRef<str>>, total: usize) -> Stri
     }
 }
 
+/// "5%" or "0.3%". It is rounded up, so that a rate that is ruled out is never shown as lower than it is.
+pub fn percent(rate: f64) -> String {
+    let tenths = (rate * 1000.0).round();
+    if tenths < 10.0 {
+        format!("{:.1}%", tenths.max(1.0) / 10.0)
+    } else {
+        format!("{}%", (tenths / 10.0).ceil())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

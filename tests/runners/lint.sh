@@ -16,12 +16,14 @@ mypy --strict --cache-dir $tools/mypy src/execute/meeting/*.py
 rm -rf $tools/hooks && mkdir $tools/hooks && cp src/runners/*/*js src/execute/meeting/*js $lints/eslint.config.mjs $tools/hooks
 eslint --config $tools/hooks/eslint.config.mjs "${hooks[@]}" $suites templates tests/runners/browser
 tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target es2023 \
-  --typeRoots $tools/node_modules/@types --types node $tools/hooks/{exits,jest-filter,meet,mocha,playwright,reporter,usual}.cjs $tools/hooks/vitest.mjs
+  --typeRoots $tools/node_modules/@types --types node $tools/hooks/{exits,jest-filter,jest-order,meet,mocha,playwright,reporter,usual}.cjs $tools/hooks/vitest*.mjs
 tsc --noEmit --allowJs --checkJs --strict --target es2023 --lib es2023,dom --moduleDetection force templates/script.js
 
 rubocop --config $lints/rubocop.yml --cache false "${hooks[@]}" $suites
 (cd $suites/go && go vet ./... && ! gofmt -l . | grep .)
-checkstyle -c $lints/checkstyle.xml $suites/maven/*/src/test
+(cd src/runners/go && go vet order.go && ! gofmt -l . | grep .)
+checkstyle -c $lints/checkstyle.xml $suites/maven/*/src/test src/runners/maven/*.java
+javac -Xlint:all,-classfile -Werror -cp /usr/share/java/junit-jupiter-api.jar -d $tools/hooks src/runners/maven/*.java
 gersemi --check $suites/ctest
 rustfmt --check --edition 2021 $suites/nextest/{src,tests}/*.rs $suites/cargo/*/*/*.rs
 shellcheck --shell=sh $suites/ctest/qa.sh

@@ -8,6 +8,7 @@ mod bun;
 mod cargo;
 mod ctest;
 mod deno;
+mod diagnose;
 mod dotnet;
 mod gradle;
 mod minitest;

@@ -26,6 +26,7 @@ pub struct Outcome {
     /// How often each of the five tests was executed, as five digits.
     pub executions: String,
     pub console: String,
+    pub code: Option<i32>,
 }
 
 impl Outcome {
@@ -152,10 +153,11 @@ impl Suite {
         command.env(
             "PATH",
             format!(
-                "{2}:{0}/venv/bin:{1}:{0}/node_modules/.bin",
+                "{3}:{2}:{0}/venv/bin:{1}:{0}/node_modules/.bin",
                 tools().display(),
                 env::var("PATH").unwrap(),
-                self.programs.display()
+                self.programs.display(),
+                Path::new(env!("CARGO_BIN_EXE_mcp-qa")).parent().unwrap().display()
             ),
         );
         command.envs([("LANG", "C.UTF-8"), ("GOPROXY", "off"), ("npm_config_offline", "true")]);
@@ -183,6 +185,7 @@ impl Suite {
         let plain = if answer.is_null() { &output.stdout[..] } else { b"" };
         Outcome {
             answer,
+            code: output.status.code(),
             executions: KEYS
                 .map(|key| log.lines().filter(|line| *line == key).count().to_string())
                 .concat(),

@@ -127,6 +127,7 @@ impl JudgeArgs {
                 allow: rules.allow.clone(),
                 deny: rules.deny.clone(),
                 confirm: None,
+                try_new: None,
                 mask: Vec::new(),
             },
             ..GateRequest::default()

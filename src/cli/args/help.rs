@@ -6,7 +6,7 @@ use clap::Command;
 
 const TASKS: [(&str, &[&str]); 4] = [
     ("Judge a build", &["run", "gate", "parse"]),
-    ("Find and fix flaky tests", &["flaky", "health", "explain", "hunt", "quarantine"]),
+    ("Find and fix flaky tests", &["flaky", "health", "explain", "diagnose", "hunt", "quarantine"]),
     ("Keep and use a history", &["record", "split"]),
     ("Get started", &["demo", "mcp", "completions"]),
 ];

@@ -25,7 +25,7 @@ use self::flaky::{FlakyArgs, HealthArgs};
 use self::gate::GateArgs;
 use self::parse::ParseArgs;
 use self::record::RecordArgs;
-use self::run::{HuntArgs, RunArgs};
+use self::run::{DiagnoseArgs, HuntArgs, RunArgs};
 use self::split::SplitArgs;
 use crate::commands::{self, Context, gate_inputs};
 
@@ -110,8 +110,16 @@ Exit codes: 0 passed, 1 failed, 2 could not judge.")]
     /// Run the tests again and again, to find the flaky ones
     #[command(after_help = "Examples:
   mcp-qa hunt -- pytest tests/test_checkout.py
-  mcp-qa hunt --times 50 -- npx jest")]
+  mcp-qa hunt --times 50 --shuffle --record .mcp-qa -- npx jest
+  mcp-qa hunt --check --only test_rates --only test_total -- pytest")]
     Hunt(HuntArgs),
+    /// Make a flaky test fail on demand, and name the cause
+    #[command(after_help = "Examples:
+  mcp-qa diagnose tests/test_cart.py::test_total -- pytest
+  mcp-qa diagnose TestTotal --history .mcp-qa --budget 120 -- make test
+
+It exits with 0 whatever it finds.")]
+    Diagnose(DiagnoseArgs),
     /// Show one test, run by run, with its failure messages
     #[command(after_help = "Examples:
   mcp-qa explain test_card_payment 'runs/*.xml'
@@ -173,6 +181,7 @@ impl Command {
             Self::Gate(args) => &args.judge.output,
             Self::Health(args) | Self::Quarantine(QuarantineCommand::List(args)) => &args.output,
             Self::Hunt(args) => &args.output,
+            Self::Diagnose(args) => &args.output,
             Self::Explain(args) => &args.output,
             Self::Quarantine(QuarantineCommand::Add(args)) => &args.entry.output,
             Self::Quarantine(QuarantineCommand::Remove(args)) => &args.output,
@@ -196,6 +205,9 @@ impl Command {
                 args.request().runs.path_glob.0
             }
             Self::Hunt(args) => args.request().command.reports,
+            Self::Diagnose(args) => {
+                [args.request().history, args.request().command.reports].concat()
+            }
             Self::Explain(args) => args.request().runs.path_glob.0,
             Self::Split(args) => args.request().history.path_glob.0,
             Self::Record(args) => {
@@ -213,6 +225,7 @@ impl Command {
     pub fn history_folder(&self) -> Option<PathBuf> {
         match self {
             Self::Record(args) => Some(args.request().into),
+            Self::Hunt(args) => args.request().record,
             _ => self.judge()?.record.clone(),
         }
     }

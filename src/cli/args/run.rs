@@ -1,4 +1,4 @@
-//! The flags of `run` and `hunt`.
+//! The flags of `run`, `hunt` and `diagnose`.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -9,10 +9,11 @@ use clap::builder::PossibleValuesParser;
 
 use super::gate::JudgeArgs;
 use super::shared::{Format, OutputArgs, one_of};
-use crate::commands::{HuntRequest, RunRequest};
-use crate::execute::CommandRequest;
+use crate::commands::{DiagnoseRequest, HuntRequest, RunRequest};
+use crate::execute::{CommandRequest, Conditions};
 use crate::model::{Confirm, Positive};
 use crate::runners;
+use crate::strategies::Hunt;
 
 #[derive(Debug, Args)]
 struct CommandArgs {
@@ -41,6 +42,9 @@ pub struct RunArgs {
     /// Rerun nothing if more than N tests failed
     #[arg(long, value_name = "N", default_value = "20")]
     rerun_limit: usize,
+    /// Execute each test that the history does not know N more times, and fail if it fails once
+    #[arg(long, value_name = "N")]
+    try_new: Option<usize>,
     #[command(flatten)]
     command: CommandArgs,
     #[command(flatten)]
@@ -51,7 +55,28 @@ pub struct RunArgs {
 pub struct HuntArgs {
     /// How often to run the command
     #[arg(long, value_name = "N", default_value = "10")]
-    pub times: Positive,
+    times: Positive,
+    /// Run just this test; repeat it for more, in their order
+    #[arg(long, value_name = "TEST")]
+    only: Vec<String>,
+    /// Give each run another order
+    #[arg(long)]
+    shuffle: bool,
+    /// Fix the order, and the hash and random seeds
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+    /// Run the tests in this time zone, such as Asia/Tokyo
+    #[arg(long, value_name = "NAME")]
+    time_zone: Option<String>,
+    /// Keep every core busy while the tests run
+    #[arg(long)]
+    busy: bool,
+    /// Exit with 1 if a test fails, or one that is named does not execute
+    #[arg(long)]
+    check: bool,
+    /// Add the runs to this history folder, as evidence about tests but not as builds
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
     #[command(flatten)]
     command: CommandArgs,
     #[command(flatten)]
@@ -59,6 +84,37 @@ pub struct HuntArgs {
     /// List every test, the stable ones too
     #[arg(long)]
     pub all: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct DiagnoseArgs {
+    /// Its id, its runner's name for it, or a part of either
+    test: String,
+    /// Stop after this time, with what is known so far
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = seconds)]
+    budget: Duration,
+    /// Look for the failures that these earlier runs hold, and not for just any; repeatable
+    #[arg(long, value_name = "PATH")]
+    history: Vec<PathBuf>,
+    /// The matrix leg whose recorded runs those are
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    #[command(flatten)]
+    command: CommandArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+impl DiagnoseArgs {
+    pub fn request(&self) -> DiagnoseRequest {
+        DiagnoseRequest {
+            test: self.test.clone(),
+            command: self.command.request(&self.output),
+            budget: self.budget,
+            history: self.history.clone(),
+            variant: self.variant.clone(),
+        }
+    }
 }
 
 impl CommandArgs {
@@ -76,7 +132,7 @@ impl CommandArgs {
 impl RunArgs {
     pub fn request(&self) -> RunRequest {
         let mut gate = self.judge.request();
-        gate.settings.confirm = self.confirm;
+        (gate.settings.confirm, gate.settings.try_new) = (self.confirm, self.try_new);
         RunRequest {
             command: self.command.request(&self.judge.output),
             reruns: self.reruns,
@@ -88,9 +144,20 @@ impl RunArgs {
 
 impl HuntArgs {
     pub fn request(&self) -> HuntRequest {
+        // Conditions are copied for each attempt, and this one lasts as long as the process.
+        let time_zone = self.time_zone.clone().map(|name| &*name.leak());
+        let conditions = Conditions { time_zone, is_busy: self.busy, ..Conditions::default() };
         HuntRequest {
             command: self.command.request(&self.output),
-            times: self.times,
+            hunt: Hunt {
+                times: self.times.get(),
+                seed: self.seed,
+                shuffles: self.shuffle,
+                conditions,
+            },
+            only: self.only.clone(),
+            checks: self.check,
+            record: self.record.clone(),
             is_for_page: self.output.has(Format::Html),
         }
     }

@@ -7,14 +7,15 @@ use std::{fs, io};
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::{HuntRequest, RunRequest, hunt, run};
-use crate::commands::Context;
+use super::{RunRequest, run};
+use crate::commands::{Context, HuntRequest, hunt};
 use crate::execute::process::{Exit, Job, Stop};
 use crate::execute::{
     CommandExecutor, CommandRequest, Executor, Meet, Options, RunnerCommand, Start,
 };
 use crate::input::Workspace;
-use crate::model::{Build, Confirm, Level, Positive};
+use crate::model::{Build, Confirm, Level};
+use crate::strategies::Hunt;
 
 /// Plays one word for each attempt: a letter for each test (`P`, `F`, `S`, or `-` for absent), and
 /// then the exit code. `u` notes a test that never ran, `e` an error outside the tests, `n` a hook that writes no notes, `x` a report
@@ -293,13 +294,13 @@ fn a_command_that_starts_no_runner_is_one_test_that_nothing_excuses() {
 #[test]
 fn a_hunt_goes_on_after_a_run_that_died_unless_it_is_the_first() {
     let hunted = |attempts: &'static str| {
-        let times = Positive::try_from(attempts.split(' ').count()).unwrap();
+        let rounds = Hunt { times: attempts.split(' ').count(), ..Hunt::default() };
         play("pytest", attempts, "", |command, script, context| {
-            hunt(&HuntRequest { is_for_page: false, command, times }, script, context)
+            hunt(&HuntRequest { command, hunt: rounds, ..HuntRequest::default() }, script, context)
         })
         .0
     };
-    let answer = hunted("PF1 1 FF1 PF1").unwrap();
+    let answer = hunted("PF1 1 FF1 PF1").unwrap().flaky;
     assert_eq!((answer.summary.flaky, answer.summary.broken, answer.runs_analyzed), (1, 1, 3));
     assert_eq!(answer.problems[0].report.as_deref(), Some("run 2"));
     assert!(hunted("1").unwrap_err().message().contains("the first run executed no test"));

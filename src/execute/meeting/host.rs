@@ -22,16 +22,17 @@ pub fn run(
     let folder = tempfile::Builder::new().prefix("mcp-qa-").tempdir()?;
     WaysIn::at(folder.path()).open(&mut job, variables, options)?;
     let (mut mailbox, paused) = (Mailbox::new(folder.path())?, &Paused::default());
+    let is_over = &AtomicBool::new(false);
     thread::scope(|scope| {
         let (started, mut guests) = (Instant::now(), Vec::new());
         // Returns why all must stop, if it must, and whether a stand-in is being served.
         let mut look_around = || {
             for channel in mailbox.arrivals() {
-                guests.push(scope.spawn(move || serve(&channel, local, paused, meet)));
+                guests.push(scope.spawn(move || serve(&channel, local, (paused, is_over), meet)));
             }
             guests.retain(|guest| !guest.is_finished());
-            let stop = job
-                .why_stop(started.elapsed().saturating_sub(paused.time()), local.is_told_to_stop());
+            let must_stop = local.is_told_to_stop() || is_over.load(Relaxed);
+            let stop = job.why_stop(started.elapsed().saturating_sub(paused.time()), must_stop);
             (stop, !guests.is_empty())
         };
         let mut exit = process::run(&job, None, &mut |_| look_around().0);
@@ -48,11 +49,17 @@ pub fn run(
     })
 }
 
-fn serve(channel: &Channel, local: &dyn Executor, paused: &Paused, meet: &Meet) {
+fn serve(
+    channel: &Channel,
+    local: &dyn Executor,
+    (paused, is_over): (&Paused, &AtomicBool),
+    meet: &Meet,
+) {
     let Some(hello) = channel.receive(|| false) else { return };
     let Hello { program, words, length, directory, variables, process_id } = hello;
     secrets::learn_environment(variables.clone());
-    let remote = Remote { channel, local, paused, variables, is_stopped: AtomicBool::new(false) };
+    let remote =
+        Remote { channel, local, paused, is_over, variables, is_stopped: AtomicBool::new(false) };
     let command = RunnerCommand::new(&program, &words, length);
     let code = command.map_or(1, |command| meet(Start { command, directory, process_id }, &remote));
     // One that is gone has failed its part of the command.
@@ -86,6 +93,8 @@ struct Remote<'a> {
     channel: &'a Channel,
     local: &'a dyn Executor,
     paused: &'a Paused,
+    /// The command is to be stopped.
+    is_over: &'a AtomicBool,
     variables: Variables,
     is_stopped: AtomicBool,
 }
@@ -109,6 +118,12 @@ impl Executor for Remote<'_> {
 
     fn variable(&self, name: &str) -> Option<String> {
         self.variables.get(name).filter(|value| !value.is_empty()).cloned()
+    }
+
+    fn end_command(&self) {
+        self.is_over.store(true, Relaxed);
+        // With an exit code from the stand-in, a script could go on before it is stopped.
+        self.channel.receive::<()>(|| false);
     }
 
     fn say(&self, message: &str) {

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod descendants;
 mod input;
+mod load;
 mod output;
 mod signals;
 mod tree;
@@ -14,6 +15,7 @@ use std::process::{self, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use load::{BUSY_FLAG, Load, stay_busy};
 pub use output::Show;
 pub use signals::Signals;
 

@@ -27,6 +27,10 @@ impl Tree {
         self.0.inner_mut().try_wait()
     }
 
+    pub fn wait(&mut self) {
+        let _ = self.0.inner_mut().wait();
+    }
+
     pub fn id(&self) -> u32 {
         self.0.id()
     }

@@ -4,7 +4,9 @@
 mod tests;
 
 use crate::model::{Case, Code, Completion, Outcome, Problem, Selector};
-use crate::runners::driver::{Arguments, AttemptContext, Driver, Ended, Launch, Obstacle, Review};
+use crate::runners::driver::{
+    Arguments, AttemptContext, Driver, Ended, Launch, Obstacle, Review, TestOrder,
+};
 use crate::runners::{drivers, was_skipped_for_a_failure};
 
 #[derive(Clone)]
@@ -29,6 +31,13 @@ impl RunnerCommand {
         })
     }
 
+    /// The same with each of its words changed.
+    pub fn map(&self, change: impl Fn(&str) -> String) -> Self {
+        let all = |words: &[String]| Vec::from_iter(words.iter().map(|word| change(word)));
+        let arguments = Arguments::new(&all(&self.arguments.words()));
+        Self { driver: self.driver, start: all(&self.start), arguments }
+    }
+
     /// The flag or the subcommand with which it would never end.
     pub fn endless_flag(&self) -> Option<&'static str> {
         // A subcommand such as `dev` comes first. Later, that word is a flag's value or a filter.
@@ -47,6 +56,11 @@ impl RunnerCommand {
         let (start, arguments) = (self.start.clone(), self.arguments.clone());
         let mut launch = Launch { start, arguments, ..Launch::default() };
         (self.driver.prepare)(&mut launch, context)?;
+        if let (TestOrder::Shuffled(flags), Some(seed)) =
+            (self.driver.abilities.order, context.options.conditions.shuffle)
+        {
+            launch.arguments.own.splice(..0, flags(seed));
+        }
         if let Some(tests) = only {
             (self.driver.select)(&mut launch, tests, context)?;
         }

@@ -5,6 +5,7 @@ use jiff::civil::Date;
 use crate::analysis::Listing;
 use crate::identity::{fits, is_named_by};
 use crate::model::Ids;
+use crate::runners::ids_of_name;
 use crate::text::tidy_path;
 
 /// A test that one of this many runs held may still exist.
@@ -30,6 +31,11 @@ impl Quarantine {
         [&self.suite, &self.file, &self.report].map(Option::as_deref)
     }
 
+    /// Patterns for the ids that it is about. `test` may be spelled as a runner would.
+    pub fn id_patterns(&self) -> Vec<String> {
+        [vec![self.test.clone()], ids_of_name(&self.test)].concat()
+    }
+
     pub fn expired(&self, today: Date) -> Option<Date> {
         self.expires.filter(|last| *last < today)
     }
@@ -41,9 +47,10 @@ impl Quarantine {
         let is_suite = |pattern: &String| {
             scope.suites.split(" > ").chain([&*scope.suites]).any(|suite| fits(pattern, suite))
         };
+        let patterns = self.id_patterns();
         [id].into_iter()
             .chain(ids.short_ids.of(id))
-            .any(|id| is_named_by(&self.test, &ids.spelling(id)))
+            .any(|id| patterns.iter().any(|pattern| is_named_by(pattern, &ids.spelling(id))))
             && self.suite.as_ref().is_none_or(is_suite)
             && is_path(&self.file, &scope.file)
             && is_path(&self.report, report)

@@ -25,11 +25,14 @@ pub struct QuarantineIndex<'a> {
 
 impl<'a> QuarantineIndex<'a> {
     pub fn new(entries: &'a [Quarantine]) -> Self {
-        let pieces: Vec<Vec<String>> = entries.iter().map(pieces).collect();
+        let spellings = entries.iter().enumerate().flat_map(|(number, entry)| {
+            entry.id_patterns().into_iter().map(move |pattern| (number, pieces(entry, pattern)))
+        });
+        let (numbers, pieces): (Vec<usize>, Vec<Vec<String>>) = spellings.unzip();
         let mut uses: HashMap<&str, usize> = HashMap::default();
         pieces.iter().flatten().for_each(|piece| *uses.entry(piece).or_default() += 1);
         let mut by_piece: HashMap<Option<&String>, Vec<usize>> = HashMap::default();
-        for (entry, pieces) in pieces.iter().enumerate() {
+        for (entry, pieces) in numbers.into_iter().zip(&pieces) {
             let rarity = |piece: &&String| (uses[piece.as_str()], std::cmp::Reverse(piece.len()));
             by_piece.entry(pieces.iter().min_by_key(rarity)).or_default().push(entry);
         }
@@ -89,10 +92,9 @@ impl<'a> QuarantineIndex<'a> {
     }
 }
 
-fn pieces(entry: &Quarantine) -> Vec<String> {
+fn pieces(entry: &Quarantine, id_pattern: String) -> Vec<String> {
     let paths = [&entry.file, &entry.report].into_iter().flatten().map(|path| tidy_path(path));
-    let patterns: Vec<String> =
-        paths.chain(entry.suite.clone()).chain([entry.test.clone()]).collect();
+    let patterns: Vec<String> = paths.chain(entry.suite.clone()).chain([id_pattern]).collect();
     let pieces = patterns.iter().flat_map(|pattern| pattern.split('*'));
     pieces.filter(|piece| !piece.is_empty()).map(str::to_owned).collect()
 }
@@ -107,7 +109,7 @@ mod tests {
 
     fn entry() -> impl Strategy<Value = Quarantine> {
         let narrowing = || proptest::option::weighted(0.3, "(\\./)?[a/\\\\*]{0,3}");
-        ("[ab*]{0,4}", narrowing(), narrowing(), narrowing()).prop_map(
+        ("[ab*.#]{0,4}", narrowing(), narrowing(), narrowing()).prop_map(
             |(test, suite, file, report)| Quarantine {
                 test,
                 suite,
@@ -124,7 +126,7 @@ mod tests {
         #[test]
         fn it_finds_what_trying_every_entry_would(
             entries in proptest::collection::vec(entry(), 0..30),
-            name in "[ab]{1,4}",
+            name in "[ab]{1,2}(::)?[ab]{0,2}",
             [suites, file, report] in proptest::array::uniform3("[a/\\\\]{0,3}"),
         ) {
             let mut ids = Ids::default();

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use crate::model::{Runner, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Files, LONGEST_PATTERN, Launch, ListedCase, Listen, NotedResult,
-    NotedTest, Notes, Obstacle, Takes, WayIn, WithoutTests, files_of_notes, list_cases,
-    review_notes, script_literal,
+    Abilities, AttemptContext, Driver, Files, LONGEST_PATTERN, Launch, ListedCase, Listen,
+    NotedResult, NotedTest, Notes, Obstacle, Takes, TestOrder, WayIn, WithoutTests, files_of_notes,
+    list_cases, review_notes, script_literal,
 };
 use crate::text::clean;
 
@@ -32,9 +32,15 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: Some(translate),
     review: review_notes,
+};
+
+const ABILITIES: Abilities = Abilities {
+    order: TestOrder::Shuffled(|seed| vec!["--randomize".into(), format!("--seed={seed}")]),
+    ..Abilities::NONE
 };
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::console::{self, DOCTESTS};
 use crate::model::{Runner, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Files, Launch, Listen, Obstacle, Reprint, Takes, WayIn, WithoutTests,
-    files_of_notes, review_notes,
+    Abilities, Arguments, AttemptContext, Discovery, Driver, Files, Launch, Listen, Obstacle,
+    Reprint, Takes, WayIn, WithoutTests, ends_of_id, files_of_notes, review_notes,
 };
 
 const QUIET: [&str; 2] = ["-q", "--quiet"];
@@ -22,9 +22,21 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| Some(Box::new(WithoutMessages)),
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: Some(translate),
     review: review_notes,
+};
+
+const ABILITIES: Abilities = Abilities {
+    has_workers: true,
+    discovery: Discovery::ById(ends_of_id),
+    own_arguments: |command| {
+        let test = command.only_test().filter(|test| test.task != DOCTESTS)?;
+        let mut arguments = command.arguments;
+        narrow(&mut arguments, std::slice::from_ref(test)).ok().map(|()| arguments.words())
+    },
+    ..Abilities::NONE
 };
 
 fn recognise(words: &[&str]) -> Option<usize> {
@@ -61,17 +73,29 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     Ok(())
 }
 
+fn select(
+    launch: &mut Launch,
+    tests: &[Selector],
+    context: AttemptContext,
+) -> Result<(), Obstacle> {
+    launch.variables.extend(context.is_exact().then(|| ("RUST_TEST_THREADS", "1".into())));
+    narrow(&mut launch.arguments, tests)
+}
+
 /// The packages stay as they are, since another choice of them could build with other features.
-fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
+fn narrow(arguments: &mut Arguments, tests: &[Selector]) -> Result<(), Obstacle> {
     let targets = BTreeSet::from_iter(tests.iter().map(|test| &*test.task));
-    let (arguments, has_doctests) = (&mut launch.arguments, targets.contains(DOCTESTS));
+    let has_doctests = targets.contains(DOCTESTS);
     if has_doctests && targets.len() > 1 {
         return Err("cargo cannot select doctests together with other tests".into());
     }
     let all = ["--lib", "--bins", "--tests", "--examples", "--benches", "--all-targets", DOCTESTS];
-    arguments.remove(&all, Takes::Nothing);
-    arguments.remove(&["--bin", "--test", "--example", "--bench"], Takes::Value);
-    targets.into_iter().for_each(|target| arguments.add(target));
+    // A selector that is guessed from an id has no target.
+    if !targets.contains("") {
+        arguments.remove(&all, Takes::Nothing);
+        arguments.remove(&["--bin", "--test", "--example", "--bench"], Takes::Value);
+        targets.into_iter().for_each(|target| arguments.add(target));
+    }
     if arguments.rest.is_empty() {
         arguments.rest.push("--".into());
     }

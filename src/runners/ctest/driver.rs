@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::model::{Case, Code, Completion, Problem, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Review, Takes, WayIn, WithoutTests,
+    Abilities, AttemptContext, Discovery, Driver, Ended, Launch, Listen, Obstacle, Review, Takes,
+    WayIn, WithoutTests, ends_of_id,
 };
 use crate::text::brief;
 
@@ -38,10 +39,14 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: None,
     review,
 };
+
+const ABILITIES: Abilities =
+    Abilities { has_workers: true, discovery: Discovery::ById(ends_of_id), ..Abilities::NONE };
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
     let arguments = &mut launch.arguments;
@@ -60,9 +65,16 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     Ok(())
 }
 
-fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
+fn select(
+    launch: &mut Launch,
+    tests: &[Selector],
+    context: AttemptContext,
+) -> Result<(), Obstacle> {
     if let Some(flag) = DASHBOARD_FLAGS.iter().find(|flag| launch.arguments.has(&[flag])) {
         return Err(format!("ctest {flag} may do more than test"));
+    }
+    if context.is_exact() {
+        launch.arguments.own.extend(["-j", "1"].map(String::from));
     }
     // Each of these would widen the selection, or take its place.
     launch.arguments.remove(&["--rerun-failed"], Takes::Nothing);

@@ -6,8 +6,9 @@ use serde_json::json;
 
 use crate::model::Selector;
 use crate::runners::driver::{
-    AttemptContext, Driver, Files, LONGEST_PATTERN, Launch, ListedCase, Listen, NotedTest, Notes,
-    Obstacle, Takes, WayIn, WithoutTests, list_cases, literal, review_notes,
+    Abilities, AttemptContext, Discovery, Driver, Files, LONGEST_PATTERN, Launch, ListedCase,
+    Listen, NotedTest, Notes, Obstacle, Takes, TestOrder, WayIn, WithoutTests, list_cases, literal,
+    review_notes, split_id,
 };
 use crate::text::clean;
 
@@ -25,9 +26,18 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: Some(translate),
     review: review_notes,
+};
+
+const ABILITIES: Abilities = Abilities {
+    order: TestOrder::Shuffled(|seed| vec![format!("--shuffle={seed}")]),
+    discovery: Discovery::ById(|id| {
+        vec![Selector::new("", &Vec::from_iter(split_id(id).1.split(" > ")))]
+    }),
+    ..Abilities::NONE
 };
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use crate::model::{Completion, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, LONGEST_PATTERN, Launch, Listen, Obstacle, Review, Takes, WayIn,
-    WithoutTests,
+    Abilities, AttemptContext, Discovery, Driver, Ended, LONGEST_PATTERN, Launch, Listen, Obstacle,
+    Review, Takes, WayIn, WithoutTests,
 };
 
 /// How the names of the reports start that only mcp-qa asked for.
@@ -24,9 +24,18 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: None,
     review,
+};
+
+const ABILITIES: Abilities = Abilities {
+    discovery: Discovery::ById(|id| {
+        let method = id.split(['(', '<', ' ']).next().unwrap_or(id).replace("::", ".");
+        vec![Selector { shared_code: Some(method), ..Selector::default() }]
+    }),
+    ..Abilities::NONE
 };
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {

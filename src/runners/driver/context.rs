@@ -46,6 +46,37 @@ pub struct Options {
     pub kind: AttemptKind,
     /// It is stopped after this time, if the user's time-out is no shorter.
     pub time_limit: Option<Duration>,
+    pub conditions: Conditions,
+}
+
+/// What an experiment changes. By default, nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Conditions {
+    /// Just the selected cases run, one at a time, as far as the runner's abilities go.
+    pub is_exact: bool,
+    /// The seed of the order, for a runner that shuffles by itself.
+    pub shuffle: Option<u32>,
+    pub hash_seed: Option<u32>,
+    pub random_seed: Option<u32>,
+    pub time_zone: Option<&'static str>,
+    /// Other processes keep every core busy.
+    pub is_busy: bool,
+    /// A new one stands in for this place. The next attempt with the same number finds it as it was left.
+    pub fresh: Option<(Place, usize)>,
+}
+
+impl Conditions {
+    pub fn seeded(self, seed: u32) -> Self {
+        Self { hash_seed: Some(seed), random_seed: Some(seed), ..self }
+    }
+}
+
+/// Where a test may leave something behind.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    TemporaryFolder,
+    Checkout,
+    Home,
 }
 
 impl Options {
@@ -73,6 +104,14 @@ impl AttemptContext<'_> {
         self.folder.join(name).display().to_string()
     }
 
+    pub fn is_exact(&self) -> bool {
+        self.options.conditions.is_exact
+    }
+
+    pub fn random_seed(&self) -> Option<u32> {
+        self.options.conditions.random_seed
+    }
+
     pub fn results(&self) -> PathBuf {
         self.folder.join(RESULTS)
     }
@@ -89,3 +128,13 @@ pub const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 pub const RESULTS: &str = "results";
 /// Where the output that a driver listens to is kept.
 pub const CONSOLE: &str = "console.log";
+
+impl Place {
+    pub fn plain_words(self) -> &'static str {
+        match self {
+            Self::TemporaryFolder => "temporary folder",
+            Self::Checkout => "checkout",
+            Self::Home => "home folder",
+        }
+    }
+}

@@ -19,7 +19,7 @@ pub fn select_by_hook(
     tests: &[Selector],
     _: AttemptContext,
 ) -> Result<(), Obstacle> {
-    launch.files.push(("selection.json", serde_json::json!(tests).to_string()));
+    launch.add_file("selection.json", serde_json::json!(tests).to_string());
     Ok(())
 }
 
@@ -51,6 +51,7 @@ pub fn review_notes(ended: Ended) -> Review {
         review.problems.push(Problem::new(Code::SuiteError, message));
     }
     review.root = all.first().and_then(|notes| notes.root.clone());
+    review.arguments_without_tests = all.first().and_then(|it| it.arguments_without_tests.clone());
     review.held_back_code = all.iter().any(|notes| notes.held_back_code);
     review.is_idle = all.iter().any(|notes| notes.is_idle);
     review.own_files.extend(all.into_iter().flat_map(|notes| notes.own_files));

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::abilities::Abilities;
 use super::arguments::Arguments;
 use super::context::AttemptContext;
 use super::ended::Ended;
@@ -66,6 +67,7 @@ pub struct Driver {
     pub select: fn(&mut Launch, &[Selector], AttemptContext) -> Result<(), Obstacle>,
     /// For a runner whose output `prepare` changes: what shows it as it would have been.
     pub reprint: fn(&Arguments, variable: &LookUp) -> Option<Box<dyn Reprint>>,
+    pub abilities: Abilities,
     /// Makes a prepared launch take only the steps that a failed test kept it from, and that no rerun takes.
     /// False if there are none.
     pub after_tests: fn(&mut Launch, AttemptContext) -> bool,

@@ -35,7 +35,9 @@ pub struct Launch {
     pub arguments: Arguments,
     pub variables: Vec<(&'static str, String)>,
     /// To be written first.
-    pub files: Files,
+    pub files: Vec<(String, String)>,
+    /// A command to run once they are. The attempt goes on however it ends.
+    pub preparation: Vec<String>,
     /// The files, folders and globs in which the reports will be. One of them is enough.
     pub reports: Vec<PathBuf>,
     /// A report of ours, and the path at which the user asked for it.
@@ -54,22 +56,38 @@ impl Launch {
         [self.start.clone(), self.arguments.words()].concat()
     }
 
+    pub fn add_file(&mut self, name: &str, text: impl Into<String>) {
+        self.files.push((name.to_owned(), text.into()));
+    }
+
+    /// Seeds `Math.random`, for a runner that Node starts. The workers that it forks inherit the flag.
+    pub fn seed_node(&mut self, context: AttemptContext) {
+        if let Some(seed) = context.random_seed() {
+            // V8 takes 0 for no seed, and nothing above 31 bits.
+            self.start.insert(1, format!("--random-seed={}", seed % (1 << 30) + 1));
+        }
+    }
+
     /// For a runner whose hook writes the results. `name` is the hook's file.
     pub fn add_hook(&mut self, name: &'static str, code: &str, context: AttemptContext) {
-        self.files.push((name, code.to_owned()));
+        self.add_file(name, code);
         let settings = serde_json::json!({
             "to_the_end": context.options.to_the_end,
             "without_cache": context.options.without_cache,
-        "is_rerun": context.options.is_rerun(),
+            "is_rerun": context.options.is_rerun(),
+            "is_exact": context.is_exact(),
+            "random_seed": context.random_seed(),
         });
-        self.files.push(("settings.json", settings.to_string()));
+        self.add_file("settings.json", settings.to_string());
         self.reports.push(context.results());
     }
 
     /// For a hook that Python is to run ahead of the program.
     pub fn add_python_hook(&mut self, code: &str, context: AttemptContext) {
         self.add_hook("start.py", code, context);
-        self.files.push(("sitecustomize.py", include_str!("sitecustomize.py").into()));
+        self.add_file("sitecustomize.py", include_str!("sitecustomize.py"));
+        self.variables
+            .extend(context.random_seed().map(|seed| ("MCP_QA_RANDOM_SEED", seed.to_string())));
         let theirs =
             context.machine.variable("PYTHONPATH").map(|paths| format!("{PATH_SEPARATOR}{paths}"));
         self.variables.push((

@@ -1,3 +1,4 @@
+mod abilities;
 mod arguments;
 mod context;
 mod ended;
@@ -9,8 +10,13 @@ mod noted;
 mod notes;
 mod review;
 
+pub use abilities::{
+    Abilities, Discovery, OwnCommand, TestOrder, ends_of_id, readable_pattern, split_id,
+};
 pub use arguments::{Arguments, LONGEST_PATTERN, Takes, literal, script_literal};
-pub use context::{AttemptContext, CONSOLE, Machine, Options, PATH_SEPARATOR, RESULTS};
+pub use context::{
+    AttemptContext, CONSOLE, Conditions, Machine, Options, PATH_SEPARATOR, Place, RESULTS,
+};
 pub use ended::Ended;
 pub use hook::{review_notes, select_by_hook};
 pub use interface::{Driver, LookUp, Obstacle, WayIn, WithoutTests};

@@ -28,6 +28,8 @@ pub struct Notes {
     pub own_files: Vec<PathBuf>,
     /// As in a review.
     pub root: Option<(PathBuf, String)>,
+    /// As in a review.
+    pub arguments_without_tests: Option<Vec<String>>,
 }
 
 #[derive(Debug, Default, Deserialize, Serialize)]

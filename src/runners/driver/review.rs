@@ -21,6 +21,8 @@ pub struct Review {
     pub may_be_empty: bool,
     /// It turned out not to have been asked for any test.
     pub is_idle: bool,
+    /// To which the names of tests can be added, for a command that runs just those.
+    pub arguments_without_tests: Option<Vec<String>>,
 }
 
 impl Review {
@@ -34,6 +36,7 @@ impl Review {
             root: None,
             may_be_empty: false,
             is_idle: false,
+            arguments_without_tests: None,
         }
     }
 

@@ -4,6 +4,16 @@ import os
 import sys
 
 FOLDER = os.path.dirname(__file__)
+SEED = os.environ.pop("MCP_QA_RANDOM_SEED", None)
+
+# Ahead of all the user's code, so that a seed of its own still wins.
+if SEED:
+    import contextlib
+    import random
+
+    random.seed(int(SEED))
+    with contextlib.suppress(ImportError):
+        __import__("numpy.random").random.seed(int(SEED))
 
 with open(os.path.join(FOLDER, "start.py"), encoding="utf-8") as file:
     exec(compile(file.read(), "<mcp-qa>", "exec"), {"__name__": "mcp_qa", "FOLDER": FOLDER})

@@ -4,15 +4,17 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::console::Console;
-use super::packages;
 use super::race::{data_race, says_data_race};
+use super::{order, packages};
 use crate::model::{Completion, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, CONSOLE, Driver, Ended, LONGEST_PATTERN, Launch, Listen, LookUp,
-    Obstacle, Reprint, Review, Takes, WayIn, WithoutTests, literal,
+    Abilities, Arguments, AttemptContext, CONSOLE, Discovery, Driver, Ended, LONGEST_PATTERN,
+    Launch, Listen, LookUp, Obstacle, Reprint, Review, Takes, TestOrder, WayIn, WithoutTests,
+    literal, readable_pattern, split_id,
 };
 
 const RUN: [&str; 3] = ["-run", "--run", "-test.run"];
+const COUNT: [&str; 2] = ["-count", "--count"];
 const FAIL_FAST: [&str; 3] = ["-failfast", "--failfast", "-test.failfast"];
 const BEYOND_TESTS: [&str; 5] = ["-bench", "--bench", "-test.bench", "-fuzz", "--fuzz"];
 const PROFILES: [&str; 6] =
@@ -29,9 +31,29 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: None,
     review,
+};
+
+const ABILITIES: Abilities = Abilities {
+    order: TestOrder::AsSelected,
+    repeats: true,
+    has_workers: true,
+    discovery: Discovery::ById(|id| {
+        let (package, name) = split_id(id);
+        vec![Selector::new(package, &Vec::from_iter(name.split('/')))]
+    }),
+    own_arguments: |mut command| {
+        let test = command.only_test()?;
+        let names =
+            Vec::from_iter(test.names.iter().map(|it| format!("^{}$", readable_pattern(it))));
+        command.arguments.remove(&[&RUN[..], &COUNT].concat(), Takes::Value);
+        packages::replace(&mut command.arguments, &[&test.container]);
+        command.with(["-count=1", "-run", &names.join("/")])
+    },
+    ..Abilities::NONE
 };
 
 fn recognise(words: &[&str]) -> Option<usize> {
@@ -59,8 +81,13 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
         arguments.remove(&FAIL_FAST, Takes::Nothing);
         arguments.add("-failfast=false");
     }
-    if context.options.without_cache && !arguments.has(&["-count", "--count"]) {
+    if context.options.without_cache && !arguments.has(&COUNT) {
         arguments.add("-count=1");
+    }
+    if let Some(seed) =
+        context.random_seed().filter(|_| arguments.value(&["-shuffle"]) == Some("on"))
+    {
+        arguments.add(format!("-shuffle={seed}"));
     }
     launch.listen = Listen::Output;
     launch.reports.push(context.folder.join(CONSOLE));
@@ -68,8 +95,20 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
 }
 
 /// Selects whole top-level tests: a parent that stops early hides subtests that never ran.
-fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
-    let packages: BTreeSet<&str> = tests.iter().map(|test| &*test.container).collect();
+fn select(
+    launch: &mut Launch,
+    tests: &[Selector],
+    context: AttemptContext,
+) -> Result<(), Obstacle> {
+    let mut packages =
+        Vec::from_iter(BTreeSet::from_iter(tests.iter().map(|test| &*test.container)));
+    if context.is_exact() {
+        packages.sort_by_cached_key(|package| {
+            tests.iter().rposition(|test| test.container == *package)
+        });
+        launch.arguments.remove(&COUNT, Takes::Value);
+        order::follow(launch, tests, context);
+    }
     let tests: BTreeSet<&String> = tests.iter().filter_map(|test| test.names.first()).collect();
     let tests: Vec<_> =
         tests.into_iter().map(|test| literal(test, |code| format!("\\x{{{code:x}}}"))).collect();
@@ -85,7 +124,7 @@ fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<
         arguments.remove(&RUN, Takes::Value);
         arguments.add(pattern);
     }
-    if !arguments.has(&["-count", "--count"]) {
+    if !arguments.has(&COUNT) {
         arguments.add("-count=1");
     }
     packages::replace(arguments, &packages);

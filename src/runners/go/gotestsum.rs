@@ -3,7 +3,8 @@
 use super::console::Console;
 use super::driver::DRIVER as GO;
 use crate::runners::driver::{
-    Arguments, AttemptContext, CONSOLE, Driver, Ended, Launch, Obstacle, Review, Takes, WayIn,
+    Abilities, Arguments, AttemptContext, CONSOLE, Driver, Ended, Launch, Obstacle, Review, Takes,
+    WayIn,
 };
 
 const JSON_FILE: [&str; 1] = ["--jsonfile"];
@@ -18,6 +19,7 @@ pub const DRIVER: Driver = Driver {
     prepare,
     reprint: |_, _| Some(Box::new(Console::new(false))),
     review,
+    abilities: Abilities { own_arguments: |_| None, ..GO.abilities },
     ..GO
 };
 

@@ -5,6 +5,7 @@ mod driver;
 mod event;
 mod gotestsum;
 mod names;
+mod order;
 mod packages;
 mod race;
 

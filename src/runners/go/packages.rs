@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::runners::driver::{Arguments, Ended};
+use crate::runners::driver::{Arguments, Ended, Launch};
 
 const FLAGS_WITH_VALUE: &str = "C p asmflags buildmode compiler gccgoflags gcflags installsuffix ldflags mod \
     modfile overlay pgo pkgdir tags toolexec exec o vet bench benchtime count covermode coverpkg cpu fuzz fuzztime \
@@ -18,7 +18,7 @@ const GENERATED_MAIN: &str =
     r#"{{if eq .Name "main"}}{{.ImportPath}} {{join .GoFiles " "}}{{end}}"#;
 
 /// Puts `packages` in place of the command's own. A list of files, or of none, stays.
-pub fn replace(arguments: &mut Arguments, packages: &BTreeSet<&str>) {
+pub fn replace(arguments: &mut Arguments, packages: &[&str]) {
     let words = &mut arguments.own;
     let mut start = 0;
     while let Some(flag) = words.get(start).and_then(|word| word.strip_prefix('-')) {
@@ -32,7 +32,7 @@ pub fn replace(arguments: &mut Arguments, packages: &BTreeSet<&str>) {
     let theirs =
         words.get(start..).unwrap_or_default().iter().take_while(|word| !word.starts_with('-'));
     let end = start + theirs.count();
-    if end > start && !packages.contains("command-line-arguments") {
+    if end > start && !packages.iter().any(|it| ["", "command-line-arguments"].contains(it)) {
         words.splice(start..end, packages.iter().map(|package| (*package).to_owned()));
     }
 }
@@ -40,7 +40,8 @@ pub fn replace(arguments: &mut Arguments, packages: &BTreeSet<&str>) {
 /// Those of `packages` whose tests Go starts by itself, and not through a `TestMain`. Where Go cannot be
 /// asked, there are none.
 pub fn without_test_main<'a>(packages: &BTreeSet<&'a str>, ended: Ended) -> BTreeSet<&'a str> {
-    let listing = list_command(packages, ended).and_then(|words| ended.context.machine.ask(&words));
+    let command = list_command(packages, ended.launch, &["-test", "-f", GENERATED_MAIN]);
+    let listing = command.and_then(|words| ended.context.machine.ask(&words));
     let generated_main = |line: &str| {
         let (package, file) = line.split_once(".test ")?;
         let code = ended.context.machine.read_large(file.as_ref());
@@ -51,9 +52,13 @@ pub fn without_test_main<'a>(packages: &BTreeSet<&'a str>, ended: Ended) -> BTre
 }
 
 /// `go list`, with the same build flags as `go test`.
-fn list_command(packages: &BTreeSet<&str>, ended: Ended) -> Option<Vec<String>> {
-    let (_, go) = ended.launch.start.split_last().filter(|_| !packages.is_empty())?;
-    let (arguments, mut words) = (&ended.launch.arguments, [go, &["list".into()]].concat());
+pub fn list_command(
+    packages: &BTreeSet<&str>,
+    launch: &Launch,
+    question: &[&str],
+) -> Option<Vec<String>> {
+    let (_, go) = launch.start.split_last().filter(|_| !packages.is_empty())?;
+    let (arguments, mut words) = (&launch.arguments, [go, &["list".into()]].concat());
     for flag in BUILD_FLAGS_WITH_VALUE {
         let value = arguments.value(&[&format!("-{flag}"), &format!("--{flag}")]);
         words.extend(value.map(|value| format!("-{flag}={value}")));
@@ -62,7 +67,7 @@ fn list_command(packages: &BTreeSet<&str>, ended: Ended) -> Option<Vec<String>> 
         let is_given = arguments.has(&[&format!("-{flag}"), &format!("--{flag}")]);
         words.extend(is_given.then(|| format!("-{flag}")));
     }
-    words.extend(["-e", "-test", "-f", GENERATED_MAIN].map(String::from));
+    words.extend(["-e"].iter().chain(question).map(|word| (*word).to_owned()));
     if packages.contains("command-line-arguments") {
         words.extend(arguments.all().filter(|word| word.ends_with(".go")).map(String::from));
     } else {

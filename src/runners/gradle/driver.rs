@@ -2,8 +2,8 @@
 
 use crate::model::Runner;
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, Takes, WayIn, WithoutTests, report_of_hook,
-    review_notes, select_by_hook,
+    Abilities, AttemptContext, Driver, Launch, Obstacle, Takes, WayIn, WithoutTests,
+    report_of_hook, review_notes, select_by_hook,
 };
 
 const HOOK: &str = "McpQa.gradle";
@@ -33,6 +33,7 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select: select_by_hook,
     reprint: |_, _| None,
+    abilities: Abilities::NONE,
     after_tests,
     translate: Some(|context, _, _| report_of_hook(Runner::Gradle, context)),
     review: review_notes,
@@ -48,14 +49,14 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     arguments.own.splice(..0, ["--init-script".into(), context.path(HOOK)]);
     if context.options.to_the_end && !arguments.has(&["--continue"]) {
         // The script then lets only tests go on.
-        launch.files.push(("only-tests-go-on", String::new()));
         arguments.own.insert(0, "--continue".into());
+        launch.add_file("only-tests-go-on", "");
     }
     Ok(())
 }
 
 fn after_tests(launch: &mut Launch, context: AttemptContext) -> bool {
-    launch.files.push(("after-tests", String::new()));
+    launch.add_file("after-tests", String::new());
     let pending = context.folder.with_file_name(PENDING);
     !context.machine.read_large(&pending).trim().is_empty()
 }

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use crate::model::{Code, Problem, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, Files, LONGEST_PATTERN, Launch, NotedTest, Notes, Obstacle,
-    RESULTS, Review, Takes, WayIn, WithoutTests, review_notes, script_literal, select_by_hook,
+    Abilities, AttemptContext, Driver, Ended, Files, LONGEST_PATTERN, Launch, NotedTest, Notes,
+    Obstacle, RESULTS, Review, Takes, WayIn, WithoutTests, readable_pattern, review_notes,
+    script_literal, select_by_hook,
 };
 use crate::text::{clean, tidy_path};
 
@@ -16,6 +17,8 @@ const OUTPUT: &str = "jest.json";
 const NOTES: &str = "results/jest.notes";
 const FILTER: &str = "jest-filter.cjs";
 const OUTPUT_FLAGS: [&str; 2] = ["--outputFile", "--output-file"];
+const NAME_FLAGS: [&str; 3] = ["-t", "--testNamePattern", "--test-name-pattern"];
+const COVERAGE_FLAGS: [&str; 3] = ["--coverage", "--collectCoverage", "--collect-coverage"];
 const FAILURE_CODE_FLAGS: [&str; 2] = ["--testFailureExitCode", "--test-failure-exit-code"];
 /// Where the filter writes what it saw, if it was loaded to watch jest.
 const SEEN: &str = "seen.json";
@@ -91,9 +94,22 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: Some(translate),
     review,
+};
+
+const ABILITIES: Abilities = Abilities {
+    own_arguments: |mut command| {
+        command.arguments.remove(&NAME_FLAGS, Takes::Value);
+        command.arguments.remove(&COVERAGE_FLAGS, Takes::OptionalValue);
+        let test = command.only_test_beside(&[])?;
+        let (file, title) =
+            (command.relative(&test.container), readable_pattern(test.names.first()?));
+        command.with(["--coverage=false", "-t", &format!("^{title}$"), "--runTestsByPath", &file])
+    },
+    ..Abilities::OF_HOOK
 };
 
 fn recognise(words: &[&str]) -> Option<usize> {
@@ -105,7 +121,12 @@ fn recognise(words: &[&str]) -> Option<usize> {
 }
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
-    launch.files.push((ARGUMENTS, json!(launch.arguments.words()).to_string()));
+    launch.seed_node(context);
+    if let Some(seed) = context.random_seed().filter(|_| launch.arguments.has(&["--randomize"])) {
+        launch.arguments.remove(&["--seed"], Takes::Value);
+        launch.arguments.add(format!("--seed={}", seed as i32));
+    }
+    launch.add_file(ARGUMENTS, json!(launch.arguments.words()).to_string());
     let theirs = launch.arguments.value(&OUTPUT_FLAGS);
     launch.copy = theirs.map(|theirs| (context.folder.join(OUTPUT), theirs.into()));
     let is_printed = theirs.is_none() && launch.arguments.has(&["--json"]);
@@ -127,7 +148,7 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     // A filter is the one module that a flag can load into jest and that still lets the user's own work.
     launch.arguments.remove(&["--filter"], Takes::Value);
     launch.arguments.add(format!("--filter={}", context.path(FILTER)));
-    launch.files.push((FILTER, include_str!("jest-filter.cjs").to_owned()));
+    launch.add_file(FILTER, include_str!("jest-filter.cjs"));
     Ok(())
 }
 
@@ -137,11 +158,16 @@ fn select(
     context: AttemptContext,
 ) -> Result<(), Obstacle> {
     select_by_hook(launch, tests, context)?;
+    if context.is_exact() {
+        launch.add_file("jest-order.cjs", include_str!("jest-order.cjs"));
+        launch.arguments.remove(&["--maxWorkers", "--max-workers", "-w"], Takes::Value);
+        launch.arguments.remove(&["--runInBand", "--run-in-band", "-i"], Takes::Nothing);
+        launch.arguments.add("--runInBand");
+    }
     launch.variables.push(("JEST_JUNIT_OUTPUT_FILE", context.path("jest-junit.xml")));
     let arguments = &mut launch.arguments;
     arguments.remove(&["--shard"], Takes::Value);
-    arguments
-        .remove(&["--coverage", "--collectCoverage", "--collect-coverage"], Takes::OptionalValue);
+    arguments.remove(&COVERAGE_FLAGS, Takes::OptionalValue);
     // The user's reports and coverage stay those of the first attempt.
     arguments.remove(&["--reporters"], Takes::Values);
     arguments.add("--reporters=default");
@@ -151,7 +177,7 @@ fn select(
     let pattern = format!("--testNamePattern=^(?:{})$", titles.join("|"));
     // Otherwise the files are run with the user's own selection.
     if pattern.len() <= LONGEST_PATTERN {
-        arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value);
+        arguments.remove(&NAME_FLAGS, Takes::Value);
         arguments.add(pattern);
     }
     Ok(())

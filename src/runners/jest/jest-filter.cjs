@@ -7,6 +7,8 @@ const path = require("node:path");
 
 /** In the folder that all attempts share. */
 const ORDER = "../order.json";
+/** It is there only if the tests are to run just as they are selected. */
+const ARRANGER = path.join(__dirname, "jest-order.cjs");
 
 /** @param {string} name */
 function readIfThere(name) {
@@ -41,13 +43,26 @@ function keepFirstOrder(tests) {
   for (const test of tests) test.duration = first[place(test)]?.duration;
 }
 
+/**
+ * Puts the files in the selection's order, and has the tests in each put in it.
+ * @param {{ path: string, context?: { config: { setupFilesAfterEnv: string[] } } }[]} tests
+ */
+function followSelection(tests) {
+  const places = new Map(selection?.map((test, place) => [test.container, place]));
+  tests.sort((one, other) => Number(places.get(one.path)) - Number(places.get(other.path)));
+  for (const context of new Set(tests.map((test) => test.context))) {
+    if (context) context.config = { ...context.config, setupFilesAfterEnv: [...context.config.setupFilesAfterEnv, ARRANGER] };
+  }
+}
+
 /** Jest has one `success` for its tests, its reporters and its processor of results. */
 async function watchVerdicts() {
   const prototype = Object.getPrototypeOf(await fromJest("@jest/core", "createTestScheduler")({}, {}, {}));
   const { scheduleTests } = prototype;
   if (!scheduleTests) return;
   prototype.scheduleTests = async function (/** @type {{ path: string }[]} */ tests, /** @type {unknown[]} */ ...rest) {
-    keepFirstOrder(tests);
+    if (fs.existsSync(ARRANGER) && selection?.length) followSelection(tests);
+    else keepFirstOrder(tests);
     /** @type {AggregatedResult} */
     const results = await scheduleTests.call(this, tests, ...rest);
     /** @type {{ getLastError?: () => unknown }[] | undefined} */
@@ -85,7 +100,7 @@ let usersFilter;
 /** @param {string[]} files */
 function filter(files) {
   if (usersFilter) return usersFilter(files);
-  const wanted = new Set(selection?.map((test) => test.container) ?? files);
+  const wanted = new Set(selection?.length ? selection.map((test) => test.container) : files);
   const kept = files.filter((file) => wanted.has(file));
   // Jest 30 wants paths, and earlier versions want objects. Each passes over the other kind.
   return { filtered: [...kept, ...kept.map((test) => ({ test }))] };

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::{console, goals};
+use super::{console, goals, order};
 use crate::model::{Case, Completion, Outcome, Report, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Launch, Listen, Obstacle, Review, Takes, WayIn,
-    WithoutTests,
+    Abilities, Arguments, AttemptContext, Discovery, Driver, Ended, Launch, Listen, Obstacle,
+    Review, Takes, TestOrder, WayIn, WithoutTests, split_id,
 };
 
 const SUREFIRE: &str = "surefire";
@@ -26,9 +26,30 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: goals::after_tests,
     translate: None,
     review,
+};
+
+const ABILITIES: Abilities = Abilities {
+    order: TestOrder::ByContainer,
+    has_workers: true,
+    discovery: Discovery::ById(|id| {
+        let (class, name) = split_id(id);
+        vec![Selector { task: SUREFIRE.into(), ..Selector::new(class, &[name]) }]
+    }),
+    own_arguments: |mut command| {
+        let test = command.only_test().filter(|test| test.task == SUREFIRE)?;
+        let tests = format!("-Dtest={}", selection(std::slice::from_ref(test), SUREFIRE).ok()?);
+        command.arguments.remove(&["-Dtest"], Takes::Nothing);
+        let is_plain = goals::only_test(&command.arguments);
+        // The other modules have no such test. The first flag is for Surefire 2.
+        command
+            .with([&tests, "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false"])
+            .filter(|_| is_plain)
+    },
+    ..Abilities::NONE
 };
 
 fn recognise(words: &[&str]) -> Option<usize> {
@@ -67,7 +88,11 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     Ok(())
 }
 
-fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
+fn select(
+    launch: &mut Launch,
+    tests: &[Selector],
+    context: AttemptContext,
+) -> Result<(), Obstacle> {
     if !launch.arguments.has(&[GO_ON]) {
         return Err("Maven's log is out of sight".into());
     }
@@ -87,6 +112,9 @@ fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<
     }
     arguments.add("-DfailIfNoTests=false");
     arguments.add("-Djacoco.skip=true");
+    if context.is_exact() {
+        order::follow(launch, tests, context);
+    }
     Ok(())
 }
 

@@ -32,6 +32,10 @@ pub fn only_build_and_test(arguments: &Arguments) -> bool {
         && goals.iter().all(|goal| BEFORE_TESTS.contains(goal) || TESTING.contains(goal))
 }
 
+pub fn only_test(arguments: &Arguments) -> bool {
+    matches!(goals(arguments)[..], ["test"] | ["clean", "test"])
+}
+
 /// For a rerun, which must not install what has yet to pass.
 pub fn stop_before_install(arguments: &mut Arguments) {
     arguments

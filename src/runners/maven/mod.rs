@@ -3,6 +3,7 @@
 mod console;
 mod driver;
 mod goals;
+mod order;
 
 use super::frame::{Frame, Lookup};
 use super::quirks::Quirks;

@@ -2,8 +2,8 @@
 
 use crate::model::Runner;
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, report_of_hook, review_notes,
-    select_by_hook,
+    Abilities, AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, report_of_hook,
+    review_notes, select_by_hook,
 };
 
 /// minitest is a library, and these are the scripts that load it. `-e` is how Minitest::TestTask does.
@@ -35,12 +35,15 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select: select_by_hook,
     reprint: |_, _| None,
+    abilities: Abilities::OF_HOOK,
     after_tests: |_, _| false,
     translate: Some(|context, _, _| report_of_hook(Runner::Minitest, context)),
     review: review_notes,
 };
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    launch.variables.extend(context.random_seed().map(|seed| ("SEED", seed.to_string())));
+    launch.variables.extend(context.is_exact().then(|| ("MT_CPU", "1".into())));
     launch.add_hook("mcp_qa_minitest.rb", include_str!("mcp_qa_minitest.rb"), context);
     // As a flag of the interpreter, it reaches no Ruby that a test starts.
     launch.start.insert(1, format!("-r{}", context.path("mcp_qa_minitest.rb")));

@@ -16,7 +16,23 @@ module McpQaMinitest
 
   # minitest reports as usual after an interrupt, which only this would not get past. Version 6 has the second name.
   %i[__run run_all_suites].each do |name|
-    define_method(name) { |*given| super(*given).tap { @mcp_qa&.complete = true } }
+    define_method(name) do |*given|
+      is_exact = @mcp_qa && McpQaMinitest.read('settings.json')['is_exact']
+      (is_exact ? McpQaMinitest.run_selection(@mcp_qa, *given) : super(*given)).tap { @mcp_qa&.complete = true }
+    end
+  end
+
+  # Runs just the selected tests, in their order. With none, all are listed as skipped.
+  def self.run_selection(follower, reporter, options)
+    known = Minitest::Runnable.runnables.flat_map { |suite| suite.runnable_methods.sort.product([suite]) }
+    selection = read('selection.json').map { |test| [test['names'].first, test['container']] }
+    return known.each { |name, suite| follower.list(suite, name) } if selection.empty?
+
+    by_names = known.to_h { |name, suite| [[name, suite.name], [name, suite]] }
+    selection.map(&by_names).compact.chunk(&:last).each do |suite, tests|
+      suite.define_singleton_method(:runnable_methods) { tests.map(&:first) }
+      suite.send(suite.respond_to?(:run_suite) ? :run_suite : :run, reporter, options)
+    end
   end
 
   def init_plugins(options)
@@ -70,6 +86,12 @@ module McpQaMinitest
       name = text(result.name)
       selector = { container: classname, names: [name], shared_code: "#{classname} #{result.source_location}" }
       @tests << { classname: classname, name: name, selector: selector, result: describe(result) }
+    end
+
+    def list(suite, name)
+      test = suite.new(name)
+      test.failures << Minitest::Skip.new
+      record(Minitest::Result.from(test))
     end
 
     # Returns whether minitest is to exit with 0, which it also does where only tests failed.

@@ -2,8 +2,8 @@
 
 use crate::model::{Runner, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, Takes, WayIn, WithoutTests, report_of_hook,
-    review_notes, select_by_hook,
+    Abilities, AttemptContext, Driver, Launch, Obstacle, Takes, WayIn, WithoutTests,
+    readable_pattern, report_of_hook, review_notes, select_by_hook,
 };
 
 const HOOK: &str = "mocha.cjs";
@@ -34,14 +34,27 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: Some(|context, _, _| report_of_hook(Runner::Mocha, context)),
     review: review_notes,
 };
 
+const ABILITIES: Abilities = Abilities {
+    own_arguments: |mut command| {
+        command.arguments.remove(&["--grep", "-g", "--fgrep", "-f"], Takes::Value);
+        command.arguments.remove(&["--invert", "-i"], Takes::Nothing);
+        let title = command.only_test()?.names.join(" ");
+        let title = readable_pattern(title.strip_prefix("Mocha Tests ").unwrap_or(&title));
+        command.with(["--grep", &format!("^ ?{title}$")])
+    },
+    ..Abilities::OF_HOOK
+};
+
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    launch.seed_node(context);
     launch.add_hook(HOOK, include_str!("mocha.cjs"), context);
-    launch.files.push(("arguments.json", serde_json::json!(launch.arguments.words()).to_string()));
+    launch.add_file("arguments.json", serde_json::json!(launch.arguments.words()).to_string());
     launch.arguments.add(format!("--require={}", context.path(HOOK)));
     if context.options.to_the_end {
         launch.arguments.remove(&["--bail", "-b"], Takes::OptionalValue);

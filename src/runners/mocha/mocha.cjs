@@ -22,7 +22,7 @@ function readIfThere(name) {
 }
 
 const SETTINGS = readIfThere("settings.json");
-/** @type {{ shared_code: string }[] | undefined} */
+/** @type {{ container: string, names: string[], shared_code: string }[] | undefined} */
 const SELECTION = readIfThere("selection.json");
 
 /**
@@ -52,6 +52,49 @@ function narrow(suite, wanted) {
   for (const inner of suite.suites) narrow(inner, wanted);
 }
 
+/**
+ * The class and the name that mocha's xunit report gives it.
+ * @param {Test} test
+ */
+function namesOf(test) {
+  return [text(test.parent?.fullTitle() || "Mocha Tests"), text(test.title)];
+}
+
+/**
+ * Leaves just the tests that have `places`, in that order. Returns the place of the suite's last test.
+ * @param {Suite} suite
+ * @param {Map<string, number[]>} places
+ * @returns {number}
+ */
+function arrange(suite, places) {
+  const tests = suite.tests.flatMap((test) => {
+    const own = places.get(stringify([text(test.file), ...namesOf(test)])) ?? [];
+    return own.map((place, index) => ({ test: index ? /** @type {Test} */ (test.clone()) : test, place }));
+  });
+  const suites = suite.suites.map((inner) => ({ inner, place: arrange(inner, places) }));
+  for (const list of [tests, suites]) list.sort((one, other) => one.place - other.place);
+  suite.tests = tests.map(({ test }) => test);
+  suite.suites = suites.map(({ inner }) => inner);
+  return Math.max(tests.at(-1)?.place ?? -1, suites.at(-1)?.place ?? -1);
+}
+
+/**
+ * @param {Suite} root
+ * @param {Follower} follower
+ */
+function select(root, follower) {
+  if (!SELECTION) return;
+  if (!SETTINGS.is_exact) return narrow(root, new Set(SELECTION.map((test) => test.shared_code)));
+  if (SELECTION.length === 0) root.eachTest((test) => (follower.resultOf(test).status = "skipped"));
+  /** @type {Map<string, number[]>} */
+  const places = new Map();
+  SELECTION.forEach(({ container, names }, place) => {
+    const key = stringify([container, ...names]);
+    places.set(key, [...(places.get(key) ?? []), place]);
+  });
+  arrange(root, places);
+}
+
 /** @param {Error | undefined} error */
 function describeFailure(error) {
   return { status: "failed", message: text(error?.message), trace: text(error?.stack) };
@@ -68,15 +111,12 @@ class Follower {
   reporterOptions = {};
   mayBail = false;
 
-  /**
-   * With the class and the name that mocha's xunit report gives it.
-   * @param {Test} test
-   */
+  /** @param {Test} test */
   resultOf(test) {
     // A retry is a copy of its test.
     const first = Reflect.get(test, "retriedTest")?.call(test) ?? test;
     const key = Reflect.get(first, "__mocha_id__") ?? first;
-    const [classname, name] = [text(test.parent?.fullTitle() || "Mocha Tests"), text(test.title)];
+    const [classname, name] = namesOf(test);
     const selector = { container: text(test.file), names: [classname, name], shared_code: sharedCode(test) };
     /** @type {Noted} */
     const noted = this.tests.get(key) ?? { classname, name, selector, result: { file: test.file, earlier: [] } };
@@ -146,7 +186,7 @@ function follow() {
     if (event === "start" && !outermost) {
       outermost = this;
       writeFileSync(NOTES, "{}");
-      if (SELECTION) narrow(this.suite, new Set(SELECTION.map((test) => test.shared_code)));
+      select(this.suite, follower);
     }
     if (this === outermost) follower.see(this, event, ...given);
     return emit.call(this, event, ...given);

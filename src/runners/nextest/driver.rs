@@ -6,8 +6,8 @@ use toml::Table;
 
 use crate::model::{Completion, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Launch, Obstacle, Review, Takes, WayIn, WithoutTests,
-    literal,
+    Abilities, Arguments, AttemptContext, Discovery, Driver, Ended, Launch, Obstacle, Review,
+    Takes, WayIn, WithoutTests, ends_of_id, literal,
 };
 
 const CONFIG: &str = "nextest.toml";
@@ -24,10 +24,14 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: None,
     review,
 };
+
+const ABILITIES: Abilities =
+    Abilities { has_workers: true, discovery: Discovery::ById(ends_of_id), ..Abilities::NONE };
 
 fn recognise(words: &[&str]) -> Option<usize> {
     let ["cargo" | "cargo-nextest", rest @ ..] = words else { return None };
@@ -40,7 +44,7 @@ fn recognise(words: &[&str]) -> Option<usize> {
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
     // A JSON string is a TOML string too.
     let path = serde_json::json!(context.path(REPORT));
-    launch.files.push((CONFIG, format!("[profile.default.junit]\npath = {path}\n")));
+    launch.add_file(CONFIG, format!("[profile.default.junit]\npath = {path}\n"));
     launch.arguments.add(format!("--tool-config-file=mcp-qa:{}", context.path(CONFIG)));
     launch.reports.push(context.folder.join(REPORT));
     // A path in the user's own config wins over ours.
@@ -57,12 +61,19 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     Ok(())
 }
 
-fn select(launch: &mut Launch, tests: &[Selector], _: AttemptContext) -> Result<(), Obstacle> {
+fn select(
+    launch: &mut Launch,
+    tests: &[Selector],
+    context: AttemptContext,
+) -> Result<(), Obstacle> {
+    launch.variables.extend(context.is_exact().then(|| ("NEXTEST_TEST_THREADS", "1".into())));
     launch.arguments.remove(&["-E", "--filterset", "--filter-expr", "--partition"], Takes::Value);
     let exactly = |name: &str| literal(name, |code| format!("\\u{{{code:x}}}"));
     for Selector { container, names, .. } in tests {
         let (binary, test) = (exactly(container), exactly(&names.concat()));
-        launch.arguments.add(format!("--filterset=binary_id(={binary}) & test(={test})"));
+        let binary =
+            if binary.is_empty() { "all()".into() } else { format!("binary_id(={binary})") };
+        launch.arguments.add(format!("--filterset={binary} & test(={test})"));
     }
     Ok(())
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::model::{Runner, Selector};
 use crate::runners::driver::{
-    AttemptContext, Driver, Ended, LONGEST_PATTERN, Launch, Obstacle, Review, Takes, WayIn,
-    WithoutTests, report_of_hook, review_notes, script_literal, select_by_hook,
+    Abilities, AttemptContext, Driver, Ended, LONGEST_PATTERN, Launch, Obstacle, Review, Takes,
+    WayIn, WithoutTests, report_of_hook, review_notes, script_literal, select_by_hook,
 };
 
 /// Node leaves such a folder out of its coverage.
@@ -33,10 +33,13 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: Some(|context, _, _| report_of_hook(Runner::Node, context)),
     review,
 };
+
+const ABILITIES: Abilities = Abilities { has_random_seed: true, ..Abilities::NONE };
 
 /// How many of the words come ahead of the files.
 fn flags(words: &[&str]) -> usize {
@@ -49,6 +52,7 @@ fn flags(words: &[&str]) -> usize {
 }
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    launch.seed_node(context);
     let version =
         context.machine.ask(&[launch.start[0].clone(), "--version".into()]).unwrap_or_default();
     let major = version
@@ -62,8 +66,8 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
         return Ok(());
     }
     launch.add_hook("reporter.cjs", include_str!("reporter.cjs"), context);
-    launch.files.push((EXITS, include_str!("exits.cjs").into()));
-    launch.files.push(("usual.cjs", include_str!("usual.cjs").into()));
+    launch.add_file(EXITS, include_str!("exits.cjs"));
+    launch.add_file("usual.cjs", include_str!("usual.cjs"));
     let in_variable = context.machine.variable("NODE_OPTIONS").unwrap_or_default();
     let is_given = |flag: &[&str]| {
         launch.arguments.has(flag) || in_variable.split([' ', '=']).any(|word| word == flag[0])

@@ -8,8 +8,8 @@ use regex::bytes::{Regex, RegexBuilder};
 
 use crate::model::{Case, Completion, Outcome, Report, Selector};
 use crate::runners::driver::{
-    Arguments, AttemptContext, Driver, Ended, Files, Launch, Obstacle, Review, Takes, WayIn,
-    WithoutTests, literal,
+    Abilities, Arguments, AttemptContext, Discovery, Driver, Ended, Files, Launch, Obstacle,
+    Review, Takes, TestOrder, WayIn, WithoutTests, literal,
 };
 
 const REPORT: &str = "phpunit.xml";
@@ -48,9 +48,21 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: Some(translate),
     review,
+};
+
+const ABILITIES: Abilities = Abilities {
+    order: TestOrder::Shuffled(|seed| {
+        vec!["--order-by=random".into(), format!("--random-order-seed={seed}")]
+    }),
+    discovery: Discovery::ById(|id| {
+        let method = id.split(ROW).next().unwrap_or(id).replace('.', "\\");
+        vec![Selector { shared_code: Some(method), ..Selector::default() }]
+    }),
+    ..Abilities::NONE
 };
 
 fn recognise(words: &[&str]) -> Option<usize> {

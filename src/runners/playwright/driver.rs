@@ -2,7 +2,7 @@
 
 use crate::model::Selector;
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, Takes, WayIn, WithoutTests, review_notes,
+    Abilities, AttemptContext, Driver, Launch, Obstacle, Takes, WayIn, WithoutTests, review_notes,
 };
 
 const HOOK: &str = "playwright.cjs";
@@ -24,12 +24,17 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: None,
     review: review_notes,
 };
 
+const ABILITIES: Abilities =
+    Abilities { has_random_seed: true, has_workers: true, ..Abilities::NONE };
+
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    launch.seed_node(context);
     launch.add_hook(HOOK, include_str!("playwright.cjs"), context);
     launch.variables.push(("PW_TEST_REPORTER", context.path(HOOK)));
     // After a failure it would serve its HTML report until it is stopped.
@@ -49,9 +54,13 @@ fn select(
     launch.arguments.remove(&["--shard"], Takes::Value);
     launch.arguments.remove(&["--last-failed-file"], Takes::Value);
     launch.arguments.remove(&["--add-reporter"], Takes::Value);
+    if context.is_exact() {
+        launch.arguments.remove(&["--workers", "-j"], Takes::Value);
+        launch.arguments.add("--workers=1");
+    }
     let ids = Vec::from_iter(tests.iter().flat_map(|test| &test.names));
     let last_run = serde_json::json!({"status": "failed", "failedTests": ids});
-    launch.files.push((LAST_RUN, last_run.to_string()));
+    launch.add_file(LAST_RUN, last_run.to_string());
     launch.variables.push(("PLAYWRIGHT_LAST_RUN_OUTPUT_FILE", context.path(LAST_RUN)));
     launch.arguments.add("--last-failed");
     // The user's reports, traces and screenshots stay those of the first attempt.

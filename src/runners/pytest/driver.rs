@@ -1,7 +1,8 @@
 //! pytest, through a plugin that variables load.
 
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, review_notes, select_by_hook,
+    Abilities, AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, review_notes,
+    select_by_hook,
 };
 
 const PLUGIN: &str = "mcp_qa_pytest";
@@ -33,14 +34,26 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select: select_by_hook,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: None,
     review: review_notes,
 };
 
+const ABILITIES: Abilities = Abilities {
+    has_hash_seed: true,
+    own_arguments: |command| {
+        let tests = Vec::from_iter(command.tests.iter().flat_map(|test| test.names.clone()));
+        // pytest runs a test once, however often it is named.
+        let is_repeated = tests.iter().enumerate().any(|(at, test)| tests[..at].contains(test));
+        Some([command.without_tests?, &tests].concat()).filter(|_| !is_repeated)
+    },
+    ..Abilities::OF_HOOK
+};
+
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
     launch.add_python_hook(include_str!("finder.py"), context);
-    launch.files.push(("plugin.py", include_str!("mcp_qa_pytest.py").into()));
+    launch.add_file("plugin.py", include_str!("mcp_qa_pytest.py"));
     launch.add_to("PYTEST_PLUGINS", ',', PLUGIN, context);
     Ok(())
 }

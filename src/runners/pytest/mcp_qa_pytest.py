@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import os
 import sys
@@ -54,6 +55,59 @@ def suite_name(config: pytest.Config) -> str:
     return str(config.getini("junit_suite_name")) if has_setting else "pytest"
 
 
+def arguments_without_tests(config: pytest.Config) -> list[str] | None:
+    """Those to which node ids can be added, so that just these tests run, in their order."""
+    words = list(reversed(config.invocation_params.args))
+    if getattr(config, "rootpath", None) != Path.cwd():
+        return None
+    for path in config.option.file_or_dir:
+        if path not in words:
+            return None
+        words.remove(path)
+    words.reverse()
+    words.extend(["--no-cov"] if getattr(config.option, "cov_source", None) else [])
+    words.extend(["-n0"] if getattr(config.option, "numprocesses", None) is not None else [])
+    words.extend(["-pno:randomly"] if hasattr(config.option, "randomly_seed") else [])
+    return None if getattr(config.option, "random_order_enabled", None) else words
+
+
+def read_selection() -> list[dict[str, Any]]:
+    return list(json.loads(SELECTION.read_text(encoding="utf-8")))
+
+
+def second_execution(item: Any) -> Any:
+    """An item that shares the fixtures of its class and its module with this one, and no more."""
+    again = copy.copy(item)
+    again.user_properties, again._report_sections = [], []
+    for store in {"stash", "_store"} & set(vars(again)):
+        setattr(again, store, type(getattr(again, store))())
+    for name in ("_obj", "_instance") if again.cls else ():
+        vars(again).pop(name, None)
+    again._initrequest()
+    return again
+
+
+def arrange(items: list[pytest.Item], wanted: list[str]) -> list[pytest.Item]:
+    """Just the items with these node ids. With none, all are listed as skipped."""
+    if not wanted:
+        for item in items:
+            item.add_marker(pytest.mark.skip, append=False)
+        return items
+    by_id = {item.nodeid: item for item in items}
+    arranged, seen = [], set()
+    for node_id in wanted:
+        function = function_of(node_id)
+        # A parameter's id may differ in each process.
+        found = [by_id[node_id]] if node_id in by_id else []
+        for item in found or [each for each in items if function_of(each.nodeid) == function]:
+            if item.nodeid not in seen:
+                arranged.append(item)
+            elif found and isinstance(item, pytest.Function):
+                arranged.append(second_execution(item))
+            seen.add(item.nodeid)
+    return arranged
+
+
 class OwnReport(LogXML):
     """pytest's JUnit report. With --junitxml, fixtures such as record_property would warn of it."""
 
@@ -82,6 +136,7 @@ class Session:
         report.family = "xunit2"
         config.pluginmanager.register(report, "mcp-qa-report")
         self.notes["root"] = [str(getattr(config, "rootpath", "")), "."]
+        self.notes["arguments_without_tests"] = arguments_without_tests(config)
         self.write_notes()
 
     def write_notes(self) -> None:
@@ -169,6 +224,8 @@ class Session:
 @pytest.hookimpl(hookwrapper=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
     """Notes a pytest that was not asked to execute tests, wherever that option came from."""
+    if SETTINGS["is_exact"] and getattr(config.option, "numprocesses", None):
+        vars(config.option).update(numprocesses=0, dist="no", tx=[])
     outcome = yield
     is_idle = any(getattr(config.option, option, None) for option in IDLE_OPTIONS)
     if is_idle and not outcome.excinfo and outcome.get_result() == 0:
@@ -195,17 +252,25 @@ def pytest_configure(config: pytest.Config) -> None:
         config.option.maxfail = 0
     if SETTINGS["is_rerun"]:
         vars(config.option).update(dict.fromkeys(CACHE_OPTIONS, False))
+    if SETTINGS["random_seed"] is not None and hasattr(config.option, "randomly_seed"):
+        config.option.randomly_seed = SETTINGS["random_seed"]
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(Session(config), "mcp-qa-session")
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection() -> None:
+def pytest_collection(session: pytest.Session) -> None:
     """xdist's workers have started. A pytest that a test starts must not load this plugin."""
     plugins = os.environ.pop("PYTEST_PLUGINS", "").split(",")
     others = [plugin for plugin in plugins if plugin and plugin != __name__]
     if others:
         os.environ["PYTEST_PLUGINS"] = ",".join(others)
+    if SETTINGS["is_exact"]:
+        # Importing another file may be what makes a test fail.
+        root = Path(getattr(session.config, "rootpath", "."))
+        files = dict.fromkeys(root / test["container"] for test in read_selection())
+        if files and all(file.is_file() for file in files):
+            session.config.args = [str(file) for file in files]
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -214,9 +279,10 @@ def pytest_collection_modifyitems(
 ) -> Generator[None, None, None]:
     """Selects last of all, after any plugin that deals tests out to shards or renames them."""
     yield
-    if SELECTION.exists():
-        selection = json.loads(SELECTION.read_text(encoding="utf-8"))
-        places = {test["names"][0]: place for place, test in enumerate(selection)}
+    if SETTINGS["is_exact"]:
+        items[:] = arrange(items, [test["names"][0] for test in read_selection()])
+    elif SELECTION.exists():
+        places = {test["names"][0]: place for place, test in enumerate(read_selection())}
         # A parameter's id may be its position, or differ in each process.
         functions = {function_of(node_id): place for node_id, place in places.items()}
         others = [item for item in items if function_of(item.nodeid) not in functions]

@@ -1,7 +1,8 @@
 //! RSpec, through a file that `SPEC_OPTS` requires.
 
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, review_notes, select_by_hook,
+    Abilities, AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, review_notes,
+    select_by_hook,
 };
 
 const HOOK: &str = "mcp_qa_rspec.rb";
@@ -17,13 +18,24 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select: select_by_hook,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: None,
     review: review_notes,
 };
 
+const ABILITIES: Abilities = Abilities {
+    has_workers: false,
+    own_arguments: |command| {
+        let test = command.only_test_beside(&[])?;
+        command.with([test.names.first()?])
+    },
+    ..Abilities::OF_HOOK
+};
+
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
     launch.add_hook(HOOK, include_str!("mcp_qa_rspec.rb"), context);
+    launch.add_file("mcp_qa_rspec_order.rb", include_str!("mcp_qa_rspec_order.rb"));
     let hook = context.path(HOOK);
     // RSpec splits the variable as a shell would, and it wins over the command's own options.
     let hook = shlex::try_quote(&hook).map_err(|error| error.to_string())?;

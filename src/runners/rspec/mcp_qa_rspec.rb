@@ -2,6 +2,7 @@
 
 require 'json'
 require 'securerandom'
+require_relative 'mcp_qa_rspec_order'
 
 # Tells mcp-qa how the examples went, and selects them.
 class McpQaListener
@@ -12,18 +13,22 @@ class McpQaListener
   def initialize
     @name = File.join(__dir__, 'results', SecureRandom.hex(8))
     File.write("#{@name}.notes", '{}')
+    @selection = JSON.parse(File.read(SELECTION, encoding: 'UTF-8')) if File.exist?(SELECTION)
+    McpQaOrder.install(@selection) if SETTINGS['is_exact']
   end
 
   # Runs after the files have loaded, and before the first example.
   def start(configuration)
-    narrow if File.exist?(SELECTION)
+    # With none selected, all are listed as skipped.
+    @listed = @selection&.empty? ? examples : []
+    narrow if @selection
     @configuration = configuration
-    @selected = groups.flat_map { |group| RSpec.world.filtered_examples[group] }
+    @selected = examples | @listed
     configuration.reporter.register_listener(self, :dump_summary)
   end
 
   def dump_summary(summary)
-    tests = summary.examples.map { |example| describe(example) }
+    tests = (summary.examples | @listed).map { |example| describe(example) }
     File.write("#{@name}.json", JSON.generate(results: { tool: { name: 'rspec' }, tests: tests }))
     File.write("#{@name}.notes", JSON.generate(notes(summary)))
   end
@@ -34,11 +39,20 @@ class McpQaListener
     RSpec.world.example_groups.flat_map(&:descendants)
   end
 
-  # An id is a position, which can shift, so this selects every example that was declared on the same line.
+  def examples
+    groups.flat_map { |group| RSpec.world.filtered_examples[group] }
+  end
+
+  # An id is a position, which can shift, so a rerun selects every example that was declared on the same line.
+  def selects?(example)
+    return RSpec.configuration.ordering_registry.fetch(:global).selects?(example) if SETTINGS['is_exact']
+
+    (@lines ||= @selection.group_by { |test| test['shared_code'] }).key?(shared_code(example))
+  end
+
   def narrow
-    wanted = JSON.parse(File.read(SELECTION, encoding: 'UTF-8')).group_by { |test| test['shared_code'] }
     groups.each do |group|
-      RSpec.world.filtered_examples[group].select! { |example| wanted.key?(shared_code(example)) }
+      RSpec.world.filtered_examples[group].select! { |example| selects?(example) }
       # A group remembers its examples, and would run its hooks for none.
       group.instance_variable_set(:@descendant_filtered_examples, nil)
     end
@@ -68,7 +82,7 @@ class McpQaListener
     {
       classname: file(example), name: text(example.full_description),
       selector: { container: file(example), names: [example.id], shared_code: shared_code(example) },
-      is_unreached: example.execution_result.status.nil?
+      is_unreached: example.execution_result.status.nil? && @listed.empty?
     }
   end
 
@@ -111,6 +125,12 @@ end
 
 # An RSpec that an example starts must not load this file.
 ENV['SPEC_OPTS'] = ENV.fetch('SPEC_OPTS', '').sub(/--require (?!.* --require ).*\z/m, '')
+
+if (seed = McpQaListener::SETTINGS['random_seed'])
+  srand(seed)
+  # Setting RSpec's own seed in the usual way would also shuffle a suite that has an order.
+  RSpec.configuration.ordering_manager.instance_variable_set(:@seed, seed)
+end
 
 listener = McpQaListener.new
 RSpec.configure do |configuration|

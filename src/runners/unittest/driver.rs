@@ -2,8 +2,8 @@
 
 use crate::model::Runner;
 use crate::runners::driver::{
-    AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, report_of_hook, review_notes,
-    select_by_hook,
+    Abilities, AttemptContext, Driver, Launch, Obstacle, WayIn, WithoutTests, report_of_hook,
+    review_notes, select_by_hook,
 };
 
 pub const DRIVER: Driver = Driver {
@@ -22,9 +22,20 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select: select_by_hook,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: Some(|context, _, _| report_of_hook(Runner::Unittest, context)),
     review: review_notes,
+};
+
+const ABILITIES: Abilities = Abilities {
+    has_hash_seed: true,
+    own_arguments: |mut command| {
+        let test = command.only_test_beside(&["discover"])?;
+        command.arguments.own.retain(|word| word != "discover");
+        command.with([&format!("{}.{}", test.container, test.names.first()?)])
+    },
+    ..Abilities::OF_HOOK
 };
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import os
 import sys
@@ -50,6 +51,13 @@ def keep(suite: Any, is_wanted: Callable[[Any], bool]) -> list[unittest.TestCase
         if getattr(suite, name, None):
             setattr(suite, name, [part for part, tests in parts if tests])
     return [test for _, tests in parts for test in tests]
+
+
+def arrange(suite: Any, selection: list[dict[str, Any]]) -> list[unittest.TestCase]:
+    """Just the selected tests, in their order. Each execution needs an instance of its own."""
+    known = {names(test): test for test in keep(suite, lambda _: True)}
+    wanted = [(test["container"], test["names"][0]) for test in selection]
+    return [copy.copy(known[name]) for name in wanted if name in known]
 
 
 def coverage_files() -> list[str]:
@@ -145,9 +153,16 @@ def run(runner: Any, suite: Any) -> Any:
     unittest.TextTestRunner.run = RUN  # type: ignore[method-assign]
     if os.getpid() != PROCESS:
         return RUN(runner, suite)
-    selection, to_the_end = read("selection.json"), read("settings.json")["to_the_end"]
-    wanted = {test["shared_code"] for test in selection or []}
-    follower = Follower(keep(suite, lambda test: not selection or shared_code(test) in wanted))
+    selection, settings = read("selection.json"), read("settings.json")
+    to_the_end = settings["to_the_end"]
+    if settings["is_exact"]:
+        tests = arrange(suite, selection)
+        # With none selected, all are listed as skipped.
+        follower = Follower(tests if selection else keep(suite, lambda _: True))
+        suite = unittest.TestSuite(tests)
+    else:
+        wanted = {test["shared_code"] for test in selection or []}
+        follower = Follower(keep(suite, lambda test: not selection or shared_code(test) in wanted))
     if to_the_end:
         runner.failfast = suite.failfast = False
     make_result = runner._makeResult

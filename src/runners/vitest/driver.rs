@@ -2,11 +2,13 @@
 
 use crate::model::Selector;
 use crate::runners::driver::{
-    AttemptContext, Driver, LONGEST_PATTERN, Launch, Obstacle, Takes, WayIn, WithoutTests,
-    review_notes, script_literal, select_by_hook,
+    Abilities, AttemptContext, Driver, LONGEST_PATTERN, Launch, Obstacle, Takes, WayIn,
+    WithoutTests, readable_pattern, review_notes, script_literal, select_by_hook,
 };
 
 const HOOK: &str = "vitest.mjs";
+const NAME_FLAGS: [&str; 3] = ["-t", "--testNamePattern", "--test-name-pattern"];
+const COVERAGE_FLAGS: [&str; 3] = ["--coverage", "--coverage.enabled", "--no-coverage"];
 
 pub const DRIVER: Driver = Driver {
     name: "vitest",
@@ -27,9 +29,24 @@ pub const DRIVER: Driver = Driver {
     prepare,
     select,
     reprint: |_, _| None,
+    abilities: ABILITIES,
     after_tests: |_, _| false,
     translate: None,
     review: review_notes,
+};
+
+const ABILITIES: Abilities = Abilities {
+    own_arguments: |mut command| {
+        command.arguments.remove(&NAME_FLAGS, Takes::Value);
+        command.arguments.remove(&COVERAGE_FLAGS, Takes::OptionalValue);
+        command.arguments.own.retain(|word| word != "run" && word != "--run");
+        let test = command.only_test_beside(&[])?;
+        let titles = Vec::from_iter(test.names.iter().map(|title| readable_pattern(title)));
+        let (file, pattern) =
+            (command.relative(&test.container), format!("^ ?{}$", titles.join(" (> )?")));
+        command.with(["--run", "--coverage.enabled=false", "-t", &pattern, &file])
+    },
+    ..Abilities::OF_HOOK
 };
 
 fn recognise(words: &[&str]) -> Option<usize> {
@@ -41,6 +58,7 @@ fn recognise(words: &[&str]) -> Option<usize> {
 }
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
+    launch.add_file("vitest-setup.mjs", include_str!("vitest-setup.mjs"));
     launch.add_hook(HOOK, include_str!("vitest.mjs"), context);
     launch.arguments.add(format!("--reporter={}", context.path(HOOK)));
     // Before version 3, it watches even without a terminal.
@@ -58,7 +76,14 @@ fn select(
     select_by_hook(launch, tests, context)?;
     let arguments = &mut launch.arguments;
     arguments.remove(&["--shard"], Takes::Value);
-    arguments.remove(&["--coverage", "--coverage.enabled", "--no-coverage"], Takes::OptionalValue);
+    arguments.remove(&COVERAGE_FLAGS, Takes::OptionalValue);
+    if context.is_exact() {
+        arguments.remove(
+            &["--fileParallelism", "--file-parallelism", "--no-file-parallelism"],
+            Takes::OptionalValue,
+        );
+        arguments.add("--no-file-parallelism");
+    }
     // A flag cannot be given twice. The reporter then turns the thresholds off instead.
     if !arguments.all().any(|word| word.contains("-coverage")) {
         arguments.add("--coverage.enabled=false");
@@ -75,7 +100,7 @@ fn select(
     let pattern = format!(r"--testNamePattern=^\s?(?:{})$", patterns.join("|"));
     // Otherwise the files are run with the user's own selection.
     if pattern.len() <= LONGEST_PATTERN {
-        arguments.remove(&["-t", "--testNamePattern", "--test-name-pattern"], Takes::Value);
+        arguments.remove(&NAME_FLAGS, Takes::Value);
         arguments.add(pattern);
     }
     let mut files: Vec<_> = tests.iter().map(|test| &test.container).collect();

@@ -117,6 +117,30 @@ function keepFirstOrder(sequence) {
   };
 }
 
+/**
+ * Has the files run in the selection's order.
+ * @param {Vitest["config"]["sequence"]} sequence
+ */
+function followSelection(sequence) {
+  /** @type {{ container: string }[]} */
+  const selection = JSON.parse(fs.readFileSync(path.join(FOLDER, "selection.json"), "utf8"));
+  const places = new Map(selection.map((test, place) => [test.container, place]));
+  const place = (/** @type {TestSpecification} */ file) => places.get(file.moduleId) ?? -1;
+  sequence.sequencer = class extends sequence.sequencer {
+    sort = async (/** @type {TestSpecification[]} */ files) => files.sort((one, other) => place(one) - place(other));
+  };
+}
+
+/** Returns the path of a set-up file that Node can load as it is. Vite would refuse one outside the project. */
+function writeSetupFile() {
+  const entry = pathToFileURL(path.join(path.dirname(fs.realpathSync(process.argv[1])), "dist/index.js"));
+  const code = fs.readFileSync(path.join(FOLDER, "vitest-setup.mjs"), "utf8");
+  const file = path.join(FOLDER, "node_modules/setup.mjs");
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, code.replace('from "vitest";', () => `from ${JSON.stringify(entry)};`));
+  return file;
+}
+
 export default class {
   name = path.join(FOLDER, "results", randomUUID());
   start = Date.now();
@@ -144,7 +168,14 @@ export default class {
     if (SETTINGS.to_the_end) {
       for (const each of configs) each.bail = 0;
       config.coverage.reportOnFailure = true;
-      keepFirstOrder(config.sequence);
+      (SETTINGS.is_exact ? followSelection : keepFirstOrder)(config.sequence);
+    }
+    if (SETTINGS.is_exact || SETTINGS.random_seed !== null) {
+      const setup = writeSetupFile();
+      for (const each of new Set(configs)) {
+        each.setupFiles = [setup, ...each.setupFiles];
+        each.sequence.seed = SETTINGS.random_seed ?? each.sequence.seed;
+      }
     }
     // A few tests would miss them.
     if (IS_RERUN) Reflect.deleteProperty(config.coverage, "thresholds");

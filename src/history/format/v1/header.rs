@@ -7,6 +7,8 @@ use crate::model::{CiRun, Named, Recorded, RunInfo};
 
 pub const FORMAT: &str = "mcp-qa-run";
 pub const VERSION: u64 = 1;
+/// A longer one would make the header slow to read, and is of no use to paste.
+const LONGEST_COMMAND: usize = 400;
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize, Deserialize)]
@@ -29,6 +31,8 @@ pub struct Header {
     exit_codes: Vec<i64>,
     exit_masked: Option<bool>,
     decision: Option<String>,
+    command: Option<String>,
+    hunt: Option<String>,
 }
 
 impl Header {
@@ -53,6 +57,8 @@ impl Header {
             exit_codes: info.exit_codes.clone(),
             exit_masked: info.is_exit_masked.then_some(true),
             decision: recorded.decision.map(|decision| decision.to_string()),
+            command: info.command.clone().filter(|command| command.len() <= LONGEST_COMMAND),
+            hunt: info.hunt.clone(),
         })
     }
 
@@ -69,6 +75,8 @@ impl Header {
             started: Some(self.started.min(self.recorded)),
             exit_codes: self.exit_codes,
             is_exit_masked: self.exit_masked == Some(true),
+            command: self.command,
+            hunt: self.hunt,
             commit: self.commit,
             branch: self.branch,
             target: self.target,

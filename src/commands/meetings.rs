@@ -3,11 +3,29 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::execute::{Error, Executor, Exit, Finished, Invocation, Start, Surroundings};
+use super::Context;
+use crate::execute::{
+    CommandRequest, Error, Executor, Exit, Finished, Invocation, Start, Surroundings,
+};
+use crate::history::Loader;
 use crate::strategies::{Invocations, Outcome};
 
 /// A runner that cannot be run exits with this, as mcp-qa itself then does.
 const NOT_RUN: i64 = 2;
+
+pub fn surroundings<'a>(
+    command: &'a CommandRequest,
+    loader: &'a Loader,
+    context: &'a Context,
+) -> Surroundings<'a> {
+    Surroundings {
+        reader: &loader.reader,
+        workspace: &context.workspace,
+        words: &command.words,
+        timeout: command.timeout,
+        demands_results: command.runner.is_some(),
+    }
+}
 
 pub struct Meetings<'a> {
     around: Surroundings<'a>,
@@ -34,14 +52,14 @@ impl<'a> Meetings<'a> {
     pub fn meet(
         &self,
         (start, executor): (Start, &dyn Executor),
-        run: impl FnOnce(&mut Invocation) -> Result<Outcome, Error>,
+        run: impl FnOnce(&mut Invocation, usize) -> Result<Outcome, Error>,
         add: impl FnOnce(&mut Invocations, usize, Outcome) -> bool,
     ) -> i64 {
         let number = self.started.fetch_add(1, Ordering::Relaxed);
         let process_id = start.process_id;
         let code =
             Invocation::new((number, start), executor, self.around).and_then(|mut invocation| {
-                let outcome = run(&mut invocation)?;
+                let outcome = run(&mut invocation, number)?;
                 let process_id = (!invocation.has_steps_left()).then_some(process_id);
                 let may_go_on = {
                     let mut ended = self.ended();

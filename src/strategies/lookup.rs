@@ -1,0 +1,133 @@
+//! From the name that a user gives a test to the test that a runner can be asked for.
+
+use std::time::Duration;
+
+use foldhash::HashSet;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::execute::{Conditions, Error, Options, Results, Selection, Tests};
+use crate::identity::{Fit, TestName, best_fitting};
+use crate::model::{AttemptKind, Case, Ids, Mark, Run, Selector, TestId};
+use crate::runners::driver::Discovery;
+use crate::text::Masked;
+
+#[derive(Clone)]
+pub struct KnownTest {
+    pub id: TestId,
+    /// `None` where nothing selects it.
+    pub selector: Option<Selector>,
+}
+
+/// Why nothing was done with the tests that were named.
+pub enum Miss {
+    /// Another runner may have it.
+    Absent {
+        name: String,
+        /// Whether its whole run has, if one was made.
+        has_passed: Option<bool>,
+    },
+    Error(Error),
+}
+
+impl Miss {
+    /// From the `results` that list the tests, of which a run `was_made` or not.
+    pub fn absent(name: &str, results: &Results, was_made: bool) -> Self {
+        Self::Absent { name: name.to_owned(), has_passed: was_made.then(|| has_passed(results)) }
+    }
+}
+
+/// Whether the runner would have let a script go on.
+pub fn has_passed(results: &Results) -> bool {
+    results.exit_code == 0 && !results.run.cases().any(Case::is_red)
+}
+
+impl From<Error> for Miss {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// For an attempt that nobody watches, and that installs and publishes nothing.
+pub fn experiment(conditions: Conditions, time_limit: Option<Duration>) -> Options {
+    let options = Options::of_rerun(AttemptKind::Measure);
+    Options { is_quiet: true, without_cache: true, time_limit, conditions, ..options }
+}
+
+/// The results of an attempt that shows all tests, and whether it had to execute them for that.
+pub fn list(tests: &mut dyn Tests, time_limit: Option<Duration>) -> Result<(Results, bool), Error> {
+    let is_exact = matches!(tests.abilities().discovery, Discovery::ByListing);
+    let options = experiment(Conditions { is_exact, ..Conditions::default() }, time_limit);
+    tests.say(if is_exact { "Listing the tests" } else { "Running all tests, to list them" });
+    let results =
+        tests.run(if is_exact { Selection::Only(&[]) } else { Selection::All }, options)?;
+    if results.run.cases().next().is_none() && results.exit_code != 0 {
+        return Err(no_tests(&results.run, &results.last_lines));
+    }
+    Ok((results, !is_exact))
+}
+
+/// The command's output is hidden, so its end must say what went wrong.
+pub fn no_tests(run: &Run, last_lines: &[Masked]) -> Error {
+    let mut cause = "the first run executed no test".to_owned();
+    cause.extend(run.problems.first().map(|problem| format!(": {}", problem.message)));
+    cause.extend((!last_lines.is_empty()).then_some("\nIts output ends:"));
+    cause.extend(last_lines.iter().map(|line| format!("\n{line}")));
+    Error::new(cause, "Make the command work by itself, then try again.")
+}
+
+/// Each once, in the order of the `results`.
+pub fn known_tests(results: &Results) -> Vec<KnownTest> {
+    let mut seen = HashSet::default();
+    let firsts = results.tests().filter(|(case, selector)| seen.insert((case.id, *selector)));
+    // An experiment must be able to part the tests that a rerun keeps together.
+    let alone = |selector: &Selector| Selector { group: None, ..selector.clone() };
+    firsts
+        .map(|(case, selector)| KnownTest { id: case.id, selector: selector.map(alone) })
+        .collect()
+}
+
+/// The indexes of the tests that `name` fits best.
+pub fn named(name: &str, tests: &[KnownTest], ids: &Ids) -> Vec<usize> {
+    let (position, name) = (name.trim_start_matches("./"), TestName::new(name));
+    let is_own_spelling = |selector: &Selector| {
+        let is_at = |code: &String| code.contains(':') && code.ends_with(&format!(" ./{position}"));
+        selector.names.first().is_some_and(|it| it.strip_prefix("./") == Some(position))
+            || selector.shared_code.as_ref().is_some_and(is_at)
+    };
+    best_fitting(0..tests.len(), |index| {
+        let KnownTest { id, selector } = &tests[*index];
+        let fits =
+            [*id].into_iter().chain(ids.short_ids.of(*id)).map(|id| name.fit(&ids.spelling(id)));
+        let own = selector.as_ref().is_some_and(is_own_spelling).then_some(Fit::AsRunnerNamesIt);
+        fits.chain([own]).max().flatten()
+    })
+}
+
+impl KnownTest {
+    /// Its cases in `results`. Another file may have a test with its id.
+    pub fn cases<'r>(&self, results: &'r Results) -> impl Iterator<Item = &'r Case> {
+        let is_its = |other: Option<&Selector>| {
+            other
+                .zip(self.selector.as_ref())
+                .is_none_or(|(one, other)| one.container == other.container)
+        };
+        results
+            .tests()
+            .filter(move |(case, test)| case.id == self.id && is_its(*test))
+            .map(|(case, _)| case)
+    }
+
+    pub fn mark(&self, results: &Results) -> Mark {
+        self.cases(results).map(Case::mark).max().unwrap_or_default()
+    }
+}
+
+/// Sorts tests into an order that the `seed` decides, and that keeps those of one file or block together.
+pub fn shuffled_place(test: &Selector, seed: u32) -> Vec<u64> {
+    let parts = [&test.container].into_iter().chain(&test.names);
+    let hashes = parts.scan(u64::from(seed), |hash, part| {
+        *hash = xxh3_64_with_seed(part.as_bytes(), *hash);
+        Some(*hash)
+    });
+    hashes.collect()
+}
