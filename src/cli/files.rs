@@ -78,6 +78,11 @@ pub fn clear_earlier_answers(words: &[OsString]) {
     }
 }
 
+/// Whether the file holds an answer of ours, in the format that its name says.
+pub fn is_ours(path: &Path) -> bool {
+    OutputFile::at(path.into()).is_ok_and(|file| is_our_answer(&file))
+}
+
 fn is_our_answer(OutputFile { path, format }: &OutputFile) -> bool {
     let mut start = Vec::new();
     let is_read = path.is_file()

@@ -96,8 +96,12 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         command.judge().inspect(|args| github::publish(Err(error.to_string()), args, console));
         return Err(error);
     }
+    let for_reports = || host::for_reports(context, files::is_ours);
     // The bar for reading would run into a runner's output.
-    let context_without_bar = || host::workspace().map(|workspace| host::context(workspace, &()));
+    let context_without_bar = || {
+        host::workspace()
+            .map(|workspace| host::for_tests(host::context(workspace, &()), files::is_ours))
+    };
     match command {
         Command::Parse(args) => {
             let answer = progress.after(commands::parse(&args.request(), context))?;
@@ -116,7 +120,7 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             console.answer(&answer, &args.output, false);
         }
         Command::Record(args) => {
-            let answer = progress.after(commands::record(&args.request(), context))?;
+            let answer = progress.after(commands::record(&args.request(), &for_reports()))?;
             console.answer(&answer, &args.output, false);
         }
         Command::Quarantine(command) => {
@@ -144,7 +148,7 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             }
         }
         Command::Gate(args) => {
-            let result = progress.after(commands::gate(&args.request(), context));
+            let result = progress.after(commands::gate(&args.request(), &for_reports()));
             return announce(result, |answer| answer, &args.judge, console);
         }
         Command::Run(args) => {

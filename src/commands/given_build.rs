@@ -1,4 +1,4 @@
-//! Which build this is: what the request says, and else what the CI does.
+//! Which build this is: what the request says, and else what the CI or git does.
 
 use std::num::NonZeroU32;
 
@@ -41,9 +41,11 @@ impl GivenBuild {
             }
             (_, None) => {}
         }
+        let is_branch_local = detected.is_branch_local && given(&self.branch).is_none();
         let branch = given(&self.branch).or(detected.branch);
         let commit = given(&self.commit).filter(|name| !moves_on(name, branch.as_deref()));
-        Ok(Build { commit: commit.or(detected.commit), branch, ci_run, ..detected })
+        let commit = commit.or(detected.commit);
+        Ok(Build { commit, branch, is_branch_local, ci_run, ..detected })
     }
 
     /// A warning if the commit that was given is not the one that `build` was left with.

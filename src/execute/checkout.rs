@@ -139,7 +139,7 @@ fn digest(file: &Path) -> Option<u128> {
 }
 
 /// Whether it is a log, a cache or coverage data.
-fn is_by_product(path: &Path, is_folder: bool) -> bool {
+pub fn is_by_product(path: &Path, is_folder: bool) -> bool {
     let names = Vec::from_iter(path.iter().map(|name| name.to_string_lossy()));
     let folders = &names[..names.len().saturating_sub(usize::from(!is_folder))];
     let is_data = |name: &str| {

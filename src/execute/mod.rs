@@ -20,6 +20,7 @@ mod wrapper_coverage;
 pub use crate::runners::driver::Options;
 pub use assignments::learn_secrets;
 pub use attempts::{Finished, Surroundings};
+pub use checkout::is_by_product;
 pub use interface::{Error, Results, Selection, Tests};
 pub use invocation::Invocation;
 pub use machine::{CommandExecutor, Executor, Meet, Start};

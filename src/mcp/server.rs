@@ -75,7 +75,7 @@ impl ServerHandler for Server {
         let work = tokio::task::spawn_blocking(move || {
             tool.call(
                 call.arguments.unwrap_or_default(),
-                &host::context(workspace, &Cancellation(request)),
+                &host::for_reports(&host::context(workspace, &Cancellation(request)), |_| false),
             )
         });
         let panicked =

@@ -120,6 +120,8 @@ pub struct RunInfo {
     pub started: Option<Timestamp>,
     pub commit: Option<String>,
     pub branch: Option<String>,
+    /// See [`Build::is_branch_local`].
+    pub is_branch_local: bool,
     /// The branch that its pull request would be merged into.
     pub target: Option<String>,
     /// The number of the pull request. The branches of two forks may have one name.
@@ -187,11 +189,13 @@ impl RunInfo {
         let Build { commit, branch, target, pull_request, ci_run, .. } = build.clone();
         (self.commit, self.branch, self.ci_run) = (commit, branch, ci_run);
         (self.target, self.pull_request) = (target, pull_request);
+        self.is_branch_local = build.is_branch_local;
     }
 
     pub fn build(&self) -> Build {
         let Self { commit, branch, target, pull_request, ci_run, .. } = self.clone();
-        Build { commit, branch, target, pull_request, ci_run, ..Build::default() }
+        let is_branch_local = self.is_branch_local;
+        Build { commit, branch, is_branch_local, target, pull_request, ci_run, ..Build::default() }
     }
 
     /// Takes in what is known of another part of the same run.
@@ -251,6 +255,8 @@ pub struct Build {
     pub default_branch: Option<String>,
     pub commit: Option<String>,
     pub branch: Option<String>,
+    /// Git gave the branch outside CI, where it only labels the run: one person's runs all count.
+    pub is_branch_local: bool,
     /// The branch that a pull request would be merged into.
     pub target: Option<String>,
     /// The number of the pull request. The branches of two forks may have one name.

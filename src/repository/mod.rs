@@ -1,7 +1,8 @@
-//! The project's source files and their owners, as far as an answer points into them.
+//! The project's commit, and its source files and their owners, as far as an answer points into them.
 
 mod codeowners;
 mod folders;
+mod git;
 mod globs;
 mod index;
 mod locate;
@@ -11,6 +12,7 @@ mod packages;
 mod test_files;
 mod walk;
 
+pub use git::Head;
 pub use locate::Locator;
 pub use owners::Owners;
 pub use test_files::TestFiles;

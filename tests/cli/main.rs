@@ -15,6 +15,8 @@ mod exit_codes;
 mod finished;
 mod formats;
 mod gate_record;
+#[cfg(unix)]
+mod git;
 mod health;
 mod mcp;
 mod output;

@@ -10,8 +10,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// What would tell the binary about the CI that runs these tests, or about its terminal.
-const SURROUNDINGS: &str =
-    "GITHUB_ GITLAB_ CI_ BUILDKITE CIRCLE TF_BUILD JENKINS_ NO_COLOR CLICOLOR";
+const SURROUNDINGS: &str = "CI GIT BUILD TF_BUILD JENKINS_ BITBUCKET_ TEAMCITY_ TRAVIS DRONE APPVEYOR \
+     SEMAPHORE CODEBUILD_ NO_COLOR CLICOLOR";
 
 pub fn testdata() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata")

@@ -243,3 +243,40 @@ fn a_build_of_newer_code_is_never_the_baseline() {
         }
     }
 }
+
+#[test]
+fn a_pull_requests_reds_count_in_the_merge_queue_however_often_it_enters() {
+    let mut project = Project::new();
+    project.builds(1000, "release", "P F P P F P P").builds(1010, "main", "P P P");
+    project.set("GITHUB_EVENT_NAME=merge_group").report("r.xml", "F");
+    for (number, wanted) in [(1020, "pass"), (1021, "pass"), (1022, "fail max_failures")] {
+        project.build(number, &format!("gh-readonly-queue/release/pr-7-{number}"));
+        assert_eq!(project.gate("r.xml --record h --excuse flaky"), wanted);
+    }
+}
+
+#[test]
+fn a_flake_is_not_excused_if_its_red_cannot_be_recorded() {
+    let project = Project::new();
+    project.runs("P F P P F P P").report("r.xml", "F").write("taken", "");
+    let gate =
+        |folder| project.gate(&format!("r.xml --history runs --excuse flaky --record {folder}"));
+    assert_eq!([gate("h"), gate("taken/h")], ["pass", "fail not_recorded"]);
+}
+
+#[test]
+fn teamcity_names_its_branches_in_files() {
+    let mut project = Project::new();
+    project.set("TEAMCITY_VERSION=1 TEAMCITY_BUILD_PROPERTIES_FILE=build").report("r.xml", "P");
+    project
+        .write("build", "teamcity.build.id=77\r\nteamcity.configuration.properties.file=a\\=b\r\n");
+    for (parameters, wanted) in [
+        ("teamcity.build.branch.is_default=false\nteamcity.build.branch=a/b", "a/b"),
+        ("teamcity.build.branch=<default>\nteamcity.build.vcs.branch.Shop=refs/heads/dev", "dev"),
+        ("teamcity.build.branch=pull/7\nteamcity.pullRequest.source.branch=fix\\#1", "fix#1"),
+    ] {
+        let answer =
+            project.write("a=b", parameters).json(&format!("record r.xml --into {wanted}"));
+        assert_eq!([&answer["branch"], &answer["run_id"]], [wanted, "77"]);
+    }
+}

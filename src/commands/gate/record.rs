@@ -4,7 +4,7 @@ use super::judge::Judged;
 use super::request::Plan;
 use crate::commands::Context;
 use crate::history::Recorder;
-use crate::model::{Code, Completion, Ids, Problem, Report};
+use crate::model::{Code, Completion, Excuse, Ids, Level, Problem, Report};
 use crate::text::Masked;
 
 /// Returns the recording's file. Failing to record only adds a problem to the verdict.
@@ -55,7 +55,12 @@ pub fn record(
         Err(error) => {
             let message =
                 format!("the run was not recorded: {}", error.message().replace('\n', ". "));
-            verdict.problems.push(plan.policy.levelled(Problem::new(Code::NotRecorded, message)));
+            let mut problem = Problem::new(Code::NotRecorded, message);
+            // A flake is excused twice in a row at most, and a red that is lost cannot be counted.
+            if verdict.failures.iter().any(|failure| failure.excuse == Some(Excuse::Flaky)) {
+                problem.level = Level::Deny;
+            }
+            verdict.problems.push(plan.policy.levelled(problem));
             None
         }
     }

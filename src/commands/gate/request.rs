@@ -119,7 +119,7 @@ impl<'a> Plan<'a> {
         if run.recorded.is_none() {
             run.set_build(&self.build);
         } else if let Some(branch) = non_empty(self.request.build.branch.as_deref()) {
-            run.branch = Some(branch.to_owned());
+            (run.branch, run.is_branch_local) = (Some(branch.to_owned()), false);
         }
         run.target = run.target.or(self.build.target.clone());
         run.ci_run = run.ci_run.or(self.build.ci_run.clone());

@@ -145,6 +145,7 @@ impl Repository {
             now: Timestamp::constant(1_800_000_000, 0) + SignedDuration::from_hours(hours),
             build: Build {
                 is_in_ci: true,
+                is_branch_local: false,
                 default_branch: None,
                 pull_request: None,
                 commit: Some(format!("{:040x}", commit.number)),

@@ -21,7 +21,8 @@ pub fn evidence_branch<T: RunLike>(
     past: &[T],
     is_readable: impl Fn(&T) -> bool,
 ) -> Option<String> {
-    if judged.target.is_some() || judged.branch.is_none() && judged.ci_run.is_none() {
+    let own = judged.branch.as_deref().filter(|_| !judged.is_branch_local);
+    if judged.target.is_some() || own.is_none() && judged.ci_run.is_none() {
         return judged.target.clone();
     }
     let mut runs_by_branch: HashMap<&str, Vec<usize>> = HashMap::default();
@@ -36,7 +37,7 @@ pub fn evidence_branch<T: RunLike>(
     let builds_of = |branch: &str| runs_of(branch).iter().map(build).collect::<HashSet<_>>().len();
     let default =
         default_branch.into_iter().chain(USUAL_DEFAULTS).find(|branch| builds_of(branch) > 0);
-    let Some(own) = judged.branch.as_deref() else { return default.map(str::to_owned) };
+    let Some(own) = own else { return default.map(str::to_owned) };
 
     let is_default = default_branch.map_or(USUAL_DEFAULTS.contains(&own), |default| default == own);
     // A pull request shows that its target is there, and its own branch is only a change.
@@ -74,7 +75,7 @@ pub fn is_evidence(run: &RunInfo, branch: Option<&str>) -> bool {
 /// Whether a run that is no evidence tested an earlier state of the change that `judged` tests.
 pub fn is_same_change(run: &RunInfo, judged: &RunInfo, evidence_branch: Option<&str>) -> bool {
     let is_evidence_itself = judged.target.is_none() && judged.branch.as_deref() == evidence_branch;
-    let is_other_request =
-        run.pull_request.as_ref().zip(judged.pull_request.as_ref()).is_some_and(|(a, b)| a != b);
-    run.branch == judged.branch && !is_evidence_itself && !is_other_request
+    // A merge queue tests a pull request on a new branch each time.
+    let requests = run.pull_request.as_ref().zip(judged.pull_request.as_ref());
+    requests.map_or(run.branch == judged.branch, |(a, b)| a == b) && !is_evidence_itself
 }
