@@ -94,6 +94,11 @@ impl Marks {
         }
     }
 
+    /// Each origin at least once.
+    pub fn all_origins(&self) -> impl Iterator<Item = Origin> {
+        self.stretches.iter().map(|stretch| stretch.origin).chain(self.namesake_origins.clone())
+    }
+
     pub fn shared_ids(&self) -> impl Iterator<Item = TestId> {
         self.namesakes.iter().map(|entry| entry.id)
     }

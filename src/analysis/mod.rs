@@ -9,6 +9,7 @@ mod groups;
 mod history;
 mod marks;
 mod median;
+mod moved;
 mod outline;
 mod overlap;
 mod roster;

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::marks::{Entry, Marks};
+use super::moved::Moved;
 use super::outline::Outline;
 use crate::assemble::RunLike;
-use crate::identity::{Aliases, Origin, TestIdentity};
+use crate::identity::{Aliases, Moves, Origin, Roll, TestIdentity};
 use crate::model::{Case, CodeAge, Finding, Fingerprint, Ids, Mark, Report, Run, RunInfo, TestId};
 
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,12 @@ pub struct Snapshot {
     pub info: RunInfo,
     pub outline: Outline,
     pub code_age: CodeAge,
+    /// Its tests that have moved since, by their new ids.
+    pub moved: Moved,
+    /// Those of them whose move is a guess.
+    pub guessed: Moved,
+    /// In the newest run, each id that a move has replaced, with the new one.
+    pub former_ids: Vec<(TestId, TestId)>,
     marks: Marks,
     /// Sorted.
     fingerprints: Vec<(TestId, Origin, Fingerprint)>,
@@ -84,24 +91,83 @@ impl Snapshot {
             findings,
             has_cached,
             stamped_reports: run.reports.iter().flat_map(StampedTests::of).collect(),
+            ..Self::default()
         }
     }
 
-    /// Gives each test one id in all of `runs`, which are oldest first.
-    pub fn unify_ids<'a>(runs: impl IntoIterator<Item = &'a mut Self>, ids: &Ids) -> Aliases {
+    /// Gives each test one spelling of its id in all of `runs`, which are oldest first.
+    pub fn unify_spellings<'a>(runs: impl IntoIterator<Item = &'a mut Self>, ids: &Ids) -> Aliases {
         let runs = Vec::from_iter(runs);
         let newest_first = runs.iter().rev().map(|run| run.tests().map(|(id, _)| id));
         let aliases = Aliases::find(newest_first, ids);
         for run in runs.into_iter().filter(|_| !aliases.is_empty()) {
-            let renamed =
-                run.marks.tests().map(|entry| Entry { id: aliases.newest(entry.id), ..entry });
-            run.marks = Marks::new(renamed.collect());
-            run.fingerprints.iter_mut().for_each(|(id, ..)| *id = aliases.newest(*id));
-            run.fingerprints.sort_unstable();
-            run.findings.iter_mut().for_each(|(id, _)| *id = aliases.newest(*id));
-            run.findings.sort_unstable();
+            run.rename(|id, origin| (aliases.newest(id), origin), |id| aliases.newest(id));
         }
         aliases
+    }
+
+    /// The same, and gives a test that has moved its newest place.
+    pub fn unify_ids<'a>(runs: impl IntoIterator<Item = &'a mut Self>, ids: &Ids) -> Aliases {
+        let mut runs = Vec::from_iter(runs);
+        let mut aliases = Self::unify_spellings(runs.iter_mut().map(|run| &mut **run), ids);
+        aliases.moves = Self::follow_moves(runs, ids);
+        aliases
+    }
+
+    /// Gives each test its newest place in all of `runs`, which are oldest first.
+    pub fn follow_moves<'a>(runs: impl IntoIterator<Item = &'a mut Self>, ids: &Ids) -> Moves {
+        let mut runs = Vec::from_iter(runs);
+        let Some(newest) = runs.last() else { return Moves::default() };
+        // Other branches go on testing the old place until they get the move.
+        let is_own = |run: &Self| {
+            (&run.info.branch, &run.info.target) == (&newest.info.branch, &newest.info.target)
+        };
+        let fork = runs.iter().position(|run| is_own(run)).unwrap_or(0);
+        let (own, others): (Vec<&Self>, Vec<&Self>) =
+            runs[fork..].iter().map(|run| &**run).partition(|run| is_own(run));
+        let line = Vec::from_iter(runs[..fork].iter().map(|run| &**run).chain(own));
+        let mut moves = Moves::find(&line, ids);
+        moves.forget(|old, new| {
+            others.iter().any(|run| run.mark(old) != Mark::Absent && run.mark(new) != Mark::Absent)
+        });
+        if !moves.is_empty() {
+            runs.iter_mut().for_each(|run| run.apply_moves(&moves));
+        }
+        if let Some(newest) = runs.last_mut() {
+            newest.former_ids.extend(moves.renamed());
+        }
+        moves
+    }
+
+    /// Gives the tests that have moved since their new place.
+    fn apply_moves(&mut self, moves: &Moves) {
+        let tests = self.marks.tests();
+        let moved = Vec::from_iter(tests.filter_map(|test| moves.of(test.id, test.origin)));
+        if moved.is_empty() {
+            return;
+        }
+        self.moved.add(moved.iter().map(|to| to.id));
+        self.guessed.add(moved.iter().filter(|to| to.is_guess).map(|to| to.id));
+        let place = |id, origin| moves.of(id, origin).map_or((id, origin), |to| (to.id, to.origin));
+        self.rename(place, |id| moves.newest(id));
+    }
+
+    fn rename(
+        &mut self,
+        place: impl Fn(TestId, Origin) -> (TestId, Origin),
+        new_id: impl Fn(TestId) -> TestId,
+    ) {
+        let renamed = self.marks.tests().map(|entry| {
+            let (id, origin) = place(entry.id, entry.origin);
+            Entry { id, origin, ..entry }
+        });
+        self.marks = Marks::new(renamed.collect());
+        for (id, origin, _) in &mut self.fingerprints {
+            (*id, *origin) = place(*id, *origin);
+        }
+        self.fingerprints.sort_unstable();
+        self.findings.iter_mut().for_each(|(id, _)| *id = new_id(*id));
+        self.findings.sort_unstable();
     }
 
     pub(super) fn change_marks(&mut self, change: impl Fn(TestId, Mark) -> Mark) {
@@ -137,7 +203,10 @@ impl Snapshot {
 
     /// That of one of its tests.
     pub fn identity(&self, id: TestId, origin: Origin) -> TestIdentity<'_> {
-        TestIdentity::new(id, origin, self.marks.origins(id))
+        match self.marks.origins(id) {
+            origins @ [only] if self.moved.holds(id) => TestIdentity::new(id, *only, origins),
+            origins => TestIdentity::new(id, origin, origins),
+        }
     }
 
     pub fn shared_ids(&self) -> impl Iterator<Item = TestId> {
@@ -172,6 +241,20 @@ impl Snapshot {
 /// Unlike a history's row, which is of an id, these leave out other tests that share the id.
 pub fn marks_of(test: TestIdentity, runs: &[Snapshot]) -> Vec<Mark> {
     runs.iter().map(|run| run.mark_of(test)).collect()
+}
+
+impl Roll for Snapshot {
+    fn ids(&self) -> impl Iterator<Item = TestId> {
+        self.marks.marks().map(|(id, _)| id)
+    }
+
+    fn origins(&self) -> impl Iterator<Item = Origin> {
+        self.marks.all_origins()
+    }
+
+    fn places(&self) -> impl Iterator<Item = (TestId, Origin)> {
+        self.marks.tests().map(|entry| (entry.id, entry.origin))
+    }
 }
 
 impl RunLike for Snapshot {

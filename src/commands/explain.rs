@@ -54,10 +54,17 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     let aliases = Snapshot::unify_ids(&mut snapshots, &ids);
     let history = History::new(snapshots, ids.len(), request.runs.method());
     past.problems.extend(unrelated(&history.runs, ids.len()));
-    let id = choose(&request.test, &history, &ids)?;
+    let id = choose(&request.test, &history, &aliases, &ids)?;
     let marks = history.marks(id);
     let classification = history.classify(&marks);
     let cases: Vec<_> = runs.iter().map(|run| worst_case(run, id, &aliases)).collect();
+    // A part of an id may not have matched the test where it was before a move.
+    if request.test != ids.spelling(id) && aliases.moves.renamed().any(|(_, new)| new == id) {
+        return explain(
+            &ExplainRequest { test: ids.spelling(id), runs: request.runs.clone() },
+            context,
+        );
+    }
     let rows = cases.iter().zip(&history.runs).zip(&history.outages);
     let rows =
         rows.map(|((case, run), outage)| row(case.map(|(_, case)| case), &run.info, *outage));
@@ -109,11 +116,17 @@ fn candidates(mut run: Run, test: &str, ids: &Ids) -> Run {
     run
 }
 
-fn choose(test: &str, history: &History, ids: &Ids) -> Result<TestId, Error> {
+fn choose(test: &str, history: &History, aliases: &Aliases, ids: &Ids) -> Result<TestId, Error> {
     let rows = history.rows().into_iter().enumerate().filter(|(_, row)| !row.is_empty());
     let mut matches: Vec<_> = rows.map(|(id, _)| TestId::at(id)).collect();
     matches.retain(|id| is_part_of(test, &ids.spelling(*id)));
+    if matches.is_empty() {
+        let former =
+            aliases.moves.renamed().filter(|(old, _)| is_part_of(test, &ids.spelling(*old)));
+        matches.extend(former.map(|(_, new)| new));
+    }
     matches.sort_unstable_by(|a, b| ids.compare(*a, *b));
+    matches.dedup();
     let exact = matches.iter().find(|id| ids.spelling(**id) == test);
     match (exact, &matches[..]) {
         (Some(id), _) | (_, [id]) => Ok(*id),

@@ -10,7 +10,7 @@ use crate::config::{Paths, non_empty};
 use crate::history::{Loader, Selection};
 use crate::model::{Order, Positive};
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct RunsRequest {
     /// Successive runs: `runs/*.xml` (a file each), `runs/*` (a directory each), one directory

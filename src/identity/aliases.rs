@@ -3,6 +3,8 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::moves::Moves;
+use super::origin::Origin;
 use super::seal::seal_of;
 use crate::model::{Ids, TestId};
 use crate::runners::steady_spelling;
@@ -10,7 +12,11 @@ use crate::text::SEAL;
 
 /// Each older spelling of a test, and its newest.
 #[derive(Default)]
-pub struct Aliases(HashMap<TestId, TestId>);
+pub struct Aliases {
+    spellings: HashMap<TestId, TestId>,
+    /// They are between the newest spellings.
+    pub moves: Moves,
+}
 
 impl Aliases {
     /// `runs` are newest first. Two such ids in one run are two tests, so neither gets an alias.
@@ -36,7 +42,8 @@ impl Aliases {
         let mut newest = HashMap::default();
         let unique = newest_first.into_iter().filter(|(_, id)| !ambiguous.contains(id));
         let aliases = unique.map(|(family, id)| (id, *newest.entry(family).or_insert(id)));
-        Self(aliases.filter(|(id, newest)| id != newest).collect())
+        let spellings = aliases.filter(|(id, newest)| id != newest).collect();
+        Self { spellings, moves: Moves::default() }
     }
 
     /// Whether any two of the `ids` differ only in parts that change by themselves.
@@ -45,11 +52,22 @@ impl Aliases {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.spellings.is_empty() && self.moves.is_empty()
     }
 
     pub fn newest(&self, id: TestId) -> TestId {
-        self.0.get(&id).copied().unwrap_or(id)
+        self.moves.newest(self.respelled(id))
+    }
+
+    /// A test's newest id and origin, as far as they are no guess.
+    pub(super) fn place(&self, id: TestId, origin: Origin) -> (TestId, Origin) {
+        let id = self.respelled(id);
+        let moved = self.moves.of(id, origin).filter(|to| !to.is_guess);
+        moved.map_or((id, origin), |to| (to.id, to.origin))
+    }
+
+    fn respelled(&self, id: TestId) -> TestId {
+        self.spellings.get(&id).copied().unwrap_or(id)
     }
 }
 

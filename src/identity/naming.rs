@@ -21,12 +21,22 @@ pub fn is_part_of(test: &str, id: &str) -> bool {
 /// Tells the ids that may turn out to be another run's spelling of `test`.
 pub fn may_be_spelling_of(test: &str) -> impl Fn(&str) -> bool {
     let steady = steady_spelling(test).unwrap_or(test.to_owned());
-    // An id that is masked in one run may be spelled out in another.
+    let name = class_and_name(test).1;
+    // An id that is masked in one run may be spelled out in another, and a move changes its class.
     move |id| {
-        id == test
+        id.ends_with(name) && class_and_name(id).1 == name
             || Masked::new(id).is_masked()
             || steady_spelling(id).is_some_and(|id| id.contains(&steady))
     }
+}
+
+/// A history keeps only an id's spelling. Rust's modules count as classes, and a parameter, which
+/// may hold anything, does not.
+pub fn class_and_name(id: &str) -> (&str, &str) {
+    let Some(first) = id.find("::") else { return ("", id) };
+    let parameters = id[first..].find(['[', '(', '/', ' ']).map_or(id.len(), |at| first + at);
+    let last = id[..parameters].rfind("::").unwrap_or(first);
+    (&id[..last], &id[last + "::".len()..])
 }
 
 /// Whether `text` matches a pattern in which `*` stands for anything, and `***` only for a secret.

@@ -41,6 +41,24 @@ impl Origin {
         alike.flat_map(|scopes| std::iter::repeat_n(Self::of(&scopes[0]), scopes.len())).collect()
     }
 
+    pub(super) fn has_file(self) -> bool {
+        self.file != UNKNOWN
+    }
+
+    /// Equal for one file on all machines.
+    pub(super) fn file_key(self) -> u32 {
+        if self.file_name == UNKNOWN { self.file } else { self.file_name }
+    }
+
+    pub(super) fn platform(self) -> Platform {
+        self.platform
+    }
+
+    pub(super) fn in_file_of(self, other: Self) -> Self {
+        let Self { file, file_name, unmasked_file, .. } = other;
+        Self { file, file_name, unmasked_file, ..self }
+    }
+
     /// Whether nothing but the name of its suite speaks against its being `other`.
     pub(super) fn may_be_but_for_suite(self, other: Self) -> bool {
         let is_same_name = self.file_name != UNKNOWN && self.file_name == other.file_name;

@@ -21,6 +21,16 @@ type ByOrigin = BTreeMap<Origin, Vec<CaseIndex>>;
 /// Pairs up the tests of each id that has a `wanted` case in either run, in no particular order.
 pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bool) -> Vec<Pair> {
     let aliases = Aliases::find([ours, theirs].map(|run| run.cases().map(|case| case.id)), ids);
+    pair_up_across_moves(ours, theirs, &aliases, wanted)
+}
+
+/// The same for runs of different code, whose `aliases` hold the moves between them.
+pub fn pair_up_across_moves(
+    ours: &Run,
+    theirs: &Run,
+    aliases: &Aliases,
+    wanted: impl Fn(&Case) -> bool,
+) -> Vec<Pair> {
     let wanted = ours.cases().chain(theirs.cases()).filter(|case| wanted(case));
     let mut by_id: HashMap<TestId, [ByOrigin; 2]> =
         wanted.map(|case| (aliases.newest(case.id), Default::default())).collect();
@@ -28,8 +38,9 @@ pub fn pair_up(ours: &Run, theirs: &Run, ids: &Ids, wanted: impl Fn(&Case) -> bo
         for (report, cases) in run.reports.iter().enumerate() {
             let origins = Origin::of_scopes(cases);
             for (index, case) in cases.cases.iter().enumerate() {
-                if let Some(sides) = by_id.get_mut(&aliases.newest(case.id)) {
-                    let cases = sides[side].entry(origins[case.scope as usize]).or_default();
+                let (id, origin) = aliases.place(case.id, origins[case.scope as usize]);
+                if let Some(sides) = by_id.get_mut(&id) {
+                    let cases = sides[side].entry(origin).or_default();
                     cases.push(CaseIndex { report, case: index });
                 }
             }

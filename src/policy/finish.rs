@@ -10,7 +10,7 @@ use super::rules::{MAX_MISSING, MIN_TESTS};
 use super::user_policy::Policy;
 use super::witnesses::{is_deleted, witnesses};
 use crate::analysis::{Outline, Snapshot, final_failure, is_executed_test};
-use crate::identity::TestIdentity;
+use crate::identity::{TestIdentity, class_and_name};
 use crate::model::{Case, Code, Completion, Decision, Ids, Mark, Problem, Run, TestId};
 use crate::runners::was_skipped_for_a_failure;
 use crate::text::{count, some_of};
@@ -59,7 +59,10 @@ fn doubt(policy: &Policy, evidence: &Evidence) -> Option<String> {
     // Tests that share an id are numbered, so that each counts once however many runs had it.
     let mut absent = BTreeSet::new();
     for witness in &witnesses {
-        let lost: Vec<TestId> = witness.reached().filter(is_absent).map(|test| test.id).collect();
+        // What looks like a move may be a copy, whose original the runner never got to.
+        let may_be_copied = |test: &TestIdentity| may_have_stopped && witness.moved.holds(test.id);
+        let lost = witness.reached().filter(|test| is_absent(test) || may_be_copied(test));
+        let lost: Vec<TestId> = lost.map(|test| test.id).collect();
         let numbered = lost.chunk_by(|a, b| a == b).flat_map(|same_id| same_id.iter().zip(0..));
         absent.extend(numbered.map(|(id, number)| (ids.spelling(*id), number)));
     }
@@ -110,24 +113,18 @@ fn without_renamed(
         for case in
             report.cases.iter().filter(|case| is_executed_test(case, ids) && is_new(case.id))
         {
-            new_ids.entry(class_of(&ids.spelling(case.id)).into()).or_default().insert(case.id);
+            new_ids
+                .entry(class_and_name(&ids.spelling(case.id)).0.into())
+                .or_default()
+                .insert(case.id);
         }
     }
     let mut is_replaced = |id: &str| {
-        let spare = new_ids.get_mut(class_of(id));
+        let spare = new_ids.get_mut(class_and_name(id).0);
         spare.is_some_and(|spare| spare.extract_if(|_| true).next().is_some())
     };
     // A test that is still listed under its own id was not renamed.
     let skips = run.cases().filter(|case| ran_on && !case.mark().is_execution());
     let skipped: HashSet<String> = skips.map(|case| ids.spelling(case.id)).collect();
     absent.into_iter().filter(|id| skipped.contains(id) || !is_replaced(id)).collect()
-}
-
-/// A history keeps only an id's spelling. Rust's modules count as classes, and a parameter, which
-/// may hold anything, does not.
-fn class_of(id: &str) -> &str {
-    let first = id.find("::").unwrap_or(0);
-    let before_parameters =
-        id[first..].find(['[', '(', '/', ' ']).map_or(id, |at| &id[..first + at]);
-    before_parameters.rsplit_once("::").map_or("", |(class, _)| class)
 }

@@ -19,6 +19,7 @@ mod gate_record;
 mod git;
 mod health;
 mod mcp;
+mod moves;
 mod output;
 mod output_files;
 mod owners;

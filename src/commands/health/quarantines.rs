@@ -4,7 +4,7 @@ use crate::answer::QuarantineEntry;
 use crate::commands::Context;
 use crate::commands::next_step::NextSteps;
 use crate::commands::suite::Suite;
-use crate::policy::quarantine::{QuarantineStatus, Review, review};
+use crate::policy::quarantine::{QuarantineStatus, Review, new_ids, review};
 use crate::policy::{Quarantine, QuarantineIndex, RECENT_RUNS};
 
 /// In order of status, and then as the config has them.
@@ -16,7 +16,8 @@ pub fn review_quarantines(
 ) -> Vec<QuarantineEntry> {
     let recent = suite.listings(RECENT_RUNS);
     let tests = QuarantineIndex::new(entries).tests_of(recent.iter().copied(), &suite.ids);
-    let reviewed = entries.iter().zip(tests).map(|(entry, tests)| {
+    let moved = new_ids(entries, &Vec::from_iter(suite.aliases.moves.renamed()), &suite.ids);
+    let reviewed = entries.iter().zip(tests).zip(moved).map(|((entry, tests), moved)| {
         let tests: Vec<_> = tests.into_iter().map(|index| recent[index]).collect();
         let Review { status, is_needless, broken } =
             review(entry, &tests, &suite.history, context.today());
@@ -26,6 +27,9 @@ pub fn review_quarantines(
             return QuarantineEntry { status, ..entry.into() };
         }
         let next_step = match broken {
+            _ if tests.is_empty() && moved.len() == 1 => {
+                steps.quarantine(&Quarantine { test: moved.concat(), file: None, ..entry.clone() })
+            }
             _ if is_needless => steps.release(entry),
             Some(test) => steps.explain(&suite.ids.spelling(test)),
             None if status == QuarantineStatus::Expired => steps.quarantine(entry),

@@ -66,8 +66,11 @@ impl Earlier {
         ids: &Ids,
         method: Method,
     ) -> Past {
-        Snapshot::unify_ids(self.runs.iter_mut().chain([&mut judged]), ids);
+        Snapshot::unify_spellings(self.runs.iter_mut().chain([&mut judged]), ids);
         let (mut evidence, mut own_branch) = self.take_chosen(&judged.info, last);
+        for runs in [&mut evidence, &mut own_branch] {
+            Snapshot::follow_moves(runs.iter_mut().chain([&mut judged]), ids);
+        }
         for (older, runs) in [(&self.older[..], &mut evidence), (&[], &mut own_branch)] {
             let ages = ages_after(older, runs.iter(), &judged.info);
             runs.iter_mut().zip(ages).for_each(|(run, age)| run.code_age = age);

@@ -42,7 +42,13 @@ fn explain(
     let (history, test) = (&past.history, past.history.identity(case.id, report.scope(case)));
     let [all, own] = [past.evidence(), &past.own_branch]
         .map(|runs| Vec::from_iter(marks_of(test, runs).into_iter().map(read)));
-    let marks = without_misleading(&all, past.evidence());
+    let mut marks = without_misleading(&all, past.evidence());
+    let mut has_guessed_flake = false;
+    for (mark, _) in
+        marks.iter_mut().zip(past.evidence()).filter(|(_, run)| run.guessed.holds(test.id))
+    {
+        has_guessed_flake |= std::mem::replace(mark, Mark::Absent) >= Mark::Retried;
+    }
     let own_marks = without_misleading(&own, &past.own_branch);
     let streak =
         streak(&marks, history, &own_marks).max(streak(&all, history, &own)) + failed_reruns;
@@ -57,6 +63,11 @@ fn explain(
     }
     match classify(&before, history.method).class {
         Class::Flaky => {}
+        _ if has_guessed_flake => {
+            return Err(
+                "It seems to have moved, but the earlier failures may be another test's.".into()
+            );
+        }
         Class::Stable => return Err(format!("It never flaked in {earlier}.")),
         Class::Recovered => {
             return Err("Its earlier failures were over, so this one is new.".into());

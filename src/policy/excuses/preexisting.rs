@@ -2,14 +2,19 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::identity::{Pair, pair_up};
+use crate::analysis::Snapshot;
+use crate::identity::{Pair, pair_up_across_moves};
 use crate::model::{Case, CaseIndex, Fingerprint, Ids, Run};
 use crate::policy::evidence::Ruling;
 
 /// The ruling on each failure of `run`.
 pub fn rulings(run: &Run, baseline: &Run, ids: &Ids) -> HashMap<CaseIndex, Ruling> {
     let mut rulings = HashMap::default();
-    for Pair { ours, theirs } in pair_up(run, baseline, ids, Case::is_red) {
+    if !run.cases().any(Case::is_red) {
+        return rulings;
+    }
+    let aliases = Snapshot::unify_ids(&mut [baseline, run].map(Snapshot::of), ids);
+    for Pair { ours, theirs } in pair_up_across_moves(run, baseline, &aliases, Case::is_red) {
         let now: Vec<&Case> = ours.iter().map(|case| run.at(*case).1).collect();
         let before: Vec<&Case> = theirs.iter().map(|case| baseline.at(*case).1).collect();
         let reds = |cases: &[&Case]| cases.iter().filter(|case| case.is_red()).count();

@@ -6,11 +6,12 @@ use foldhash::HashSet;
 
 use super::entry::{Quarantine, RECENT_RUNS};
 use super::index::QuarantineIndex;
-use crate::analysis::Listing;
+use super::moved::{matches_by_id, new_ids};
+use crate::analysis::{Listing, Snapshot};
 use crate::identity::shared_ids;
-use crate::model::{Code, Problem, Scope, TestId};
+use crate::model::{Code, Problem, TestId};
 use crate::policy::evidence::Evidence;
-use crate::text::brief;
+use crate::text::{brief, some_of};
 
 pub fn problems(index: &QuarantineIndex, evidence: &Evidence) -> Vec<Problem> {
     let (entries, ids) = (index.entries, evidence.ids);
@@ -20,6 +21,7 @@ pub fn problems(index: &QuarantineIndex, evidence: &Evidence) -> Vec<Problem> {
     let cases: Vec<_> = evidence.run.cases_by_report().collect();
     let matches = index.tests_of(cases.iter().map(|(report, case)| Listing::of(report, case)), ids);
     let elsewhere = LazyCell::new(|| match_other_shards(entries, evidence));
+    let moved = LazyCell::new(|| new_ids(entries, &former_ids(evidence), ids));
     let problem = |(number, entry): (usize, &Quarantine)| {
         let matched = || matches[number].iter().map(|case| cases[*case]);
         let excused: HashSet<_> =
@@ -33,6 +35,12 @@ pub fn problems(index: &QuarantineIndex, evidence: &Evidence) -> Vec<Problem> {
                 Code::SharedId,
                 format!("excuses different tests that share an id ({shared}): {advice}"),
             )
+        } else if matches[number].is_empty() && !moved[number].is_empty() {
+            let new = some_of(&moved[number], moved[number].len());
+            (
+                Code::QuarantineUnused,
+                format!("names a test that has moved, and is now {new}: rename it"),
+            )
         } else if matches[number].is_empty() && !elsewhere[number] {
             let advice = "check its spelling, unless another shard or job runs the test";
             (Code::QuarantineUnused, format!("matches no test of this run: {advice}"))
@@ -44,13 +52,20 @@ pub fn problems(index: &QuarantineIndex, evidence: &Evidence) -> Vec<Problem> {
     entries.iter().enumerate().filter_map(problem).collect()
 }
 
+/// Each id that a move has replaced since the history's runs or the baseline, with the new one.
+fn former_ids(evidence: &Evidence) -> Vec<(TestId, TestId)> {
+    let judged = evidence.past.and_then(|past| past.history.runs.last());
+    let mut former = judged.map(|run| run.former_ids.clone()).unwrap_or_default();
+    if let Some(baseline) = evidence.baseline {
+        let mut runs = [baseline, evidence.run].map(Snapshot::of);
+        former.extend(Snapshot::unify_ids(&mut runs, evidence.ids).moves.renamed());
+    }
+    former
+}
+
 /// For each entry, whether its `test` matches one that runs elsewhere. Only their ids are known.
 fn match_other_shards(entries: &[Quarantine], evidence: &Evidence) -> Vec<bool> {
-    let widen =
-        |entry: &Quarantine| Quarantine { test: entry.test.clone(), ..Quarantine::default() };
-    let (entries, scope) = (Vec::from_iter(entries.iter().map(widen)), &Scope::default());
-    let tests = ids_of_other_shards(evidence).map(|id| Listing { id, scope, report: "" });
-    let matches = QuarantineIndex::new(&entries).tests_of(tests, evidence.ids);
+    let matches = matches_by_id(entries, ids_of_other_shards(evidence), evidence.ids);
     matches.iter().map(|tests| !tests.is_empty()).collect()
 }
 
