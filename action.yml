@@ -11,6 +11,9 @@ inputs:
   confirm:
     description: Which passes in a rerun the whole command must confirm. It is `new`, `always` or `never`, and needs `run`.
     default: ""
+  try-new:
+    description: How often each new test is run, to find a flake before it is merged. It needs `run`.
+    default: ""
   path:
     description: The reports, as files, directories or globs, one on each line. They are all one run. With `run`, give it only for a runner that mcp-qa does not know.
     default: ""
@@ -45,7 +48,7 @@ inputs:
 outputs:
   decision:
     description: pass, fail, or error if the build could not be judged.
-    value: ${{ steps.gate.outputs.decision || 'error' }}
+    value: ${{ steps.unsaved.outputs.decision || steps.gate.outputs.decision || 'error' }}
   tests:
     description: All tests, skipped ones included.
     value: ${{ steps.gate.outputs.tests }}
@@ -81,7 +84,7 @@ runs:
 
     - name: Restore the binary
       if: ${{ steps.binary.outputs.is-ready != 'true' }}
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.binary.outputs.folder }}
         key: ${{ steps.binary.outputs.key }}
@@ -93,7 +96,7 @@ runs:
 
     - name: Save the binary
       if: ${{ steps.build.outputs.is-built == 'true' }}
-      uses: actions/cache/save@v6
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.binary.outputs.folder }}
         key: ${{ steps.binary.outputs.key }}
@@ -108,13 +111,14 @@ runs:
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         MATRIX: ${{ toJSON(matrix) }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        QUEUE_TARGET: ${{ github.event.merge_group.base_ref }}
         IS_NEW: ${{ github.event.action == 'opened' || github.event.created || github.event_name == 'merge_group' }}
 
     # Each restore adds its recordings to the same folder.
     - name: Restore the target branch's history
       id: target
       if: ${{ steps.keys.outputs.target != '' }}
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.keys.outputs.folder }}
         key: ${{ steps.keys.outputs.target }}
@@ -123,7 +127,7 @@ runs:
     - name: Restore the history
       id: own
       if: ${{ steps.keys.outputs.own != '' }}
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.keys.outputs.folder }}
         key: ${{ steps.keys.outputs.own }}
@@ -134,7 +138,7 @@ runs:
       if: >-
         ${{ steps.keys.outputs.older != '' && steps.own.outputs.cache-matched-key == ''
         && (steps.target.outputs.cache-matched-key == '' || steps.keys.outputs.is-new != 'true') }}
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.keys.outputs.folder }}
         key: ${{ steps.keys.outputs.older }}
@@ -148,6 +152,7 @@ runs:
         INPUT_RUN: ${{ inputs.run }}
         INPUT_RERUNS: ${{ inputs.reruns }}
         INPUT_CONFIRM: ${{ inputs.confirm }}
+        INPUT_TRY_NEW: ${{ inputs.try-new }}
         INPUT_PATH: ${{ inputs.path }}
         INPUT_EXIT_CODE: ${{ inputs.exit-code }}
         INPUT_RERUN: ${{ inputs.rerun }}
@@ -161,7 +166,7 @@ runs:
     # A history without its red runs would show no flakes, so all of these follow a failed gate too.
     - name: Add the builds that ended while the tests ran
       if: ${{ !cancelled() && steps.gate.outputs.has-history == 'true' }}
-      uses: actions/cache/restore@v6
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.keys.outputs.folder }}
         key: ${{ steps.keys.outputs.own }}
@@ -176,16 +181,32 @@ runs:
 
     - name: Save the history
       if: ${{ !cancelled() && steps.gate.outputs.has-history == 'true' }}
-      uses: actions/cache/save@v6
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
         path: ${{ steps.keys.outputs.folder }}
         key: ${{ steps.keys.outputs.new }}
+
+    # A flake is excused twice in a row at most, which takes counting. A save that is refused only warns.
+    - name: Check that an excused flake was saved
+      id: saved
+      if: ${{ steps.gate.outputs.has-excused-flake == 'true' }}
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: ${{ steps.keys.outputs.folder }}
+        key: ${{ steps.keys.outputs.new }}
+        lookup-only: true
+
+    - name: Take back an excuse that cannot be counted
+      id: unsaved
+      if: ${{ !cancelled() && steps.gate.outputs.has-excused-flake == 'true' && steps.saved.outputs.cache-matched-key == '' }}
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/step.sh" unsaved
 
     # A full quota, or a server without artifacts, says nothing about the tests.
     - name: Upload the report
       if: ${{ !cancelled() && inputs.artifacts == 'true' && steps.gate.outputs.has-report == 'true' }}
       continue-on-error: true
-      uses: actions/upload-artifact@v7
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:
         name: ${{ steps.keys.outputs.report-artifact }}
         path: ${{ steps.keys.outputs.report }}
@@ -193,7 +214,7 @@ runs:
     - name: Upload the history
       if: ${{ !cancelled() && inputs.artifacts == 'true' && steps.gate.outputs.has-history == 'true' && steps.keys.outputs.history-artifact != '' }}
       continue-on-error: true
-      uses: actions/upload-artifact@v7
+      uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:
         name: ${{ steps.keys.outputs.history-artifact }}
         path: ${{ steps.keys.outputs.folder }}/*.mcp-qa.json.gz

@@ -20,7 +20,7 @@ add_shared_flags() {
   # shellcheck disable=SC2206 # Splitting is wanted, and globbing is off.
   mcp_qa_words+=(${INPUT_ARGS:-} "--output=$action_temp/report.html")
   if [ -n "${INPUT_HISTORY:-}" ]; then
-    mcp_qa_words+=("--history=$INPUT_HISTORY" "--record=$INPUT_HISTORY")
+    mcp_qa_words+=("--history=$INPUT_HISTORY" "--record=$INPUT_HISTORY" "--output=$action_temp/answer.json")
     add_lines --keep= "${INPUT_KEEP:-}"
   fi
   add_lines --repeats= "${INPUT_REPEATS:-}"
@@ -59,6 +59,7 @@ words_of_run() {
   fi
   mcp_qa_words=(run "--reruns=${INPUT_RERUNS:-0}")
   add_lines --confirm= "${INPUT_CONFIRM:-}"
+  add_lines --try-new= "${INPUT_TRY_NEW:-}"
   add_shared_flags
   add_lines --report= "${INPUT_PATH:-}"
   mcp_qa_words+=(--)
@@ -69,8 +70,8 @@ words_of_gate() {
   local code
   if is_blank "${INPUT_PATH:-}"; then
     refuse "There is nothing to judge. Give run with your test command, or path with its reports."
-  elif [ "${INPUT_RERUNS:-0}" != 0 ] || ! is_blank "${INPUT_CONFIRM:-}"; then
-    refuse "The reruns or confirm input needs run. For reports of your own reruns, give rerun."
+  elif [ "${INPUT_RERUNS:-0}" != 0 ] || ! is_blank "${INPUT_CONFIRM:-}${INPUT_TRY_NEW:-}"; then
+    refuse "The reruns, confirm or try-new input needs run. For reports of your own reruns, give rerun."
   elif is_blank "$INPUT_EXIT_CODE"; then
     refuse "The exit-code input is empty. Check the step that should set it."
   fi
@@ -114,6 +115,10 @@ gate() {
     *) output decision error ;;
   esac
   if [ -f "$action_temp/report.html" ]; then output has-report true; fi
+  # In a test's text, JSON would escape these quotes.
+  if [ "$gate_status" -eq 0 ] && grep -qs '"excuse": "flaky"' "$action_temp/answer.json"; then
+    output has-excused-flake true
+  fi
   if [ -d "$gate_history" ]; then
     note_removed "$gate_history" "$recordings_before"
     output has-history true

@@ -93,7 +93,7 @@ keys() {
   if [ "$repeat" -gt 1 ]; then names+=("use-$repeat"); fi
   history=mcp-qa-runs-$(digest "${names[@]}")
 
-  rm -f "$action_temp/report.html"
+  rm -f "$action_temp/report.html" "$action_temp/answer.json"
   output report "$action_temp/report.html"
   output report-artifact "mcp-qa-report-$(label "${names[@]}" "${GITHUB_RUN_ATTEMPT:-1}")"
   folder=$(history_folder)
@@ -105,7 +105,8 @@ keys() {
   # A restore looks among a pull request's own caches first, and stops at a match. So each branch and
   # pull request has a key of its own, and its target's newest history is asked for by name.
   own=${GITHUB_REF:-}${GITHUB_BASE_REF:+ from ${GITHUB_HEAD_REF:-}}
-  target=refs/heads/${GITHUB_BASE_REF:-${DEFAULT_BRANCH:-${GITHUB_REF_NAME:-}}}
+  target=${QUEUE_TARGET:-${GITHUB_BASE_REF:-${DEFAULT_BRANCH:-${GITHUB_REF_NAME:-}}}}
+  target=refs/heads/${target#refs/heads/}
   output own "$history-$(digest "$own")-"
   # Jobs that cannot be told apart must not save under one key, since only the first would be kept.
   output new "$history-$(digest "$own")-${GITHUB_RUN_ID:-}-${GITHUB_RUN_ATTEMPT:-}-$RANDOM$RANDOM"
@@ -126,6 +127,15 @@ keys() {
 prune() {
   local file
   while read -r file; do rm -f "$HISTORY_FOLDER/$file"; done <"$action_temp/removed"
+}
+
+# Fails a build whose red would never count towards a streak.
+unsaved() {
+  local message="A failure was excused as flaky, but the history could not be saved, so it would be excused for ever. Where the cache is read-only, use reruns instead."
+  echo "::error title=mcp-qa::$message"
+  printf '\n## ❌ FAIL: the excuse does not hold\n\n%s\n' "$message" >>"${GITHUB_STEP_SUMMARY:-/dev/null}"
+  output decision fail
+  exit 1
 }
 
 # Later steps find the histories of all earlier ones in the folder.

@@ -40,9 +40,9 @@ source "$GITHUB_ACTION_PATH/action/history.sh"
 source "$GITHUB_ACTION_PATH/action/gate.sh"
 
 case ${1:-} in
-  download | build | keys | gate | prune | put_back) "$1" ;;
+  download | build | keys | gate | prune | unsaved | put_back) "$1" ;;
   *)
-    echo "usage: step.sh download|build|keys|gate|prune|put_back" >&2
+    echo "usage: step.sh download|build|keys|gate|prune|unsaved|put_back" >&2
     exit 2
     ;;
 esac

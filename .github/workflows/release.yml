@@ -29,7 +29,7 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - name: Build the binary and its wheel
@@ -45,7 +45,7 @@ jobs:
           test "$("target/$TARGET/release/mcp-qa" --version)" = "mcp-qa ${GITHUB_REF_NAME#v}"
           pipx run --spec dist/*.whl mcp-qa --version
       - run: action/pack.sh archive "$GITHUB_REF_NAME" "$TARGET" "target/$TARGET/release/mcp-qa"
-      - uses: actions/upload-artifact@v7
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -61,7 +61,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/checkout@v7
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - name: Add checksums, and make the release

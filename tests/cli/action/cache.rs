@@ -11,6 +11,8 @@ pub struct Cache {
     entries: Vec<Entry>,
     /// The keys that were saved a second time. GitHub keeps the first, and only warns.
     pub refused: Vec<String>,
+    /// A save then does nothing, and does not fail.
+    pub is_read_only: bool,
 }
 
 struct Entry {
@@ -25,7 +27,13 @@ struct Entry {
 impl Cache {
     pub fn save(&mut self, scope: &str, key: &str, path: &str, folder: &Path) {
         assert!(key.len() <= 512 && !key.contains(','), "{key}");
-        if self.entries.iter().any(|old| [&old.scope, &old.key, &old.path] == [scope, key, path]) {
+        if self.is_read_only {
+            return;
+        } else if self
+            .entries
+            .iter()
+            .any(|old| [&old.scope, &old.key, &old.path] == [scope, key, path])
+        {
             return self.refused.push(key.into());
         }
         let files = TempDir::new().unwrap();

@@ -29,7 +29,7 @@ pub struct Job<'a> {
     /// The contexts that are the same in every step.
     pub values: Values,
     /// The refs whose caches it may read. It writes to the first.
-    scopes: Vec<String>,
+    pub scopes: Vec<String>,
 }
 
 /// How one use of the Action ended.
@@ -75,6 +75,7 @@ impl Repository {
             ("github.event_name", if branch.contains('>') { "pull_request" } else { "push" }),
             ("github.event.action", ""),
             ("github.event.created", ""),
+            ("github.event.merge_group.base_ref", ""),
             ("github.action_ref", "main"),
             ("github.action_repository", "o/mcp-qa"),
             ("github.event.repository.default_branch", "main"),
@@ -180,11 +181,16 @@ impl Job<'_> {
         let place = self.project.path(path);
         // Real machines all have their temporary folder at the same path.
         let path = &path.replace(self.machine.path("").to_str().unwrap(), "/");
-        match action.split_once('@').unwrap().0 {
+        let (action, version) = action.split_once('@').unwrap();
+        let is_hash = version.len() == 40 && version.bytes().all(|byte| byte.is_ascii_hexdigit());
+        assert!(is_hash, "some organisations refuse {action} unless it is pinned by hash");
+        match action {
             "actions/cache/save" => cache.save(&self.scopes[0], &with["key"], path, &place),
             "actions/cache/restore" => {
                 let others = with.get("restore-keys").into_iter().flat_map(|keys| keys.lines());
                 let keys = [&*with["key"]].into_iter().chain(others).filter(|key| !key.is_empty());
+                let is_lookup = with.contains_key("lookup-only");
+                let place = if is_lookup { self.machine.path("looked-up") } else { place };
                 let matched = cache.restore(&self.scopes, &keys.collect::<Vec<_>>(), path, &place);
                 let id = step["id"].as_str().unwrap_or("");
                 values.insert(format!("steps.{id}.outputs.cache-matched-key"), matched);

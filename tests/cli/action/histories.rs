@@ -74,6 +74,37 @@ fn a_busy_main_does_not_push_a_pull_requests_reds_out() {
     assert_eq!(add(&repository.job("main"), "PP", &inputs), "FPFPP");
 }
 
+/// The first test has flaked on this branch.
+fn with_flake_on(branch: &str) -> Repository {
+    let repository = Repository::default();
+    for letters in ["PP", "FP", "PP", "FP", "PP"] {
+        repository.job(branch).run_tests(letters, &[]);
+    }
+    repository
+}
+
+#[test]
+fn a_flake_is_not_excused_where_its_red_cannot_be_saved() {
+    let repository = with_flake_on("main");
+    repository.cache.borrow_mut().is_read_only = true;
+    repository.job("topic>main").run_tests("PP", &[EXCUSE_FLAKY]).is("pass");
+    repository.job("topic>main").run_tests("FP", &[EXCUSE_FLAKY]).is("fail").says("not be saved");
+    let job = repository.job("topic>main");
+    job.project.write("mcp-qa.toml", "[[quarantine]]\ntest = 'm::t0'\nreason = 'r'");
+    job.run_tests("FP", &[EXCUSE_FLAKY]).is("pass");
+}
+
+#[test]
+fn a_merge_queue_restores_its_targets_history() {
+    let repository = with_flake_on("release");
+    let mut job = repository.job("gh-readonly-queue/release/pr-7-abc");
+    job.scopes.push("refs/heads/release".into());
+    job.project.set("GITHUB_EVENT_NAME=merge_group");
+    job.values.insert("github.event_name".into(), "merge_group".into());
+    job.values.insert("github.event.merge_group.base_ref".into(), "refs/heads/release".into());
+    job.run_tests("FP", &[EXCUSE_FLAKY]).is("pass");
+}
+
 #[test]
 fn builds_that_overlap_are_both_kept() {
     let repository = Repository::default();

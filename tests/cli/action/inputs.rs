@@ -54,6 +54,16 @@ fn the_command_may_be_any_line_and_nothing_in_it_replaces_the_gates_exit_code() 
 }
 
 #[test]
+fn try_new_is_passed_to_run_only_if_it_is_given() {
+    for (times, wanted) in [("5", "<run><--reruns=0><--try-new=5><--o"), ("", "<--reruns=0><--o")] {
+        let repository = Repository::default();
+        let job = repository.job("main");
+        job.tool("built-mcp-qa", r#"printf '<%s>' "$@""#);
+        job.uses(&[("run", "true"), ("try-new", times)]).says(wanted);
+    }
+}
+
+#[test]
 fn inputs_that_do_not_fit_together_are_an_error() {
     let repository = Repository::default();
     let path = ("path", "r.xml");
@@ -63,6 +73,7 @@ fn inputs_that_do_not_fit_together_are_an_error() {
         (&[path, ("exit-code", "")], "exit-code input is empty"),
         (&[path, ("reruns", "2")], "needs run"),
         (&[path, ("confirm", "always")], "needs run"),
+        (&[path, ("try-new", "5")], "needs run"),
         (&[("run", "true"), ("confirm", "sometimes")], "sometimes"),
         (&[path, ("run", "true"), ("exit-code", "1")], "have already run"),
         (&[path, ("run", "true"), ("rerun", "r.xml")], "have already run"),
