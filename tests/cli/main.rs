@@ -15,8 +15,11 @@ mod exit_codes;
 mod finished;
 mod formats;
 mod gate_record;
+#[cfg(unix)]
+mod git;
 mod health;
 mod mcp;
+mod moves;
 mod output;
 mod output_files;
 mod owners;
