@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Group, Problem, Test, Totals, WholeRun};
+use crate::model::Decision;
 use crate::text::Masked;
 
 #[serde_with::skip_serializing_none]
@@ -15,6 +16,12 @@ pub struct ParseAnswer {
     /// What people know it by.
     #[serde(skip)]
     pub run_label: Masked,
+    /// That of the gate that recorded it.
+    pub decision: Option<Decision>,
+    /// The first few for which that gate failed it.
+    pub reasons: Option<Vec<Masked>>,
+    pub commit: Option<String>,
+    pub branch: Option<String>,
     /// How many reports it is made of.
     pub reports: usize,
     pub totals: Totals,

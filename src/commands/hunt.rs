@@ -8,6 +8,7 @@ use jiff::SignedDuration;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::focus::{as_error, focus};
+use super::hunt_line::HuntLine;
 use super::meetings::{Meetings, surroundings};
 use super::suite::{RunDetails, Suite};
 use super::view::{View, round_to_thousandths};
@@ -16,7 +17,7 @@ use crate::analysis::{Method, Scopes};
 use crate::answer::{HuntAnswer, Test};
 use crate::execute::{
     self, CommandExecutor, CommandRequest, Executor, Invocation, Selection, Start, Surroundings,
-    TestCommand, Tests, shown,
+    TestCommand, Tests,
 };
 use crate::history::{Loader, Recorder, SuccessiveRuns};
 use crate::model::{Code, Decision, Fault, Level, Mark, Order, Problem, Report, Run};
@@ -176,7 +177,7 @@ fn record(
     run.info.set_build(&context.build);
     // With its id, the rounds would be taken for parts of the build that the hunt runs in.
     run.info.ci_run = None;
-    (run.info.hunt, run.info.command) = (Some(hunt), Some(shown(&request.command.words)));
+    (run.info.hunt, run.info.command) = (Some(hunt), Some(HuntLine::of(&request.command).tail()));
     let recorder = Recorder {
         folder,
         keep: None,
@@ -185,6 +186,7 @@ fn record(
         content: run.content(),
         evidence: &evidence,
         decision: None,
+        reasons: Vec::new(),
         is_fresh: true,
         now: context
             .now

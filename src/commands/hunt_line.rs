@@ -9,11 +9,12 @@ impl<'a> HuntLine<'a> {
         Self(command)
     }
 
-    /// Those that any of our commands needs for this test command, each after a space.
-    pub fn flags(&self) -> String {
+    /// What follows the own arguments of any of our commands: the flags that this test command needs, `--`, and itself.
+    pub fn tail(&self) -> String {
         let reports = self.0.reports.iter().map(|path| format!("--report={}", path.display()));
         let timeout = self.0.timeout.map(|time| format!("--timeout={}", time.as_secs_f64()));
-        reports.chain(timeout).map(|flag| format!(" {}", shown_with(&[flag], &[]))).collect()
+        let flags = Vec::from_iter(reports.chain(timeout).chain(["--".into()]));
+        format!("{} {}", shown_with(&flags, &[]), shown(&self.0.words))
     }
 
     pub fn check(&self, times: usize, only: &[&str], flags: &[String]) -> String {
@@ -27,6 +28,6 @@ impl<'a> HuntLine<'a> {
                 vec!["--only".into(), (*id).into()]
             });
         }
-        format!("{}{} -- {}", shown_with(&words, &[]), self.flags(), shown(&self.0.words))
+        format!("{} {}", shown_with(&words, &[]), self.tail())
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::runs_request::RunsRequest;
 use crate::answer::RunMention;
+use crate::execute::shown_with;
 use crate::model::Named;
 use crate::policy::Quarantine;
 use crate::render::guard::{defuse_brackets, one_line};
@@ -61,10 +62,11 @@ impl NextSteps<'_> {
     }
 }
 
-/// `flags` and `test_command` are spelled for a shell. Without the latter, the user must add theirs.
-pub fn diagnosis(test: &str, flags: &str, test_command: Option<&str>) -> Option<String> {
-    let start = command("mcp-qa diagnose", &[test], &[]).filter(|_| !test.starts_with('-'))?;
-    let line = format!("{start}{flags} -- {}", test_command.unwrap_or("YOUR TEST COMMAND"));
+/// `tail` is as in `HuntLine`.
+pub fn diagnosis(test: &str, flags: &[(&str, Option<&str>)], tail: &str) -> Option<String> {
+    let start = command("mcp-qa diagnose", &[test], flags).filter(|_| !test.starts_with('-'))?;
+    // A recording may have been written by anyone, so its text is only ever words.
+    let line = format!("{start} {}", shown_with(&shlex::split(tail)?, &[]));
     Some(line).filter(|line| defuse_brackets(&one_line(line)) == *line)
 }
 

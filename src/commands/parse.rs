@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::config::learn_secrets;
 use super::view::{self, View};
-use super::{Context, Error};
+use super::{ConfigChoice, Context, Error, RunsRequest};
 use crate::analysis::{Totals, run_problems, slowest};
 use crate::answer::{ParseAnswer, Problem, SCHEMA_VERSION, WholeRun};
 use crate::assemble::Repeats;
@@ -19,7 +19,8 @@ const SLOWEST: usize = 10;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ParseRequest {
-    /// A report, a directory of them, or a glob. All of it is read as one run.
+    /// A report, a directory of them, or a glob. All of it is read as one run. Default: the newest build
+    /// in the config's `history`, else in .mcp-qa.
     pub path: Paths,
     /// `retries` reads an id repeated in one report as attempts at one test (gotestsum).
     pub repeats: Option<Repeats>,
@@ -27,22 +28,42 @@ pub struct ParseRequest {
     pub variant: Option<String>,
 }
 
+impl ParseRequest {
+    pub fn runs(&self) -> RunsRequest {
+        RunsRequest { path_glob: self.path.clone(), ..RunsRequest::default() }
+    }
+}
+
 pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, Error> {
     learn_secrets(context);
     let mut loader = context.loader(request.repeats, request.variant.as_deref());
     loader.reader.digests = false;
-    let run =
-        loader.one_run(loader.find(&request.path.0, Depth::FolderOnly, false)?, &request.path.0)?;
+    let paths = request.runs().needed_paths(&ConfigChoice::default(), context)?;
+    let run = match request.path.0.is_empty() {
+        true => loader.newest_build(&paths)?,
+        false => loader.one_run(loader.find(&paths, Depth::FolderOnly, false)?, &paths)?,
+    };
     let ids = loader.reader.into_ids();
     let mut view = View::new(context, &ids);
     let mut red = view.tests_with_parents(&run.cases_where(Case::is_red))?;
     let groups = view::groups(run.cases().filter(|case| case.is_red()), &mut red);
+    let cases = run.cases().filter(|case| case.is_red());
+    red.iter_mut().zip(cases).for_each(|(test, case)| test.excuse = case.excuse());
     let errors = red.extract_if(.., |test| test.outcome == Outcome::Errored).collect();
     let slowest = slowest(&run, SLOWEST).into_iter();
     Ok(ParseAnswer {
         schema_version: SCHEMA_VERSION,
         run: Masked::new(&run.info.source),
         run_label: run.info.label().into(),
+        decision: run.info.decision(),
+        reasons: run
+            .info
+            .recorded
+            .as_ref()
+            .map(|it| it.reasons.clone())
+            .filter(|it| !it.is_empty()),
+        commit: run.info.commit.clone(),
+        branch: run.info.branch.clone(),
         reports: run.reports.len(),
         totals: Totals::of(&run),
         time_seconds: run.seconds().map(view::tidy_seconds),

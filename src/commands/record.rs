@@ -101,6 +101,7 @@ fn add(
     let warnings = Vec::from_iter(request.build.ignored_commit(&build));
     let is_unchanged = ending.exit_codes.is_empty() && ending.reruns.is_empty();
     let decision = run.info.decision();
+    let reasons = run.info.recorded.as_ref().map(|recorded| recorded.reasons.clone());
     let digests = ending.apply(&mut run, ids, false);
     let recorder = Recorder {
         folder: &request.into,
@@ -110,6 +111,7 @@ fn add(
         content: digests.content,
         evidence: &digests.evidence,
         decision: decision.filter(|_| is_unchanged),
+        reasons: reasons.filter(|_| is_unchanged).unwrap_or_default(),
         is_fresh: context.build.is_in_ci && !is_passed_on,
         now,
     };

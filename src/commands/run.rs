@@ -78,7 +78,7 @@ pub fn run(
         files.extend(invocation.files);
         own_commands.extend(invocation.own_commands);
     }
-    run.info.command = Some(shown(&request.command.words));
+    run.info.command = Some(HuntLine::of(&request.command).tail());
     drop((meetings, referee));
     let subject = Subject {
         reading: Reading::OneRun(Box::new(run)),
@@ -117,6 +117,6 @@ fn add_commands(
         test.reproduce = Some(Masked::new(&alone.unwrap_or(whole.clone())));
         let has_passed =
             test.finding.is_some_and(|it| it != Finding::ChangedCheckout) || !test.outcome.is_red();
-        test.diagnose = has_passed.then(|| diagnosis(id, &hunt.flags(), Some(&whole))).flatten();
+        test.diagnose = has_passed.then(|| diagnosis(id, &[], &hunt.tail())).flatten();
     }
 }

@@ -1,9 +1,11 @@
 //! Which successive runs a command is about.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Context;
+use super::{ConfigChoice, Context, Error};
 use crate::analysis::Method;
 use crate::assemble::Repeats;
 use crate::config::{Paths, non_empty};
@@ -14,7 +16,7 @@ use crate::model::{Order, Positive};
 #[serde(default)]
 pub struct RunsRequest {
     /// Successive runs: `runs/*.xml` (a file each), `runs/*` (a directory each), one directory
-    /// of either, or a `record` folder.
+    /// of either, or a `record` folder. Default: the config's `history`, else .mcp-qa.
     pub path_glob: Paths,
     /// Executions that a test needs before it is classified. Default 3.
     pub min_runs: Option<Positive>,
@@ -32,7 +34,40 @@ pub struct RunsRequest {
     pub repeats: Option<Repeats>,
 }
 
+/// Where the docs and the Action record runs.
+const USUAL_FOLDER: &str = ".mcp-qa";
+
 impl RunsRequest {
+    /// Those that were given, or else the project's own history.
+    pub fn paths(&self, config: &ConfigChoice, context: &Context) -> Vec<PathBuf> {
+        let configured = || Some(config.read(context).ok()?.1.settings.history?.0);
+        let given = Some(self.path_glob.0.clone()).filter(|paths| !paths.is_empty());
+        given
+            .or_else(configured)
+            .filter(|paths| !paths.is_empty())
+            .unwrap_or(vec![USUAL_FOLDER.into()])
+    }
+
+    /// The same, for a command that has nothing to say without runs.
+    pub(super) fn needed_paths(
+        &self,
+        config: &ConfigChoice,
+        context: &Context,
+    ) -> Result<Vec<PathBuf>, Error> {
+        let paths = self.paths(config, context);
+        if self.path_glob.0.is_empty()
+            && paths == [PathBuf::from(USUAL_FOLDER)]
+            && !context.workspace.dir.join(USUAL_FOLDER).exists()
+        {
+            let advice = "Give the path of reports, or start a history with: mcp-qa run --record .mcp-qa -- COMMAND";
+            return Err(Error::request(
+                "no path was given, and there is no .mcp-qa folder here",
+                advice,
+            ));
+        }
+        Ok(paths)
+    }
+
     pub(super) fn loader<'a>(&'a self, context: &'a Context) -> Loader<'a> {
         context.loader(self.repeats, self.variant.as_deref())
     }

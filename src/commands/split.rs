@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::config::learn_secrets;
-use super::{Context, Error, RunsRequest};
+use super::{ConfigChoice, Context, Error, RunsRequest};
 use crate::analysis::{Units, deal};
 use crate::answer::{Problem, SCHEMA_VERSION, Shard, SplitAnswer};
 use crate::assemble::RunLike;
@@ -45,8 +45,13 @@ pub fn split(request: &SplitRequest, context: &Context) -> Result<SplitAnswer, E
     let units = Units::new(&names);
     let history = &request.history;
     let keep = |run: Run| Timed(run.info.clone(), units.seconds_in(&run));
-    let SuccessiveRuns { runs, mut problems, .. } =
-        history.loader(context).runs_if_any(&history.path_glob.0, history.selection(), keep)?;
+    let SuccessiveRuns { mut runs, mut problems, .. } = history.loader(context).runs_if_any(
+        &history.paths(&ConfigChoice::default(), context),
+        history.selection(),
+        keep,
+    )?;
+    // A hunt may have run only some of a unit's tests.
+    runs.retain(|run| run.0.is_build());
     let mut times = vec![Vec::new(); names.len()];
     runs.iter().flat_map(|run| &run.1).for_each(|(unit, seconds)| times[*unit].push(*seconds));
     let unknown = names.iter().zip(&times).filter(|(_, times)| times.is_empty());

@@ -56,15 +56,15 @@ pub fn path(folder: &Path, key: u128) -> PathBuf {
 pub fn write(
     path: &Path,
     info: &RunInfo,
-    run: &Run,
-    ids: &Ids,
+    (run, ids): (&Run, &Ids),
+    with_traces: bool,
 ) -> Result<Option<(Run, Ids)>, Error> {
     match fs::File::open(path).map(|mut file| format::read(&mut file)) {
         Ok(Ok(held)) => return Ok(Some(held)),
         Ok(Err(newer @ Error::Newer(_))) => return Err(newer),
         _ => {}
     }
-    let bytes = format::encode(info, run, ids)?;
+    let bytes = format::encode(info, (run, ids), with_traces)?;
     let folder = path.parent().unwrap_or(Path::new("."));
     create_folder(folder)?;
     let mut partial = tempfile::Builder::new();

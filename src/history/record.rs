@@ -13,6 +13,7 @@ use crate::model::{
     Build, Decision, Ids, Location, Mark, Positive, Problem, Recorded, Run, RunInfo,
 };
 use crate::repository::Locator;
+use crate::text::Masked;
 
 /// Where and how a run is to be recorded.
 pub struct Recorder<'a> {
@@ -26,6 +27,8 @@ pub struct Recorder<'a> {
     /// A hash of all that is known of its results, which its name is made from.
     pub evidence: &'a Xxh3,
     pub decision: Option<Decision>,
+    /// Why the gate failed it.
+    pub reasons: Vec<Masked>,
     /// It is recorded by the build that made it, so the clock has its time.
     pub is_fresh: bool,
     /// The time that the recording is given.
@@ -47,7 +50,7 @@ impl Recorder<'_> {
         let others = self.is_fresh.then(|| self.list(loader, &mut Vec::new()).ok()).flatten();
         let (key, info) = self.describe(&run.info, &others.unwrap_or_default());
         let (file, workspace) = (folder::path(self.folder, key), &loader.workspace.dir);
-        let held = folder::write(&workspace.join(&file), &info, run, ids);
+        let held = folder::write(&workspace.join(&file), &info, (run, ids), !self.build.is_in_ci);
         let held = held.map_err(|error| error.at(self.folder))?;
         folder::remove_abandoned(&workspace.join(self.folder), self.now);
         let (mut removed, mut problems) = (Vec::new(), Vec::new());
@@ -79,6 +82,7 @@ impl Recorder<'_> {
             at: now,
             ordered,
             decision: self.decision,
+            reasons: self.reasons.clone(),
         };
         let started = run.started.filter(|_| !self.is_fresh).map_or(now, |stamp| stamp.min(now));
         (recorded.key, RunInfo { started: Some(started), recorded: Some(recorded), ..run.clone() })
@@ -103,7 +107,7 @@ impl Recorder<'_> {
     }
 }
 
-/// A recording has no traces, so where each test failed must be found before it is made.
+/// A recording has no whole traces, so where each test failed must be found before it is made.
 fn locate_failures(run: &mut Run, workspace: &Workspace) {
     let mut locator = Locator::new(workspace);
     for index in run.find(|case| case.mark() >= Mark::Retried) {

@@ -1,6 +1,7 @@
 //! The MCP server on standard input and output. Its tools only delegate to `commands`.
 
 mod page;
+mod prompt;
 mod schema;
 mod server;
 mod tools;

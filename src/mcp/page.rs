@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::answer::{ExplainAnswer, FlakyAnswer, GateAnswer, HealthAnswer, ParseAnswer};
+use crate::input::history_names::RECORDING_SUFFIX;
 use crate::render::guard::visible;
 use crate::text::elide;
 
@@ -14,6 +15,8 @@ use crate::text::elide;
 const BUDGET: usize = 7400;
 /// The longest texts, in bytes. A result gets the first with which one entry of each list fits.
 const LONGEST_TEXTS: [usize; 4] = [300, 150, 60, 20];
+/// How many times as long as in other answers the trace of an explained test may be.
+const TRACE_TO_TEXT: usize = 5;
 const MOST_OWNERS: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
@@ -116,9 +119,11 @@ fn cut(result: Value, lists: &[&str], paging: Paging, dropped: &[Dropped]) -> Va
     rewrite(&mut result, &mut pages, usize::MAX, &|_, text| visible(text).into_owned());
     let whole = size(&result) + pages.iter().flatten().map(size).sum::<usize>();
     let mut shortened = false;
+    // An answer that lists runs is about one test, and its trace tells an agent more than they do.
+    let trace_factor = if lists.contains(&"runs") { TRACE_TO_TEXT } else { 1 };
     for longest in LONGEST_TEXTS.into_iter().filter(|_| whole > BUDGET && paging.limit != Some(1)) {
         shortened |= rewrite(&mut result, &mut pages, MOST_OWNERS, &|field, text| {
-            shorten(field, text, longest)
+            shorten(field, text, if field == "details" { longest * trace_factor } else { longest })
         });
         if paging.limit.is_some() || size(&result) + row_size(&pages, 0) <= BUDGET {
             break;
@@ -181,7 +186,8 @@ fn shorten(field: &str, text: &str, longest: usize) -> String {
     match field {
         "history" if text.len() > 100 => format!("…{}", &text[text.len() - 90..]),
         // A command with a piece missing would do something else.
-        "next_step" if text.len() > longest => "…".into(),
+        "next_step" | "diagnose" if text.len() > longest => "…".into(),
+        "source" | "last_seen" if text.ends_with(RECORDING_SUFFIX) => "…".into(),
         "details" | "id" => elide(text, longest * 5 / 3),
         _ => elide(text, longest),
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 use super::{Case, Decision, Problem, Scope, TestId};
+use crate::text::Masked;
 
 /// The results in one file.
 #[derive(Clone, Debug, Default)]
@@ -171,6 +172,10 @@ impl RunInfo {
         self.recorded.as_ref()?.decision
     }
 
+    pub fn is_build(&self) -> bool {
+        self.hunt.is_none()
+    }
+
     /// Whether both are known to be of one build, in whichever attempt.
     pub fn is_same_build(&self, other: &Self) -> bool {
         self.run_id().is_some() && self.run_id() == other.run_id()
@@ -235,6 +240,7 @@ impl RunInfo {
             whole.ordered = time.filter(|time| Some(*time) != self.started);
             whole.content = whole.content.wrapping_add(part.map_or(0, |part| part.content));
             whole.decision = decision;
+            whole.reasons.extend(part.iter().flat_map(|part| part.reasons.clone()));
         }
     }
 }
@@ -259,6 +265,8 @@ pub struct Recorded {
     pub ordered: Option<Timestamp>,
     /// That of the gate that recorded it.
     pub decision: Option<Decision>,
+    /// Why that gate failed it.
+    pub reasons: Vec<Masked>,
 }
 
 /// What a CI system, or the user, says about the build at hand.

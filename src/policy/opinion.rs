@@ -48,8 +48,11 @@ pub fn opinion(policy: &Policy, evidence: &Evidence) -> Opinion {
 fn new_tests(evidence: &Evidence) -> Vec<CaseIndex> {
     let runs = evidence.past.map_or(&[][..], |past| past.evidence());
     // Otherwise a build that brought a flaky test would pass when it is run again.
-    let runs =
-        Vec::from_iter(runs.iter().rev().filter(|run| !run.info.is_same_code(&evidence.run.info)));
+    let runs = Vec::from_iter(
+        runs.iter()
+            .rev()
+            .filter(|run| run.info.is_build() && !run.info.is_same_code(&evidence.run.info)),
+    );
     let is_cold = runs.iter().all(|run| run.tests().next().is_none());
     let is_known = |case: &Case| runs.iter().any(|run| run.mark(case.id).is_reached());
     evidence.run.find(|case| !is_cold && case.mark().is_pass() && !is_known(case))

@@ -44,7 +44,7 @@ fn newest_green<'a>(runs: &'a [Snapshot], allowed: &[Code]) -> Option<&'a Snapsh
 }
 
 fn in_code_order(runs: &[Snapshot]) -> impl DoubleEndedIterator<Item = &Snapshot> {
-    runs.iter().filter(|run| run.code_age == CodeAge::InOrder)
+    runs.iter().filter(|run| run.code_age == CodeAge::InOrder && run.info.is_build())
 }
 
 /// A run and the other attempts at its build. A later one may hold only the shards that failed.

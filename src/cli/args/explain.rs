@@ -8,7 +8,7 @@ use crate::commands::ExplainRequest;
 
 #[derive(Debug, Args)]
 pub struct ExplainArgs {
-    /// A test's id, or a part of it that matches only one test
+    /// A test's id, its runner's name for it, or a part of either that matches only one test
     test: String,
     #[command(flatten)]
     runs: RunsArgs,

@@ -10,8 +10,8 @@ use crate::commands::{FlakyRequest, HealthRequest, RunsRequest};
 
 #[derive(Debug, Args)]
 pub struct RunsArgs {
-    /// Successive runs: a file or a directory each, or a folder that record wrote
-    #[arg(required = true, value_name = "PATH")]
+    /// Successive runs: a file or a directory each, or a history folder [default: the config's history, else .mcp-qa]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// All runs tested the same code, so any mix of results is flaky
     #[arg(long)]

@@ -27,7 +27,7 @@ use self::parse::ParseArgs;
 use self::record::RecordArgs;
 use self::run::{DiagnoseArgs, HuntArgs, RunArgs};
 use self::split::SplitArgs;
-use crate::commands::{self, Context, gate_inputs};
+use crate::commands::{self, ConfigChoice, Context, gate_inputs};
 
 /// A quality gate for CI: runs tests or reads their reports, tells flaky tests from broken ones, and passes
 /// or fails a build with reasons.
@@ -193,23 +193,24 @@ impl Command {
 
     /// The files, directories and globs that it reads reports from.
     pub fn inputs(&self, context: &Context) -> Result<Vec<PathBuf>, commands::Error> {
+        let usual = ConfigChoice::default();
         Ok(match self {
             Self::Run(args) => {
                 let request = args.request();
                 [gate_inputs(&request.gate, context)?, request.command.reports].concat()
             }
-            Self::Parse(args) => args.request().path.0,
-            Self::Flaky(args) => args.request().runs.path_glob.0,
+            Self::Parse(args) => args.request().runs().paths(&usual, context),
+            Self::Flaky(args) => args.request().runs.paths(&args.request().config, context),
             Self::Gate(args) => gate_inputs(&args.request(), context)?,
             Self::Health(args) | Self::Quarantine(QuarantineCommand::List(args)) => {
-                args.request().runs.path_glob.0
+                args.request().runs.paths(&args.request().config, context)
             }
             Self::Hunt(args) => args.request().command.reports,
             Self::Diagnose(args) => {
                 [args.request().history, args.request().command.reports].concat()
             }
-            Self::Explain(args) => args.request().runs.path_glob.0,
-            Self::Split(args) => args.request().history.path_glob.0,
+            Self::Explain(args) => args.request().runs.paths(&usual, context),
+            Self::Split(args) => args.request().history.paths(&usual, context),
             Self::Record(args) => {
                 let request = args.request();
                 [request.paths, request.rerun, vec![request.into]].concat()

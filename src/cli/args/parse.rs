@@ -10,8 +10,8 @@ use crate::config::Paths;
 
 #[derive(Debug, Args)]
 pub struct ParseArgs {
-    /// Files, directories, globs, or - for standard input; all are one run
-    #[arg(required = true, value_name = "PATH")]
+    /// Files, directories, globs, or - for standard input; all are one run [default: the newest recorded build]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     read: ReadArgs,

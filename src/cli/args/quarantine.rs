@@ -15,8 +15,7 @@ pub enum QuarantineCommand {
     Add(AddArgs),
     /// Make a test count again
     Remove(EntryArgs),
-    /// Show the entries, with their status if runs are given
-    #[command(mut_arg("paths", |paths| paths.required(false)))]
+    /// Show the entries, with their status if there is a history
     List(HealthArgs),
 }
 
@@ -37,7 +36,7 @@ pub struct AddArgs {
 
 #[derive(Debug, Args)]
 pub struct EntryArgs {
-    /// A test's id, in which * stands for any text
+    /// A test's id or its runner's name for it, in which * stands for any text
     test: String,
     /// Of the tests that share the id, only that in this suite
     #[arg(long, value_name = "PATTERN")]

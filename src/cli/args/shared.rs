@@ -146,7 +146,7 @@ impl HistoryArgs {
 }
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "The build [default: from the CI's variables]")]
+#[command(next_help_heading = "The build [default: from the CI's variables, or git]")]
 pub struct BuildArgs {
     /// The commit that was tested
     #[arg(long, value_name = "HASH")]

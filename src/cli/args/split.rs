@@ -20,8 +20,8 @@ pub struct SplitArgs {
     /// In place of the table, print this shard's units, one on each line; counts from 1
     #[arg(long, value_name = "I")]
     index: Option<Positive>,
-    /// Earlier runs, as reports or a folder that record wrote; repeatable
-    #[arg(long, required = true, value_name = "PATH")]
+    /// Earlier runs, as reports or a history folder; repeatable [default: the config's history, else .mcp-qa]
+    #[arg(long, value_name = "PATH")]
     history: Vec<PathBuf>,
     #[command(flatten)]
     past: HistoryArgs,

@@ -44,7 +44,8 @@ pub fn read(
     } else {
         found.into_runs(&context.workspace)
     };
-    let parts = loader.parts(&sources)?;
+    let mut parts = loader.parts(&sources)?;
+    parts.retain(|part| part.info.is_build());
     let (mut runs, earlier_attempts) = builds_and_earlier_attempts(parts, &loader.reader.ids());
     let own_id = plan.own_run_id();
     if is_one_run || runs.is_empty() || runs.len() == 1 && !request.runs {

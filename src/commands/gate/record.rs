@@ -5,6 +5,7 @@ use super::request::Plan;
 use crate::commands::Context;
 use crate::history::Recorder;
 use crate::model::{Code, Completion, Excuse, Ids, Level, Problem, Report};
+use crate::policy::Status;
 use crate::text::Masked;
 
 /// Returns the recording's file. Failing to record only adds a problem to the verdict.
@@ -37,6 +38,10 @@ pub fn record(
         .extend(unverified.map(|problem| Problem::new(problem.code, problem.message.clone())));
     // A later gate may let through a failure that this one did not.
     run.problems.extend(completion.problem());
+    let failed_rules = verdict.checks.iter().filter(|check| check.status == Status::Fail);
+    let failed_rules = failed_rules.map(|check| format!("FAIL: {}", check.sentence.original()));
+    let denials = verdict.problems.iter().filter(|problem| problem.level == Level::Deny);
+    let denials = denials.map(|it| format!("FAIL: {}: {}", it.code, it.message.original()));
     let recorder = Recorder {
         folder: &to.folder,
         keep: to.keep,
@@ -45,6 +50,7 @@ pub fn record(
         content: digests.content,
         evidence: &digests.evidence,
         decision: is_decided.then(|| verdict.decision()),
+        reasons: failed_rules.chain(denials).map(Masked::from).collect(),
         is_fresh: true,
         now: context.now,
     };

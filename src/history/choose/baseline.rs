@@ -22,8 +22,9 @@ pub fn baseline_candidates(
     let judged = &judged.info;
     let branch = selection.evidence_branch(judged, runs, is_readable);
     // With an earlier attempt at this build as its baseline, trying again would excuse anything.
-    let is_candidate =
-        |run: &RunInfo| is_evidence(run, branch.as_deref()) && !run.is_same_build(judged);
+    let is_candidate = |run: &RunInfo| {
+        run.is_build() && is_evidence(run, branch.as_deref()) && !run.is_same_build(judged)
+    };
     // Where run ids have no order, only the judged code's own earlier builds show how old it is.
     let is_own_code = |run: &RunInfo| {
         run.is_same_build(judged) || run.is_same_commit(judged) && run.branch == judged.branch

@@ -26,7 +26,11 @@ pub fn evidence_branch<T: RunLike>(
         return judged.target.clone();
     }
     let mut runs_by_branch: HashMap<&str, Vec<usize>> = HashMap::default();
-    for (index, run) in past.iter().map(T::info).enumerate().filter(|(_, run)| run.target.is_none())
+    for (index, run) in past
+        .iter()
+        .map(T::info)
+        .enumerate()
+        .filter(|(_, run)| run.target.is_none() && run.is_build())
     {
         if let Some(branch) = &run.branch {
             runs_by_branch.entry(branch).or_default().push(index);

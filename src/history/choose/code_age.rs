@@ -37,9 +37,15 @@ fn code_order(runs: &[&RunInfo]) -> Vec<u64> {
 
 /// GitHub, GitLab and Azure number builds in the order in which they start. Ids that are short,
 /// or differ in length, may come from somewhere else.
-fn build_numbers(runs: &[&RunInfo]) -> Option<Vec<u64>> {
-    let digits = Some(runs.first()?.run_id()?.len()).filter(|digits| *digits >= 4)?;
-    runs.iter().map(|run| run.run_id().filter(|id| id.len() == digits)?.parse().ok()).collect()
+fn build_numbers<'r>(runs: &[&'r RunInfo]) -> Option<Vec<u64>> {
+    let first = runs.iter().find(|run| run.is_build())?.run_id().filter(|id| id.len() >= 4)?;
+    // A hunt has no number, and stands with the build before it.
+    let mut id = Some(first);
+    let number = |run: &&'r RunInfo| {
+        id = if run.is_build() { run.run_id() } else { id };
+        id.filter(|id| id.len() == first.len())?.parse().ok()
+    };
+    runs.iter().map(number).collect()
 }
 
 #[cfg(test)]

@@ -52,7 +52,10 @@ impl<T: RunLike> Earlier<T> {
         let (mut evidence, mut own): (Vec<_>, Vec<_>) =
             self.runs.drain(..).partition(|run| is_evidence(run.info(), branch));
         own.retain(|run| is_same_change(run.info(), judged, branch));
-        let older = evidence.drain(..last.map_or(0, |last| evidence.len().saturating_sub(last)));
+        // A long hunt must not push the builds out, with their reds.
+        let mut builds = (0..evidence.len()).rev().filter(|run| evidence[*run].info().is_build());
+        let older = last.and_then(|last| builds.nth(last)).map_or(0, |newest| newest + 1);
+        let older = evidence.drain(..older);
         self.older.extend(older.map(|run| run.info().clone()));
         (evidence, own)
     }
@@ -81,8 +84,10 @@ impl Earlier {
 
     /// Whether one of the `newest` runs that give evidence is green, and ran to its end.
     pub fn has_green_run(&self, newest: usize, judged: &RunInfo, allowed: &[Code]) -> bool {
-        let evidence =
-            self.runs.iter().filter(|run| is_evidence(&run.info, self.branch.as_deref()));
+        let evidence = self
+            .runs
+            .iter()
+            .filter(|run| run.info.is_build() && is_evidence(&run.info, self.branch.as_deref()));
         let ages = ages_after(&self.older, evidence.clone(), judged);
         let mut newest = evidence.rev().zip(ages.into_iter().rev()).take(newest);
         newest.any(|(run, age)| age == CodeAge::InOrder && run.outline.is_green(allowed))

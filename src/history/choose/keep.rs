@@ -25,7 +25,7 @@ fn is_same_line(run: &RunInfo, new: &RunInfo) -> bool {
 
 /// The files of all but the newest `keep` runs of each variant, among those of the `new` recording's
 /// branch or pull request. Its own run stays, and so do the earlier attempts of a build that does,
-/// since a later one may be partial.
+/// since a later one may be partial. The rounds of hunts are counted apart from the builds.
 ///
 /// Other runs never count towards these. Otherwise a busy default branch would push out a change's
 /// reds, and the next one would be excused as the first of a streak. A change in CI trims the others
@@ -49,9 +49,10 @@ pub fn surplus(
         if !is_own && !trims_others {
             continue;
         }
+        let is_build = info.is_build();
         let variant = info.recorded.and_then(|recorded| recorded.variant);
         let build = info.ci_run.map(|run| (run.id, variant.clone()));
-        let count = newer.entry((variant, is_own)).or_default();
+        let count = newer.entry((variant, is_own, is_build)).or_default();
         *count += 1;
         if *count <= keep || files.iter().any(|file| new_files.contains(&file.given)) {
             kept_builds.extend(build);

@@ -96,8 +96,12 @@ pub fn read_header(input: &mut (dyn Read + Send)) -> Option<RunInfo> {
 }
 
 /// The file of `run` under `info`, which must have its recording's details.
-pub fn encode(info: &RunInfo, run: &Run, ids: &Ids) -> Result<Vec<u8>, Error> {
-    let recording = v1::Recording::of(info, run, ids).ok_or(Error::Damaged)?;
+pub fn encode(
+    info: &RunInfo,
+    (run, ids): (&Run, &Ids),
+    with_traces: bool,
+) -> Result<Vec<u8>, Error> {
+    let recording = v1::Recording::of(info, (run, ids), with_traces).ok_or(Error::Damaged)?;
     let json = serde_json::to_vec(&recording).map_err(|_| Error::Damaged)?;
     check_ids(recording.id_bytes(), json.len())?;
     if json.len() as u64 > LARGEST {

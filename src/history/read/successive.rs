@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::loader::{Loader, unreadable};
-use crate::assemble::RunLike;
+use crate::assemble::{RunLike, latest_executions};
 use crate::history::choose::{Listed, Selection, join_parts, sort, undated_among_unordered};
-use crate::input::{Depth, Error, File, Found, Sources};
-use crate::model::{Code, Order, Problem, Run};
+use crate::input::{Depth, Error, File, Found, Sources, name_of};
+use crate::model::{Code, Order, Problem, Run, RunInfo};
 
 pub struct SuccessiveRuns<T> {
     /// Oldest first.
@@ -44,6 +44,38 @@ impl Loader<'_> {
         let mut read = self.read_selected(found, selection, false, keep)?;
         read.problems.append(&mut problems);
         Ok(read)
+    }
+
+    /// As its last attempt left it. Of a history folder, only its own recordings are read whole.
+    pub fn newest_build(&self, paths: &[PathBuf]) -> Result<Run, Error> {
+        let sources = self.find(paths, Depth::Any, false)?.into_runs(self.workspace);
+        let is_build = |run: &RunInfo| run.is_build() && self.sees(run);
+        let parts = match self.list_runs(&sources, None) {
+            Some(mut listed) => {
+                listed.retain(|run| is_build(&run.info));
+                let newest = listed.pop();
+                listed.retain(|run| {
+                    newest.as_ref().is_some_and(|it| it.info.is_same_build(&run.info))
+                });
+                let recordings =
+                    listed.into_iter().chain(newest).flat_map(|run| run.files).collect();
+                self.parts(&Sources { groups: Vec::new(), recordings })?
+            }
+            None => Vec::from_iter(
+                self.read_all(&sources, None, true, |run| run)?
+                    .runs
+                    .into_iter()
+                    .rfind(|run| is_build(&run.info)),
+            ),
+        };
+        if parts.is_empty() {
+            let cause = format!("{}: no build is recorded there", name_of(paths));
+            return Err(Error::request(
+                cause,
+                "Give the path of a report, or the --variant that the builds were recorded with.",
+            ));
+        }
+        Ok(latest_executions(parts, &self.reader.ids()))
     }
 
     pub(super) fn find_if_any(

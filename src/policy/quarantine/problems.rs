@@ -74,6 +74,7 @@ fn ids_of_other_shards(evidence: &Evidence) -> impl Iterator<Item = TestId> {
     // An id that none of the runs below holds was read from another variant's recording.
     let mut runs_elsewhere = vec![evidence.has_variant; evidence.ids.len()];
     for runs in evidence.past.iter().flat_map(|past| [past.evidence(), &past.own_branch]) {
+        let runs = Vec::from_iter(runs.iter().filter(|run| run.info.is_build()));
         for (index, run) in runs.iter().enumerate() {
             run.tests()
                 .for_each(|(id, _)| runs_elsewhere[id.index()] = index + RECENT_RUNS >= runs.len());

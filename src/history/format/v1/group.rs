@@ -11,7 +11,7 @@ use crate::model::{
     self, Attempt, Case, Explanation, Ids, Location, Named, Outcome, Runner, Scope, Signature,
 };
 use crate::runners::was_skipped_for_a_failure;
-use crate::text::{Masked, clip};
+use crate::text::{Masked, clip, elide};
 
 const LONGEST_MESSAGE: usize = 300;
 /// Stands for the runner's own words, and is recognised as those are.
@@ -86,6 +86,9 @@ struct Failure {
     /// Only where the type is masked.
     type_signature: Option<String>,
     message: String,
+    /// Its start, and for Python's sake its end.
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    trace: String,
     signature: Option<String>,
     cause_signature: Option<String>,
     file: Option<String>,
@@ -95,7 +98,12 @@ struct Failure {
 }
 
 impl<'a> Group<'a> {
-    pub fn new(scope: &'a Scope, cases: &[Case], ids: &'a Ids) -> Self {
+    pub fn new(
+        scope: &'a Scope,
+        cases: &[Case],
+        ids: &'a Ids,
+        longest_trace: Option<usize>,
+    ) -> Self {
         let mut failures = Vec::new();
         let tests = || cases.iter().enumerate();
         for (test, case) in tests().filter(|(_, case)| case.outcome() != Outcome::Skipped) {
@@ -110,6 +118,9 @@ impl<'a> Group<'a> {
                         .filter(|own| Some(*own) != Signature::of_kind(&fault.kind))
                         .map(to_hex),
                     message: clip(recordable(fault), LONGEST_MESSAGE).into_owned(),
+                    trace: longest_trace
+                        .map(|longest| elide(&fault.details, longest))
+                        .unwrap_or_default(),
                     signature: fault.signature.map(to_hex),
                     cause_signature: fault.cause_signature.map(to_hex),
                     file: case.location().map(|location| Masked::new(&location.file).to_string()),
@@ -220,6 +231,7 @@ impl<'a> Group<'a> {
                     .or(Signature::of_kind(&failure.kind)),
                 kind: Masked::prose(&failure.kind),
                 message: Masked::prose(&failure.message),
+                details: Masked::prose(&failure.trace),
                 signature: from_hex(failure.signature).ok()?,
                 cause_signature: from_hex(failure.cause_signature).ok()?,
                 has_no_complaint: failure.silent,

@@ -4,11 +4,14 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{CiRun, Named, Recorded, RunInfo};
+use crate::text::Masked;
 
 pub const FORMAT: &str = "mcp-qa-run";
 pub const VERSION: u64 = 1;
 /// A longer one would make the header slow to read, and is of no use to paste.
 const LONGEST_COMMAND: usize = 400;
+const MOST_REASONS: usize = 3;
+const LONGEST_REASON: usize = 240;
 
 #[serde_with::skip_serializing_none]
 #[derive(Serialize, Deserialize)]
@@ -32,6 +35,8 @@ pub struct Header {
     exit_codes: Vec<i64>,
     exit_masked: Option<bool>,
     decision: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    reasons: Vec<Masked>,
     command: Option<String>,
     hunt: Option<String>,
 }
@@ -59,6 +64,12 @@ impl Header {
             exit_codes: info.exit_codes.clone(),
             exit_masked: info.is_exit_masked.then_some(true),
             decision: recorded.decision.map(|decision| decision.to_string()),
+            reasons: recorded
+                .reasons
+                .iter()
+                .take(MOST_REASONS)
+                .map(|it| it.clipped(LONGEST_REASON))
+                .collect(),
             command: info.command.clone().filter(|command| command.len() <= LONGEST_COMMAND),
             hunt: info.hunt.clone(),
         })
@@ -92,6 +103,7 @@ impl Header {
                 at: self.recorded,
                 ordered: self.ordered,
                 decision: self.decision.and_then(|name| Named::from_name(&name).ok()),
+                reasons: self.reasons.iter().map(|reason| Masked::prose(reason)).collect(),
             }),
         })
     }

@@ -12,11 +12,15 @@ pub use header::{FORMAT, VERSION};
 
 use self::group::Group;
 use self::header::Header;
-use crate::model::{self, Code, Ids, Level, Named, Run, RunInfo};
+use crate::model::{self, Code, Ids, Level, Mark, Named, Run, RunInfo};
 use crate::text::Masked;
 
 /// What follows the header in every file that we write. No text in a JSON string can look like it.
 const END_OF_HEADER: &[u8] = br#","problems":"#;
+
+const LONGEST_TRACE: usize = 4 << 10;
+/// In an outage each trace is shorter, so that the recording stays small.
+const ALL_TRACES: usize = 2 << 20;
 
 #[derive(Serialize)]
 pub struct Recording<'a> {
@@ -75,7 +79,9 @@ pub fn parse(json: &str) -> Option<Recording<'_>> {
 
 impl<'a> Recording<'a> {
     /// `None` if `info` lacks a recording's details.
-    pub fn of(info: &RunInfo, run: &'a Run, ids: &'a Ids) -> Option<Self> {
+    pub fn of(info: &RunInfo, (run, ids): (&'a Run, &'a Ids), with_traces: bool) -> Option<Self> {
+        let failures = run.cases().filter(|case| case.mark() >= Mark::Retried).count();
+        let longest_trace = with_traces.then(|| LONGEST_TRACE.min(ALL_TRACES / failures.max(1)));
         let reports = run.reports.iter().map(|report| Report {
             source: Masked::new(&report.source),
             seconds: report.seconds,
@@ -83,7 +89,7 @@ impl<'a> Recording<'a> {
             digest: report.stamped_digest.map(|digest| format!("{digest:016x}")),
             problems: report.problems.iter().map(Problem::from).collect(),
             groups: (report.cases.chunk_by(|a, b| a.scope == b.scope))
-                .map(|cases| Group::new(report.scope(&cases[0]), cases, ids))
+                .map(|cases| Group::new(report.scope(&cases[0]), cases, ids, longest_trace))
                 .collect(),
         });
         let problems = run.problems.iter().map(Problem::from).collect();
