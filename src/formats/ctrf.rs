@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashMap;
+
 use super::builder::Builder;
 use super::error::Cause;
 use super::fault_text::{FaultText, Part};
@@ -9,7 +11,8 @@ use super::format::{Format, Read};
 use super::json::{Json, Kind};
 use super::source::Source;
 use super::values::{self, Status};
-use crate::model::{Attempt, Code, Location, Named, Outcome, Problem, Runner};
+use crate::model::{Attempt, Code, Location, Named, Outcome, Problem, Runner, Scope};
+use crate::runners::class_prefix;
 use crate::text::brief;
 
 pub const FORMAT: Format = Format {
@@ -30,7 +33,9 @@ struct Reader<'b> {
     runner: Runner,
     seen: Seen,
     /// The last test's place, and the scope that it makes.
-    last: Option<([Vec<u8>; 3], usize)>,
+    last: Option<([Vec<u8>; 4], usize)>,
+    /// xUnit.net's assemblies, by the ids that its tests give as their `suite`.
+    assemblies: HashMap<Vec<u8>, String>,
 }
 
 /// What the object has shown so far. Any JSON object is read, so this tells whether it is a report.
@@ -52,8 +57,8 @@ struct Seen {
 #[derive(Default)]
 struct Test {
     name: Vec<u8>,
-    /// Its suite, its file and its browser.
-    place: [Vec<u8>; 3],
+    /// Its suite, its file, its browser and its `extra.type`.
+    place: [Vec<u8>; 4],
     status: Vec<u8>,
     raw_status: Vec<u8>,
     seconds: Option<f64>,
@@ -64,8 +69,8 @@ struct Test {
 }
 
 fn read(source: &mut Source, builder: &mut Builder, _: &[Format]) -> Result<(), Cause> {
-    let mut reader =
-        Reader { builder, runner: Runner::default(), seen: Seen::default(), last: None };
+    let (runner, seen, last, assemblies) = Default::default();
+    let mut reader = Reader { builder, runner, seen, last, assemblies };
     let result = Json::new(source).object(|json, key| reader.field(json, key));
     let Seen { is_named, has_tests, has_tool, has_summary, is_foreign, declared, shown } =
         reader.seen;
@@ -114,6 +119,10 @@ impl Reader<'_> {
                 Ok(())
             }),
             (b"summary", Kind::Object) => self.summary(json),
+            (b"extra", Kind::Object) => json.object(|json, key| match (key, json.kind()?) {
+                (b"suites", Kind::Array) => json.array(|json| self.assembly(json)),
+                _ => json.skip(),
+            }),
             (b"tests", Kind::Array) => {
                 self.seen.has_tests = true;
                 self.builder.confirm()?;
@@ -158,7 +167,25 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn scope(&mut self, place: &[Vec<u8>; 3]) -> usize {
+    fn assembly(&mut self, json: &mut Json) -> Result<(), Cause> {
+        if json.kind()? != Kind::Object {
+            return json.skip();
+        }
+        let [mut id, mut path, mut framework] = Default::default();
+        json.object(|json, key| match key {
+            b"id" => json.name(&mut id),
+            b"filePath" => json.name(&mut path),
+            b"targetFramework" => json.name(&mut framework),
+            _ => json.skip(),
+        })?;
+        if is_generated(&id) {
+            self.builder.count(Outcome::Passed)?;
+            self.assemblies.insert(id, values::assembly_suite(&label(&path), &label(&framework)));
+        }
+        Ok(())
+    }
+
+    fn scope(&mut self, place: &[Vec<u8>; 4]) -> usize {
         // Comparing an empty string with memcmp is very slow on some processors.
         let same = |(a, b): (&Vec<u8>, &Vec<u8>)| a.len() == b.len() && (a.is_empty() || a == b);
         if let Some((_, scope)) =
@@ -166,16 +193,27 @@ impl Reader<'_> {
         {
             return *scope;
         }
-        let [suite, file, browser] = place.each_ref().map(|part| label(part));
+        let [suite, file, browser, class] = place.each_ref().map(|part| label(part));
         // As in its JUnit report, a test of Node's outside any suite has only its name.
         let owner = if suite.is_empty() && self.runner != Runner::Node { &file } else { &suite };
-        let scope = self.builder.scope(self.runner, owner, &browser, &file);
+        let assembly = self.assemblies.get(&place[0]);
+        let scope = if assembly.is_some() || !class.is_empty() && is_generated(&place[0]) {
+            self.builder.scope(Runner::Dotnet, &class, assembly.map_or("", |name| name), &file)
+        } else {
+            self.builder.scope(self.runner, owner, &browser, &file)
+        };
         self.last = Some((place.clone(), scope));
         scope
     }
 
     fn add(&mut self, test: &mut Test) {
         let (outcome, name, scope) = (test.outcome(), &*label(&test.name), self.scope(&test.place));
+        let name = match &self.builder.report.scopes[scope] {
+            Scope { runner: Runner::Dotnet, classname, .. } if is_generated(&test.place[0]) => {
+                &name[class_prefix(name, classname)..]
+            }
+            _ => name,
+        };
         self.seen.shown[0] += usize::from(outcome.is_red());
         self.seen.shown[1] += usize::from(test.status == b"other");
         if outcome != Outcome::Passed && values::status(&label(&test.raw_status)) == Status::Stopped
@@ -200,12 +238,17 @@ impl Reader<'_> {
         if !earlier.is_empty() {
             case.add_earlier_attempts(earlier);
         }
-        let [_, file, _] = &test.place;
+        let [_, file, ..] = &test.place;
         if !case.attempts().is_empty() && !file.is_empty() && test.line.is_some() {
             let (file, line) = (label(file).into_owned(), test.line);
             case.full_result_mut().location = Some(Location { file, line, is_final: false });
         }
     }
+}
+
+/// Whether a suite's name is a GUID or a hash. xUnit.net makes a new one for each run or machine.
+fn is_generated(suite: &[u8]) -> bool {
+    suite.len() >= 32 && suite.iter().all(|byte| byte.is_ascii_hexdigit() || *byte == b'-')
 }
 
 #[inline]
@@ -224,7 +267,7 @@ impl Test {
         [name, status, raw_status].into_iter().chain(place).for_each(Vec::clear);
         (self.seconds, self.line, self.was_retried) = (None, None, false);
         json.object(|json, key| {
-            let [suite, file, browser] = &mut self.place;
+            let [suite, file, browser, class] = &mut self.place;
             match key {
                 b"name" => json.name(&mut self.name)?,
                 b"status" => json.name(&mut self.status)?,
@@ -236,6 +279,10 @@ impl Test {
                     json.name(suite)
                 })?,
                 b"suite" => json.name(suite)?,
+                b"extra" if json.kind()? == Kind::Object => json.object(|json, key| match key {
+                    b"type" => json.name(class),
+                    _ => json.skip(),
+                })?,
                 b"duration" => {
                     self.seconds = json.number()?.and_then(|ms| values::checked_seconds(ms / 1e3));
                 }

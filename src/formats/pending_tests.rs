@@ -61,17 +61,26 @@ impl<K> PendingTests<K> {
         }
     }
 
-    /// Adds them all. `place` gives each one's scope, and how many bytes its name loses at the start.
+    pub fn names(&self) -> impl Iterator<Item = (K, &str)> + Clone
+    where
+        K: Copy,
+    {
+        self.tests.iter().scan(0, |start, test| {
+            Some((test.key, &self.names[std::mem::replace(start, test.name_end)..test.name_end]))
+        })
+    }
+
+    /// Adds them all. `place` gives each one's scope, and what is kept of its name.
     pub fn add_to(
         self,
         builder: &mut Builder,
-        mut place: impl FnMut(&mut Builder, K, &str) -> (usize, usize),
+        mut place: impl for<'n> FnMut(&mut Builder, K, &'n str) -> (usize, &'n str),
     ) -> Result<(), Cause> {
         let mut start = 0;
         for Test { key, name_end, attempt } in self.tests {
             let name = &self.names[std::mem::replace(&mut start, name_end)..name_end];
-            let (scope, prefix) = place(builder, key, name);
-            builder.add_test(scope, &name[prefix..], attempt.into_attempt());
+            let (scope, name) = place(builder, key, name);
+            builder.add_test(scope, name, attempt.into_attempt());
             check_id_bytes(builder.ids.bytes())?;
         }
         Ok(())

@@ -8,7 +8,7 @@ use super::error::Cause;
 use super::fault_text::{FaultText, Part};
 use super::format::{Format, Read};
 use super::pending_tests::PendingTests;
-use super::values;
+use super::values::{self, is_among};
 use super::xml::{Content, Elements, Scanner, Tag, walk};
 use crate::model::{Code, Outcome, Problem, Runner};
 use crate::runners::{class_prefix, only_repeats_failure, says_run_was_aborted};
@@ -22,6 +22,9 @@ pub const FORMAT: Format = Format {
     openings: &["<TestRun"],
     insides: &["</UnitTestResult", "</TestRun"],
 };
+
+/// The last three are not in TRX's schema, but other tools write TRX too.
+const SKIPS: [&str; 5] = ["NotExecuted", "Inconclusive", "Skipped", "Ignored", "NotRun"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
@@ -86,7 +89,7 @@ fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
     tests.add_to(builder, |builder, definition, name| {
         let scope = scopes.get(&definition).copied();
         let scope = scope.unwrap_or_else(|| builder.scope(Runner::Dotnet, "", "", ""));
-        (scope, class_prefix(name, &builder.report.scopes[scope].classname))
+        (scope, &name[class_prefix(name, &builder.report.scopes[scope].classname)..])
     })
 }
 
@@ -119,7 +122,7 @@ impl Elements for Reader<'_> {
             }
             (Open::Summary, "RunInfos") => Open::Summary,
             (Open::Summary, "RunInfo") => match tag.values(&["outcome"])? {
-                [Some("Warning" | "Passed" | "Completed")] => Open::Other,
+                [Some(outcome)] if ended_well(outcome) => Open::Other,
                 _ => Open::RunInfo,
             },
             (Open::RunInfo, "Text") => Open::RunInfoText,
@@ -176,9 +179,10 @@ impl Reader<'_> {
             name,
             is_not_runnable: outcome == Some("NotRunnable"),
             outcome: match outcome {
-                Some("Passed") => Outcome::Passed,
-                Some("NotExecuted" | "Inconclusive" | "NotRunnable") => Outcome::Skipped,
-                Some("Failed") => Outcome::Failed,
+                Some(word) if is_among(word, &["Passed", "Pass"]) => Outcome::Passed,
+                Some(word) if is_among(word, &["Failed", "Fail"]) => Outcome::Failed,
+                Some("NotRunnable") => Outcome::Skipped,
+                Some(word) if is_among(word, &SKIPS) => Outcome::Skipped,
                 // Visual Studio leaves out `Error`, which is its default.
                 _ => Outcome::Errored,
             },
@@ -232,7 +236,7 @@ impl Reader<'_> {
         let cause = self.summary.first_error.take().unwrap_or_default();
         let message = match self.summary.outcome.as_deref() {
             // VSTest fails a run that logs an error, unless it was told to take errors for warnings.
-            Some("Completed" | "Passed" | "Warning") => return,
+            Some(outcome) if ended_well(outcome) => return,
             Some("Failed") if self.red_results > 0 && cause.is_empty() => return,
             Some("Failed") if self.builder.has_problem(Code::Interrupted) => return,
             Some("Failed") => return self.builder.failed_outside("the run", &cause),
@@ -242,6 +246,11 @@ impl Reader<'_> {
         };
         self.builder.problem_unless_known(Problem::new(Code::Interrupted, message));
     }
+}
+
+/// Of a run. xUnit.net v3 has written `Complete`.
+fn ended_well(outcome: &str) -> bool {
+    is_among(outcome, &["Completed", "Complete", "Passed", "Warning"])
 }
 
 /// `net8.0/Shop.Tests.dll` tells apart the target frameworks, which share their ids.

@@ -119,6 +119,11 @@ pub fn label(text: &str) -> Cow<'_, str> {
     Cow::Owned(clean(text).trim_ascii().replace(['\n', '\t'], " "))
 }
 
+/// Whether `word` is one of the `known`, in any letter case.
+pub fn is_among(word: &str, known: &[&str]) -> bool {
+    known.iter().any(|known| word.eq_ignore_ascii_case(known))
+}
+
 /// What a `status` or `result` attribute says.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -131,13 +136,13 @@ pub enum Status {
 pub fn status(word: &str) -> Status {
     let letters = word.chars().filter(|c| !matches!(c, ' ' | '_' | '-'));
     Status::Ended(match &*letters.collect::<String>().to_ascii_lowercase() {
-        "" | "0" | "run" | "completed" | "pass" | "passed" | "ok" | "success" | "successful"
-        | "succeeded" => Outcome::Passed,
+        "" | "0" | "run" | "completed" | "complete" | "pass" | "passed" | "ok" | "success"
+        | "successful" | "succeeded" => Outcome::Passed,
         "failed" | "fail" | "failure" | "failing" | "notok" => Outcome::Failed,
         "error" | "errored" | "broken" | "crash" | "crashed" | "timeout" | "timedout" | "fatal"
         | "panic" | "panicked" | "hookerror" => Outcome::Errored,
         "notrun" | "disabled" | "skipped" | "skip" | "suppressed" | "ignored" | "pending"
-        | "untested" => Outcome::Skipped,
+        | "untested" | "notexecuted" | "filtered" | "excluded" | "deselected" => Outcome::Skipped,
         "aborted" | "abort" | "cancelled" | "canceled" | "interrupted" | "killed"
         | "terminated" => {
             return Status::Stopped;

@@ -2,7 +2,7 @@
 
 use super::quirks::Quirks;
 
-const BROWSERS: [&str; 11] = [
+pub const BROWSERS: [&str; 11] = [
     "Chrome",
     "Chromium",
     "HeadlessChrome",

@@ -1,7 +1,8 @@
 //! A test point, with all that was said about it.
 
 use super::diagnosis::Diagnosis;
-use super::line::{Directive, Point, closing_count};
+use super::line::{Point, closing_count};
+use super::remark::{Directive, split_at_time, split_measures};
 use crate::formats::fault_text::{FaultText, Part};
 use crate::formats::values;
 use crate::model::Outcome;
@@ -16,6 +17,8 @@ pub struct Entry {
     pub diagnosis: Diagnosis,
     name: String,
     reason: String,
+    /// How its process ended, if the description said so.
+    ending: String,
     /// Its name, if what looks like a directive turns out to be a part of it.
     whole_name: String,
     seconds: Option<f64>,
@@ -24,6 +27,12 @@ pub struct Entry {
 impl Entry {
     pub fn new(depth: usize, point: &Point) -> Self {
         let Point { number, is_ok, directive, has_brace, seconds, .. } = *point;
+        let (name, seconds) = match split_at_time(point.description) {
+            Some((launcher, time, name)) => (unescape(&[launcher, name].concat()), Some(time)),
+            None => (unescape(point.description), seconds),
+        };
+        let ending =
+            if is_ok || !point.ending.is_empty() { point.ending } else { split_measures(&name).1 };
         Self {
             depth,
             number,
@@ -31,7 +40,8 @@ impl Entry {
             directive,
             has_brace,
             diagnosis: Diagnosis::default(),
-            name: unescape(point.description),
+            ending: ending.to_owned(),
+            name,
             reason: point.reason.to_owned(),
             whole_name: directive.map(|_| unescape(point.text)).unwrap_or_default(),
             seconds,
@@ -80,8 +90,12 @@ impl Entry {
         }
     }
 
-    pub fn into_complaint(self) -> FaultText {
+    pub fn into_complaint(mut self) -> FaultText {
         if self.outcome() != Outcome::Skipped {
+            // A time-out must not pass for the same failure as an exit code.
+            if !self.is_ok && !self.ending.is_empty() {
+                self.diagnosis.say(Part::Trace, &self.ending);
+            }
             return self.diagnosis.into_complaint();
         }
         let mut fault_text = FaultText::default();

@@ -1,6 +1,6 @@
 //! What one line of TAP says.
 
-use crate::formats::values;
+use super::remark::{Directive, Remark};
 
 #[derive(Debug, PartialEq)]
 pub enum Line<'a> {
@@ -16,10 +16,12 @@ pub enum Line<'a> {
     Other,
 }
 
-/// An `ok` or a `not ok`.
+/// An `ok` or a `not ok`, or testem's `skip` or `todo`.
 #[derive(Debug, PartialEq)]
 pub struct Point<'a> {
     pub is_ok: bool,
+    /// It starts with one of testem's words, as a line that a test printed might too.
+    pub is_worded: bool,
     pub directive: Option<Directive>,
     pub number: Option<usize>,
     /// Still escaped.
@@ -30,15 +32,11 @@ pub struct Point<'a> {
     pub text: &'a str,
     /// What follows the directive's word.
     pub reason: &'a str,
+    /// How its process ended, such as `exit=1`.
+    pub ending: &'a str,
     pub seconds: Option<f64>,
     /// It ends in a `{`, which its subtests may follow.
     pub has_brace: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Directive {
-    Skip,
-    Todo,
 }
 
 impl<'a> Line<'a> {
@@ -66,6 +64,7 @@ impl<'a> Line<'a> {
     pub fn is_surely_tap(&self) -> bool {
         match self {
             Self::Version | Self::Plan(_) | Self::BailOut(_) => true,
+            Self::Point(Point { is_worded: true, .. }) => false,
             Self::Point(point) => {
                 point.number == Some(1)
                     || !point.is_ok && (point.number.is_some() || point.has_dash)
@@ -89,7 +88,13 @@ fn plan(rest: &str) -> Option<usize> {
 impl<'a> Point<'a> {
     fn parse(text: &'a str) -> Option<Self> {
         let is_ok = !text.starts_with("not ");
-        let rest = text.strip_prefix(if is_ok { "ok" } else { "not ok" })?;
+        let (word, directive) = match text.as_bytes().first()? {
+            b'n' => ("not ok", None),
+            b's' => ("skip", Some(Directive::Skip)),
+            b't' => ("todo", Some(Directive::Todo)),
+            _ => ("ok", None),
+        };
+        let rest = text.strip_prefix(word)?;
         // Plain `go test` prints `ok  \tPACKAGE`.
         if !(rest.is_empty() || rest.starts_with([' ', '-'])) || rest.starts_with("  \t") {
             return None;
@@ -97,46 +102,49 @@ impl<'a> Point<'a> {
         let rest = rest.trim_start();
         let number =
             leading_number(rest).filter(|(_, after)| !after.starts_with(char::is_alphabetic));
+        if directive.is_some() && number.is_none() {
+            return None;
+        }
         let rest = number.map_or(rest, |(_, after)| after.trim_start());
         let (rest, has_dash) = strip(rest.strip_prefix('-'), rest);
         let (rest, has_brace) = strip(rest.strip_suffix(" {"), rest);
         let mut point = Self {
             is_ok,
-            directive: None,
+            is_worded: directive.is_some(),
+            directive,
             text: rest.trim(),
             number: number.map(|(number, _)| number),
             description: rest.trim(),
             has_dash,
             reason: "",
+            ending: "",
             seconds: None,
             has_brace,
         };
-        point.read_directive();
+        point.read_remarks();
         Some(point)
     }
 
-    /// A `#` starts a directive only before a known word, so that `issue #12` stays in a name.
-    fn read_directive(&mut self) {
+    /// The description ends at the first `#` that starts a known remark.
+    fn read_remarks(&mut self) {
         let text = self.description;
-        for (at, _) in
-            text.match_indices('#').filter(|(at, _)| *at == 0 || text[..*at].ends_with(' '))
-        {
-            let directive = text[at + 1..].trim_start();
-            let (word, rest) = directive.split_once([' ', ':']).unwrap_or((directive, ""));
-            if ["skip", "skipped", "todo"].iter().any(|known| word.eq_ignore_ascii_case(known)) {
-                let is_todo = word.eq_ignore_ascii_case("todo");
-                self.directive = Some(if is_todo { Directive::Todo } else { Directive::Skip });
-                self.reason = rest.trim();
-            } else if let Some(time) = word.strip_prefix("time=") {
-                self.seconds = match time.strip_suffix("ms") {
-                    Some(milliseconds) => values::milliseconds(milliseconds),
-                    None => values::seconds(time),
-                };
-            } else if !directive.starts_with("timeout after ") {
-                continue;
+        let hashes = text.match_indices('#').map(|(at, _)| at);
+        for at in hashes.filter(|at| *at == 0 || text[..*at].ends_with([' ', '\t'])) {
+            let Some(remark) = Remark::parse(&text[at + 1..], self.is_ok) else { continue };
+            self.description = self.description.get(..at).unwrap_or(self.description).trim_end();
+            match remark {
+                Remark::Directive(directive, reason) => {
+                    (self.directive, self.reason) = (Some(directive), reason);
+                    return;
+                }
+                Remark::Seconds(seconds) => self.seconds = seconds,
+                Remark::Ending => self.ending = text[at + 1..].trim_start(),
+                Remark::Aside => {}
             }
-            self.description = text[..at].trim_end();
-            return;
+        }
+        // Older versions of pgTAP leave out the `#`.
+        if self.is_ok && text.starts_with("SKIP: ") {
+            self.directive = Some(Directive::Skip);
         }
     }
 

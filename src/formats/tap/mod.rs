@@ -3,16 +3,20 @@
 mod diagnosis;
 mod entry;
 mod line;
+mod remark;
 mod tree;
+mod verdict;
 
 use self::entry::Entry;
-use self::line::{Line, closing_count};
+use self::line::{Line, Point, closing_count};
 use self::tree::Tree;
+use self::verdict::Verdict;
 use super::builder::Builder;
 use super::error::{Cause, DEEPEST};
 use super::format::{Format, Read};
 use super::lines::{Lines, check_for_xml_report, first_line, starts_xml_report};
 use super::source::Source;
+use crate::model::{Code, Problem};
 use crate::runners::clean;
 use crate::text::brief;
 
@@ -50,6 +54,9 @@ struct Reader<'b> {
     braced: Vec<Entry>,
     /// A count of tests or passes came after the last test point.
     is_in_totals: bool,
+    /// The last test point was a bare `ok`, so another is no harness's verdict.
+    has_bare_points: bool,
+    last_verdict: Option<Verdict>,
 }
 
 fn read(source: &mut Source, builder: &mut Builder, formats: &[Format]) -> Result<(), Cause> {
@@ -62,6 +69,8 @@ fn read(source: &mut Source, builder: &mut Builder, formats: &[Format]) -> Resul
         block: None,
         braced: Vec::new(),
         is_in_totals: false,
+        has_bare_points: false,
+        last_verdict: None,
     };
     let mut lines = Lines::new(source);
     while let Some(line) = lines.next()? {
@@ -100,7 +109,7 @@ impl Reader<'_> {
     fn take(&mut self, line: &str) -> Result<(), Cause> {
         let line = clean(line);
         let (indent, text) = split_indent(&line);
-        if self.take_block_line(indent, text) {
+        if self.take_block_line(indent, text) || self.take_verdict(line.trim_end())? {
             return Ok(());
         }
         let (depth, line) = (indent / INDENT, Line::parse(text));
@@ -131,13 +140,14 @@ impl Reader<'_> {
                 self.leave_last(depth)?;
                 self.tree.plan(depth, points)?;
             }
-            Line::Point(mut point) if indent % INDENT == 0 => {
+            Line::Point(mut point) if indent % INDENT == 0 && self.is_result(indent, &point) => {
                 self.leave_last(depth)?;
                 if !self.has_version && !point.has_dash {
                     point.take_time_from_description();
                 }
                 self.last = Some(Entry::new(depth, &point));
                 self.is_in_totals = false;
+                self.has_bare_points = point.number.is_none() && point.text.is_empty();
             }
             Line::ClosingBrace
                 if self.braced.last().is_some_and(|open| open.depth * INDENT == indent) =>
@@ -152,6 +162,45 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A test may print `skip 2 files`, and that must not meet a plan in place of a lost test. testem
+    /// numbers its lines in order, and writes its plan last and a dash after the browser.
+    fn is_result(&self, indent: usize, point: &Point) -> bool {
+        let (has_plan, points) = self.tree.progress();
+        let next = points + usize::from(self.last.is_some()) + 1;
+        !point.is_worded
+            || indent == 0
+                && point.number == Some(next)
+                && (!has_plan || point.text.contains(" - "))
+    }
+
+    /// Whether the line is a harness's own.
+    fn take_verdict(&mut self, line: &str) -> Result<bool, Cause> {
+        let Some(verdict) = Verdict::parse(line) else { return Ok(false) };
+        let is_complete = self.tree.is_complete(usize::from(self.last.is_some()));
+        let is_other = match verdict {
+            Verdict::Passed => self.has_bare_points || !is_complete,
+            Verdict::SubtestsFailed => !is_complete,
+            Verdict::RunFailed => self.last_verdict != Some(Verdict::Totals),
+            Verdict::Exited | Verdict::Broke | Verdict::Totals => false,
+        };
+        if is_other {
+            return Ok(false);
+        }
+        if verdict == Verdict::RunFailed {
+            self.tree.declare_any_failure();
+        } else if verdict != Verdict::Totals {
+            self.add_last()?;
+            let has_failure = self.tree.end_program();
+            if verdict == Verdict::Broke || verdict == Verdict::Exited && !has_failure {
+                let message =
+                    format!("a test program failed outside any test: {}", brief(line.trim()));
+                self.tree.builder.problem_unless_known(Problem::new(Code::SuiteError, message));
+            }
+        }
+        self.last_verdict = Some(verdict);
+        Ok(true)
     }
 
     /// Ahead of the plan, or by itself, `# fail 1` may be what a test printed in Node, or its title in

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::entry::Entry;
-use super::line::Directive;
+use super::remark::{Directive, steady_lengths};
 use crate::formats::builder::{Builder, bounded};
 use crate::formats::error::{Cause, DEEPEST};
 use crate::formats::pending_tests::PendingTests;
@@ -44,6 +44,8 @@ pub struct Tree<'b> {
     /// The parents that failed only through their subtests. Node counts them too, but not its suites.
     echoing_parents: usize,
     declared_failures: usize,
+    /// How many failures came before the last verdict of a harness.
+    judged_failures: usize,
     seconds: Option<f64>,
 }
 
@@ -58,6 +60,7 @@ impl<'b> Tree<'b> {
             failed_parents: 0,
             echoing_parents: 0,
             declared_failures: 0,
+            judged_failures: 0,
             seconds: None,
         }
     }
@@ -71,29 +74,31 @@ impl<'b> Tree<'b> {
         matches!(&self.levels[..], [only] if only.plan == Some(only.points + more))
     }
 
+    /// Whether a plan came first in the outermost stream, and how many points that stream has.
+    pub fn progress(&self) -> (bool, usize) {
+        let open = self.levels.first().filter(|level| !level.is_closed);
+        open.map_or((false, 0), |level| (level.plan.is_some(), level.points))
+    }
+
     pub fn plan(&mut self, depth: usize, points: usize) -> Result<(), Cause> {
-        // Streams may have been joined into one file.
-        if depth == 0 && self.levels.first().is_some_and(|level| level.plan.is_some()) {
-            self.end_stream();
-        }
         self.abandon(depth + 1);
-        let level = self.level(depth)?;
-        if level.plan.replace(points).is_some() {
-            self.interrupted("a subtest has two plans".into());
-        } else {
-            level.is_closed = level.points > 0;
+        if self.level(depth)?.plan.is_some() {
+            self.begin_again(depth);
         }
+        let level = self.level(depth)?;
+        (level.plan, level.is_closed) = (Some(points), level.points > 0);
         Ok(())
     }
 
     pub fn add(&mut self, mut entry: Entry) -> Result<(), Cause> {
         let (depth, outcome, seconds) = (entry.depth, entry.outcome(), entry.seconds());
         self.builder.count(outcome)?;
-        if depth == 0 && self.levels.len() == 1 && self.levels[0].is_closed {
-            self.end_stream();
-        }
         self.abandon(depth + 2);
         let subtests = (self.levels.len() == depth + 2).then(|| self.levels.pop()).flatten();
+        let level = self.level(depth)?;
+        if level.is_closed || level.plan == Some(level.points) && entry.number == Some(1) {
+            self.begin_again(depth);
+        }
         let level = self.level(depth)?;
         level.points += 1;
         let number = entry.number.unwrap_or(level.points);
@@ -148,6 +153,17 @@ impl<'b> Tree<'b> {
         self.declared_failures = self.declared_failures.saturating_add(count);
     }
 
+    /// A harness has judged the program that wrote the stream. Says whether that shows a failure.
+    pub fn end_program(&mut self) -> bool {
+        self.end_stream();
+        let failures = self.failures();
+        std::mem::replace(&mut self.judged_failures, failures) < failures
+    }
+
+    pub fn declare_any_failure(&mut self) {
+        self.declared_failures = self.declared_failures.max(1);
+    }
+
     pub fn finish(mut self) -> Result<(), Cause> {
         self.end_stream();
         let shown = self.failures() + self.echoing_parents;
@@ -156,8 +172,10 @@ impl<'b> Tree<'b> {
         // A parent comes after those around it.
         let mut paths: Vec<Arc<str>> = Vec::with_capacity(self.parents.len());
         let mut path_bytes = 0;
-        for Parent { outer, name } in &self.parents {
-            let path = paths.push_mut(match paths.get(*outer).filter(|outer| !outer.is_empty()) {
+        let parents = self.parents.iter().map(|parent| (parent.outer, &*parent.name));
+        for ((outer, name), length) in parents.clone().zip(steady_lengths(parents)) {
+            let name = &name[..length];
+            let path = paths.push_mut(match paths.get(outer).filter(|outer| !outer.is_empty()) {
                 Some(outer) if name.is_empty() => outer.clone(),
                 Some(outer) => bounded(&format!("{outer} > {name}")),
                 None => bounded(name),
@@ -165,9 +183,20 @@ impl<'b> Tree<'b> {
             path_bytes += path.len();
             check_id_bytes(path_bytes)?;
         }
-        self.tests.add_to(self.builder, |builder, parent, _| {
-            (builder.scope(Runner::Tap, &paths[parent], "", ""), 0)
+        let mut lengths = steady_lengths(self.tests.names()).into_iter();
+        self.tests.add_to(self.builder, |builder, parent, name| {
+            let name = &name[..lengths.next().unwrap_or(name.len())];
+            (builder.scope(Runner::Tap, &paths[parent], "", ""), name)
         })
+    }
+
+    /// Streams may have been joined into one file, and a subtest may use two libraries that each
+    /// write their own. Each stream must meet its plan.
+    fn begin_again(&mut self, depth: usize) {
+        let Level { parent, before, .. } = self.levels[depth];
+        let next = Level { parent, before, ..Level::default() };
+        let ended = std::mem::replace(&mut self.levels[depth], next);
+        self.check_plan(&ended, if depth == 0 { "the report" } else { "a subtest" });
     }
 
     fn end_stream(&mut self) {

@@ -119,3 +119,11 @@ fn a_trx_test_that_cannot_run_is_red_but_an_explicit_one_is_not() {
     assert_eq!(trx(&result(""), COMPLETED), "S t");
     assert_eq!(trx(PASSED, &summary("Completed", "a data collector failed")), "P p");
 }
+
+#[test]
+fn trx_is_read_in_other_writers_spellings() {
+    let results = "<X testName='p' outcome='passed'/><X testName='s' outcome='Skipped'/>";
+    assert_eq!(trx(results, "<ResultSummary outcome='Complete'/>"), "P p, S s");
+    let pending = "<X testName='t' outcome='Pending'/>";
+    assert_eq!(trx(pending, "<ResultSummary outcome='Incomplete'/>"), "F t, interrupted");
+}

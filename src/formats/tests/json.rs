@@ -147,3 +147,21 @@ fn a_failure_in_the_xml_stands_for_one_of_its_own_class_in_the_output() {
         assert_eq!(read(events + xml).outline(), "F p::T, unexplained_failures, repaired");
     }
 }
+
+#[test]
+fn xunits_ctrf_gives_the_ids_of_its_xml_and_no_guid() {
+    let guid = "00000000-0000-4000-8000-00000000abcd";
+    let ctrf = |suite: &str, suites| {
+        let extra = serde_json::json!({"type": "Shop.Cart"});
+        let test = serde_json::json!({"name": "Shop.Cart.Adds", "status": "passed", "suite": suite, "extra": extra});
+        read(
+            serde_json::json!({"results": {"extra": {"suites": suites}, "tests": [test]}})
+                .to_string(),
+        )
+    };
+    let listed = ctrf(guid, serde_json::json!([{"id": guid, "filePath": "bin/net8.0/Shop.dll"}]));
+    assert_eq!(listed.outline(), "P Shop.Cart::Adds");
+    assert_eq!(&*listed.report.scopes[0].suites, "Shop.dll > net8.0");
+    assert_eq!(ctrf(&"5e".repeat(32), 1.into()).outline(), "P Shop.Cart::Adds");
+    assert_eq!(ctrf("cart", 1.into()).outline(), "P cart::Shop.Cart.Adds");
+}

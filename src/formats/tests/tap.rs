@@ -171,3 +171,107 @@ fn the_closing_count_of_failures_must_be_shown() {
         assert_eq!(read(format!("{points}{}", totals(failures))).outline(), wanted, "{points}");
     }
 }
+
+#[test]
+fn a_directive_has_many_spellings_but_only_plain_ones_let_a_failure_through() {
+    for (point, wanted) in [
+        ("ok 1 a # Skipping: no database", "S a"),
+        ("ok 1 a # skipping for now", "S a"),
+        ("ok 1 a # SKIP-ALL", "S a"),
+        ("ok 1 a\t# pending", "S a"),
+        ("ok 1 a # XFAIL old kernel", "S a"),
+        ("ok 1 - SKIP: no database", "S SKIP: no database"),
+        ("ok 1 a # bonus", "P a"),
+        ("ok 1 counts # todos", "P counts # todos"),
+        ("ok 1 Range #skipWhile", "P Range #skipWhile"),
+        ("not ok 1 a # TODO(ana): later", "S a"),
+        ("not ok 1 a # Skipping: no database", "S a"),
+        ("not ok 1 a # XFAIL", "S a"),
+        ("not ok 1 a # time=2ms # TODO", "S a"),
+        ("not ok 1 Range #skip() drops one", "F Range #skip() drops one"),
+        ("not ok 1 a # todo-list", "F a # todo-list"),
+        ("not ok 1 a # pending orders", "F a # pending orders"),
+        ("not ok 1 - SKIP: parses", "F SKIP: parses"),
+        ("not ok 1 a # TODO(x)\n# (in test file a.bats, line 2)", "F a # TODO(x)"),
+    ] {
+        assert_eq!(read(format!("1..1\n{point}")).outline(), wanted, "{point}");
+    }
+}
+
+#[test]
+fn testems_words_are_results_only_in_their_turn() {
+    for (tap, wanted) in [
+        ("skip 1 IE - a\ntodo 2 IE - b\nok 3 IE - c\n1..3", "S IE - a, S IE - b, P IE - c"),
+        ("ok 1 a\nskip 7 files\nskip this\n1..1", "P a"),
+        ("1..2\nok 1 a\nskip 2 files", "P a, interrupted"),
+        ("skip 1 file\n<testsuite><testcase name='t'/></testsuite>", "P t, repaired"),
+    ] {
+        assert_eq!(read(tap).outline(), wanted, "{tap}");
+    }
+}
+
+#[test]
+fn a_duration_or_an_exit_status_is_no_part_of_an_id() {
+    for (description, id) in [
+        ("Chrome 131.0 - [41 ms] - a", "Chrome 131.0 - a"),
+        ("net: a # exit=127", "net: a"),
+        ("net: a # TIMEOUT 45 seconds", "net: a"),
+        ("a # in 12 ms", "a"),
+        ("- a (1.5s)", "a"),
+        ("a [12 ms] (exit code: 2)", "a"),
+        ("a (exit 1, took 3ms)", "a"),
+        ("a.sh - exited with status 139", "a.sh"),
+        ("answers (status 404)", "answers (status 404)"),
+        ("holds (5 items)", "holds (5 items)"),
+    ] {
+        assert_eq!(read(format!("1..1\nnot ok 1 {description}")).outline(), format!("F {id}"));
+    }
+    assert_eq!(read("    ok 1 b (2ms)\n    1..1\nok 1 a (3ms)\n1..1").outline(), "P a::b");
+    assert_eq!(read("ok 1 IE - [41 ms] - a\n1..1").report.cases[0].seconds(), Some(0.041));
+}
+
+#[test]
+fn a_measure_that_tells_tests_or_failures_apart_is_kept() {
+    let waits = read("1..3\nok 1 waits (1s)\nnot ok 2 waits (5s)\nok 3 pays (2s)");
+    assert_eq!(waits.outline(), "P waits (1s), F waits (5s), P pays");
+    let [exit, time_out] = ["exit=1", "TIMEOUT 45 seconds"]
+        .map(|end| read(format!("1..1\nnot ok 1 a # {end}")).first_fault().fingerprint());
+    assert_ne!(exit, time_out);
+}
+
+#[test]
+fn a_harnesss_verdict_is_no_test_and_hides_no_failure() {
+    let dubious = "Dubious, test returned 1 (wstat 256, 0x100)";
+    let totals = "Files=1, Tests=1,  0 wallclock secs";
+    for (end, wanted) in [
+        (format!("ok\nAll tests successful.\n{totals}\nResult: PASS"), "P a"),
+        ("ok      242 ms ( 0.05 usr)\nt/b.t ..\nok 1 b\n1..1\nok".into(), "P a, P b"),
+        (format!("ok\n1..1\nnot ok 1 b\n{dubious}\nFailed 1/1 subtests"), "P a, F b"),
+        (format!("{dubious}\nAll 1 subtests passed"), "P a, suite_error"),
+        (format!("ok\n1..1\nnot ok 1 b\n{dubious}\nt/c.t ..\n{dubious}"), "P a, F b, suite_error"),
+        ("t/a.t (Wstat: 9 Tests: 1 Failed: 0)".into(), "P a, suite_error"),
+        ("ok\nt/a.t (Wstat: 0 Tests: 1 Failed: 0)\n  TODO passed:   1".into(), "P a"),
+        ("PASS: a.t 1 a\nERROR: a.t - exited with status 1".into(), "P a, suite_error"),
+        (format!("ok\n{totals}\nResult: FAIL"), "P a, unexplained_failures"),
+        ("Result: FAIL".into(), "P a"),
+        ("not ok".into(), "P a, F 2, interrupted"),
+    ] {
+        assert_eq!(read(format!("t/a.t ..\n1..1\nok 1 a\n{end}")).outline(), wanted, "{end}");
+    }
+    assert_eq!(read("1..1\nok\nok").outline(), "P 1, P 2, interrupted");
+}
+
+#[test]
+fn each_plan_of_a_subtest_must_be_met() {
+    for (lines, wanted) in [
+        ("ok 1 b, 1..1, 1..0", "P a::b"),
+        ("1..0, ok 1 b, 1..1", "P a::b"),
+        ("1..1, ok 1 b, not ok 1 c, 1..1", "P a::b, F a::c"),
+        ("1..2, ok 1 b, 1..1", "P a::b, interrupted"),
+        ("ok 1 b, 1..1, 1..2, ok 1 c", "P a::b, P a::c, interrupted"),
+        ("ok 1 b, 1..1, ok 1 c", "P a::b, P a::c, interrupted"),
+    ] {
+        let tap = format!("    {}\nok 1 a\n1..1", lines.replace(", ", "\n    "));
+        assert_eq!(read(tap).outline(), wanted, "{lines}");
+    }
+}
