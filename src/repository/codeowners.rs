@@ -31,7 +31,9 @@ impl CodeOwners {
     /// passed over, as both hosts do.
     pub fn parse(text: &str, dialect: Dialect) -> Self {
         let lines = || {
-            text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+            text.split(['\n', '\r'])
+                .map(str::trim)
+                .filter(|line| !line.is_empty() && !line.starts_with('#'))
         };
         let has_sections = lines().any(|line| heading(line).is_some());
         let dialect = if has_sections { Dialect::Gitlab } else { dialect };
@@ -184,6 +186,11 @@ mod tests {
         assert_eq!(of(text, Github, "a/b.py"), "@x dev@example.com");
         assert_eq!(of(text, Github, "a/c.py"), "@x dev@example.com");
         assert_eq!(of(text, Gitlab, "a/d.py"), "@x dev@example.com @y");
+    }
+
+    #[test]
+    fn a_line_may_end_in_a_lone_carriage_return() {
+        assert_eq!(of("# Owners\r* @all\r/a/ @x\r", Github, "a/b.py"), "@x");
     }
 
     #[test]

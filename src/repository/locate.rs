@@ -9,7 +9,7 @@ use super::folders::SharedFolders;
 use super::modules::{modules, source_roots};
 use crate::input::Workspace;
 use crate::model::{Case, Report};
-use crate::runners::{Frame, Lookup, frames, is_library};
+use crate::runners::{Frame, Lookup, frames, is_library, path_in};
 use crate::text::{is_absolute, tidy_path};
 
 /// Its clones share what they learn of the checkout's folders.
@@ -56,14 +56,12 @@ impl<'a> Locator<'a> {
             trace =
                 frames(text.original(), report.scope(case).owner(), |path| self.is_library(path));
         }
-        if let Some(stated) = case.location() {
-            let path = tidy_path(&stated.file);
-            let given = Frame { path, line: stated.line.unwrap_or(1), lookup: Lookup::Path };
-            let file = self.find(&given, folder, class).unwrap_or(given.path);
+        let stated = case.location().and_then(|it| self.stated(&it.file, it.line, folder, class));
+        if let Some((file, line)) = stated {
             let mut is_inside = |frame: &&Frame| {
                 self.find(frame, folder, class).as_ref().unwrap_or(&frame.path) == &file
             };
-            let line = stated.line.or_else(|| Some(trace.iter().find(&mut is_inside)?.line));
+            let line = line.or_else(|| Some(trace.iter().find(&mut is_inside)?.line));
             return Some((file, line));
         }
         let found = trace
@@ -74,11 +72,21 @@ impl<'a> Locator<'a> {
         let written = || trace.iter().find(|frame| frame.lookup == Lookup::Path);
         let found = found.or_else(|| written().map(|frame| (frame.path.clone(), Some(frame.line))));
         // A time-out's trace lies wholly in the runner, but the test's own file may be known.
-        let path = || Some(tidy_path(&report.scope(case).file)).filter(|path| !path.is_empty());
-        found.or_else(|| {
-            let own = Frame { path: path()?, line: 1, lookup: Lookup::Path };
-            Some((self.find(&own, folder, class).unwrap_or(own.path), None))
-        })
+        found.or_else(|| self.stated(&report.scope(case).file, None, folder, class))
+    }
+
+    /// What a report gives as a file. If it does not look like a path, the checkout must have it.
+    fn stated(
+        &mut self,
+        file: &str,
+        line: Option<u32>,
+        folder: &Path,
+        class: &str,
+    ) -> Option<(String, Option<u32>)> {
+        let inside = path_in(Some(file).filter(|file| !file.is_empty())?);
+        let (path, line) = inside.map_or((file, line), |(path, own)| (path, line.or(own)));
+        let given = Frame { path: tidy_path(path), line: line.unwrap_or(1), lookup: Lookup::Path };
+        Some((self.find(&given, folder, class).or(inside.map(|_| given.path))?, line))
     }
 
     fn is_library(&mut self, path: &str) -> bool {

@@ -8,7 +8,7 @@ use super::index::Index;
 use super::packages::Packages;
 use crate::input::Workspace;
 use crate::model::Scope;
-use crate::runners::is_source_file;
+use crate::runners::{is_source_file, path_in};
 use crate::text::{is_absolute, tidy_path};
 
 /// In these languages, a class's folders need not follow its namespace.
@@ -31,21 +31,26 @@ impl<'a> TestFiles<'a> {
     /// report gives stands even if the checkout has no such file.
     pub fn of(&mut self, id: &str, scope: &Scope, report: &str) -> Option<String> {
         let owner = scope.owner();
+        let file = match path_in(&scope.file) {
+            Some((path, _)) => path,
+            None if !scope.file.is_empty() && self.exact(&scope.file).is_some() => &scope.file,
+            None => "",
+        };
         // pytest's CTRF and others put a class behind the file.
         let named = [owner.split("::").next()?, scope.suites.split(" > ").next()?];
         let named = named.into_iter().find(|text| is_source_file(text) && !text.contains(' '));
         // The id has the whole path where it has gained its runner's folder.
         let is_whole =
             |file: &&str| !file.is_empty() && !named.is_some_and(|it| ends_with(it, file));
-        let path = Some(&*scope.file).filter(is_whole).or(named).map(tidy_path);
-        let key = (path.clone(), if scope.file.is_empty() { owner } else { "" }.to_owned());
+        let path = Some(file).filter(is_whole).or(named).map(tidy_path);
+        let key = (path.clone(), if file.is_empty() { owner } else { "" }.to_owned());
         if !self.candidates.contains_key(&key) {
             let found =
                 path.as_ref().map(|path| self.by_path(path)).filter(|files| !files.is_empty());
             self.candidates.insert(key.clone(), found.unwrap_or_else(|| self.by_class(&key.1)));
         }
         // `tests.go` may just as well be a class.
-        let stated = path.filter(|path| !scope.file.is_empty() || path.contains('/'));
+        let stated = path.filter(|path| !file.is_empty() || path.contains('/'));
         let report = tidy_path(&self.workspace.dir.join(report).to_string_lossy());
         let root = tidy_path(&self.workspace.checkout.to_string_lossy());
         let report = report.strip_prefix(&root).unwrap_or_default().replace("/./", "/");
@@ -192,6 +197,8 @@ mod tests {
             ("shop", "", "cart::tests::adds", "r.xml", "rust/src/cart/mod.rs"),
             ("shop", "", "tests::adds", "r.xml", "rust/src/lib.rs"),
             ("shop::orders", "", "adds", "r.xml", "rust/tests/orders.rs"),
+            ("x", "web/e2e/cart.spec.ts::adds", "t", "r.xml", "web/e2e/cart.spec.ts"),
+            ("Shop.TillTests", "Till (Shop\\Till)::Adds", "t", "r.xml", "dotnet/Till/TillTests.cs"),
             ("the cart adds", "", "t", "r.xml", ""),
         ] {
             let scope =

@@ -11,6 +11,7 @@ mod frame;
 mod frames;
 mod list;
 mod quirks;
+mod stated_file;
 
 mod bats;
 mod bazel;
@@ -48,3 +49,4 @@ pub use frames::{frames, is_library};
 pub use go::enclosing_tests;
 pub use list::{all, clean, drivers, is_hook, was_skipped_for_a_failure};
 pub use quirks::{Repeat, Repeated, SuiteHeader, Symptoms};
+pub use stated_file::path_in;

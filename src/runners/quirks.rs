@@ -66,6 +66,8 @@ pub struct Quirks {
     pub hostname_is_project: bool,
     /// A case's classname is the path of its file.
     pub classname_is_file: bool,
+    /// The name of the suite that may be the only one to give the file of the suites after it.
+    pub root_suite: Option<&'static str>,
     /// What to add to a case's `line`, so that it counts from 1.
     pub line_offset: u32,
     /// A case with no name and no outcome is an attempt that never ended.
@@ -99,6 +101,8 @@ pub struct Quirks {
     pub follows_a_failure: fn(&str) -> bool,
     /// Whether a case of this name sets up or tears down the suite, and is no test.
     pub is_hook: fn(&str) -> bool,
+    /// Whether a case with this id and fault only fills a report for which a filter left no test.
+    pub stands_for_no_test: fn(id: &str, &Fault) -> bool,
     /// The parts of an id that change from run to run by themselves.
     pub changing_parts: fn(&str) -> Vec<Range<usize>>,
     /// Whether this comment in a report says that some test failed.
@@ -130,6 +134,7 @@ impl Quirks {
         may_be_other_test: |_| false,
         hostname_is_project: false,
         classname_is_file: false,
+        root_suite: None,
         line_offset: 0,
         nameless_case_is_unfinished: false,
         spelled_escapes: &[],
@@ -144,6 +149,7 @@ impl Quirks {
         may_allow_failure: |_| false,
         follows_a_failure: |_| false,
         is_hook: |_| false,
+        stands_for_no_test: |_, _| false,
         changing_parts: |_| Vec::new(),
         comment_counts_failures: |_| false,
         signs: &[],

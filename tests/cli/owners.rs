@@ -42,3 +42,19 @@ fn the_rules_start_from_the_repository_above_the_working_directory() {
     let table = gate.current_dir(project.path("pay")).output().unwrap().stdout;
     assert!(String::from_utf8(table).unwrap().contains("Owned by @pay\n"));
 }
+
+#[test]
+fn a_file_attribute_that_is_no_path_still_leads_to_the_file_and_its_owners() {
+    let project = Project::new();
+    project.write("CODEOWNERS", "* @all\r/tests/ @cart\r").write("tests/CartTest.php", "\n\n\n");
+    for file in ["tests/CartTest.php::it adds", "Cart (Tests\\Cart)::Adds", "undefined"] {
+        let failure = "<failure>wrong sum\nat tests/CartTest.php:2</failure>";
+        let case = format!(
+            "<testcase classname='Tests.CartTest' name='t' file='{file}'>{failure}</testcase>"
+        );
+        let failure = &project.write("r.xml", case).json("gate r.xml")["failures"][0];
+        assert_eq!(failure["file"], "tests/CartTest.php", "{file}");
+        assert_eq!(failure["line"], 2, "{file}");
+        assert_eq!(failure["owners"][0], "@cart", "{file}");
+    }
+}

@@ -3,6 +3,7 @@
 mod case;
 mod element;
 mod pieces;
+mod placeholders;
 mod reader;
 mod suite;
 
@@ -10,6 +11,7 @@ mod suite;
 mod tests;
 
 use self::pieces::Pieces;
+use self::placeholders::drop_placeholders;
 use self::reader::Reader;
 use super::builder::Builder;
 use super::error::Cause;
@@ -36,6 +38,7 @@ fn is_start(start: &Start) -> bool {
 
 /// Reads the root that starts here.
 fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
+    let first_case = builder.report.cases.len();
     let (mut reader, mut pieces) = (Reader::new(builder), Pieces::default());
     scanner.markup(&mut reader)?;
     while scanner.is_in_root() {
@@ -43,5 +46,6 @@ fn read(scanner: &mut Scanner, builder: &mut Builder) -> Result<(), Cause> {
         scanner.step(&mut reader)?;
     }
     reader.finish();
+    drop_placeholders(builder, first_case);
     Ok(())
 }

@@ -13,7 +13,7 @@ use crate::formats::output::Output;
 use crate::formats::values::{self, Status};
 use crate::formats::xml::{Content, Handler, Place, Tag};
 use crate::model::{Code, Location, Outcome, Problem, Report, Runner, Scope};
-use crate::runners::{self, Repeat, Symptoms, is_source_file};
+use crate::runners::{self, Repeat, Symptoms, is_source_file, path_in};
 use crate::text::{Masked, brief};
 
 /// The names of the properties that give a runner away.
@@ -264,6 +264,7 @@ impl Reader<'_> {
         self.scope_key = None;
         suite.settle_disputes(&mut self.builder.report.cases);
         self.suite.add(&mut suite);
+        self.suite.pass_on_file(&suite, self.builder.report.cases.len() > suite.first_case);
         if self.builder.report.cases.len() == suite.first_case + 1 {
             suite.output.explain(self.builder, suite.first_case);
         }
@@ -358,13 +359,15 @@ impl Reader<'_> {
             && self.suite.runner.quirks().classname_is_file
             && is_source_file(&classname);
         let file = if is_file { &classname } else { &file };
+        let is_suites_better = |suites| path_in(suites).is_some() && path_in(file).is_none();
+        let takes_suites = file.is_empty() || is_suites_better(&self.suite.file);
         let runner = self.suite.runner.or_recognise(|r| r.constant_classname == Some(&classname));
         self.builder.enter(Scope {
             classname: if runner == self.suite.runner { &*classname } else { "" }.into(),
             class: class.into(),
             suites: self.suite.path.clone(),
             project: self.suite.project.clone(),
-            file: if file.is_empty() { self.suite.file.clone() } else { bounded(file) },
+            file: if takes_suites { self.suite.file.clone() } else { bounded(file) },
             runner,
             is_cached: false,
         });

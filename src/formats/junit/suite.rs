@@ -25,6 +25,8 @@ pub struct Suite {
     pub path: Arc<str>,
     pub project: Arc<str>,
     pub file: Arc<str>,
+    /// The file that a suite inside it named for the suites after it.
+    lent_file: Arc<str>,
     pub started: Option<Timestamp>,
     root_has_id_and_name: bool,
     declared_tests: Option<usize>,
@@ -32,6 +34,8 @@ pub struct Suite {
     declared_failures: Option<usize>,
     declared_faults: usize,
     pub is_root: bool,
+    /// It has the name that its runner gives to the first suite of each file.
+    is_root_suite: bool,
     declared_seconds: Option<f64>,
     /// The failure, error and retry elements inside, at any depth.
     pub faults: usize,
@@ -66,6 +70,7 @@ impl Suite {
             root_has_id_and_name: self.root_has_id_and_name,
         };
         let runner = self.runner.or_recognise(|runner| (runner.wrote_suite)(&header));
+        let is_root_suite = runner.quirks().root_suite == Some(&name);
         let declared = |raw| values::count(raw).unwrap_or(0);
         Ok(Self {
             runner,
@@ -78,11 +83,16 @@ impl Suite {
                 Some(_) if runner.quirks().hostname_is_project => bounded(&tag.label(hostname)),
                 _ => self.project.clone(),
             },
-            file: file.map_or_else(|| self.file.clone(), |_| bounded(&tag.label(file))),
+            file: match file {
+                Some(_) => bounded(&tag.label(file)),
+                None if self.file.is_empty() && !is_root_suite => self.lent_file.clone(),
+                None => self.file.clone(),
+            },
             started: timestamp.and_then(values::timestamp),
             root_has_id_and_name,
             declared_tests: values::count(tests),
             is_root,
+            is_root_suite,
             declared_failures: values::count(failures),
             declared_faults: declared(failures).saturating_add(declared(errors)),
             declared_seconds: time.and_then(values::seconds),
@@ -128,6 +138,16 @@ impl Suite {
         self.disputed.append(&mut inner.disputed);
         if self.is_root {
             self.runner_by_property = self.runner_by_property.max(inner.runner_by_property);
+        }
+    }
+
+    /// A suite that names a file and holds no case names it for the suites after it, up to the next
+    /// that names one.
+    pub fn pass_on_file(&mut self, inner: &Self, has_cases: bool) {
+        if inner.is_root_suite || !has_cases {
+            self.lent_file = inner.file.clone();
+        } else if inner.file != self.lent_file {
+            self.lent_file = Arc::default();
         }
     }
 

@@ -42,6 +42,8 @@ pub const QUIRKS: Quirks = Quirks {
         };
         id.match_indices('@').filter_map(hash).collect()
     },
+    // Cucumber's.
+    stands_for_no_test: |id, fault| id == "dummy::dummy" && fault.is_skip,
     follows_a_failure: |message| message.contains("depends on not successfully finished"),
     ..Quirks::NONE
 };

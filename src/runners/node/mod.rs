@@ -14,6 +14,10 @@ pub const QUIRKS: Quirks = Quirks {
         line.starts_with("at ") && line.ends_with(|c: char| c == ')' || c.is_ascii_digit())
     },
     allows_failure: |skip| skip.kind.original() == "todo",
+    // WebdriverIO's. If its runner had an error, that is the message.
+    stands_for_no_test: |id, fault| {
+        id.is_empty() && (fault.is_skip || fault.message.original() == "No tests found")
+    },
     // A parent test that fails while its subtests pass leaves no trace but `<!-- fail 1 -->`.
     comment_counts_failures: |comment| {
         let count = comment.trim().strip_prefix("fail ");

@@ -191,3 +191,17 @@ fn a_processing_instruction_ends_only_at_its_question_mark() {
     assert_eq!(read(suite(inside)).cases(), ["F t"]);
     assert_eq!(read("<?xml version='1.0'><testcase name='t'/>").cases(), ["P t"]);
 }
+
+#[test]
+fn a_suite_without_cases_names_the_file_of_those_after_it() {
+    let read = read(
+        "<testsuites><testsuite file='a.js'/><testsuite><testcase name='1'/></testsuite>\
+         <testsuite name='Root Suite' file='b.js'><testcase name='2'/></testsuite>\
+         <testsuite><testcase name='3' file='undefined'/></testsuite>\
+         <testsuite name='Root Suite'/><testsuite><testcase name='4'/></testsuite>\
+         <testsuite file='c.js'/><testsuite file='d.js'><testcase name='5'/></testsuite>\
+         <testsuite><testcase name='6'/></testsuite></testsuites>",
+    );
+    let files = read.report.cases.iter().map(|case| &*read.report.scope(case).file);
+    assert_eq!(files.collect::<Vec<_>>(), ["a.js", "b.js", "b.js", "", "d.js", ""]);
+}
