@@ -18,7 +18,7 @@ pub fn set_cached_aside(runs: &mut [Snapshot], id_count: usize) {
         seen.extend(reports.iter().map(|tests| tests.digest));
         if !repeated.is_empty() {
             run.change_marks(|id, mark| match mark {
-                Mark::Passed if repeated.contains(&id.index()) => Mark::Cached,
+                Mark::Passed | Mark::Retried if repeated.contains(&id.index()) => Mark::Cached,
                 mark => mark,
             });
         }

@@ -59,7 +59,7 @@ fn lost_with(copy: &Report, run: &Run, ids: &Ids) -> Option<String> {
 }
 
 /// Without the file, class and parameters that some formats put around it.
-fn bare_name<'a>(case: &Case, ids: &'a Ids) -> &'a str {
+pub fn bare_name<'a>(case: &Case, ids: &'a Ids) -> &'a str {
     let name = case.name(ids);
     let start =
         name.split(['(', '[', '{']).next().filter(|start| !start.is_empty()).unwrap_or(name);

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::found::Directory;
 use super::{Error, File, Group};
 use crate::assemble::{
-    Repeats, compare_unread_failures, drop_second_copies, fold_retries, note_closing_hooks,
+    Repeats, compare_unread_failures, count_once, fold_retries, note_closing_hooks,
 };
 use crate::formats::{self, Document};
 use crate::model::{Code, Ids, Level, Problem, Report, Run};
@@ -93,8 +93,8 @@ impl<'a> Reader<'a> {
             directory.files == files_without_results.get(&directory.part).copied().unwrap_or(0)
         };
         run.problems.extend(directories.iter().filter(holds_no_report).map(dead_shard));
-        if run.reports.iter().any(|report| report.is_other_format) {
-            drop_second_copies(&mut run, &self.ids());
+        if run.reports.len() > 1 {
+            count_once(&mut run, &self.ids());
         }
         if !run.problems.is_empty() {
             compare_unread_failures(&mut run, &self.ids());

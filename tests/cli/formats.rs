@@ -322,3 +322,94 @@ fn an_open_test_report_that_is_a_tree_or_unfinished_hides_no_failure() {
     project.write("r/open.xml", format!("{started}</e:events>"));
     assert_eq!(project.gate("r"), "fail unread_failure");
 }
+
+#[test]
+fn a_placeholder_for_filtered_tests_is_no_test_and_hides_no_error() {
+    let project = Project::new();
+    let placeholder = |case: &str| {
+        project.write(
+            "r/filtered.xml",
+            format!("<testsuites><testsuite>{case}</testsuite></testsuites>"),
+        );
+    };
+    project.report("r/green.xml", "P");
+    for case in [
+        "<testcase classname='dummy' name='dummy'><skipped/></testcase>",
+        "<testcase classname='' name=''><skipped/></testcase>",
+        "<testcase><failure message='No tests found'/></testcase>",
+    ] {
+        placeholder(case);
+        assert_eq!(project.json("gate r --exit-code 0")["totals"]["tests"], 1);
+        assert!(project.gate("r --exit-code 0").starts_with("pass"));
+        assert!(project.gate("r/filtered.xml --exit-code 0").contains("no_tests"));
+    }
+    assert!(project.gate("r").starts_with("fail"));
+    placeholder("<testcase><failure message='session not created'/></testcase>");
+    assert_eq!(project.gate("r --exit-code 0"), "fail max_failures");
+}
+
+#[test]
+fn testngs_junit_copies_count_only_if_they_add_something() {
+    let project = Project::new();
+    let method = |name, status| format!("<test-method name='{name}' status='{status}'/>");
+    let methods = method("t0", "PASS") + &method("t1", "FAIL");
+    let results = format!(
+        "<testng-results><suite><test name='all'><class name='m'>{methods}</class></test></suite></testng-results>"
+    );
+    let copy = |letters: &str| {
+        let case = |(number, letter)| {
+            let inside = if letter == 'F' { "<failure/>" } else { "" };
+            format!("<testcase classname='m' name='t{number}'>{inside}</testcase>")
+        };
+        format!(
+            "<testsuite name='all'>{}</testsuite>",
+            String::from_iter(letters.char_indices().map(case))
+        )
+    };
+    let totals = || {
+        let totals = &project.json("parse r")["totals"];
+        json!([totals["tests"], totals["failed"]])
+    };
+    project.write("r/junitreports/TEST-m.xml", copy("PF")).write("r/Suite/all.xml", copy("PF"));
+    assert_eq!(totals(), json!([2, 1]));
+    project.write("r/testng-results.xml", results);
+    assert_eq!(totals(), json!([2, 1]));
+    project.write("r/TEST-TestSuite.xml", copy("PF"));
+    assert_eq!(totals(), json!([2, 1]));
+    project.write("r/junitreports/TEST-m.xml", copy("FF"));
+    assert_eq!(totals(), json!([4, 3]));
+}
+
+#[test]
+fn attempts_in_a_retries_folder_clear_only_their_own_failures() {
+    let project = Project::new();
+    let attempt = |path: &str, minute: u8, framework: &str, letters: &str| {
+        let result = |(number, letter)| {
+            let outcome = if letter == 'F' { "Failed" } else { "Passed" };
+            format!("<UnitTestResult testId='1' testName='t{number}' outcome='{outcome}'/>")
+        };
+        let results = String::from_iter(letters.char_indices().map(result));
+        let trx = format!(
+            "<TestRun><Times start='2026-03-02T09:0{minute}:00Z'/><Results>{results}</Results><TestDefinitions>\
+             <UnitTest id='1'><TestMethod className='A' codeBase='{framework}/A.dll'/></UnitTest>\
+             </TestDefinitions><ResultSummary outcome='Completed'/></TestRun>"
+        );
+        project.write(&format!("r/{path}.trx"), trx);
+    };
+    let totals = |paths: &str| {
+        let totals = &project.json(&format!("gate {paths}"))["totals"];
+        json!([totals["tests"], totals["failed"], totals["retried"]])
+    };
+    attempt("Retries/x/1/a", 1, "net8.0", "FFPPP");
+    attempt("Retries/x/2/a", 2, "net8.0", "FP");
+    assert_eq!(totals("r"), json!([5, 1, 1]));
+    attempt("a", 3, "net9.0", "P");
+    assert_eq!(totals("r"), json!([6, 1, 1]));
+    attempt("a", 0, "net8.0", "P");
+    assert_eq!(project.gate("r"), "fail max_failures stale_rerun");
+    attempt("a", 3, "net8.0", "P");
+    assert_eq!(totals("r/**/*.trx"), json!([5, 0, 2]));
+    attempt("Retries/x/10/a", 3, "net8.0", "P");
+    assert_eq!(totals("r"), json!([5, 0, 2]));
+    assert_eq!(project.gate("r --exit-code 2"), "fail runner_failed");
+}

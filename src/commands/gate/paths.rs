@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::request::Plan;
 use crate::analysis::mostly_repeat;
-use crate::assemble::{compare_unread_failures, drop_second_copies, merge_runs};
+use crate::assemble::{compare_unread_failures, count_once, merge_runs};
 use crate::commands::{Context, Error};
 use crate::history::{Loader, builds_and_earlier_attempts, sort, undated_among_unordered};
 use crate::input::{self, Found, differ_only_in_digits};
@@ -61,7 +61,7 @@ pub fn read(
     {
         sort(&mut runs, Some(Order::Path))?;
         let mut run = whole(runs, own_id, paths);
-        drop_second_copies(&mut run, &loader.reader.ids());
+        count_once(&mut run, &loader.reader.ids());
         run.problems.extend(skipped_files);
         compare_unread_failures(&mut run, &loader.reader.ids());
         return Ok(Reading::OneRun(Box::new(run)));
