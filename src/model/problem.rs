@@ -8,7 +8,7 @@ use crate::text::Masked;
 enum_with_names! {
     Code {
         NoTests = "no_tests",
-NoResults = "no_results",
+        NoResults = "no_results",
         SuiteError = "suite_error",
         UnexplainedFailures = "unexplained_failures",
         Interrupted = "interrupted",
@@ -126,13 +126,23 @@ pub struct UnreadFailure {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Named;
+    use crate::model::{Finding, Named};
 
     #[test]
-    fn every_code_is_in_the_docs_with_its_level() {
-        for name in Code::names() {
-            let row = format!("| `{name}` | {} |", Code::from_name(name).unwrap().default_level());
-            assert!(include_str!("../../docs/reports.md").contains(&row), "{row}");
+    fn every_code_and_finding_has_one_entry_in_the_docs_under_its_level() {
+        let code = |code: &Code| (format!("Level `{}`", code.default_level()), code.to_string());
+        let findings = Finding::ALL.iter().map(|it| ("Findings".to_owned(), it.to_string()));
+        let mut wanted = Vec::from_iter(Code::ALL.iter().map(code).chain(findings));
+        let mut entries = Vec::new();
+        for section in include_str!("../../docs/problems.md").split("\n## ").skip(1) {
+            let heading = |text: &str| text.lines().next().unwrap().to_owned();
+            for entry in section.split("\n### ").skip(1) {
+                assert!(entry.contains("- Example: ") && entry.contains("- Remedy: "), "{entry}");
+                entries.push((heading(section), heading(entry)));
+            }
         }
+        wanted.sort();
+        entries.sort();
+        assert_eq!(entries, wanted);
     }
 }
