@@ -34,7 +34,8 @@ const INDENT: usize = 4;
 
 fn is_start(text: &[u8]) -> bool {
     let first = first_line(text).utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    let (indent, first) = split_indent(first);
+    let first = clean(first);
+    let (indent, first) = split_indent(&first);
     indent % INDENT == 0
         && matches!(
             Line::parse(first),

@@ -275,3 +275,8 @@ fn each_plan_of_a_subtest_must_be_met() {
         assert_eq!(read(tap).outline(), wanted, "{lines}");
     }
 }
+
+#[test]
+fn the_first_line_may_be_coloured() {
+    assert_eq!(read("\x1b[31mnot ok 1 a\x1b[0m\nok 2 b\n1..2").outline(), "F a, P b");
+}
