@@ -12,6 +12,7 @@ mod frames;
 mod list;
 mod quirks;
 mod spelling;
+mod stated_file;
 
 mod bats;
 mod bazel;
@@ -50,3 +51,4 @@ pub use go::enclosing_tests;
 pub use list::{all, clean, drivers, is_hook, was_skipped_for_a_failure};
 pub use quirks::{Repeat, Repeated, SuiteHeader, Symptoms};
 pub use spelling::{ids_of_name, is_position};
+pub use stated_file::path_in;
