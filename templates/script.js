@@ -1,16 +1,37 @@
 // Search, filters, copy buttons and the tip over a cell. The page shows all its content without this.
 
-const tests = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".test"))].map((element) => ({
-  element,
-  name: element.querySelector(".name")?.textContent ?? "",
-  class: element.dataset.class ? [element.dataset.class] : [],
-  owner: element.dataset.owners?.split("\n").filter(Boolean) ?? [],
-  fold: element instanceof HTMLDetailsElement ? element : element.querySelector("details"),
-}));
+const CHOICES = /** @type {const} */ (["class", "owner"]);
+/** A fold with no more hits than this opens to show them. */
+const MOST_UNFOLDED_HITS = 20;
+
+/** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
+const all = (selector, within = document) => [.../** @type {NodeListOf<HTMLElement>} */ (within.querySelectorAll(selector))];
+
+/** What the filters show or hide: a test, or a list that has only the ids of many. */
+const entries = all(".test, .ids").map((element) => {
+  const isList = element.matches(".ids");
+  const cause = element.closest(".cause")?.querySelector(":scope > .entry > .message");
+  const texts = [...all(".name, .message, .facts, code", element), cause].map((text) => text?.textContent ?? "");
+  return {
+    element,
+    name: element.querySelector(".name")?.textContent ?? "",
+    list: isList ? element.querySelector("pre") : null,
+    lines: isList ? (element.querySelector("pre")?.textContent ?? "").split("\n") : [texts.join("\n")],
+    class: element.dataset.class ? [element.dataset.class] : [],
+    owner: element.dataset.owners?.split("\n").filter(Boolean) ?? [],
+    fold: isList ? null : element instanceof HTMLDetailsElement ? element : element.querySelector("details"),
+  };
+});
+
+/** What holds entries, each with the count and the state that it has without a filter. */
+const groups = all("#filters ~ section, .cause, .fold").map((element) => {
+  const count = element.querySelector(":scope > :is(h2, summary) > .count");
+  return { element, count, total: count?.textContent ?? "", isOpen: element.hasAttribute("open") };
+});
 
 /** A long id should wrap between its class and its name, and not inside a word. */
 function allowBreaks() {
-  for (const element of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".name, h1:not(:has(*))"))) {
+  for (const element of all(".name, h1:not(:has(*))")) {
     const parts = (element.textContent ?? "").split(/(?<=::)/);
     if (parts.length < 2) continue;
     element.title = parts.join("");
@@ -36,47 +57,87 @@ function addCopyButton(command) {
   });
 }
 
+/**
+ * Shows only the entries that fit, and returns how many each element holds.
+ * @param {{q: string, class: string, owner: string}} view
+ */
+function filterEntries(view) {
+  const words = view.q.toLowerCase().split(/\s+/);
+  /** @type {Map<Element, number>} */
+  const hits = new Map();
+  for (const entry of entries) {
+    const isChosen = CHOICES.every((name) => !view[name] || entry[name].includes(view[name]));
+    const lines = entry.lines.filter((line) => isChosen && words.every((word) => line.toLowerCase().includes(word)));
+    entry.list?.replaceChildren(lines.join("\n"));
+    entry.element.hidden = lines.length === 0;
+    for (let holder = /** @type {Element | null} */ (entry.element); holder; holder = holder.parentElement) {
+      hits.set(holder, (hits.get(holder) ?? 0) + lines.length);
+    }
+  }
+  return hits;
+}
+
+/**
+ * Where the hits are, since they may lie below the fold, or else that there are none.
+ * @param {{q: string, class: string, owner: string}} view
+ * @param {Map<Element, number>} hits
+ */
+function describeHits({ q, owner }, hits) {
+  const sections = all("section").filter((section) => hits.get(section));
+  const found = sections.map((section) => `${hits.get(section)} in “${section.querySelector("h2 > span")?.textContent}”`);
+  const sentences = [found.length > 0 ? `Found ${found.join(", ")}.` : "No test on this page matches."];
+  if (owner && !entries.some((entry) => entry.owner.includes(owner))) {
+    sentences[0] = `Nothing on this page belongs to ${owner}.`;
+  } else if (owner && q && found.length === 0 && document.querySelector(".ids")) {
+    sentences.push("Choose “Any owner” to search the other tests too.");
+  }
+  if (document.querySelector(".left-out")) sentences.push("Some tests are left out to keep the page small.");
+  return sentences.join(" ");
+}
+
 /** @param {HTMLFormElement} form */
 function startFilters(form) {
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-  const [choices, names] = [/** @type {const} */ (["class", "owner"]), ["q", "class", "owner"]];
+  const names = ["q", ...CHOICES];
 
   function filter() {
-    const words = field("q").value.toLowerCase().split(/\s+/);
-    for (const test of tests) {
-      const isChosen = choices.every((name) => !field(name).value || test[name].includes(field(name).value));
-      test.element.hidden = !isChosen || !words.every((word) => test.name.toLowerCase().includes(word));
+    const view = { q: field("q").value.trim(), class: field("class").value, owner: field("owner").value };
+    const [hits, isFiltered] = [filterEntries(view), Object.values(view).some(Boolean)];
+    for (const { element, count, total, isOpen } of groups) {
+      const found = hits.get(element) ?? 0;
+      element.hidden = isFiltered && found === 0;
+      count?.replaceChildren(isFiltered ? `${found} of ${total}` : total);
+      if (element.matches(".fold")) element.toggleAttribute("open", isFiltered ? found <= MOST_UNFOLDED_HITS : isOpen);
     }
-    for (const group of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".cause, section"))) {
-      // A note says what is not on the page, which may be just what was searched for.
-      group.hidden = group.querySelector(".test") !== null && !group.querySelector(".test:not([hidden]), p.note");
-    }
-    const shown = tests.filter((test) => !test.element.hidden).length;
-    form.querySelector("output")?.replaceChildren(shown < tests.length ? `${shown} of ${tests.length} on this page` : "");
+    all(".figures").forEach((figures) => (figures.hidden = figures.dataset.owner !== view.owner));
+    form.querySelector("output")?.replaceChildren(isFiltered ? describeHits(view, hits) : "");
+    return isFiltered;
   }
 
   function writeAddress() {
     const view = new URLSearchParams(names.map((name) => [name, field(name).value]).filter(([, value]) => value));
-    tests.filter((test) => test.fold?.open).forEach((test) => view.append("open", test.name));
+    entries.filter((entry) => entry.fold?.open).forEach((entry) => view.append("open", entry.name));
     history.replaceState(null, "", view.size > 0 ? `#${view}` : location.href.split("#")[0]);
   }
 
   function readAddress() {
     const view = new URLSearchParams(location.hash.slice(1));
+    for (const name of CHOICES) {
+      // A link may name an owner that has nothing on this page, and must not then show everybody's tests.
+      const values = new Set([...entries.flatMap((entry) => entry[name]), view.get(name) ?? ""].filter(Boolean));
+      all("option + option", field(name)).forEach((option) => option.remove());
+      field(name).append(...[...values].sort().map((value) => new Option(value, value)));
+      field(name).hidden = values.size === 0;
+    }
     names.forEach((name) => (field(name).value = view.get(name) ?? ""));
-    // A link to an earlier page may name an owner that this one lacks.
-    choices.filter((name) => !field(name).value).forEach((name) => (field(name).value = ""));
     const open = new Set(view.getAll("open"));
-    tests.forEach((test) => test.fold?.toggleAttribute("open", open.has(test.name)));
-    filter();
-    tests.find((test) => test.fold?.open && !test.element.hidden)?.element.scrollIntoView({ block: "nearest" });
+    entries.forEach((entry) => entry.fold?.toggleAttribute("open", open.has(entry.name)));
+    if (filter()) form.scrollIntoView({ block: "nearest" });
+    const opened = entries.filter((entry) => entry.fold?.open && !entry.element.hidden);
+    opened.forEach((entry) => entry.element.closest(".fold")?.setAttribute("open", ""));
+    opened[0]?.element.scrollIntoView({ block: "nearest" });
   }
 
-  for (const name of choices) {
-    const values = [...new Set(tests.flatMap((test) => test[name]))].sort();
-    field(name).append(...values.map((value) => new Option(value, value)));
-    field(name).hidden = values.length === 0;
-  }
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", () => {
     filter();
@@ -99,7 +160,19 @@ function outcomeAt(cells, run) {
       ([, start, length]) => Number(start) <= run * 10 + 5 && run * 10 + 5 < Number(start) + Number(length),
     );
   const word = [...cells.querySelectorAll("path:not(.outage)")].findLast(covers)?.getAttribute("class") ?? "absent";
-  return word === "retried" ? "passed on retry" : word;
+  return { retried: "passed on retry", excused: "failed, and was excused", "set-aside": "failed in an outage" }[word] ?? word;
+}
+
+/**
+ * What a drawing shows for a run, unless that is the build itself.
+ * @param {Element} drawing
+ * @param {number} run
+ */
+function valueAt(drawing, run) {
+  if (drawing.matches(".cells")) return `Test ${outcomeAt(drawing, run)}\n`;
+  const { subject, times } = drawing.parentElement?.dataset ?? {};
+  const time = times?.split(",")[run];
+  return time ? `${subject} took ${time}\n` : "";
 }
 
 /** @param {HTMLElement} tip */
@@ -118,7 +191,7 @@ function startTips(tip) {
     tip.hidden = !(run in runs);
     if (tip.hidden) return;
     current = run;
-    tip.textContent = (drawing.matches(".cells") ? `Test ${outcomeAt(drawing, run)}\n` : "") + runs[run];
+    tip.textContent = valueAt(drawing, run) + runs[run];
     const box = drawing.getBoundingClientRect();
     const left = box.left + ((run + 0.5) * box.width) / columnsOf(drawing) - tip.offsetWidth / 2;
     tip.style.left = `${Math.max(8, Math.min(left, innerWidth - tip.offsetWidth - 8))}px`;
@@ -146,6 +219,6 @@ function startTips(tip) {
 
 const [form, tip] = [document.querySelector("form"), document.getElementById("tip")];
 allowBreaks();
-document.querySelectorAll(".command").forEach(addCopyButton);
+all(".command").forEach(addCopyButton);
 if (form) startFilters(form);
 if (tip) startTips(tip);

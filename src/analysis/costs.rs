@@ -13,6 +13,8 @@ use crate::runners::enclosing_tests;
 use crate::text::{Masked, clip};
 
 const LONGEST_MESSAGE: usize = 300;
+/// Where messages are not kept, this many causes of a run still get one, to say what an outage was.
+const NAMED_CAUSES: usize = 20;
 
 /// What went wrong in one run, and how long it took.
 #[derive(Default)]
@@ -32,6 +34,13 @@ struct Setback {
     /// Equal for setbacks with one cause.
     cause: Option<Signature>,
     message: Box<str>,
+}
+
+/// One that several tests failed with.
+pub struct Cause {
+    pub example: TestId,
+    pub tests: usize,
+    pub message: Option<Masked>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,15 +63,18 @@ pub struct Cost<'a> {
 impl Setbacks {
     /// A long history has many messages, so they are kept only if they will be shown.
     pub fn of(run: &Run, keeps_messages: bool) -> Self {
+        let mut named = HashSet::default();
         let cases = run.cases().filter(|case| case.mark() >= Mark::Retried).map(|case| {
             let failed = case.attempts().iter().filter(|attempt| attempt.outcome.is_red());
-            let fault = case.main_fault().filter(|_| keeps_messages);
+            let cause = case.main_fault().and_then(Fault::group);
+            let is_kept = keeps_messages || named.len() < NAMED_CAUSES && named.insert(cause);
+            let fault = case.main_fault().filter(|_| is_kept);
             Setback {
                 id: case.id,
                 stands: case.is_red() && case.excuse().is_none(),
                 has_no_complaint: has_no_complaint(case),
                 seconds: failed.map(|attempt| attempt.seconds).fold(None, add_seconds),
-                cause: fault.and_then(Fault::group),
+                cause,
                 message: clip(fault.map_or("", |fault| fault.cause()), LONGEST_MESSAGE).into(),
             }
         });
@@ -77,6 +89,16 @@ impl Setbacks {
     /// The tests that failed with no recorded excuse.
     pub fn culprits(&self) -> impl Iterator<Item = TestId> {
         self.cases.iter().filter(|case| case.stands).map(|case| case.id)
+    }
+
+    /// That of most of the `wanted` tests.
+    pub fn commonest_cause(&self, wanted: impl Fn(TestId) -> bool) -> Option<Cause> {
+        let causes = group_by(self.cases.iter().filter(|case| wanted(case.id)), |case| case.cause);
+        let same = causes.iter().rev().max_by_key(|same| same.len())?;
+        let mut cases = same.iter().copied().chain(&self.cases);
+        let named = cases.find(|case| case.cause == same[0].cause && !case.message.is_empty());
+        let message = named.map(|case| Masked::new(&case.message));
+        Some(Cause { example: same[0].id, tests: same.len(), message })
     }
 
     /// The decision that was recorded, or else what a gate with no rules of its own would decide.
@@ -106,14 +128,15 @@ impl Cost<'_> {
     }
 }
 
-/// The cost of each test that had a setback. `runs` are oldest first.
+/// The cost of each test that had a setback outside the `outages`. `runs` are oldest first.
 pub fn costs<'a>(
     runs: impl Iterator<Item = (&'a Setbacks, BuildResult)>,
+    outages: &[bool],
     aliases: &Aliases,
     ids: &Ids,
 ) -> HashMap<TestId, Cost<'a>> {
     let mut costs: HashMap<TestId, Cost> = HashMap::default();
-    for (index, (run, result)) in runs.enumerate() {
+    for (index, (run, result)) in runs.enumerate().filter(|(index, _)| !outages[*index]) {
         let spellings: Vec<String> = run.cases.iter().map(|case| ids.spelling(case.id)).collect();
         let enclosing: HashSet<&str> =
             spellings.iter().flat_map(|id| enclosing_tests(id)).collect();

@@ -5,12 +5,12 @@ use foldhash::{HashMap, HashSet};
 use super::cached::set_cached_aside;
 use super::classify::{BREAKAGE, Classification, Method, Step, classify};
 use super::median::median;
+use super::outages::with_outages;
 use super::overlap::mostly_repeat;
 use super::row::Row;
 use super::snapshot::{Snapshot, marks_of};
 use crate::identity::{Origin, TestIdentity};
 use crate::model::{Code, Finding, Mark, Problem, Scope, TestId};
-use crate::text::count;
 
 pub struct History {
     /// Oldest first.
@@ -127,29 +127,18 @@ impl History {
     }
 
     pub fn classify(&self, marks: &[Mark]) -> Classification {
-        self.classify_steps(
-            &self.steps(marks).0,
-            marks.iter().filter(|mark| mark.is_execution()).count(),
-        )
+        let found = classify(&self.steps(marks).0, self.method);
+        with_outages(found, marks.iter().copied().enumerate(), &self.runs, &self.outages)
     }
 
     pub fn classify_row(&self, row: &Row) -> Classification {
         let executions = row.count(Mark::is_execution);
         // Most tests have only ever passed.
         if row.count(|mark| mark == Mark::Passed) == executions && !self.has_outage {
-            return self.classify_steps(&vec![Step::Passed; executions], executions);
+            return classify(&vec![Step::Passed; executions], self.method);
         }
-        self.classify_steps(&self.steps_in(row.held(), executions).0, executions)
-    }
-
-    fn classify_steps(&self, steps: &[Step], executions: usize) -> Classification {
-        let mut classification = classify(steps, self.method);
-        let set_aside = executions - steps.len();
-        if set_aside > 0 {
-            classification.reason.pop();
-            classification.reason += &format!(", with {} set aside.", count(set_aside, "outage"));
-        }
-        classification
+        let found = classify(&self.steps_in(row.held(), executions).0, self.method);
+        with_outages(found, row.held(), &self.runs, &self.outages)
     }
 }
 

@@ -7,9 +7,12 @@ mod course;
 mod details;
 mod groups;
 mod history;
+mod letters;
 mod marks;
+mod mass_failures;
 mod median;
 mod moved;
+mod outages;
 mod outline;
 mod overlap;
 mod roster;
@@ -30,11 +33,14 @@ pub use course::{Trend, onset, trend};
 pub use details::details;
 pub use groups::{group_by, group_by_cause};
 pub use history::{History, in_a_row, unrelated};
+pub use letters::Letters;
+pub use mass_failures::{MassFailure, mass_failures, up_to_newest_tests};
 pub use median::median;
+pub use outages::Counts;
 pub use outline::{Outline, final_failure};
 pub use overlap::mostly_repeat;
 pub use roster::{Listing, Roster, Scopes};
-pub use row::{Row, letters};
+pub use row::Row;
 pub use shards::deal;
 pub use slowdowns::{
     FEWEST_PASSES, LOSS_TO_GATE, LOSS_TO_REPORT, NOTABLE_SPEED_FACTOR, Slowdowns, Timing, slowdowns,

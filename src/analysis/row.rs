@@ -67,12 +67,8 @@ impl Row {
 
     /// A letter for each run.
     pub fn letters(&self) -> String {
-        letters(&self.marks())
+        self.marks().into_iter().map(Mark::letter).collect()
     }
-}
-
-pub fn letters(marks: &[Mark]) -> String {
-    marks.iter().map(|mark| mark.letter()).collect()
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::median::median;
 use super::snapshot::Snapshot;
 use crate::identity::TestIdentity;
-use crate::model::{Ids, TestId};
+use crate::model::{Ids, Mark, TestId};
 
 /// How many earlier passes a test needs before it is judged, and how many make its usual time.
 pub const FEWEST_PASSES: usize = 10;
@@ -30,6 +30,25 @@ pub struct Timing {
     pub seconds: f64,
     pub usual_seconds: f64,
     deviation: f64,
+}
+
+impl Timing {
+    /// The first of the newest passes in a row that were nearer to its new time than to its usual one,
+    /// and the pass before that. `runs` are those that it was found in.
+    pub fn onset(&self, runs: &[Snapshot]) -> [Option<usize>; 2] {
+        let halfway = (self.seconds + self.usual_seconds) / 2.0;
+        let passes =
+            runs.iter().enumerate().rev().filter(|(_, run)| run.mark(self.id) == Mark::Passed);
+        let mut first_slow = None;
+        for (run, seconds) in passes.filter_map(|(index, run)| Some((index, run.seconds(self.id)?)))
+        {
+            if f64::from(seconds) < halfway {
+                return [first_slow, Some(run)];
+            }
+            first_slow = Some(run);
+        }
+        [first_slow, None]
+    }
 }
 
 pub struct Slowdowns {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Problem, RunMention};
-use crate::analysis::Class;
+use crate::analysis::{Class, Letters};
 use crate::model::{Excuse, Finding, enum_with_names};
 use crate::text::Masked;
 
@@ -26,7 +26,7 @@ pub struct ExplainAnswer {
     pub id: Masked,
     pub classification: Class,
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
-    pub history: String,
+    pub history: Letters,
     /// Why its failure stood although it also passed, in the runs since its last pass at the first try.
     pub finding: Option<Finding>,
     pub reason: Masked,
@@ -51,6 +51,8 @@ pub struct ExplainedFailure {
     pub message: Masked,
     /// In how many runs.
     pub count: usize,
+    /// Those runs were outages, which count against no test.
+    pub outage: bool,
     /// The source of the newest of them, from which the other fields come.
     pub last_seen: Masked,
     /// Its trace, which a recorded history does not keep.

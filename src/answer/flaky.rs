@@ -53,6 +53,7 @@ pub struct FlakyTest {
     #[serde(serialize_with = "as_letters")]
     #[schemars(with = "String")]
     pub history: Row,
+    /// This and the other counts leave out the outages.
     pub runs_executed: usize,
     pub failure_count: usize,
     /// In how many runs it passed only on retry.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Problem, QuarantineEntry, RunMention, Slowdown, Summary};
-use crate::analysis::{BuildResult, Class, Trend};
+use crate::analysis::{BuildResult, Class, Letters, Trend};
 use crate::model::Finding;
 use crate::text::Masked;
 
@@ -16,8 +16,10 @@ pub struct HealthAnswer {
     pub builds: Builds,
     /// Of the tests that one of the newest five runs holds.
     pub summary: Summary,
-    /// Those that are not stable, most `red_builds` first.
+    /// Those that failed or were retried outside outages, most `red_builds` first.
     pub tests: Vec<HealthTest>,
+    /// Each time that many tests failed together. Those that go on come first, and then the newest.
+    pub outages: Vec<HealthOutage>,
     /// In the newest run, the greatest loss first.
     pub slowdowns: Vec<HealthSlowdown>,
     /// How many times as long the newest run's tests took on the whole, from 1 to 3.
@@ -27,9 +29,12 @@ pub struct HealthAnswer {
     /// The entries that need a decision first.
     pub quarantine: Vec<QuarantineEntry>,
     pub problems: Vec<Problem>,
-    /// How many tests are red now and not flaky, even with too few runs for a class.
+    /// Only for a page: the first of all ids, so that its search can tell a stable test from a typo.
     #[serde(skip)]
-    pub failing: usize,
+    pub ids: Vec<(Masked, Class)>,
+    /// `tests` are in the order of `flaky`, and not by cost.
+    #[serde(skip)]
+    pub is_by_class: bool,
     /// `tests` was cut down to some classes.
     #[serde(skip)]
     pub is_filtered: bool,
@@ -52,9 +57,10 @@ pub struct HealthTest {
     pub id: Masked,
     pub classification: Class,
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
-    pub history: String,
+    pub history: Letters,
     /// Why its failure stood although it also passed, in the runs since its last pass at the first try.
     pub finding: Option<Finding>,
+    /// This and the other counts leave out the outages that are over.
     pub failure_count: usize,
     pub retry_count: usize,
     /// Runs in which it failed and, as far as is recorded, was not excused.
@@ -72,8 +78,13 @@ pub struct HealthTest {
     /// Those of that file in CODEOWNERS.
     pub owners: Vec<String>,
     pub quarantined: bool,
+    /// The index in `outages` of the one that it is still failing in, from 0.
+    pub outage: Option<usize>,
     /// A shell command for what to do about it.
     pub next_step: Option<String>,
+    /// It is red now and not flaky, even with too few runs for a class.
+    #[serde(skip)]
+    pub is_failing: bool,
     /// It failed only through its subtests, so people are shown those instead.
     #[serde(skip)]
     pub only_echoes_subtests: bool,
@@ -92,9 +103,36 @@ pub struct HealthTest {
 pub struct HealthSlowdown {
     #[serde(flatten)]
     pub test: Slowdown,
+    /// The first run of its newest slow passes in a row.
+    pub since: Option<RunMention>,
+    pub file: Option<Masked>,
     pub owners: Vec<String>,
-    /// A shell command that shows its time in each run.
+    /// A shell command that lists the commits that may have slowed it, or else its time in each run.
     pub next_step: Option<String>,
+    /// Only for a page: its time in each run.
+    #[serde(skip)]
+    pub times: Vec<Option<f64>>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct HealthOutage {
+    pub tests: usize,
+    pub runs: usize,
+    pub since: RunMention,
+    /// The first run after it. Without one the tests still fail, and a change may have broken them.
+    pub until: Option<RunMention>,
+    /// The id of one test that failed with `message`.
+    pub example: Option<Masked>,
+    /// The commonest in its first run, and how many tests failed with it.
+    pub message: Option<Masked>,
+    pub message_count: Option<usize>,
+    /// The time of its red builds, once it is over. Until then, that counts against its tests.
+    pub seconds_lost: Option<f64>,
+    /// A shell command that lists the commits that may have caused it, or explains one of its tests.
+    pub next_step: Option<String>,
+    #[serde(skip)]
+    pub began_and_ended_with_commits: bool,
 }
 
 #[serde_with::skip_serializing_none]

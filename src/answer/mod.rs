@@ -18,7 +18,9 @@ pub use diagnose::{DiagnoseAnswer, HuntAnswer, Tried};
 pub use explain::{ExplainAnswer, ExplainedFailure, ExplainedRun, RunOutcome};
 pub use flaky::{FlakyAnswer, FlakyRun, FlakyTest};
 pub use gate::{AttemptSummary, GateAnswer, ReadAs, RunAnswer};
-pub use health::{Builds, HealthAnswer, HealthRun, HealthSlowdown, HealthTest, OwnerCost};
+pub use health::{
+    Builds, HealthAnswer, HealthOutage, HealthRun, HealthSlowdown, HealthTest, OwnerCost,
+};
 pub use parse::ParseAnswer;
 pub use quarantine::{Change, QuarantineAnswer, QuarantineEntry};
 pub use record::RecordAnswer;

@@ -50,6 +50,9 @@ pub struct QuarantineEntry {
     pub status: Option<QuarantineStatus>,
     /// A shell command for what to do about it.
     pub next_step: Option<String>,
+    /// For a page's filter: its `owner`, and those of its tests.
+    #[serde(skip)]
+    pub all_owners: Vec<String>,
 }
 
 impl From<&Quarantine> for QuarantineEntry {
@@ -58,6 +61,7 @@ impl From<&Quarantine> for QuarantineEntry {
         let expires = expires.map(|day| day.to_string());
         let (test, reason) = (test.into(), reason.into());
         let [suite, file, report] = [suite, file, report].map(|text| text.map(Masked::from));
-        Self { test, suite, file, report, reason, owner, expires, status: None, next_step: None }
+        let (status, next_step, all_owners) = (None, None, Vec::from_iter(owner.clone()));
+        Self { test, suite, file, report, reason, owner, expires, status, next_step, all_owners }
     }
 }

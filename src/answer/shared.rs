@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::analysis::Class;
+use crate::analysis::{Class, Letters};
 use crate::model::{self, Code, Excuse, Finding, Level, Outcome};
 use crate::text::Masked;
 
@@ -34,7 +34,7 @@ pub struct Test {
     pub group: Option<usize>,
     pub classification: Option<Class>,
     /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
-    pub history: Option<String>,
+    pub history: Option<Letters>,
     pub excuse: Option<Excuse>,
     /// Why its failure stood although it also passed.
     pub finding: Option<Finding>,

@@ -7,7 +7,7 @@ use super::config::learn_secrets;
 use super::suite::since;
 use super::view::{View, tidy_seconds};
 use super::{Context, Error, RunsRequest};
-use crate::analysis::{History, Snapshot, group_by, letters, unrelated};
+use crate::analysis::{History, Letters, Snapshot, group_by, unrelated};
 use crate::answer::{
     ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
 };
@@ -79,11 +79,12 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     });
     let owners = Owners::read(&context.workspace).ok().flatten();
     let [since, last_pass] = since(&history, &marks, classification.class);
+    let is_excused = |run: usize| cases[run].is_some_and(|(_, case)| case.excuse().is_some());
     Ok(ExplainAnswer {
         schema_version: SCHEMA_VERSION,
         id: ids.spelling(id).into(),
         classification: classification.class,
-        history: letters(&marks),
+        history: Letters::new(&marks, &history.outages, is_excused),
         finding: history.finding(id),
         reason: classification.reason_with(history.finding(id)),
         owners: owners
@@ -183,16 +184,19 @@ fn failures(
     history: &History,
     view: &mut View,
 ) -> Vec<ExplainedFailure> {
-    let runs = cases.iter().zip(&history.runs).rev().filter_map(|(case, run)| case.zip(Some(run)));
+    let runs = cases.iter().enumerate().rev().filter_map(|(run, case)| case.zip(Some(run)));
     let failed = runs.filter(|((_, case), _)| case.mark() >= Mark::Retried);
-    let causes = group_by(failed, |((_, case), _)| case.main_fault().and_then(Fault::group));
-    let explain = |same: Vec<((&Report, &Case), &Snapshot)>| {
+    let causes = group_by(failed, |((_, case), run)| {
+        (case.main_fault().and_then(Fault::group), history.outages[*run])
+    });
+    let explain = |same: Vec<((&Report, &Case), usize)>| {
         let ((report, case), run) = same[0];
         let test = view.test(report, case);
         ExplainedFailure {
             message: clip(test.headline().unwrap_or("(no message)"), 500).as_ref().into(),
             count: same.len(),
-            last_seen: Masked::new(&run.info.source),
+            outage: history.outages[run],
+            last_seen: Masked::new(&history.runs[run].info.source),
             details: test.details,
             file: test.file,
             line: test.line,

@@ -1,5 +1,6 @@
 //! `flaky`: every test's class over successive runs.
 
+use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -7,10 +8,12 @@ use super::health::assess;
 use super::next_step::NextSteps;
 use super::suite::{Detail, Suite};
 use super::{ConfigChoice, Context, Error, RunsRequest};
-use crate::analysis::{Class, Row};
-use crate::answer::{FlakyAnswer, FlakyRun, FlakyTest, Problem, SCHEMA_VERSION, Summary};
+use crate::analysis::{Class, Counts, Row};
+use crate::answer::{
+    FlakyAnswer, FlakyRun, FlakyTest, HealthAnswer, Problem, SCHEMA_VERSION, Summary,
+};
 use crate::config::one_or_many;
-use crate::model::{self, Code, Mark, TestId};
+use crate::model::{self, Code, TestId};
 use crate::policy::Quarantine;
 use crate::text::Masked;
 
@@ -67,14 +70,6 @@ pub(super) fn classify(
 ) -> Result<FlakyAnswer, Error> {
     let history = &suite.history;
     let is_wanted = |class| request.class.is_empty() || request.class.contains(&class);
-    let mut overview = None;
-    if suite.detail == Detail::Page {
-        let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
-        let mut health = assess(suite, quarantine, usize::MAX, steps, context)?;
-        health.tests.retain(|test| is_wanted(test.classification));
-        health.is_filtered = !request.class.is_empty();
-        overview = Some(Box::new(health));
-    }
     let is_quarantined = suite.quarantined(quarantine, &suite.row_listings(usize::MAX), context);
     let rows = history.rows().into_iter().enumerate().filter(|(_, row)| !row.is_empty());
     let mut tests =
@@ -85,6 +80,9 @@ pub(super) fn classify(
         let by_rate = b.failure_rate.total_cmp(&a.failure_rate);
         a.classification.cmp(&b.classification).then(by_rate).then_with(|| a.id.cmp(&b.id))
     });
+    let overview = (suite.detail == Detail::Page)
+        .then(|| overview(&tests, suite, quarantine, request, context).map(Box::new))
+        .transpose()?;
     let runs = history.runs.iter().zip(&history.outages).map(|(run, outage)| FlakyRun {
         source: Masked::new(&run.info.source),
         label: run.info.label().into(),
@@ -108,19 +106,35 @@ pub(super) fn classify(
     })
 }
 
+/// All that `health` knows of these `tests`, in their order.
+fn overview(
+    tests: &[FlakyTest],
+    suite: &Suite,
+    quarantine: &[Quarantine],
+    request: &FlakyRequest,
+    context: &Context,
+) -> Result<HealthAnswer, Error> {
+    let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
+    let mut health = assess(suite, quarantine, usize::MAX, steps, context)?;
+    let ranks: HashMap<&str, usize> =
+        tests.iter().map(|test| test.id.original()).zip(0..).collect();
+    health.tests.retain(|test| ranks.contains_key(test.id.original()));
+    health.tests.sort_by_cached_key(|test| ranks[test.id.original()]);
+    Ok(HealthAnswer { is_by_class: true, is_filtered: !request.class.is_empty(), ..health })
+}
+
 fn test(id: TestId, row: Row, quarantined: bool, suite: &Suite) -> FlakyTest {
     let classification = suite.history.classify_row(&row);
     let finding = suite.history.finding(id);
-    let runs_executed = row.count(Mark::is_execution);
-    let failure_count = row.count(Mark::is_red);
+    let Counts { executions, failures, retries } = Counts::of(&row, &suite.history.outages);
     FlakyTest {
         id: suite.ids.spelling(id).into(),
         classification: classification.class,
-        runs_executed,
-        failure_count,
-        retry_count: row.count(|mark| mark == Mark::Retried),
+        runs_executed: executions,
+        failure_count: failures,
+        retry_count: retries,
         history: row,
-        failure_rate: failure_count as f64 / runs_executed.max(1) as f64,
+        failure_rate: failures as f64 / executions.max(1) as f64,
         quarantined,
         finding,
         reason: classification.reason_with(finding),

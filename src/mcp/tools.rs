@@ -95,11 +95,11 @@ const HEALTH: Spec = Spec {
         decide what to fix first, who owns it, or which quarantines can end. To judge one build use \
         quality_gate; for one test's messages use explain_test. Returns `builds` (green, red, rescued); \
         `tests`, costliest first, each with `red_builds`, `seconds_lost`, `trend`, `since` (its first bad \
-        run and commit), `file` and `owners`; `slowdowns` in the newest run; `owners`; and `quarantine`, \
+        run and commit), `file` and `owners`; `outages`; `slowdowns` in the newest run; `owners`; and `quarantine`, \
         each entry with its `status`. A `next_step` is a shell command to offer the user: this tool runs \
         nothing. Commits and excuses are known only from a `record` folder, and what is unknown is left out.",
     required: &["path_glob"],
-    lists: &["problems", "tests", "slowdowns", "owners", "quarantine"],
+    lists: &["problems", "outages", "tests", "slowdowns", "owners", "quarantine"],
 };
 
 const EVERY_TOOL: &str = "Long lists are cut to fit 8 KB: `omitted` counts the rest, and `offset` and \

@@ -1,6 +1,7 @@
 //! Which failures people are shown, so that many with one cause read as one.
 
 use super::document::{Block, Extent, Listed};
+use crate::analysis::group_by;
 use crate::answer::Test;
 
 /// Fewer failures than this say more one by one than as a group.
@@ -14,10 +15,8 @@ pub fn blocks(mut failures: Vec<&Test>, extent: Extent) -> Listed<Block<'_>> {
     let total = failures.len();
     failures.retain(|test| !test.only_echoes_subtests);
     failures.sort_by_key(|test| test.group);
-    let groups = failures.chunk_by(|a, b| a.group == b.group).flat_map(|group| {
-        let is_one_cause = group.len() >= SMALLEST_GROUP && group[0].headline().is_some();
-        group.chunks(if is_one_cause { group.len() } else { 1 })
-    });
+    let groups = failures.chunk_by(|a, b| a.group == b.group);
+    let groups = groups.flat_map(|group| group.chunks(block_size(group)));
     let groups: Vec<_> = groups.take(extent.rows()).collect();
     // Every cause is shown before any gets a second example.
     let mut spare = extent.rows() - groups.len();
@@ -29,4 +28,19 @@ pub fn blocks(mut failures: Vec<&Test>, extent: Extent) -> Listed<Block<'_>> {
     let shown: Vec<_> = blocks.collect();
     let hidden = failures.len() - shown.iter().map(|block| block.total).sum::<usize>();
     Listed { shown, hidden, total }
+}
+
+/// All of some `tests` that have no group, with those together that say the very same.
+pub fn by_message<'a>(tests: impl Iterator<Item = &'a Test>) -> Vec<Block<'a>> {
+    let mut blocks = Vec::new();
+    for same in group_by(tests, |test| test.headline()) {
+        let size = block_size(&same);
+        blocks.extend(same.chunks(size).map(|tests| Block { shown: tests.to_vec(), total: size }));
+    }
+    blocks
+}
+
+fn block_size(group: &[&Test]) -> usize {
+    let is_one_cause = group.len() >= SMALLEST_GROUP && group[0].headline().is_some();
+    if is_one_cause { group.len() } else { 1 }
 }

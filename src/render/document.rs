@@ -2,6 +2,8 @@
 //!
 //! `layout` makes one from each answer, and each markup draws it in its own way.
 
+use std::borrow::Cow;
+
 use super::phrases;
 use crate::analysis::Class;
 use crate::answer::{Check, ExplainedFailure, Problem, Test};
@@ -86,9 +88,9 @@ pub struct Block<'a> {
     pub total: usize,
 }
 
-/// A test or a quarantine that somebody should act on.
+/// A test, an outage or a quarantine that somebody should act on.
 pub struct Task<'a> {
-    pub name: &'a str,
+    pub name: Cow<'a, str>,
     /// What kind of trouble it is, in our own words.
     pub label: String,
     pub tone: Tone,
@@ -98,7 +100,8 @@ pub struct Task<'a> {
     pub facts: Vec<String>,
     /// For a filter. The phrases name them too.
     pub owners: &'a [String],
-    pub command: Option<&'a str>,
+    /// What to do about it, the first step first.
+    pub commands: Vec<&'a str>,
 }
 
 pub struct Step<'a> {
@@ -162,6 +165,16 @@ pub struct Table {
     pub columns: Vec<Column>,
     /// The most important first. Each row has one [`Cell::Name`].
     pub rows: Listed<Vec<Cell>>,
+}
+
+impl Table {
+    /// The histories in the rows that are shown.
+    pub fn strips(&self) -> impl Iterator<Item = &str> {
+        self.rows.shown.iter().flatten().filter_map(|cell| match cell {
+            Cell::Strip(history) => Some(&**history),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -5,14 +5,29 @@ use super::layout::Layout;
 use super::phrases;
 use super::quarantine::quarantine_task;
 use crate::analysis::{BuildResult, Class, NOTABLE_SPEED_FACTOR, Trend};
-use crate::answer::{Builds, HealthAnswer, HealthSlowdown, HealthTest};
+use crate::answer::{Builds, HealthAnswer, HealthOutage, HealthSlowdown, HealthTest};
 use crate::policy::quarantine::QuarantineStatus;
-use crate::text::count;
+use crate::text::{brief, count};
 
 /// How many tests and how many of each other task fit one screen.
 const TESTS: usize = 4;
 const OTHERS: usize = 2;
 const OWNERS: usize = 3;
+
+/// What is still to be fixed.
+enum Open<'a> {
+    Outage(&'a HealthOutage),
+    Test(&'a HealthTest),
+}
+
+impl<'a> Open<'a> {
+    fn task(&self) -> Task<'a> {
+        match self {
+            Self::Outage(outage) => outage_task(outage),
+            Self::Test(test) => test_task(test),
+        }
+    }
+}
 
 impl Layout for HealthAnswer {
     fn overview(&self) -> Option<&HealthAnswer> {
@@ -21,11 +36,13 @@ impl Layout for HealthAnswer {
 
     fn document(&self, extent: Extent) -> Document<'_> {
         let most = |usual| extent.limit.unwrap_or(usual);
-        let open: Vec<_> = self
-            .tests
-            .iter()
-            .filter(|test| test.classification != Class::Recovered && !test.only_echoes_subtests)
-            .collect();
+        let ongoing = self.outages.iter().filter(|outage| outage.until.is_none()).map(Open::Outage);
+        let tests = self.tests.iter().filter(|test| {
+            test.classification != Class::Recovered
+                && !test.only_echoes_subtests
+                && test.outage.is_none()
+        });
+        let open: Vec<_> = ongoing.chain(tests.map(Open::Test)).collect();
         let undecided = self
             .quarantine
             .iter()
@@ -38,11 +55,12 @@ impl Layout for HealthAnswer {
             notes: Vec::from_iter((!self.runs.is_empty()).then_some(note)),
             sections: vec![
                 Section::problems(&self.problems, extent),
-                tasks("Fix first", Listed::first(most(TESTS), &open, |test| test_task(test))),
+                tasks("Fix first", Listed::first(most(TESTS), &open, Open::task)),
                 tasks(
                     "Slower than usual",
                     Listed::first(most(OTHERS), &self.slowdowns, slowdown_task),
                 ),
+                Section::Remark { title: "Outages", text: past_outages(self) },
                 Section::Remark { title: "Other reds", text: other_reds(self) },
                 Section::Remark { title: "Speed", text: speed(self) },
                 tasks(
@@ -79,15 +97,63 @@ pub fn source(answer: &HealthAnswer) -> String {
         }
         _ => String::new(),
     };
-    let outages = answer.runs.iter().filter(|run| run.is_outage).count();
-    let outages =
-        if outages == 0 { String::new() } else { format!(", with {}", count(outages, "outage")) };
-    format!("Read {}{span}{outages}.", count(answer.runs_analyzed, "run"))
+    format!("Read {}{span}.", count(answer.runs_analyzed, "run"))
 }
 
 pub fn speed(answer: &HealthAnswer) -> Option<String> {
     let factor = answer.speed_factor.filter(|factor| *factor >= NOTABLE_SPEED_FACTOR)?;
     Some(format!("In the newest run, most tests took at least {factor:.1} times as long as usual."))
+}
+
+fn past_outages(answer: &HealthAnswer) -> Option<String> {
+    let mut over = answer.outages.iter().filter(|outage| outage.until.is_some());
+    let runs = count(over.clone().map(|outage| outage.runs).sum(), "run");
+    let newest = over.next()?;
+    let lead = if over.next().is_some() { "In the last, " } else { "" };
+    Some(format!(
+        "{runs} set aside. {lead}{} failed {}.",
+        count(newest.tests, "test"),
+        span(newest)
+    ))
+}
+
+fn span(HealthOutage { since, until, began_and_ended_with_commits, .. }: &HealthOutage) -> String {
+    let commits = since.commit.as_ref().zip(until.as_ref().and_then(|run| run.commit.as_ref()));
+    match (until, commits.filter(|_| *began_and_ended_with_commits)) {
+        (None, _) => format!("since {}", phrases::run(since)),
+        (_, Some((broke, mended))) => format!("from commit {broke:.8} until commit {mended:.8}"),
+        (Some(until), None) => {
+            format!("from {} until {}", phrases::run(since), phrases::run(until))
+        }
+    }
+}
+
+pub fn outage_task(outage: &HealthOutage) -> Task<'_> {
+    let (verb, label, tone) = match outage.until {
+        None => ("are failing", "outage or regression", Tone::Bad),
+        Some(_) if outage.began_and_ended_with_commits => ("failed", "recovered", Tone::Good),
+        Some(_) => ("failed", "outage", Tone::Quiet),
+    };
+    let said = outage.message.as_ref().zip(outage.message_count);
+    let said = said.map(|(message, tests)| format!("{tests} with \"{}\"", brief(message)));
+    let example = outage.example.as_ref().map(|test| format!("such as {}", brief(test)));
+    Task {
+        name: format!("{} {verb} together", count(outage.tests, "test")).into(),
+        label: label.into(),
+        tone,
+        history: None,
+        costs: [count(outage.runs, "run"), span(outage)]
+            .into_iter()
+            .chain(lost(outage.seconds_lost))
+            .collect(),
+        facts: said.into_iter().chain(example).collect(),
+        owners: &[],
+        commands: Vec::from_iter(outage.next_step.as_deref()),
+    }
+}
+
+fn lost(seconds: Option<f64>) -> Option<String> {
+    Some(format!("{} lost", phrases::duration(seconds.filter(|seconds| *seconds > 0.0)?)))
 }
 
 /// No listed test explains these builds.
@@ -115,8 +181,6 @@ pub fn test_task(test: &HealthTest) -> Task<'_> {
         (0, failures) => format!("excused in {}", count(failures, "run")),
         (red, _) => count(red, "red build"),
     };
-    let lost = test.seconds_lost.filter(|seconds| *seconds > 0.0);
-    let lost = lost.map(|seconds| format!("{} lost", phrases::duration(seconds)));
     // A regression is always worse than before, so that is not said.
     let trend =
         test.trend.filter(|trend| *trend != Trend::Steady && test.classification == Class::Flaky);
@@ -128,27 +192,28 @@ pub fn test_task(test: &HealthTest) -> Task<'_> {
         phrases::owners(&test.owners),
     ];
     Task {
-        name: &test.id,
+        name: (*test.id).into(),
         label: phrases::class(test.classification),
         tone: test.classification.into(),
         history: Some(&test.history),
-        costs: [setbacks].into_iter().chain(lost).collect(),
+        costs: [setbacks].into_iter().chain(lost(test.seconds_lost)).collect(),
         facts: facts.into_iter().flatten().collect(),
         owners: &test.owners,
-        command: test.next_step.as_deref(),
+        commands: Vec::from_iter(test.next_step.as_deref()),
     }
 }
 
 pub fn slowdown_task(slow: &HealthSlowdown) -> Task<'_> {
     let usual = format!("usually {}", phrases::duration(slow.test.usual_seconds));
+    let since = slow.since.as_ref().map(|run| format!("Slow since {}", phrases::run(run)));
     Task {
-        name: &slow.test.id,
+        name: (*slow.test.id).into(),
         label: phrases::duration(slow.test.seconds),
         tone: Tone::Doubtful,
         history: None,
-        costs: [usual].into_iter().chain(phrases::owners(&slow.owners)).collect(),
-        facts: Vec::new(),
+        costs: vec![usual],
+        facts: since.into_iter().chain(phrases::owners(&slow.owners)).collect(),
         owners: &slow.owners,
-        command: slow.next_step.as_deref(),
+        commands: Vec::from_iter(slow.next_step.as_deref()),
     }
 }

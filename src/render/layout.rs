@@ -7,6 +7,7 @@ use super::document::{
 };
 use super::junit::Merged;
 use super::phrases;
+use crate::analysis::Letters;
 use crate::answer::{
     ExplainAnswer, FlakyAnswer, GateAnswer, HealthAnswer, ParseAnswer, RecordAnswer, RunAnswer,
     RunOutcome, Slowdown, SplitAnswer, Test, Totals,
@@ -140,11 +141,12 @@ impl Layout for FlakyAnswer {
             Column { wide: Some("Why"), narrow: None },
             Column { wide: None, narrow: Some("Finding") },
         ];
+        let outages: Vec<_> = self.runs.iter().map(|run| run.outage).collect();
         let rows = listed(&notable, extent, |test| {
             let note = if test.quarantined { " (quarantined)" } else { "" };
             vec![
                 Cell::Label(phrases::class(test.classification) + note, test.classification.into()),
-                Cell::Strip(test.history.letters()),
+                Cell::Strip(Letters::new(&test.history.marks(), &outages, |_| false).to_string()),
                 share(test.failure_count, test.runs_executed),
                 share(test.retry_count, test.runs_executed),
                 Cell::Name(test.id.clone()),
@@ -169,6 +171,8 @@ impl Layout for ExplainAnswer {
         let newest_first: Vec<_> = self.runs.iter().rev().collect();
         let rows = listed(&newest_first, extent, |run| {
             let tone = match run.outcome {
+                _ if run.outage => Tone::Quiet,
+                _ if run.excuse.is_some() => Tone::Doubtful,
                 RunOutcome::Failed | RunOutcome::Errored => Tone::Bad,
                 RunOutcome::Retried => Tone::Doubtful,
                 RunOutcome::Passed => Tone::Good,

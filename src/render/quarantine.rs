@@ -76,13 +76,13 @@ pub fn quarantine_task(entry: &QuarantineEntry) -> Task<'_> {
     };
     let costs = [why].into_iter().chain(narrowing(entry)).chain(entry.owner.clone());
     Task {
-        name: &entry.test,
+        name: (*entry.test).into(),
         label: entry.status.map_or("quarantined".into(), |status| status.to_string()),
         tone,
         history: None,
         costs: costs.chain([brief(&entry.reason)]).collect(),
         facts: Vec::new(),
-        owners: entry.owner.as_slice(),
-        command: entry.next_step.as_deref(),
+        owners: &entry.all_owners,
+        commands: Vec::from_iter(entry.next_step.as_deref()),
     }
 }

@@ -223,3 +223,19 @@ fn each_of_many_failures_keeps_its_own_location_and_owners() {
     assert_eq!(column(&answer["failures"], "line"), Value::from_iter(lines));
     assert_eq!(column(&answer["failures"], "owners"), Value::from_iter(owners));
 }
+
+#[test]
+fn a_slow_test_names_the_commit_at_which_it_slowed() {
+    let mut project = Project::new();
+    for (seconds, build) in [[1; 12].as_slice(), &[9, 1, 8, 9, 9]].concat().into_iter().zip(1..) {
+        project
+            .build(build, "main")
+            .write("r.xml", format!("<testcase name='t' time='{seconds}'/>"));
+        project.run(&format!("record r.xml --into h --commit {build:08}")).success();
+    }
+    let slow = &project.json("health h")["slowdowns"][0];
+    assert_eq!(
+        [&slow["since"]["commit"], &slow["next_step"]],
+        ["00000015", "git log 00000014..00000015"]
+    );
+}

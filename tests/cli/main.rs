@@ -20,6 +20,7 @@ mod git;
 mod health;
 mod mcp;
 mod moves;
+mod outages;
 mod output;
 mod output_files;
 mod owners;

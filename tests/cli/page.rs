@@ -11,7 +11,7 @@ fn every_answer_has_a_page() {
         ("gate r.xml", "wrong sum"),
         ("parse r.xml", "wrong sum"),
         ("flaky runs", "timed out"),
-        ("health runs", "Not listed: 1 stable test."),
+        ("health runs", "1</span> stable</summary><pre>m::t1</pre>"),
         ("health runs/1.xml", "No test is failing"),
         ("health runs --last 2 --min-runs 9", "<b>0</b> Failing tests"),
         ("health r.xml", "<b>1</b> Failing tests"),
@@ -53,11 +53,7 @@ fn a_page_stays_small_and_says_what_it_leaves_out() {
             let cause: String =
                 test.to_string().bytes().map(|digit| char::from(digit + b'a' - b'0')).collect();
             let fault = format!("<failure message='{cause}'>{trace}</failure>");
-            format!(
-                "<testcase name='{}{test}'>{}</testcase>",
-                "t".repeat(300),
-                if run > 0 { &fault } else { "" }
-            )
+            format!("<testcase name='{}{test}'>{fault}</testcase>", "t".repeat(300))
         };
         project.write(
             &format!("runs/{run}.xml"),
@@ -70,6 +66,20 @@ fn a_page_stays_small_and_says_what_it_leaves_out() {
         let left_out: usize = before.rsplit('>').next().unwrap().parse().unwrap();
         assert_eq!(page.matches("class=\"name\"").count() + left_out, 4000, "{command}");
         assert!(page.len() < 3_000_000, "{command}: {}", page.len());
+    }
+}
+
+#[test]
+fn the_ids_of_a_large_green_suite_have_a_room_too() {
+    let project = Project::new();
+    let cases = (0..3000).map(|test| format!("<testcase name='{}{test}'/>", "t".repeat(300)));
+    project.write("r.xml", format!("<testsuite>{}</testsuite>", cases.collect::<String>()));
+    for command in ["health r.xml", "gate r.xml"] {
+        let page = project.stdout(&format!("{command} --format html"));
+        let (before, _) = page.split_once(" more are left out").unwrap();
+        let left_out: usize = before.rsplit('>').next().unwrap().parse().unwrap();
+        assert_eq!(page.matches(&"t".repeat(300)).count() + left_out, 3000, "{command}");
+        assert!(page.len() < 450_000, "{command}: {}", page.len());
     }
 }
 

@@ -55,8 +55,10 @@ pub fn build(today: &Context) -> Result<(), Error> {
     for number in 0..builds {
         let cases: String = tests.iter().filter_map(|test| test.case(number)).collect();
         fs::write(folder.join("report.xml"), format!("<testsuite>{cases}</testsuite>"))?;
+        // The outage hits a commit that has passed before, so no change can have caused it.
+        let is_outage = tests.iter().any(|test| test.letters.as_bytes()[number] == b'O');
         let build = Build {
-            commit: Some(format!("{:032x}", xxh3_128(&[number as u8]))),
+            commit: Some(format!("{:032x}", xxh3_128(&[number as u8 - u8::from(is_outage)]))),
             branch: Some("main".into()),
             ci_run: Some(CiRun { id: (4100 + number).to_string(), attempt: 1 }),
             ..Build::default()

@@ -2,7 +2,7 @@
 
 use super::judge::Judged;
 use super::request::Plan;
-use crate::analysis::{History, letters};
+use crate::analysis::{History, Letters};
 use crate::answer::{Check, GateAnswer, Problem, ReadAs, SCHEMA_VERSION, Test, WholeRun};
 use crate::commands::view::{self, View};
 use crate::commands::{Context, Error};
@@ -96,7 +96,7 @@ fn with_past(
         let marks = history.marks_in_scope(case.id, report.scope(case));
         let classification = history.classify(&marks);
         test.classification = Some(classification.class);
-        test.history = Some(letters(&marks));
+        test.history = Some(Letters::new(&marks, &history.outages, |_| false));
         test.reason.get_or_insert_with(|| classification.reason.into());
     })?;
     Ok(tests)

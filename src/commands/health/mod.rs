@@ -1,5 +1,6 @@
 //! `health`: what a suite's owner asks each week.
 
+mod outages;
 mod owners;
 mod quarantines;
 mod rows;
@@ -10,12 +11,15 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::rows::Rows;
+use self::quarantines::review_with_owners;
+use self::rows::{Rows, Troubled};
 use super::next_step::NextSteps;
 use super::suite::{Detail, Suite};
 use super::view::round_to_thousandths;
 use super::{ConfigChoice, Context, Error, RunsRequest};
-use crate::analysis::{BuildResult, LOSS_TO_REPORT, costs, slowdowns};
+use crate::analysis::{
+    BuildResult, Class, LOSS_TO_REPORT, costs, mass_failures, slowdowns, up_to_newest_tests,
+};
 use crate::answer::{
     Builds, HealthAnswer, HealthRun, Problem, RunMention, SCHEMA_VERSION, Summary,
 };
@@ -23,6 +27,10 @@ use crate::history::is_new_folder;
 use crate::model::{self, Code, TestId};
 use crate::policy::{Quarantine, RECENT_RUNS, always_retried, is_always_retried};
 use crate::repository::{Owners, TestFiles};
+use crate::text::Masked;
+
+/// More ids than this would not fit on a page.
+const MOST_IDS: usize = 30_000;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -59,6 +67,7 @@ pub(super) fn assess(
     let runs = runs(suite);
     let costs = costs(
         suite.setbacks.iter().zip(runs.iter().map(|run| run.result)),
+        &history.outages,
         &suite.aliases,
         &suite.ids,
     );
@@ -73,59 +82,78 @@ pub(super) fn assess(
         ));
         None
     });
+    let (mut classes, mut troubled, mut retried) = (Vec::new(), Vec::new(), Vec::new());
+    let marks_by_id = history.rows();
+    for id in by_id.keys().copied() {
+        context.go_on()?;
+        let row = &marks_by_id[id.index()];
+        let classification = history.classify_row(row);
+        classes.push((id, classification.class));
+        // Only a test that has failed or was retried has a cost.
+        let Some(cost) = costs.get(&id) else { continue };
+        let marks = row.marks();
+        retried.extend(is_always_retried(&marks).then(|| suite.ids.spelling(id)));
+        troubled.push(Troubled { id, row, marks, classification, cost });
+    }
+    retried.sort_unstable();
+    problems.extend(always_retried(&retried));
+    let pasts = troubled.iter().map(|test| (test.id, &test.marks[..], test.classification.class));
+    let together = mass_failures(history, pasts);
+    let ongoing = together.iter().enumerate().filter(|(_, failure)| !failure.is_over);
     let mut rows = Rows {
         suite,
         by_id,
         quarantine,
         is_quarantined: suite.quarantined(quarantine, &in_rows, context),
+        outage_by_id: ongoing
+            .clone()
+            .flat_map(|(index, failure)| failure.tests.iter().map(move |test| (*test, index)))
+            .collect(),
+        outage_onsets: ongoing.map(|(_, failure)| failure.runs.start).collect(),
         files: TestFiles::new(&context.workspace),
         owners,
         steps,
     };
-    let (mut classes, mut tests, mut retried) = (Vec::new(), Vec::new(), Vec::new());
-    let marks_by_id = history.rows();
-    for id in rows.by_id.keys().copied().collect::<Vec<_>>() {
-        context.go_on()?;
-        let row = &marks_by_id[id.index()];
-        let classification = history.classify_row(row);
-        classes.push(classification.class);
-        // Only a test that has failed or was retried has a cost.
-        let Some(cost) = costs.get(&id) else { continue };
-        let marks = row.marks();
-        retried.extend(is_always_retried(&marks).then(|| suite.ids.spelling(id)));
-        tests.extend(rows.test(id, &marks, classification, cost).map(|test| (test, cost)));
-    }
+    let mut tests = context.each(troubled, |test| {
+        let cost = test.cost;
+        (rows.test(test), cost)
+    })?;
     tests.sort_unstable_by(|(a, _), (b, _)| rows::costliest_first(a, b));
-    retried.sort_unstable();
-    problems.extend(always_retried(&retried));
-    // A build that did not compile says nothing of any test's time.
-    let with_tests = history.runs.iter().rposition(|run| run.reached().next().is_some());
-    let slow = slowdowns(
-        &history.runs[..with_tests.map_or(0, |newest| newest + 1)],
-        LOSS_TO_REPORT,
-        &suite.ids,
-    );
+    let slow = slowdowns(up_to_newest_tests(&history.runs), LOSS_TO_REPORT, &suite.ids);
     let builds = |result| runs.iter().filter(|run| run.result == result).count();
     let red = builds(BuildResult::Red);
     Ok(HealthAnswer {
         schema_version: SCHEMA_VERSION,
         runs_analyzed: runs.len(),
         builds: Builds { green: runs.len() - red, red, rescued: builds(BuildResult::Rescued) },
-        summary: Summary::of(classes.into_iter()),
+        summary: Summary::of(classes.iter().map(|(_, class)| *class)),
         slowdowns: slow
             .iter()
             .flat_map(|slow| &slow.tests)
             .map(|test| rows.slowdown(test))
             .collect(),
         speed_factor: slow.map(|slow| round_to_thousandths(slow.speed_factor)),
-        failing: tests.iter().filter(|(test, _)| rows::is_failing(test)).count(),
+        ids: if suite.detail == Detail::Page { first_ids(classes, suite) } else { Vec::new() },
+        is_by_class: false,
         is_filtered: false,
         owners: owners::costs_by_owner(&tests),
         tests: tests.into_iter().map(|(test, _)| test).collect(),
-        quarantine: review_quarantines(quarantine, suite, steps, context),
+        outages: together
+            .iter()
+            .map(|failure| outages::outage(failure, &runs, suite, steps))
+            .collect(),
+        quarantine: review_with_owners(quarantine, suite, steps, context, |tests| {
+            rows.owners_for_page(tests)
+        }),
         problems: Problem::list(problems),
         runs,
     })
+}
+
+fn first_ids(mut tests: Vec<(TestId, Class)>, suite: &Suite) -> Vec<(Masked, Class)> {
+    tests.sort_unstable_by(|a, b| suite.ids.compare(a.0, b.0));
+    let first = tests.into_iter().take(MOST_IDS);
+    first.map(|(id, class)| (suite.ids.spelling(id).into(), class)).collect()
 }
 
 fn runs(suite: &Suite) -> Vec<HealthRun> {

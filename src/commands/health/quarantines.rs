@@ -1,5 +1,6 @@
 //! Each quarantine with its status, and the command that settles it.
 
+use crate::analysis::Listing;
 use crate::answer::QuarantineEntry;
 use crate::commands::Context;
 use crate::commands::next_step::NextSteps;
@@ -13,6 +14,17 @@ pub fn review_quarantines(
     suite: &Suite,
     steps: NextSteps,
     context: &Context,
+) -> Vec<QuarantineEntry> {
+    review_with_owners(entries, suite, steps, context, |_| Vec::new())
+}
+
+/// The same, where `owners_of` gives those of an entry's tests.
+pub fn review_with_owners(
+    entries: &[Quarantine],
+    suite: &Suite,
+    steps: NextSteps,
+    context: &Context,
+    mut owners_of: impl FnMut(&[Listing]) -> Vec<String>,
 ) -> Vec<QuarantineEntry> {
     let recent = suite.listings(RECENT_RUNS);
     let tests = QuarantineIndex::new(entries).tests_of(recent.iter().copied(), &suite.ids);
@@ -35,7 +47,9 @@ pub fn review_quarantines(
             None if status == QuarantineStatus::Expired => steps.quarantine(entry),
             None => None,
         };
-        QuarantineEntry { status: Some(status), next_step, ..entry.into() }
+        let mut shown = QuarantineEntry { status: Some(status), next_step, ..entry.into() };
+        shown.all_owners.extend(owners_of(&tests));
+        shown
     });
     let mut reviewed: Vec<_> = reviewed.collect();
     reviewed.sort_by_key(|entry| entry.status);

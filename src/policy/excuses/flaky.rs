@@ -88,7 +88,7 @@ fn explain(
         flakes.flat_map(|run| run.fingerprints(test)).filter(says_something).collect();
     let is_known = |ours| known.iter().any(|way| way.is_same_failure(ours));
     if !known.is_empty() && !case.fingerprints().filter(says_something).all(is_known) {
-        return Err("It is flaky, but has never failed in this way.".into());
+        return Err("It is flaky, but has never flaked in this way.".into());
     }
     let flaked = before.iter().filter(|step| **step != Step::Passed).count();
     Ok(format!("It is a known flake, which failed or was retried in {flaked} of {earlier}."))

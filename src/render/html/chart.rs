@@ -19,13 +19,15 @@ pub struct Window<'a> {
     /// How many older ones it leaves out.
     pub older: usize,
     pub columns: usize,
+    /// Beside each of `runs`.
+    pub outages: Vec<bool>,
 }
 
 #[derive(Template)]
 #[template(path = "chart.html")]
 pub struct Chart {
     title: &'static str,
-    note: String,
+    pub note: String,
     columns: usize,
     height: usize,
     bar_width: usize,
@@ -34,6 +36,8 @@ pub struct Chart {
     ticks: Vec<(usize, String)>,
     /// Each label of the horizontal axis, at its percent from the left and with its anchor.
     days: Vec<(usize, &'static str, String)>,
+    /// For the script's tips: what was timed, and its time in each run, between commas.
+    times: Option<(&'static str, String)>,
 }
 
 struct Bars {
@@ -45,7 +49,9 @@ struct Bars {
 impl<'a> Window<'a> {
     pub fn of(all: &'a [HealthRun]) -> Self {
         let older = all.len().saturating_sub(MOST_RUNS);
-        Self { runs: &all[older..], older, columns: (all.len() - older).max(FEWEST_COLUMNS) }
+        let runs = &all[older..];
+        let outages = runs.iter().map(|run| run.is_outage).collect();
+        Self { runs, older, columns: runs.len().max(FEWEST_COLUMNS), outages }
     }
 
     /// Each result has a lane of its own. The titles are also what the script tells of a cell.
@@ -68,8 +74,23 @@ impl<'a> Window<'a> {
         self.chart("Builds", note, bars.collect(), ticks)
     }
 
-    /// `seconds` has an entry for each run of the window. `None` if no time is known.
-    pub fn durations(&self, title: &'static str, seconds: &[Option<f64>]) -> Option<Chart> {
+    pub fn suite_durations(&self) -> Option<Chart> {
+        let seconds: Vec<_> = self.runs.iter().map(|run| run.seconds).collect();
+        self.durations("Duration of the suite", "Suite", &seconds)
+    }
+
+    /// `seconds` has an entry for each run, the older ones included.
+    pub fn test_durations(&self, seconds: &[Option<f64>]) -> Option<Chart> {
+        self.durations("Its duration", "Test", seconds.get(self.older..)?)
+    }
+
+    /// `None` if no time is known.
+    fn durations(
+        &self,
+        title: &'static str,
+        subject: &'static str,
+        seconds: &[Option<f64>],
+    ) -> Option<Chart> {
         let longest = seconds.iter().flatten().copied().fold(0.0, f64::max);
         let top = Some(round_up(longest)).filter(|top| longest > 0.0 && top.is_finite())?;
         let bars = seconds.iter().enumerate().filter_map(|(column, seconds)| {
@@ -84,7 +105,10 @@ impl<'a> Window<'a> {
         let [newest, usual] = [*known.last()?, median(&mut known)?].map(phrases::duration);
         let note = format!("Last {newest}, usually {usual}.");
         let bars = vec![Bars { look: TIME, path: bars.collect(), title: None }];
-        Some(self.chart(title, note, bars, ticks))
+        let times =
+            seconds.iter().map(|seconds| seconds.map(phrases::duration).unwrap_or_default());
+        let times = Some((subject, Vec::from_iter(times).join(",")));
+        Some(Chart { times, ..self.chart(title, note, bars, ticks) })
     }
 
     fn chart(
@@ -113,11 +137,21 @@ impl<'a> Window<'a> {
                 )
             });
         let bar_width = if columns <= MOST_WITH_GAPS { 8 } else { 10 };
-        Chart { title, note, columns, height: HEIGHT, bar_width, bars, ticks, days: days.collect() }
+        Chart {
+            title,
+            note,
+            columns,
+            height: HEIGHT,
+            bar_width,
+            bars,
+            ticks,
+            days: days.collect(),
+            times: None,
+        }
     }
 
     fn describe(&self, column: usize, result: &str) -> String {
-        let HealthRun { run, is_outage, seconds, .. } = &self.runs[column];
+        let HealthRun { run, is_outage, .. } = &self.runs[column];
         let name = [
             Some(format!("Run {}", self.older + column + 1)),
             run.timestamp.as_ref().map(|time| format!("{time:.16} UTC").replacen('T', " ", 1)),
@@ -130,7 +164,6 @@ impl<'a> Window<'a> {
                 run.run_id.as_ref().map(|id| format!("{id}: ")).unwrap_or_default()
             )),
             is_outage.then(|| "an outage".into()),
-            seconds.map(phrases::duration),
         ];
         [&name[..], &build]
             .map(|line| line.iter().flatten().cloned().collect::<Vec<_>>().join(" · "))

@@ -2,17 +2,18 @@
 
 use askama::Template;
 
-use super::cells::Cells;
+use super::cells::{Cells, Legend};
 use super::chart::{Chart, Window};
-use super::entry::{Entry, LONGEST_NAME};
+use super::entry::{Entry, Fold, LONGEST_NAME};
 use super::part::Part;
-use crate::analysis::Trend;
+use crate::analysis::{Class, Trend, group_by};
 use crate::answer::{HealthAnswer, HealthTest};
 use crate::render::document::Task;
-use crate::render::health::test_task;
+use crate::render::health::{outage_task, test_task};
 use crate::render::phrases;
 use crate::text::{count, elide};
 
+/// The bytes of all rows. The tests that are failing together take at most half.
 const ROOM: usize = 2_300_000;
 /// How many of the worst tests have their durations and all their messages.
 const FULL_ROWS: usize = 200;
@@ -21,7 +22,7 @@ const MESSAGES: usize = 5;
 #[derive(Template)]
 #[template(path = "grid_head.html")]
 struct Head {
-    legend: Vec<(Cells, &'static str)>,
+    legend: Option<Legend>,
 }
 
 #[derive(Template)]
@@ -31,61 +32,79 @@ struct Row<'a> {
     task: Task<'a>,
     name: String,
     cells: Cells,
-    lost: String,
+    lost: Option<String>,
     story: String,
     /// Each with a sentence on how often it was seen.
     messages: Vec<(&'a str, String)>,
-    command: Option<&'a str>,
     durations: Option<Chart>,
 }
 
-/// The worst class first, and in each the costliest test.
-pub fn part(health: &HealthAnswer, window: &Window) -> Part {
-    let mut tests: Vec<_> = health.tests.iter().filter(|test| !test.only_echoes_subtests).collect();
-    tests.sort_by_key(|test| test.classification);
-    let outages: Vec<bool> = window.runs.iter().map(|run| run.is_outage).collect();
-    let rows =
-        tests.iter().enumerate().map(|(rank, test)| row(test, rank < FULL_ROWS, window, &outages));
-    let mut part = Part {
-        kind: "grid",
-        has_tests: !tests.is_empty(),
-        ..Part::list("Tests, worst first", ROOM, rows)
-    };
-    let unlisted = phrases::unlisted(&health.summary, tests.len());
-    if tests.is_empty() {
-        let sentence = match () {
-            _ if health.runs.is_empty() => {
-                "Each build that is recorded with --record will add a column here."
-            }
-            _ if health.is_filtered => {
-                "Only tests that have failed are drawn, and none has a class that was asked for."
-            }
-            _ => "No test is failing or flaky.",
-        };
-        let entries = Entry::Sentence(sentence).to_string();
-        return Part {
-            title: "Tests",
-            entries,
-            remarks: Vec::from_iter(unlisted),
-            ..Part::default()
-        };
+/// The tests in the order of the terminal: those that are failing together, and then the others.
+pub fn parts(health: &HealthAnswer, window: &Window) -> Vec<Part> {
+    let tests = health.tests.iter().filter(|test| !test.only_echoes_subtests);
+    let (together, mut others): (Vec<_>, Vec<_>) =
+        tests.partition(|test| test.outage.is_some() && !health.is_by_class);
+    if !health.is_by_class {
+        others.sort_by_key(|test| test.classification == Class::Recovered);
     }
-    part.entries.insert_str(0, &head(outages.contains(&true)).to_string());
+    let together = (!together.is_empty()).then(|| failing_together(&together, health, window));
+    let room = ROOM.saturating_sub(together.as_ref().map_or(0, |part| part.entries.len()));
+    let others = match others.is_empty() {
+        false => Some(grid(&others, room, health, window)),
+        true => together.is_none().then(|| no_tests(health)),
+    };
+    together.into_iter().chain(others).collect()
+}
+
+fn failing_together(tests: &[&HealthTest], health: &HealthAnswer, window: &Window) -> Part {
+    let mut groups = group_by(tests.iter().copied(), |test| test.outage);
+    groups.sort_by_key(|tests| tests[0].outage);
+    let room = ROOM / 2 / groups.len();
+    let entries = groups.iter().map(|tests| {
+        let outage = &health.outages[tests[0].outage.unwrap_or_default()];
+        let rows = tests.iter().map(|test| row(test, false, window));
+        let mut fold = Fold::new(room, rows);
+        fold.tests.insert_str(0, &head(tests, window));
+        Entry::Outage(outage_task(outage), fold)
+    });
+    Part {
+        kind: "grid",
+        total: None,
+        has_tests: true,
+        ..Part::list("Failing together", ROOM / 2, entries)
+    }
+}
+
+fn grid(tests: &[&HealthTest], room: usize, health: &HealthAnswer, window: &Window) -> Part {
+    let title = if health.is_by_class { "Tests, worst first" } else { "Tests, costliest first" };
+    let rows = tests.iter().enumerate().map(|(rank, test)| row(test, rank < FULL_ROWS, window));
+    let mut part = Part { kind: "grid", has_tests: true, ..Part::list(title, room, rows) };
+    part.entries.insert_str(0, &head(tests, window));
     let brief = format!(
         "Beyond the first {FULL_ROWS} tests, each has only its newest message, and no durations."
     );
-    part.remarks.extend((tests.len() > FULL_ROWS).then_some(brief).into_iter().chain(unlisted));
+    part.remarks.extend((tests.len() > FULL_ROWS).then_some(brief));
     part
 }
 
-fn head(has_outages: bool) -> Head {
-    let letters = [("P", "passed"), ("R", "passed on retry"), ("F", "failed"), ("S", "skipped")];
-    let letters = letters.map(|(letter, meaning)| (Cells::strip(letter), meaning));
-    let outage = has_outages.then(|| (Cells::new("-", &[true], 1), "outage"));
-    Head { legend: letters.into_iter().chain(outage).collect() }
+fn no_tests(health: &HealthAnswer) -> Part {
+    let sentence = match () {
+        _ if health.runs.is_empty() => {
+            "Each build that is recorded with --record will add a column here."
+        }
+        _ if health.is_filtered => {
+            "Only tests that have failed are drawn, and none has a class that was asked for."
+        }
+        _ => "No test is failing or flaky.",
+    };
+    Part { title: "Tests", entries: Entry::Sentence(sentence).to_string(), ..Part::default() }
 }
 
-fn row<'a>(test: &'a HealthTest, is_full: bool, window: &Window, outages: &[bool]) -> Row<'a> {
+fn head(tests: &[&HealthTest], window: &Window) -> String {
+    Head { legend: Legend::of(tests.iter().map(|test| &test.history[window.older..])) }.to_string()
+}
+
+fn row<'a>(test: &'a HealthTest, is_full: bool, window: &Window) -> Row<'a> {
     let shown = if is_full { MESSAGES } else { 1 };
     let messages = test
         .messages
@@ -102,13 +121,14 @@ fn row<'a>(test: &'a HealthTest, is_full: bool, window: &Window, outages: &[bool
         (hidden > 0)
             .then(|| format!("It also failed in {}, not shown", count(hidden, "other way"))),
     ];
-    let seconds = test.seconds.get(window.older..).filter(|_| is_full);
+    let mut task = test_task(test);
+    task.commands.retain(|_| is_full);
     Row {
         test,
-        task: test_task(test),
+        task,
         name: elide(&test.id, LONGEST_NAME),
-        cells: Cells::new(&test.history[window.older..], outages, window.columns),
-        lost: test.seconds_lost.map(phrases::duration).unwrap_or_default(),
+        cells: Cells::new(&test.history[window.older..], &window.outages, window.columns),
+        lost: test.seconds_lost.map(phrases::duration),
         story: story
             .into_iter()
             .flatten()
@@ -116,7 +136,6 @@ fn row<'a>(test: &'a HealthTest, is_full: bool, window: &Window, outages: &[bool
             .collect::<Vec<_>>()
             .join(" "),
         messages: messages.collect(),
-        command: test.next_step.as_deref().filter(|_| is_full),
-        durations: seconds.and_then(|seconds| window.durations("Its duration", seconds)),
+        durations: is_full.then(|| window.test_durations(&test.seconds)).flatten(),
     }
 }

@@ -7,6 +7,7 @@ mod cells;
 mod chart;
 mod entry;
 mod grid;
+mod others;
 mod part;
 mod sections;
 mod suite;
@@ -16,13 +17,14 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest, Sha256};
 
-use self::cells::Cells;
+use self::cells::{Cells, Legend, recent};
 use self::part::Part;
 use super::document::{Extent, Figure, Headline, Section, Tone};
 use super::guard::{defuse_markup, visible};
 use super::layout::Layout;
 use super::phrases;
-use crate::model::Decision;
+use crate::model::{Decision, RunInfo};
+use crate::text::{Masked, brief};
 
 const STYLE: &str = include_str!("../../../templates/style.css");
 const SCRIPT: &str = include_str!("../../../templates/script.js");
@@ -32,8 +34,11 @@ const SCRIPT: &str = include_str!("../../../templates/script.js");
 struct Page {
     subject: &'static str,
     banner: Banner,
+    /// Which build was judged: a label and a value each.
+    build: Vec<(&'static str, String)>,
     notes: Vec<String>,
-    figures: Vec<Figure>,
+    /// Each row with the owner whose filter shows it, which is empty for that of all tests.
+    figures: Vec<(String, Vec<Figure>)>,
     parts: Vec<Part>,
     /// The filters stand above this part.
     first_with_tests: Option<usize>,
@@ -49,24 +54,33 @@ struct Banner {
     title: String,
     lead: String,
     cells: Option<Cells>,
+    legend: Option<Legend>,
 }
 
 pub fn draw(answer: &dyn Layout) -> String {
     let mut document = answer.document(Extent { limit: Some(usize::MAX), all: false });
     let (subject, banner) = banner(&document.headline, &mut document.notes);
+    let whole = answer.merged().map(|merged| merged.whole);
     let (subject, figures, parts) = match answer.overview() {
-        None => (subject, answer.figures(), sections::parts(&document.sections)),
+        None => {
+            let mut parts = sections::parts(&document.sections);
+            parts.extend(whole.and_then(|whole| others::of_run(whole, &document.sections)));
+            (subject, answer.figures(), parts)
+        }
         Some(health) => {
             document.sections.retain(|section| matches!(section, Section::Problems(_)));
             let parts = sections::parts(&document.sections).into_iter().chain(suite::parts(health));
             ("Test health", suite::figures(health), parts.collect())
         }
     };
+    let by_owner = answer.overview().into_iter().flat_map(suite::figures_by_owner);
+    let figures = (!figures.is_empty()).then(|| (String::new(), figures));
     let page = Page {
         subject,
         banner,
+        build: whole.map(|whole| build(&whole.run.info)).unwrap_or_default(),
         notes: document.notes,
-        figures,
+        figures: figures.into_iter().chain(by_owner).collect(),
         first_with_tests: parts.iter().position(|part| part.has_tests),
         parts,
         style_hash: hash(STYLE),
@@ -95,10 +109,28 @@ fn banner(headline: &Headline, notes: &mut Vec<String>) -> (&'static str, Banner
         Headline::Test { id, history, class, reason } => {
             let mut lead = format!("{}. {reason}", phrases::class(*class));
             lead[..1].make_ascii_uppercase();
-            ("One test", Banner { lead, cells: Some(Cells::strip(history)), ..plain((*id).into()) })
+            let (cells, legend) =
+                (Some(Cells::strip(history)), Legend::of([recent(history)].into_iter()));
+            ("One test", Banner { lead, cells, legend, ..plain((*id).into()) })
         }
         Headline::None => ("", plain(notes.drain(..notes.len().min(1)).collect())),
     }
+}
+
+fn build(run: &RunInfo) -> Vec<(&'static str, String)> {
+    let attempt = run.attempt().filter(|attempt| *attempt > 1);
+    let facts = [
+        ("Commit", run.commit.as_ref().map(|commit| format!("{:.12}", Masked::new(commit)))),
+        ("Branch", run.branch.clone()),
+        ("Pull request", run.pull_request.clone()),
+        ("Build", run.run_id().map(Into::into)),
+        ("Attempt", attempt.map(|attempt| attempt.to_string())),
+        ("Started", run.started.map(|time| time.strftime("%F %R UTC").to_string())),
+    ];
+    facts
+        .into_iter()
+        .filter_map(|(label, value)| Some((label, brief(&Masked::new(&value?)))))
+        .collect()
 }
 
 fn hash(text: &str) -> String {

@@ -17,13 +17,17 @@ pub struct Part {
     pub columns: Vec<&'static str>,
     /// Already drawn.
     pub entries: String,
+    /// Already drawn.
+    pub legend: Option<String>,
     pub remarks: Vec<String>,
+    /// How many entries did not fit.
+    pub left_out: usize,
     /// The filters apply to it.
     pub has_tests: bool,
 }
 
 impl Part {
-    /// As many of the `entries` as fit in `room` bytes, and a remark about the rest.
+    /// As many of the `entries` as fit in `room` bytes, and a count of the rest.
     pub fn list(
         title: &'static str,
         room: usize,
@@ -31,13 +35,7 @@ impl Part {
     ) -> Self {
         let total = entries.len();
         let (entries, drawn) = fill(room, FEWEST_ENTRIES, entries);
-        Self {
-            title,
-            total: Some(total),
-            entries,
-            remarks: left_out(total - drawn),
-            ..Self::default()
-        }
+        Self { title, total: Some(total), entries, left_out: total - drawn, ..Self::default() }
     }
 }
 
@@ -57,8 +55,6 @@ pub fn fill(
     (text, drawn)
 }
 
-pub fn left_out(more: usize) -> Vec<String> {
-    let remark =
-        || format!("{more} more are left out to keep the page small. The JSON has them all.");
-    Vec::from_iter((more > 0).then(remark))
+pub fn escaped_size(text: &str) -> usize {
+    text.len() + 4 * text.matches(['"', '\'', '&', '<', '>', '#']).count()
 }

@@ -1,16 +1,18 @@
 //! A document's sections as the parts of a page.
 
-use super::entry::{Card, Entry};
-use super::part::{FEWEST_ENTRIES, Part, SIDE_LIST_BYTES, fill, left_out};
+use super::cells::{Legend, recent};
+use super::entry::{Card, Entry, Fold};
+use super::part::{FEWEST_ENTRIES, Part, SIDE_LIST_BYTES, escaped_size, fill};
 use crate::answer::{Check, Problem, Test};
 use crate::model::Level;
 use crate::policy::Status;
+use crate::render::blocks::by_message;
 use crate::render::document::{Block, Section, Table, TableKind, Tone};
 use crate::text::{count, elide};
 
 /// The bytes of the failures, and of each other list of tests. Traces take at most half of them.
 const FAILURES_ROOM: usize = 1_600_000;
-const TESTS_ROOM: usize = 300_000;
+const TESTS_ROOM: usize = 500_000;
 const LONGEST_SENTENCE: usize = 2000;
 
 pub fn parts(sections: &[Section]) -> Vec<Part> {
@@ -26,16 +28,20 @@ fn part(section: &Section) -> Part {
             let entries = problems.shown.iter().copied().map(problem);
             Part { kind: "problems", ..Part::list("Problems", SIDE_LIST_BYTES, entries) }
         }
+        Section::Failures { title, tone: Tone::Bad, blocks } => {
+            Part { total: Some(blocks.total), ..tests(title, Tone::Bad, &blocks.shown) }
+        }
         Section::Failures { title, tone, blocks } => {
-            Part { total: Some(blocks.total), ..tests(title, *tone, &blocks.shown) }
+            let excused = blocks.shown.iter().flat_map(|block| block.shown.iter().copied());
+            Part { total: Some(blocks.total), ..tests(title, *tone, &by_message(excused)) }
         }
         Section::OneLineTests { title, tone, tests: listed, .. } => {
-            let blocks: Vec<_> =
-                listed.shown.iter().map(|test| Block { shown: vec![*test], total: 1 }).collect();
+            let blocks = by_message(listed.shown.iter().copied());
             Part { total: Some(listed.total), ..tests(title, *tone, &blocks) }
         }
         Section::Ids { title, ids } => {
-            Part::list(title, SIDE_LIST_BYTES, ids.shown.iter().map(|id| Entry::Name(id)))
+            let entries = ids.shown.iter().map(|id| Entry::Name(id));
+            Part { has_tests: true, ..Part::list(title, SIDE_LIST_BYTES, entries) }
         }
         Section::DistinctFailures(ways) => {
             let cards = ways
@@ -87,8 +93,9 @@ fn table(table: &Table) -> Part {
     };
     let columns =
         table.columns.iter().map(|column| column.wide.or(column.narrow).unwrap_or_default());
-    let rows = table.rows.shown.iter().map(|row| Entry::Row(row));
-    Part { columns: columns.collect(), ..Part::list(title, TESTS_ROOM, rows) }
+    let has_tests = columns.clone().any(|title| title == "Test");
+    let rows = table.rows.shown.iter().map(|row| Entry::Row(row, has_tests));
+    Part { columns: columns.collect(), has_tests, ..Part::list(title, TESTS_ROOM, rows) }
 }
 
 fn tests(title: &'static str, tone: Tone, blocks: &[Block]) -> Part {
@@ -117,18 +124,20 @@ fn tests(title: &'static str, tone: Tone, blocks: &[Block]) -> Part {
             }
             Entry::Test(card)
         });
-        let (tests, drawn) = fill(cause_room, 1, cards);
-        Entry::Cause { total: block.total, message, tests, left_out: block.total - drawn }
+        let tests = Fold::new(cause_room, cards);
+        Entry::Cause { tone, message, tests }
     });
     let (entries, drawn) = fill(room, FEWEST_ENTRIES, entries);
-    let mut remarks = left_out(blocks[drawn..].iter().map(|block| block.total).sum());
-    remarks.extend(
-        (lost_traces > 0)
-            .then(|| format!("The JSON has {} that did not fit.", count(lost_traces, "trace"))),
-    );
-    Part { title, entries, remarks, has_tests: true, ..Part::default() }
-}
-
-fn escaped_size(text: &str) -> usize {
-    text.len() + 4 * text.matches(['"', '\'', '&', '<', '>', '#']).count()
+    let lost = || format!("The JSON has {} that did not fit.", count(lost_traces, "trace"));
+    let shown = blocks[..drawn].iter().flat_map(|block| &block.shown);
+    let legend = Legend::of(shown.filter_map(|test| test.history.as_deref().map(recent)));
+    Part {
+        title,
+        entries,
+        legend: legend.as_ref().map(Legend::to_string),
+        remarks: Vec::from_iter((lost_traces > 0).then(lost)),
+        left_out: blocks[drawn..].iter().map(|block| block.total).sum(),
+        has_tests: true,
+        ..Part::default()
+    }
 }

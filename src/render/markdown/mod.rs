@@ -8,7 +8,7 @@ use super::phrases::{self, LONGEST_DETAILS, LONGEST_MESSAGE, folded_text};
 use crate::answer::Test;
 use crate::model::{Decision, Level};
 use crate::policy::Status;
-use crate::text::{brief, count};
+use crate::text::brief;
 
 pub fn draw(document: &Document) -> String {
     let mut page = Page::default();
@@ -81,7 +81,7 @@ fn section(page: &mut Page, section: &Section) {
         Section::DistinctFailures(ways) => {
             for way in &ways.shown {
                 let location = at(phrases::file_and_line(way.file.as_deref(), way.line));
-                page.push(&format!("**Failed in {}**{location}", count(way.count, "run")));
+                page.push(&format!("**Failed in {}**{location}", phrases::runs_of(way)));
                 message(page, &way.message, way.details.as_deref());
             }
             page.more(ways.hidden);
@@ -105,7 +105,7 @@ fn section(page: &mut Page, section: &Section) {
         Section::Table(drawn) => match drawn.kind {
             TableKind::Histories => {
                 table(page, drawn);
-                page.push(&format!("Oldest first: {}", code(phrases::LEGEND)));
+                page.push(&format!("Oldest first: {}", code(&phrases::legend(drawn.strips()))));
             }
             TableKind::Timeline => {
                 page.section("Runs, newest first", drawn.rows.total);
@@ -140,10 +140,10 @@ fn table(page: &mut Page, table: &Table) {
 fn task(page: &mut Page, task: &Task) {
     let strip =
         task.history.map(|history| code(&phrases::strip(history)) + " ").unwrap_or_default();
-    let mut line = format!("**{}** · {strip}{}", code(task.name), task.label);
+    let mut line = format!("**{}** · {strip}{}", code(&task.name), task.label);
     line.extend(task.costs.iter().chain(&task.facts).map(|phrase| format!(" · {}", prose(phrase))));
     page.push(&line);
-    task.command.inspect(|command| page.fenced(command, LONGEST_DETAILS));
+    task.commands.iter().for_each(|command| page.fenced(command, LONGEST_DETAILS));
 }
 
 fn at(location: Option<String>) -> String {

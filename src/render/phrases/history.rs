@@ -2,7 +2,9 @@
 
 use super::lists::{breakdown, owners};
 use crate::analysis::Class;
-use crate::answer::{ExplainAnswer, ExplainedRun, FlakyAnswer, FlakyTest, RunMention, Summary};
+use crate::answer::{
+    ExplainAnswer, ExplainedFailure, ExplainedRun, FlakyAnswer, FlakyTest, RunMention, Summary,
+};
 use crate::text::count;
 
 pub fn flaky_source(answer: &FlakyAnswer) -> String {
@@ -16,27 +18,13 @@ pub fn flaky_source(answer: &FlakyAnswer) -> String {
     };
     match answer.runs.iter().filter(|run| run.outage).count() {
         0 => {}
-        outages => text += &format!(" Set {} aside.", count(outages, "outage")),
+        outages => text += &format!(" Set {} aside.", count(outages, "outage run")),
     }
     text
 }
 
 pub fn classes(summary: &Summary) -> String {
     format!("{}{}", count(summary.tests(), "test"), breakdown(&class_counts(summary)))
-}
-
-/// What a list of `listed` tests leaves to a count.
-pub fn unlisted(summary: &Summary, listed: usize) -> Option<String> {
-    match (summary.stable, summary.tests() - listed) {
-        (_, 0) => None,
-        (stable, rest) if stable == rest => {
-            Some(format!("Not listed: {}.", count(stable, "stable test")))
-        }
-        (0, rest) if rest == summary.insufficient_data => {
-            Some(format!("Not listed: {} with too few runs.", count(rest, "test")))
-        }
-        (stable, rest) => Some(format!("Not listed: {} ({stable} stable).", count(rest, "test"))),
-    }
 }
 
 fn class_counts(summary: &Summary) -> [(usize, &'static str); 7] {
@@ -91,6 +79,11 @@ pub fn background(answer: &ExplainAnswer) -> Vec<String> {
     let file = answer.file.as_ref().map(|file| format!("In {file}{}", owned.unwrap_or_default()));
     let since = since(answer.classification, answer.since.as_ref(), answer.last_pass.as_ref());
     file.into_iter().chain(since).map(|note| note + ".").collect()
+}
+
+/// The runs in which a test failed in this way.
+pub fn runs_of(way: &ExplainedFailure) -> String {
+    count(way.count, if way.outage { "outage run" } else { "run" })
 }
 
 pub fn run_outcome(run: &ExplainedRun) -> String {

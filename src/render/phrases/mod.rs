@@ -5,11 +5,11 @@ mod lists;
 
 use std::path::Path;
 
-pub use history::{background, classes, flaky_source, notable, run, run_outcome, since, unlisted};
+pub use history::{background, classes, flaky_source, notable, run, run_outcome, runs_of, since};
 pub use lists::owners;
 
 use self::lists::breakdown;
-use crate::analysis::Class;
+use crate::analysis::{Class, Letters};
 use crate::answer::{GateAnswer, ParseAnswer, ReadAs, RecordAnswer, SplitAnswer, Test, Totals};
 use crate::model::{Level, Outcome};
 use crate::policy::Status;
@@ -21,7 +21,7 @@ const STRIP: usize = 20;
 pub const LONGEST_MESSAGE: usize = 600;
 pub const LONGEST_DETAILS: usize = 20 << 10;
 
-pub const LEGEND: &str = ". passed   R passed on retry   F failed   s skipped   - absent";
+const LEGEND: &str = ". passed   R passed on retry   F failed   s skipped   - absent";
 
 /// "5 tests: 4 passed, 1 failed in 1.2s". Zeros are left out.
 pub fn totals(totals: Totals, seconds: Option<f64>) -> String {
@@ -53,7 +53,20 @@ pub fn duration(seconds: f64) -> String {
 pub fn strip(history: &str) -> String {
     let recent = &history[history.len().saturating_sub(STRIP)..];
     let cut = if recent.len() < history.len() { "…" } else { "" };
-    format!("{cut}{}", recent.replace('P', ".").replace('S', "s"))
+    let marks = recent.chars().map(|letter| match letter {
+        'P' => '.',
+        'S' => 's',
+        Letters::EXCUSED => 'F',
+        _ if Letters::IN_OUTAGE.contains(&letter) => 'o',
+        _ => letter,
+    });
+    cut.chars().chain(marks).collect()
+}
+
+/// What the marks in the strips of these `histories` mean.
+pub fn legend<'a>(mut histories: impl Iterator<Item = &'a str>) -> String {
+    let has_outage = histories.any(|history| strip(history).contains('o'));
+    format!("{LEGEND}{}", if has_outage { "   o failed in an outage" } else { "" })
 }
 
 pub fn location(test: &Test) -> Option<String> {

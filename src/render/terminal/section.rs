@@ -7,7 +7,7 @@ use crate::model::Level;
 use crate::policy::Status;
 use crate::render::document::{Block, Section, Step, Task, Tone, Verbatim};
 use crate::render::phrases;
-use crate::text::{brief, count};
+use crate::text::brief;
 
 pub fn draw(page: &mut Page, section: &Section) {
     let hidden = match section {
@@ -63,7 +63,7 @@ pub fn draw(page: &mut Page, section: &Section) {
             for way in &ways.shown {
                 let location = phrases::file_and_line(way.file.as_deref(), way.line);
                 let at = if location.is_some() { ", at " } else { "" };
-                let lead = format!("  In {}{at}", count(way.count, "run"));
+                let lead = format!("  In {}{at}", phrases::runs_of(way));
                 page.line(&lead, &location.unwrap_or_default(), CYAN);
                 page.quote("  ", &way.message);
             }
@@ -87,12 +87,12 @@ fn rules(page: &mut Page, checks: &[Check]) {
 }
 
 fn task(page: &mut Page, task: &Task) {
-    page.line("  ", task.name, BOLD);
+    page.line("  ", &task.name, BOLD);
     let strip = task.history.map(|history| style::strip(page, history) + "  ").unwrap_or_default();
     let label = page.paint(&task.label, style::of(task.tone));
     page.phrases(&format!("    {strip}{label} · "), "    ", &task.costs, PLAIN);
     page.phrases("    ", "    ", &task.facts, DIM);
-    task.command.inspect(|command| page.command("    ", command));
+    task.commands.iter().for_each(|command| page.command("    ", command));
 }
 
 fn step(page: &mut Page, step: &Step) {

@@ -15,7 +15,11 @@ pub fn draw(page: &mut Page, table: &Table) {
             page.more("  ", table.rows.hidden);
             if !table.rows.shown.is_empty() {
                 page.gap();
-                page.line("  ", &format!("Oldest first:  {}", phrases::LEGEND), DIM);
+                page.line(
+                    "  ",
+                    &format!("Oldest first:  {}", phrases::legend(table.strips())),
+                    DIM,
+                );
             }
         }
         TableKind::Timeline => {
