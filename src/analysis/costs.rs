@@ -49,6 +49,8 @@ pub enum BuildResult {
     /// Green only through a retry or an excuse.
     Rescued,
     Red,
+    /// The run is a round of a hunt.
+    NoBuild,
 }
 
 #[derive(Default)]
@@ -105,7 +107,9 @@ impl Setbacks {
     pub fn result(&self, run: &Snapshot) -> BuildResult {
         let recorded = run.info.decision();
         let is_sound = || run.outline.is_finished(&[]) && self.culprits().next().is_none();
-        if !recorded.map_or_else(is_sound, |decision| decision == Decision::Pass) {
+        if !run.info.is_build() {
+            BuildResult::NoBuild
+        } else if !recorded.map_or_else(is_sound, |decision| decision == Decision::Pass) {
             BuildResult::Red
         } else if self.cases.iter().any(|case| !case.stands) {
             BuildResult::Rescued
@@ -148,7 +152,7 @@ pub fn costs<'a>(
             run.run_seconds.filter(|_| result == BuildResult::Red).map(|all| all / culprits as f64);
         for case in &run.cases {
             let cost = costs.entry(aliases.newest(case.id)).or_default();
-            cost.red_runs.extend(case.stands.then_some(index));
+            cost.red_runs.extend((case.stands && result != BuildResult::NoBuild).then_some(index));
             if !is_echo(case) {
                 let lost = add_seconds(case.seconds, share.filter(|_| case.stands));
                 cost.seconds_lost = add_seconds(cost.seconds_lost, lost);

@@ -17,7 +17,7 @@ pub struct History {
     pub runs: Vec<Snapshot>,
     pub outages: Vec<bool>,
     pub method: Method,
-    /// For each run, the first run on the same commit.
+    /// For each run, the first run on the same commit, or else of the same hunt.
     commits: Vec<usize>,
     has_outage: bool,
     shared_ids: HashSet<TestId>,
@@ -28,9 +28,9 @@ impl History {
     pub fn new(mut runs: Vec<Snapshot>, id_count: usize, method: Method) -> Self {
         set_cached_aside(&mut runs, id_count);
         let mut first_on = HashMap::default();
-        let commits = runs.iter().enumerate().map(|(index, run)| match &run.info.commit {
-            Some(commit) => *first_on.entry(commit).or_insert(index),
-            None => index,
+        let commits = runs.iter().enumerate().map(|(index, run)| {
+            let code = run.info.commit.as_ref().or(run.info.hunt.as_ref());
+            code.map_or(index, |code| *first_on.entry(code).or_insert(index))
         });
         let outages =
             if method.same_commit { vec![false; runs.len()] } else { outages(&runs, id_count) };
@@ -152,8 +152,9 @@ pub fn in_a_row<'a>(
 
 /// Warns if these runs look like the shards of one.
 pub fn unrelated(runs: &[Snapshot], id_count: usize) -> Option<Problem> {
-    let held = runs.iter().filter(|run| run.tests().next().is_some());
-    let tests = runs.iter().map(|run| run.tests().map(|(id, _)| id));
+    let builds = runs.iter().filter(|run| run.info.is_build());
+    let held = builds.clone().filter(|run| run.tests().next().is_some());
+    let tests = builds.map(|run| run.tests().map(|(id, _)| id));
     (held.count() > 1 && !mostly_repeat(tests, id_count)).then(|| {
         let message = "the runs mostly hold different tests, so they are probably parts of one \
                        run: put each run's reports in a directory of its own";

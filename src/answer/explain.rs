@@ -34,6 +34,8 @@ pub struct ExplainAnswer {
     pub file: Option<Masked>,
     /// Those of that file in CODEOWNERS.
     pub owners: Vec<String>,
+    /// For a flaky test, a shell command that finds the cause.
+    pub diagnose: Option<String>,
     /// The first red run of its newest streak, or its first flake.
     pub since: Option<RunMention>,
     /// The run before that, if it passed there.

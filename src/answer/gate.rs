@@ -77,6 +77,8 @@ pub struct RunAnswer {
     /// That of the first invocation, if there was one.
     pub runner: Option<&'static str>,
     pub attempts: Vec<AttemptSummary>,
+    /// Which failures were not rerun, and why.
+    pub not_rerun: Vec<Masked>,
 }
 
 #[serde_with::skip_serializing_none]

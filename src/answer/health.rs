@@ -82,6 +82,8 @@ pub struct HealthTest {
     pub outage: Option<usize>,
     /// A shell command for what to do about it.
     pub next_step: Option<String>,
+    /// For a flaky test, a shell command that finds the cause.
+    pub diagnose: Option<String>,
     /// It is red now and not flaky, even with too few runs for a class.
     #[serde(skip)]
     pub is_failing: bool,

@@ -6,6 +6,7 @@ mod demo;
 mod error;
 mod files;
 mod github;
+mod lookup;
 mod processes;
 mod progress;
 
@@ -15,7 +16,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use serde::Serialize;
 
 use self::args::{Cli, Command, Format, JudgeArgs, QuarantineCommand};
 use self::console::Console;
@@ -25,7 +25,7 @@ use self::progress::Progress;
 use crate::answer::{GateAnswer, SplitAnswer};
 use crate::execute::{Executor, meeting, process};
 use crate::model::{Code, Decision};
-use crate::render::Layout;
+use crate::render::terminal;
 use crate::text::secrets;
 use crate::{commands, host};
 
@@ -153,13 +153,20 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
         }
         Command::Gate(args) => {
             let result = progress.after(commands::gate(&args.request(), &for_reports()));
+            result.iter().for_each(|answer| console.answer(answer, &args.judge.output, false));
             return announce(result, |answer| answer, &args.judge, console);
         }
         Command::Run(args) => {
             let context = &context_without_bar()?;
             let result = commands::run(&args.request(), &Processes::for_run(console)?, context);
-            if result.is_ok() && args.judge.output.is_table() {
-                console.print("\n");
+            match &result {
+                Ok(answer) if args.judge.output.is_table() => {
+                    let extent = args.judge.output.extent(false);
+                    console.write_files(answer, &args.judge.output.files, extent);
+                    console.print(&terminal::draw_run(answer, extent, console.terminal));
+                }
+                Ok(answer) => console.answer(answer, &args.judge.output, false),
+                Err(_) => {}
             }
             return announce(result, |answer| &answer.gate, &args.judge, console);
         }
@@ -184,6 +191,11 @@ fn execute(command: &Command, console: &Console) -> Result<Decision, Error> {
             }
             files::prepare(outputs, Ok(Vec::new()), context)?;
             demo::run(outputs, console)?;
+        }
+        Command::Lookup { codes } => {
+            let entries = Vec::from_iter(codes.iter().map(|code| lookup::entry(code) + "\n"));
+            let width = usize::from(console.terminal.width);
+            console.print(&textwrap::fill(&entries.join("\n"), width));
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -220,15 +232,14 @@ fn list_shard(answer: &SplitAnswer, index: usize, console: &Console) {
     console.print(&units.iter().map(|unit| format!("{unit}\n")).collect::<String>());
 }
 
-/// Prints an answer that holds a `gate`'s, and tells the CI system.
-fn announce<A: Serialize + Layout>(
+/// Tells the CI system of an answer that holds a `gate`'s.
+fn announce<A>(
     result: Result<A, commands::Error>,
     gate: impl Fn(&A) -> &GateAnswer,
     args: &JudgeArgs,
     console: &Console,
 ) -> Result<Decision, Error> {
     if let Ok(answer) = &result {
-        console.answer(answer, &args.output, false);
         // JSON and Markdown often go to a file, where nobody would see it.
         let unrecorded =
             gate(answer).problems.iter().filter(|problem| problem.code == Code::NotRecorded);

@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::config::learn_secrets;
+use super::next_step::NextSteps;
 use super::suite::since;
 use super::view::{View, tidy_seconds};
-use super::{Context, Error, RunsRequest};
+use super::{ConfigChoice, Context, Error, RunsRequest};
 use crate::analysis::{History, Letters, Snapshot, group_by, unrelated};
 use crate::answer::{
     ExplainAnswer, ExplainedFailure, ExplainedRun, Problem, RunOutcome, SCHEMA_VERSION,
@@ -44,6 +45,10 @@ impl RunLike for Kept {
 
 pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAnswer, Error> {
     learn_secrets(context);
+    let request = &ExplainRequest {
+        test: request.test.clone(),
+        runs: request.runs.with_paths(&ConfigChoice::default(), context)?,
+    };
     let loader = request.runs.loader(context);
     let keep =
         |run: Run| Kept(Snapshot::of(&run), candidates(run, &request.test, &loader.reader.ids()));
@@ -80,6 +85,8 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
     let owners = Owners::read(&context.workspace).ok().flatten();
     let [since, last_pass] = since(&history, &marks, classification.class);
     let is_excused = |run: usize| cases[run].is_some_and(|(_, case)| case.excuse().is_some());
+    let steps = NextSteps { runs: &request.runs, config: None };
+    let diagnose = steps.diagnose(id, classification.class, &history, &ids);
     Ok(ExplainAnswer {
         schema_version: SCHEMA_VERSION,
         id: ids.spelling(id).into(),
@@ -92,6 +99,7 @@ pub fn explain(request: &ExplainRequest, context: &Context) -> Result<ExplainAns
             .map(|(mut owners, file)| owners.of(file))
             .unwrap_or_default(),
         file: file.map(Masked::from),
+        diagnose,
         since,
         last_pass,
         failures: failures(&cases, &history, &mut View::new(context, &ids)),

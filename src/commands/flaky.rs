@@ -17,7 +17,7 @@ use crate::model::{self, Code, TestId};
 use crate::policy::Quarantine;
 use crate::text::Masked;
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct FlakyRequest {
     #[serde(flatten)]
@@ -34,6 +34,10 @@ pub struct FlakyRequest {
 
 pub fn flaky(request: &FlakyRequest, context: &Context) -> Result<FlakyAnswer, Error> {
     let (quarantine, problem) = quarantine(&request.config, context)?;
+    let request = &FlakyRequest {
+        runs: request.runs.with_paths(&request.config, context)?,
+        ..request.clone()
+    };
     let mut suite = Suite::read(&request.runs, detail(&quarantine, request.is_for_page), context)?;
     suite.problems.extend(problem);
     classify(&suite, &quarantine, request, context)

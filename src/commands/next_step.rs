@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::runs_request::RunsRequest;
+use crate::analysis::{Class, History};
 use crate::answer::RunMention;
 use crate::execute::shown_with;
-use crate::model::Named;
+use crate::model::{Finding, Ids, Mark, Named, TestId};
 use crate::policy::Quarantine;
 use crate::render::guard::{defuse_brackets, one_line};
 use crate::text::Masked;
@@ -38,6 +39,32 @@ impl NextSteps<'_> {
         let program =
             if runs.same_commit { "mcp-qa explain --same-commit" } else { "mcp-qa explain" };
         command(program, &[vec![test], paths?].concat(), &flags)
+    }
+
+    /// For a test that goes both ways, with the test command of its newest failure.
+    pub fn diagnose(
+        &self,
+        test: TestId,
+        class: Class,
+        history: &History,
+        ids: &Ids,
+    ) -> Option<String> {
+        let has_passed_since =
+            history.finding(test).is_some_and(|found| found != Finding::ChangedCheckout);
+        if class != Class::Flaky && !has_passed_since {
+            return None;
+        }
+        // Anyone may open a pull request, and so choose its command.
+        let runs = history
+            .runs
+            .iter()
+            .filter(|run| run.info.target.is_none() && run.info.command.is_some());
+        let telling =
+            runs.max_by_key(|run| (run.mark(test) >= Mark::Retried, run.mark(test).is_execution()));
+        let tail = telling.and_then(|run| run.info.command.as_deref()).unwrap_or("-- TEST_COMMAND");
+        let paths = self.runs.path_glob.0.iter().map(|path| ("--history", path.to_str()));
+        let flags = Vec::from_iter(paths.chain([("--variant", self.runs.variant.as_deref())]));
+        diagnosis(&ids.spelling(test), &flags, tail)
     }
 
     /// Adds or renews the entry.

@@ -38,7 +38,7 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
     learn_secrets(context);
     let mut loader = context.loader(request.repeats, request.variant.as_deref());
     loader.reader.digests = false;
-    let paths = request.runs().needed_paths(&ConfigChoice::default(), context)?;
+    let paths = request.runs().with_paths(&ConfigChoice::default(), context)?.path_glob.0;
     let run = match request.path.0.is_empty() {
         true => loader.newest_build(&paths)?,
         false => loader.one_run(loader.find(&paths, Depth::FolderOnly, false)?, &paths)?,

@@ -116,16 +116,19 @@ pub fn remove_quarantine(
     Ok(QuarantineAnswer { overlapping, ..draft.save(Change::Removed, &removed, context)? })
 }
 
-/// Without paths, only an expired entry has a status.
+/// Without a history, only an expired entry has a status.
 pub fn list_quarantines(
     request: &HealthRequest,
     context: &Context,
 ) -> Result<QuarantineAnswer, Error> {
     let (name, config) = request.config.read(context)?;
     let mut answer = answer(name, None, &config.quarantine, context);
-    if !request.runs.path_glob.0.is_empty() {
-        let suite = Suite::read(&request.runs, Detail::Listings, context)?;
-        let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
+    let runs = request.runs.with_paths(&request.config, context).ok();
+    let suite = runs.as_ref().map(|runs| Suite::read(runs, Detail::Listings, context));
+    // The entries can be listed even if the history that nobody asked for is still empty.
+    let suite = suite.filter(|suite| suite.is_ok() || !request.runs.path_glob.0.is_empty());
+    if let Some((runs, suite)) = runs.as_ref().zip(suite.transpose()?) {
+        let steps = NextSteps { runs, config: request.config.config.as_deref() };
         answer.quarantine = review_quarantines(&config.quarantine, &suite, steps, context);
         answer.problems = Problem::list(suite.problems);
     }

@@ -20,7 +20,7 @@ use crate::execute::{
 use crate::input::Depth;
 use crate::model::{Code, Finding, Level, TestId};
 use crate::strategies::{self, Outcome, Reruns};
-use crate::text::Masked;
+use crate::text::{Masked, count};
 
 #[derive(Debug, Default)]
 pub struct RunRequest {
@@ -69,9 +69,9 @@ pub fn run(
     };
     let mut command = TestCommand::new(&request.command, executor, &meet, around)?;
     let outcome = prove(&mut command)?;
-    let (Outcome { mut run, completion, rerun_digests }, invocations) =
+    let (Outcome { mut run, completion, rerun_digests, mut not_rerun }, invocations) =
         meetings.take(outcome, &command.exit)?;
-    let (count, Finished { mut attempts, mut files, mut own_commands }) =
+    let (runners, Finished { mut attempts, mut files, mut own_commands }) =
         (invocations.len(), command.finish());
     for invocation in invocations {
         attempts.extend(invocation.attempts);
@@ -95,10 +95,21 @@ pub fn run(
     };
     let mut gate = gate::decide(subject, loader, &plan, context)?;
     // A test that runs in two invocations, as in two of tox's environments, has two results.
-    gate.problems.retain(|it| count < 2 || it.code != Code::RepeatedId || it.level == Level::Deny);
+    gate.problems
+        .retain(|it| runners < 2 || it.code != Code::RepeatedId || it.level == Level::Deny);
     add_commands(&mut gate, own_commands, &request.command);
-    let gate = GateAnswer { attempts: attempts.len(), invocations: count, ..gate };
-    Ok(RunAnswer { gate, runner: attempts.iter().find_map(|attempt| attempt.runner), attempts })
+    let gate = GateAnswer { attempts: attempts.len(), invocations: runners, ..gate };
+    if request.reruns == 0 && !gate.failures.is_empty() {
+        not_rerun
+            .push(format!("{}, because --reruns is 0", count(gate.failures.len(), "failed test")));
+    }
+    let not_rerun = not_rerun.into_iter().map(Masked::from).collect();
+    Ok(RunAnswer {
+        not_rerun,
+        gate,
+        runner: attempts.iter().find_map(|attempt| attempt.runner),
+        attempts,
+    })
 }
 
 /// Gives each test that failed the command that runs just it, and the one that finds out why if it also passed.

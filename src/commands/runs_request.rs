@@ -48,12 +48,12 @@ impl RunsRequest {
             .unwrap_or(vec![USUAL_FOLDER.into()])
     }
 
-    /// The same, for a command that has nothing to say without runs.
-    pub(super) fn needed_paths(
+    /// This request with those paths, for a command that has nothing to say without runs.
+    pub(super) fn with_paths(
         &self,
         config: &ConfigChoice,
         context: &Context,
-    ) -> Result<Vec<PathBuf>, Error> {
+    ) -> Result<Self, Error> {
         let paths = self.paths(config, context);
         if self.path_glob.0.is_empty()
             && paths == [PathBuf::from(USUAL_FOLDER)]
@@ -65,7 +65,7 @@ impl RunsRequest {
                 advice,
             ));
         }
-        Ok(paths)
+        Ok(Self { path_glob: Paths(paths), ..self.clone() })
     }
 
     pub(super) fn loader<'a>(&'a self, context: &'a Context) -> Loader<'a> {

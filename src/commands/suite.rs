@@ -106,7 +106,8 @@ impl Suite {
             {
                 continue;
             }
-            builds.insert(build);
+            // A hunt may have run only a few tests.
+            builds.extend(run.info.is_build().then_some(build));
             let named =
                 roster.listings().map(|test| Listing { id: self.aliases.newest(test.id), ..test });
             listings.extend(

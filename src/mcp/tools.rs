@@ -35,13 +35,14 @@ const PARSE: Spec = Spec {
     name: "parse_junit",
     title: "Read a test run",
     description: "Reads the reports of one test run (JUnit XML, TRX, NUnit, xUnit.net, TestNG, CTRF, \
-        go test -json or TAP) and lists what happened, without judging it. Use it \
-        to see which tests failed, where and why, what was skipped and what was slow. For a pass or \
+        go test -json or TAP) and lists what happened, without judging it. With no `path` it gives \
+        the newest recorded build, with its `decision`, `reasons`, excuses and findings: start here to ask why the \
+        last run failed. Use it to see which tests failed, where and why, what was skipped and what was slow. For a pass or \
         fail verdict, or to know whether a failure is a known flake, use quality_gate; for many runs, \
         flakiness_report. Returns exact `totals`, then `failures` and `errors` (id, message, details, \
         file, line), `groups` of failures that share a cause, `skipped`, `retried`, `slowest`, and \
         `problems` with the reports themselves.",
-    required: &["path"],
+    required: &[],
     lists: &["problems", "failures", "errors", "groups", "retried", "skipped", "slowest"],
 };
 
@@ -54,7 +55,7 @@ const FLAKY: Spec = Spec {
         runs: give each run its own file or directory. Returns an exact `summary` by class, and `tests`, \
         worst first, each with its `history` (a letter per run, oldest first), failure rate and a \
         one-sentence `reason`. `class` lists only some classes. For costs and owners use suite_health.",
-    required: &["path_glob"],
+    required: &[],
     lists: &["problems", "tests", "runs"],
 };
 
@@ -62,7 +63,7 @@ const GATE: Spec = Spec {
     name: "quality_gate",
     title: "Judge a build",
     description: "Passes or fails a build from its test reports, exactly as `mcp-qa gate` does in CI, with the \
-        rules and quarantine of mcp-qa.toml. Start here when CI is red, and give `history` if there are \
+        rules and quarantine of mcp-qa.toml. Start here if you have a red build's reports, and give `history` if there are \
         earlier runs: each failure then comes with its class (flaky, new_failure, regressed, broken) \
         beside its message, file and line. Only to list a run use parse_junit; for one test's past use \
         explain_test. Returns `decision`, `reasons`, `totals`, unexcused `failures`, their `groups` by \
@@ -82,9 +83,9 @@ const EXPLAIN: Spec = Spec {
         `owners`; `since` and `last_pass`, the runs between which its trouble began; `failures`, each \
         different way it failed, most recent first, with file and line; and `runs`, oldest first, with \
         outcome, message and duration (`last` keeps only the newest). Commits come only from a `record` \
-        folder, and traces (`details`) only from reports, since a folder keeps none. If `test` \
+        folder, which keeps traces (`details`) only outside CI. `diagnose` is a shell command that finds a flake's cause. If `test` \
         matches several tests, the error lists their ids.",
-    required: &["test", "path_glob"],
+    required: &["test"],
     lists: &["problems", "failures", "runs"],
 };
 
@@ -96,9 +97,9 @@ const HEALTH: Spec = Spec {
         quality_gate; for one test's messages use explain_test. Returns `builds` (green, red, rescued); \
         `tests`, costliest first, each with `red_builds`, `seconds_lost`, `trend`, `since` (its first bad \
         run and commit), `file` and `owners`; `outages`; `slowdowns` in the newest run; `owners`; and `quarantine`, \
-        each entry with its `status`. A `next_step` is a shell command to offer the user: this tool runs \
+        each entry with its `status`. `next_step` and `diagnose` are shell commands to offer the user: this tool runs \
         nothing. Commits and excuses are known only from a `record` folder, and what is unknown is left out.",
-    required: &["path_glob"],
+    required: &[],
     lists: &["problems", "outages", "tests", "slowdowns", "owners", "quarantine"],
 };
 

@@ -54,6 +54,33 @@ enum_with_names! {
 }
 
 impl Code {
+    /// Why a build fails for it.
+    pub fn plain_words(self) -> String {
+        let words = match self {
+            Self::NoTests => "no test ran",
+            Self::SuiteError => "something failed outside the tests",
+            Self::UnexplainedFailures => "a report counts more failures than it shows",
+            Self::Interrupted => "the tests did not finish",
+            Self::NotRun => "a test could not start",
+            Self::RunnerFailed => "the command failed, but not for a test",
+            Self::UnverifiedExit => "nothing shows that the tests finished",
+            Self::MissingReport => "results are missing",
+            Self::LeftOut => "a failure may have kept something from running",
+            Self::DataRace => "the tests have a data race",
+            Self::StaleRerun => "a rerun is older than its run",
+            Self::StaleReport => "an old report shows a failure",
+            Self::UnsupportedFormat => "some results cannot be read",
+            Self::UnreadFailure => "a failure is missing from the reports",
+            Self::EmptyReport => "a part of the run has no results",
+            Self::NoHistory => "no earlier run counts as history",
+            Self::NotRecorded => "the run could not be recorded",
+            _ => {
+                return format!("the problem \"{}\" is denied", self.to_string().replace('_', " "));
+            }
+        };
+        words.into()
+    }
+
     /// Doubt fails the gate, so only what is known to be harmless is a warning.
     pub fn default_level(self) -> Level {
         match self {

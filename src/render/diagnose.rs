@@ -49,7 +49,11 @@ impl Layout for DiagnoseAnswer {
             },
         };
         Document {
-            headline: Headline::Summary { tone, text: format!("{}: {}", self.cause, self.reason) },
+            headline: Headline::Finding {
+                tone,
+                title: self.cause.to_string().replace('_', " ").to_uppercase(),
+                sentence: &self.reason,
+            },
             notes: self.notes(),
             sections: vec![
                 Section::Steps { title: "Next", steps: commands.collect() },

@@ -3,11 +3,12 @@
 //! `layout` makes one from each answer, and each markup draws it in its own way.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use super::phrases;
 use crate::analysis::Class;
 use crate::answer::{Check, ExplainedFailure, Problem, Test};
-use crate::model::Decision;
+use crate::model::{Decision, Named};
 use crate::text::Masked;
 
 /// How much of an answer people are shown. JSON is never shortened.
@@ -33,17 +34,57 @@ pub struct Document<'a> {
     pub sections: Vec<Section<'a>>,
 }
 
+impl Document<'_> {
+    /// The command that explains the problems and the findings that it shows, if it shows any.
+    pub fn lookup(&self) -> Option<String> {
+        let mut names = BTreeSet::new();
+        for section in &self.sections {
+            match section {
+                Section::Problems(problems) => {
+                    names.extend(problems.shown.iter().map(|it| it.code.name()))
+                }
+                Section::Failures { blocks, .. } => {
+                    names.extend(blocks.tests().filter_map(|test| test.finding).map(Named::name));
+                }
+                _ => {}
+            }
+        }
+        (!names.is_empty()).then(|| format!("mcp-qa lookup {}", Vec::from_iter(names).join(" ")))
+    }
+}
+
 /// The answer in a line.
 pub enum Headline<'a> {
-    Verdict { decision: Decision, grounds: String, totals: String },
-    Totals { is_red: bool, text: String },
-    Summary { tone: Tone, text: String },
-    Test { id: &'a str, history: &'a str, class: Class, reason: &'a str },
+    Verdict {
+        decision: Decision,
+        grounds: String,
+        totals: String,
+    },
+    Totals {
+        is_red: bool,
+        text: String,
+    },
+    Summary {
+        tone: Tone,
+        text: String,
+    },
+    /// Our own words, and a sentence that may quote a report.
+    Finding {
+        tone: Tone,
+        title: String,
+        sentence: &'a str,
+    },
+    Test {
+        id: &'a str,
+        history: &'a str,
+        class: Class,
+        reason: &'a str,
+    },
     None,
 }
 
 pub enum Section<'a> {
-    Rules(&'a [Check]),
+    Rules(Vec<&'a Check>),
     Problems(Listed<&'a Problem>),
     /// Tests with their location, message and past. `hidden` and `total` count tests.
     Failures {
@@ -140,6 +181,13 @@ pub struct Listed<T> {
     pub shown: Vec<T>,
     pub hidden: usize,
     pub total: usize,
+}
+
+impl<'a> Listed<Block<'a>> {
+    /// Those that are shown.
+    pub fn tests(&self) -> impl Iterator<Item = &'a Test> {
+        self.shown.iter().flat_map(|block| block.shown.iter().copied())
+    }
 }
 
 impl<T> Listed<T> {

@@ -178,6 +178,9 @@ fn owners(answer: &HealthAnswer, most: usize) -> Option<String> {
 pub fn test_task(test: &HealthTest) -> Task<'_> {
     let setbacks = match (test.red_builds, test.failure_count) {
         (0, 0) => format!("retried in {}", count(test.retry_count, "run")),
+        (0, failures) if test.history.contains('F') => {
+            format!("failed in {} of hunts", count(failures, "run"))
+        }
         (0, failures) => format!("excused in {}", count(failures, "run")),
         (red, _) => count(red, "red build"),
     };
@@ -199,7 +202,13 @@ pub fn test_task(test: &HealthTest) -> Task<'_> {
         costs: [setbacks].into_iter().chain(lost(test.seconds_lost)).collect(),
         facts: facts.into_iter().flatten().collect(),
         owners: &test.owners,
-        commands: Vec::from_iter(test.next_step.as_deref()),
+        commands: {
+            // `diagnose` says more than `explain`.
+            let next = test.next_step.as_deref();
+            let next =
+                next.filter(|step| test.diagnose.is_none() || !step.starts_with("mcp-qa explain"));
+            next.into_iter().chain(test.diagnose.as_deref()).collect()
+        },
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::blocks::blocks;
 use super::document::{
-    Block, Cell, Column, Document, Extent, Figure, Headline, Listed, Section, Table, TableKind,
-    Tone,
+    Block, Cell, Column, Document, Extent, Figure, Headline, Listed, Section, Step, Table,
+    TableKind, Tone, Verbatim,
 };
 use super::junit::Merged;
 use super::phrases;
@@ -12,8 +12,11 @@ use crate::answer::{
     ExplainAnswer, FlakyAnswer, GateAnswer, HealthAnswer, ParseAnswer, RecordAnswer, RunAnswer,
     RunOutcome, Slowdown, SplitAnswer, Test, Totals,
 };
-use crate::model::Level;
-use crate::text::some_of;
+use crate::model::{Decision, Level};
+use crate::text::{Masked, some_of};
+
+/// One for each of many failures would be the same command again and again.
+const MOST_COMMANDS: usize = 5;
 
 pub trait Layout {
     fn document(&self, extent: Extent) -> Document<'_>;
@@ -54,7 +57,7 @@ impl Layout for GateAnswer {
             },
             notes: vec![phrases::gate_source(self)],
             sections: vec![
-                Section::Rules(&self.checks),
+                Section::Rules(self.checks.iter().collect()),
                 Section::problems(&self.problems, extent),
                 failures(self.failures.iter().collect(), extent),
                 Section::Failures { title: "Excused", tone: Tone::Doubtful, blocks: excused },
@@ -79,13 +82,29 @@ impl Layout for RunAnswer {
     }
 
     fn document(&self, extent: Extent) -> Document<'_> {
-        self.gate.document(extent)
+        let mut document = self.gate.document(extent);
+        let commands = self
+            .gate
+            .failures
+            .iter()
+            .filter_map(|test| Some((&test.id, test.diagnose.as_deref()?)));
+        let step = |(id, line): (&Masked, _)| Step {
+            label: id.to_string(),
+            text: Verbatim::Command(line),
+        };
+        document.sections.push(Section::Steps {
+            title: "Find the cause",
+            steps: commands.take(MOST_COMMANDS).map(step).collect(),
+        });
+        document
     }
 }
 
 impl Layout for ParseAnswer {
     fn figures(&self) -> Vec<Figure> {
-        figures(self.totals, None, self.time_seconds)
+        let excused =
+            self.failures.iter().chain(&self.errors).filter(|test| test.excuse.is_some()).count();
+        figures(self.totals, Some(excused).filter(|excused| *excused > 0), self.time_seconds)
     }
 
     fn merged(&self) -> Option<Merged<'_>> {
@@ -102,15 +121,32 @@ impl Layout for ParseAnswer {
                 vec![time(test.time_seconds), Cell::Name(test.id.clone())]
             }),
         };
+        let totals = phrases::totals(self.totals, self.time_seconds);
+        let (excused, failed): (Vec<_>, Vec<_>) =
+            self.failures.iter().chain(&self.errors).partition(|test| test.excuse.is_some());
+        let recorded =
+            self.reasons.iter().flatten().map(|reason| reason.trim_start_matches("FAIL: "));
+        let mut notes = vec![phrases::parse_source(self)];
+        notes.extend(recorded.map(|reason| format!("It failed its gate: {reason}")));
         Document {
-            headline: Headline::Totals {
-                is_red,
-                text: phrases::totals(self.totals, self.time_seconds),
+            headline: match self.decision {
+                Some(Decision::Pass) => {
+                    Headline::Totals { is_red: false, text: format!("{totals}. The build passed") }
+                }
+                Some(Decision::Fail) => {
+                    Headline::Totals { is_red: true, text: format!("{totals}. The build failed") }
+                }
+                None => Headline::Totals { is_red, text: totals },
             },
-            notes: vec![phrases::parse_source(self)],
+            notes,
             sections: vec![
                 Section::problems(&self.problems, extent),
-                failures(self.failures.iter().chain(&self.errors).collect(), extent),
+                failures(failed, extent),
+                Section::Failures {
+                    title: "Excused",
+                    tone: Tone::Doubtful,
+                    blocks: blocks(excused, extent),
+                },
                 retried(&self.retried, extent),
                 Section::OneLineTests {
                     title: "Skipped",
@@ -185,6 +221,10 @@ impl Layout for ExplainAnswer {
                 Cell::Quote(run.message.clone()),
             ]
         });
+        let diagnosis = self
+            .diagnose
+            .as_deref()
+            .map(|line| Step { label: "Find the cause:".into(), text: Verbatim::Command(line) });
         let columns = ["Run", "Outcome", "Time", "Message"].map(Column::new).into();
         Document {
             headline: Headline::Test {
@@ -195,6 +235,7 @@ impl Layout for ExplainAnswer {
             },
             notes: phrases::background(self),
             sections: vec![
+                Section::Steps { title: "Next", steps: Vec::from_iter(diagnosis) },
                 Section::problems(&self.problems, extent),
                 Section::DistinctFailures(listed(&self.failures, extent, |way| way)),
                 Section::Table(Table { kind: TableKind::Timeline, columns, rows }),

@@ -23,11 +23,13 @@ pub struct Outcome {
     pub completion: Completion,
     /// Of the reports of each later attempt.
     pub rerun_digests: Vec<u128>,
+    /// Which failures were not rerun, and why.
+    pub not_rerun: Vec<String>,
 }
 
 impl From<Progress> for Outcome {
-    fn from(Progress { run, completion, rerun_digests, .. }: Progress) -> Self {
-        Self { run, completion, rerun_digests }
+    fn from(Progress { run, completion, rerun_digests, not_rerun, .. }: Progress) -> Self {
+        Self { run, completion, rerun_digests, not_rerun: Vec::from_iter(not_rerun) }
     }
 }
 
@@ -109,12 +111,13 @@ impl Outcome {
     pub fn of_one_attempt(Results { mut run, exit_code, completion, .. }: Results) -> Self {
         Exits::of_one_runner(&[exit_code]).add_unless_explained(&mut run);
         run.info.exit_codes = vec![exit_code];
-        Self { run, completion, rerun_digests: Vec::new() }
+        Self { run, completion, rerun_digests: Vec::new(), not_rerun: Vec::new() }
     }
 
     fn add(&mut self, other: Self) {
         self.run.merge(other.run);
         self.rerun_digests.extend(other.rerun_digests);
+        self.not_rerun.extend(other.not_rerun);
         self.completion = match other.completion {
             Completion::Unknown(Doubt::Unwatched) if self.completion == Completion::Complete => {
                 other.completion

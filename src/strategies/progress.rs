@@ -15,8 +15,9 @@ pub struct Progress {
     pub completion: Completion,
     /// Of the reports of each later attempt.
     pub rerun_digests: Vec<u128>,
+    /// Why a failure was not rerun, if one was not.
+    pub not_rerun: Option<String>,
     pub(super) catalogue: Catalogue,
-
     whole_attempts: usize,
 }
 
@@ -39,7 +40,14 @@ impl Progress {
         if !run.problems.iter().any(explains_code) {
             Exits::of_one_runner(&[exit_code]).add_to(&mut run);
         }
-        Self { run, completion, rerun_digests: Vec::new(), catalogue, whole_attempts: 1 }
+        Self {
+            run,
+            completion,
+            rerun_digests: Vec::new(),
+            not_rerun: None,
+            catalogue,
+            whole_attempts: 1,
+        }
     }
 
     /// Takes in a rerun. False if it ran no test or failed outside its tests, and so cleared nothing.

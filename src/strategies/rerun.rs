@@ -223,12 +223,11 @@ impl Proof<'_> {
         let options =
             Options { without_cache: true, may_excuse, ..Options::of_rerun(AttemptKind::Confirm) };
         if let Err(why) = self.tests.check(Selection::All, options) {
-            self.tests.say(&format!("Not rerunning {what}: {why}"));
-            return Err(NoUse);
+            return Err(self.refuse(&why));
         }
         // Were it to pass, a command with no known runner would go on to its later steps.
         if let Some(file) = self.changed_file() {
-            self.tests.say(&format!("Not rerunning {what}: the tests changed {file}"));
+            self.refuse(&format!("the tests changed {file}"));
             return Err(self.blame(&file, Case::is_red));
         }
         let number = format!("{number} of {}", self.asked.times);
@@ -261,7 +260,7 @@ impl Proof<'_> {
     }
 
     /// If another attempt is no use though a test fails, this tells the user why.
-    fn check_use(&self) -> Result<(), NoUse> {
+    fn check_use(&mut self) -> Result<(), NoUse> {
         let failures = self.failures().count();
         if failures == 0 || self.tests.is_told_to_stop() {
             return Err(NoUse);
@@ -273,8 +272,14 @@ impl Proof<'_> {
             None if failures > self.asked.limit => format!("--rerun-limit is {}", self.asked.limit),
             None => return Ok(()),
         };
-        self.tests.say(&format!("Not rerunning {}: {why_not}", count(failures, "failed test")));
-        Err(NoUse)
+        Err(self.refuse(&why_not))
+    }
+
+    fn refuse(&mut self, why: &str) -> NoUse {
+        let what = count(self.failures().count(), "failed test");
+        self.tests.say(&format!("Not rerunning {what}: {why}"));
+        self.progress.not_rerun = Some(format!("{what}, because {why}"));
+        NoUse
     }
 
     fn changed_file(&self) -> Option<String> {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use clap::Command;
 
 const TASKS: [(&str, &[&str]); 4] = [
-    ("Judge a build", &["run", "gate", "parse"]),
+    ("Judge a build", &["run", "gate", "parse", "lookup"]),
     ("Find and fix flaky tests", &["flaky", "health", "explain", "diagnose", "hunt", "quarantine"]),
     ("Keep and use a history", &["record", "split"]),
     ("Get started", &["demo", "mcp", "completions"]),

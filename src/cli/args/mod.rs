@@ -41,7 +41,7 @@ Examples:
   mcp-qa demo
   mcp-qa run --reruns 2 --record .mcp-qa -- pytest
   pytest --junitxml=report.xml; mcp-qa gate report.xml --exit-code $?
-  mcp-qa flaky 'runs/*.xml'
+  mcp-qa diagnose test_total -- pytest
 
 Reports: JUnit XML, TRX, NUnit, xUnit.net, TestNG, CTRF, go test -json and TAP.
 Exit codes: 0 done or passed, 1 the gate failed, 2 could not judge.
@@ -166,6 +166,12 @@ To judge a run and record it in one step, use gate --record.")]
         #[arg(long = "output", value_name = "FILE", value_parser = shared::output_file())]
         files: Vec<OutputFile>,
     },
+    /// Explain a problem code or a finding, with its remedy
+    #[command(after_help = "Example:\n  mcp-qa lookup runner_failed order_dependent")]
+    Lookup {
+        #[arg(required = true, value_name = "CODE", hide_possible_values = true, value_parser = super::lookup::names())]
+        codes: Vec<String>,
+    },
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(mcp-qa completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -187,7 +193,10 @@ impl Command {
             Self::Quarantine(QuarantineCommand::Remove(args)) => &args.output,
             Self::Split(args) => &args.output,
             Self::Record(args) => &args.output,
-            Self::Mcp { .. } | Self::Demo { .. } | Self::Completions { .. } => return None,
+            Self::Mcp { .. }
+            | Self::Demo { .. }
+            | Self::Lookup { .. }
+            | Self::Completions { .. } => return None,
         })
     }
 
@@ -218,6 +227,7 @@ impl Command {
             Self::Quarantine(_)
             | Self::Mcp { .. }
             | Self::Demo { .. }
+            | Self::Lookup { .. }
             | Self::Completions { .. } => Vec::new(),
         })
     }

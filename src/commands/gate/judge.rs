@@ -55,7 +55,8 @@ fn ambiguous(sources: usize, latest: &str, passes_as_runs: bool) -> Error {
              but {as_one} as one run",
             count(sources, "successive run"),
         ),
-        "Give --runs if they are successive runs, or --one-run if they are parts or matrix legs of one build.",
+        "Give --runs if they are successive runs, or --one-run if they are parts or matrix legs of one build. \
+         To see the newest build of a history folder, use parse without a path.",
     )
 }
 

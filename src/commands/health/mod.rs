@@ -47,11 +47,12 @@ pub struct HealthRequest {
 pub fn health(request: &HealthRequest, context: &Context) -> Result<HealthAnswer, Error> {
     let (_, config) = request.config.read(context)?;
     let detail = if request.is_for_page { Detail::Page } else { Detail::Costs };
-    let suite = match is_new_folder(&request.runs.path_glob.0, &context.workspace) {
-        true => Suite::empty(request.runs.method()),
-        false => Suite::read(&request.runs, detail, context)?,
+    let runs = &request.runs.with_paths(&request.config, context)?;
+    let suite = match is_new_folder(&runs.path_glob.0, &context.workspace) {
+        true => Suite::empty(runs.method()),
+        false => Suite::read(runs, detail, context)?,
     };
-    let steps = NextSteps { runs: &request.runs, config: request.config.config.as_deref() };
+    let steps = NextSteps { runs, config: request.config.config.as_deref() };
     assess(&suite, &config.quarantine, RECENT_RUNS, steps, context)
 }
 
@@ -121,11 +122,12 @@ pub(super) fn assess(
     tests.sort_unstable_by(|(a, _), (b, _)| rows::costliest_first(a, b));
     let slow = slowdowns(up_to_newest_tests(&history.runs), LOSS_TO_REPORT, &suite.ids);
     let builds = |result| runs.iter().filter(|run| run.result == result).count();
-    let red = builds(BuildResult::Red);
+    let [green, red, rescued] =
+        [BuildResult::Green, BuildResult::Red, BuildResult::Rescued].map(builds);
     Ok(HealthAnswer {
         schema_version: SCHEMA_VERSION,
         runs_analyzed: runs.len(),
-        builds: Builds { green: runs.len() - red, red, rescued: builds(BuildResult::Rescued) },
+        builds: Builds { green: green + rescued, red, rescued },
         summary: Summary::of(classes.iter().map(|(_, class)| *class)),
         slowdowns: slow
             .iter()

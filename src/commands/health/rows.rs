@@ -50,7 +50,9 @@ impl Rows<'_> {
         let test = HealthTest {
             id: self.suite.ids.spelling(id).into(),
             classification: class,
-            history: Letters::new(marks, &history.outages, |run| !cost.red_runs.contains(&run)),
+            history: Letters::new(marks, &history.outages, |run| {
+                !cost.red_runs.contains(&run) && history.runs[run].info.is_build()
+            }),
             finding: history.finding(id),
             failure_count: counts.failures,
             retry_count: counts.retries,
@@ -64,6 +66,7 @@ impl Rows<'_> {
             quarantined: self.is_quarantined[id.index()],
             outage: self.outage_by_id.get(&id).copied(),
             next_step: None,
+            diagnose: self.steps.diagnose(id, class, history, &self.suite.ids),
             is_failing: class != Class::Flaky && steps.last().is_some_and(|step| step.ended_red()),
             only_echoes_subtests: cost.only_echoes_subtests(),
             reason: classification.reason_with(history.finding(id)),

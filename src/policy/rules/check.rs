@@ -29,15 +29,24 @@ pub struct Check {
     /// For people, who see it beside the status. JSON has it in `reasons`.
     #[serde(skip)]
     pub sentence: Masked,
+    /// The same in brief, for a verdict.
+    #[serde(skip)]
+    pub words: Masked,
 }
 
 impl Rule {
     pub fn check(&self, facts: &Facts, limit: Value) -> Check {
-        let check =
-            |status, actual, sentence| Check { rule: self.name, status, actual, limit, sentence };
+        let check = |status, actual, sentence, words| Check {
+            rule: self.name,
+            status,
+            actual,
+            limit,
+            sentence,
+            words,
+        };
         let Measurement { actual, words, culprits } = match (self.measure)(facts, limit) {
             Ok(measurement) => measurement,
-            Err(why) => return check(Status::NotApplied, None, why.into()),
+            Err(why) => return check(Status::NotApplied, None, why.into(), why.into()),
         };
         let shown = match limit {
             Value::Count(count) => count.to_string(),
@@ -47,9 +56,15 @@ impl Rule {
             Bound::AtLeast => (actual >= limit, format!("{words}, at least {shown} required")),
             Bound::AtMost => (actual <= limit, format!("{words}, at most {shown} allowed")),
         };
+        let words = if limit.number() == 0.0 { words } else { sentence.clone() };
         if !holds && !culprits.is_empty() {
             sentence += &format!(": {culprits}");
         }
-        check(if holds { Status::Pass } else { Status::Fail }, Some(actual), sentence.into())
+        check(
+            if holds { Status::Pass } else { Status::Fail },
+            Some(actual),
+            sentence.into(),
+            words.into(),
+        )
     }
 }

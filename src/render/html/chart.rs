@@ -61,13 +61,11 @@ impl<'a> Window<'a> {
             (BuildResult::Rescued, "rescued", RETRIED, 28),
             (BuildResult::Green, "green", PASSED, 48),
         ];
-        let bars = self.runs.iter().enumerate().filter_map(|(column, run)| {
-            let (_, word, look, y) = lanes.into_iter().find(|lane| lane.0 == run.result)?;
-            Some(Bars {
-                look,
-                path: bar(column, y + 8, y - 8),
-                title: Some(self.describe(column, word)),
-            })
+        let bars = self.runs.iter().enumerate().map(|(column, run)| {
+            let lane = lanes.into_iter().find(|lane| lane.0 == run.result);
+            let (word, look) = lane.map_or(("a hunt", PASSED), |(_, word, look, _)| (word, look));
+            let path = lane.map(|(.., y)| bar(column, y + 8, y - 8)).unwrap_or_default();
+            Bars { look, path, title: Some(self.describe(column, word)) }
         });
         let note = "A rescued build is green only through a retry or an excuse.".into();
         let ticks = lanes.map(|(_, word, _, y)| (y, word.into())).into();

@@ -60,6 +60,9 @@ struct Banner {
 pub fn draw(answer: &dyn Layout) -> String {
     let mut document = answer.document(Extent { limit: Some(usize::MAX), all: false });
     let (subject, banner) = banner(&document.headline, &mut document.notes);
+    document.notes.extend(
+        document.lookup().map(|command| format!("Each code's meaning and remedy: {command}")),
+    );
     let whole = answer.merged().map(|merged| merged.whole);
     let (subject, figures, parts) = match answer.overview() {
         None => {
@@ -99,13 +102,16 @@ fn banner(headline: &Headline, notes: &mut Vec<String>) -> (&'static str, Banner
     match headline {
         Headline::Verdict { decision, grounds, .. } => {
             let (is_red, title, lead) = match decision {
-                Decision::Fail => (true, "FAIL", format!("The build fails because of {grounds}.")),
+                Decision::Fail => (true, "FAIL", format!("The build fails: {grounds}.")),
                 Decision::Pass => (false, "PASS", format!("The build passes: {grounds}.")),
             };
             ("Quality gate", Banner { lead, ..signed(is_red, title.into()) })
         }
         Headline::Totals { is_red, text } => ("Test run", signed(*is_red, text.clone())),
         Headline::Summary { text, .. } => ("", plain(text.clone())),
+        Headline::Finding { tone, title, sentence } => {
+            ("Diagnosis", Banner { tone: *tone, lead: (*sentence).into(), ..plain(title.clone()) })
+        }
         Headline::Test { id, history, class, reason } => {
             let mut lead = format!("{}. {reason}", phrases::class(*class));
             lead[..1].make_ascii_uppercase();

@@ -21,9 +21,10 @@ pub fn parts(sections: &[Section]) -> Vec<Part> {
 
 fn part(section: &Section) -> Part {
     match section {
-        Section::Rules(checks) => {
-            Part { total: None, ..Part::list("Rules", SIDE_LIST_BYTES, checks.iter().map(rule)) }
-        }
+        Section::Rules(checks) => Part {
+            total: None,
+            ..Part::list("Rules", SIDE_LIST_BYTES, checks.iter().copied().map(rule))
+        },
         Section::Problems(problems) => {
             let entries = problems.shown.iter().copied().map(problem);
             Part { kind: "problems", ..Part::list("Problems", SIDE_LIST_BYTES, entries) }

@@ -25,6 +25,10 @@ pub fn draw(document: &Document) -> String {
             page.push(&format!("## {} {text}", if *is_red { "❌" } else { "✅" }));
         }
         Headline::Summary { text, .. } => page.push(&format!("## {text}")),
+        Headline::Finding { title, sentence, .. } => {
+            page.push(&format!("## {title}"));
+            page.push(&prose(sentence));
+        }
         Headline::Test { id, history, class, reason } => {
             page.push(&format!("## {}: {}", code(id), phrases::class(*class)));
             page.push(&format!("{} {}", code(&phrases::strip(history)), prose(reason)));
@@ -37,6 +41,9 @@ pub fn draw(document: &Document) -> String {
     for drawn in document.sections.iter().filter(|section| !section.is_empty()) {
         section(&mut page, drawn);
     }
+    document
+        .lookup()
+        .inspect(|command| page.push(&format!("Meaning and remedy: {}", code(command))));
     page.finish()
 }
 
@@ -63,7 +70,9 @@ fn section(page: &mut Page, section: &Section) {
         }
         Section::Failures { title, blocks, .. } => {
             page.section(title, blocks.total);
-            blocks.shown.iter().for_each(|block| failure(page, block));
+            let shared = phrases::shared_reasons(blocks.tests());
+            blocks.shown.iter().for_each(|block| failure(page, block, &shared));
+            shared.into_iter().for_each(|reason| page.push(&prose(&phrases::said_once(reason))));
             page.more(blocks.hidden);
         }
         Section::Ids { title, ids } => {
@@ -150,14 +159,14 @@ fn at(location: Option<String>) -> String {
     location.map(|location| format!(" at {}", code(&location))).unwrap_or_default()
 }
 
-fn failure(page: &mut Page, block: &Block) {
+fn failure(page: &mut Page, block: &Block, shared: &[(&str, usize)]) {
     let first = block.shown[0];
     if block.total == 1 {
-        page.push(&format!("**{}**{}", code(&first.id), about(first)));
+        page.push(&format!("**{}**{}", code(&first.id), about(first, shared)));
     } else {
         page.push(&format!("**{}**", phrases::one_cause(block.total)));
         page.list(&block.shown, block.total - block.shown.len(), |test| {
-            format!("{}{}", code(&test.id), about(test))
+            format!("{}{}", code(&test.id), about(test, shared))
         });
     }
     if let Some(headline) = first.headline() {
@@ -166,12 +175,16 @@ fn failure(page: &mut Page, block: &Block) {
 }
 
 /// Where a test failed, and what is known of its past.
-fn about(test: &Test) -> String {
+fn about(test: &Test, shared: &[(&str, usize)]) -> String {
     let mut text = at(phrases::location(test));
     if let (Some(history), Some(class)) = (&test.history, test.classification) {
         text += &format!(" · {} {}", code(&phrases::strip(history)), phrases::class(class));
     }
-    let reason = test.reason.as_deref().map(str::to_owned);
+    let reason = test
+        .reason
+        .as_deref()
+        .filter(|own| shared.iter().all(|(other, _)| other != own))
+        .map(str::to_owned);
     let sentences = [reason, phrases::parents(test), phrases::owned_by(test)];
     text.extend(sentences.iter().flatten().map(|sentence| format!(" · {}", prose(sentence))));
     text

@@ -9,12 +9,14 @@ pub use history::{background, classes, flaky_source, notable, run, run_outcome, 
 pub use lists::owners;
 
 use self::lists::breakdown;
-use crate::analysis::{Class, Letters};
+use crate::analysis::{Class, Letters, group_by};
 use crate::answer::{GateAnswer, ParseAnswer, ReadAs, RecordAnswer, SplitAnswer, Test, Totals};
 use crate::model::{Level, Outcome};
 use crate::policy::Status;
 use crate::text::{clip, count};
 
+/// A verdict names no more.
+const MOST_GROUNDS: usize = 2;
 /// How many of the newest runs a strip shows.
 const STRIP: usize = 20;
 /// How much of a failure's text Markdown and the page show.
@@ -128,14 +130,14 @@ pub fn parse_source(answer: &ParseAnswer) -> String {
 
 /// How the gate read its paths, and with what else.
 pub fn gate_source(answer: &GateAnswer) -> String {
-    let (command, attempts) = (clip(&answer.run, 200), count(answer.attempts, "attempt"));
+    let (command, reruns) = (
+        clip(&answer.run, 200),
+        count(answer.attempts.saturating_sub(answer.invocations.max(1)), "rerun"),
+    );
     let source = match (answer.attempts, answer.invocations) {
         (0, _) => one_run(&answer.run_label, answer.reports),
-        (_, 0 | 1) => format!("Ran {command} in {attempts}"),
-        (all, runners) if all == runners => {
-            format!("Ran {command}, which started {runners} runners")
-        }
-        (_, runners) => format!("Ran {command}, which started {runners} runners, in {attempts}"),
+        (_, 0 | 1) => format!("Ran {command}, with {reruns}"),
+        (_, runners) => format!("Ran {command}, which started {runners} runners, with {reruns}"),
     };
     let mut text = match (answer.read_as, answer.runs_analyzed) {
         (ReadAs::Runs, runs) => {
@@ -147,7 +149,8 @@ pub fn gate_source(answer: &GateAnswer) -> String {
         }
         (ReadAs::OneRun, 0 | 1) => source,
         (ReadAs::OneRun, runs) => {
-            format!("{source}, with {} as history", count(runs - 1, "earlier run"))
+            let joint = if answer.attempts == 0 { ", with" } else { " and" };
+            format!("{source}{joint} {} as history", count(runs - 1, "earlier run"))
         }
     };
     if let Some(baseline) = &answer.baseline_label {
@@ -161,22 +164,34 @@ pub fn gate_source(answer: &GateAnswer) -> String {
         + &folder.map(|folder| format!(" Recorded it in {}.", folder.display())).unwrap_or_default()
 }
 
-/// The names of all that fails the gate, or else what it let through.
+/// What fails the gate, or else what it let through.
 pub fn gate_grounds(answer: &GateAnswer) -> String {
     let rules = answer.checks.iter().filter(|check| check.status == Status::Fail);
     let denials = answer.problems.iter().filter(|problem| problem.level == Level::Deny);
-    let mut grounds: Vec<_> = rules
-        .map(|check| check.rule.to_string())
-        .chain(denials.map(|p| p.code.to_string()))
-        .collect();
+    let rules = rules.map(|check| check.words.to_string());
+    let mut grounds =
+        Vec::from_iter(rules.chain(denials.map(|problem| problem.code.plain_words())));
     grounds.dedup();
+    if grounds.len() > MOST_GROUNDS {
+        grounds.splice(MOST_GROUNDS.., [format!("and {} more", grounds.len() - MOST_GROUNDS)]);
+    }
     if grounds.is_empty() {
         grounds.push("every rule holds".into());
         let passed_with = [(answer.excused.len(), "excused"), (answer.failures.len(), "tolerated")];
         let passed_with = passed_with.into_iter().filter(|(n, _)| *n > 0);
         grounds.extend(passed_with.map(|(n, how)| format!("{} {how}", count(n, "failure"))));
     }
-    grounds.join(", ")
+    grounds.join("; ")
+}
+
+/// The sentences that three or more of the `tests` have, each with how many do.
+pub fn shared_reasons<'a>(tests: impl Iterator<Item = &'a Test>) -> Vec<(&'a str, usize)> {
+    let same = group_by(tests.filter_map(|test| test.reason.as_deref()), |reason| *reason);
+    same.into_iter().filter(|same| same.len() >= 3).map(|same| (same[0], same.len())).collect()
+}
+
+pub fn said_once((reason, tests): (&str, usize)) -> String {
+    format!("For each of {tests} tests above: {reason}")
 }
 
 pub fn split(answer: &SplitAnswer) -> String {

@@ -85,26 +85,17 @@ impl Page {
         self.text.extend([lead, &text, "\n"]);
     }
 
-    /// A shell command, which must stay one when it is pasted. So it is broken only ahead of a flag
-    /// that lies outside all quotes, and with a backslash.
-    pub fn command(&mut self, indent: &str, command: &str) {
-        let command = one_line(command);
-        let flags = command.match_indices(" --").map(|(at, _)| at);
-        let breaks =
-            flags.filter(|at| shlex::split(&command[..*at]).is_some()).chain([command.len()]);
-        let (mut lines, mut start) = (Vec::<String>::new(), 0);
-        for end in breaks {
-            let piece = &command[std::mem::replace(&mut start, end)..end];
-            let room = self.room(indent) - if end == command.len() { 0 } else { 2 };
-            match lines.last_mut() {
-                Some(line) if display_width(line) + display_width(piece) <= room => *line += piece,
-                Some(_) => lines.push(format!(" {piece}")),
-                None => lines.push(piece.to_owned()),
-            }
-        }
-        let lines: Vec<_> =
-            lines.iter().map(|line| format!("{indent}{}", self.paint(line, CYAN))).collect();
-        self.text.extend([&lines.join(" \\\n"), "\n"]);
+    /// An id, or anything else that must stay on one line, so that it can be copied and searched for.
+    pub fn unwrapped(&mut self, lead: &str, text: &str, style: Style) {
+        self.verbatim(lead, &one_line(&elide(text, LONGEST_LINE)), style);
+    }
+
+    pub fn command(&mut self, lead: &str, command: &str) {
+        self.verbatim(lead, command, CYAN);
+    }
+
+    pub fn lines(&self) -> usize {
+        self.text.lines().count()
     }
 
     /// The first lines of a failure's message, behind a bar.

@@ -5,11 +5,22 @@ use super::{style, table};
 use crate::answer::{Check, Test};
 use crate::model::Level;
 use crate::policy::Status;
-use crate::render::document::{Block, Section, Step, Task, Tone, Verbatim};
+use crate::render::document::{Block, Document, Section, Step, Task, Tone, Verbatim};
 use crate::render::phrases;
 use crate::text::brief;
 
-pub fn draw(page: &mut Page, section: &Section) {
+/// The most important last.
+pub fn draw_all(page: &mut Page, document: &Document) {
+    for section in document.sections.iter().rev().filter(|section| !section.is_empty()) {
+        draw(page, section);
+    }
+    if let Some(command) = document.lookup() {
+        page.gap();
+        page.command(&format!("{} ", page.paint("Meaning and remedy:", DIM)), &command);
+    }
+}
+
+fn draw(page: &mut Page, section: &Section) {
     let hidden = match section {
         Section::Rules(checks) => return rules(page, checks),
         Section::Table(drawn) => return table::draw(page, drawn),
@@ -40,18 +51,21 @@ pub fn draw(page: &mut Page, section: &Section) {
             page.heading(&format!("{title} ({})", blocks.total));
             let mark = if *tone == Tone::Bad { "✗" } else { "~" };
             let mark = format!("  {} ", page.paint(mark, style::of(*tone)));
-            blocks.shown.iter().for_each(|shown| block(page, &mark, shown));
+            let shared = phrases::shared_reasons(blocks.tests());
+            blocks.shown.iter().for_each(|shown| block(page, &mark, shown, &shared));
+            shared.into_iter().for_each(|reason| page.line("  ", &phrases::said_once(reason), DIM));
             blocks.hidden
         }
         Section::Ids { title, ids } => {
             page.heading(&format!("{title} ({})", ids.total));
-            ids.shown.iter().for_each(|id| page.line("  - ", id, PLAIN));
+            ids.shown.iter().for_each(|id| page.unwrapped("  - ", id, PLAIN));
             ids.hidden
         }
         Section::OneLineTests { title, mark, tests, .. } => {
             page.heading(&format!("{title} ({})", tests.total));
             for test in &tests.shown {
-                page.line(&format!("  {} ", page.paint(mark, YELLOW)), &test.id, PLAIN);
+                page.unwrapped(&format!("  {} ", page.paint(mark, YELLOW)), &test.id, PLAIN);
+                phrases::location(test).inspect(|location| page.unwrapped("    ", location, CYAN));
                 if let Some(said) = test.headline().or(test.details.as_deref()) {
                     page.line("    ", &brief(said), DIM);
                 }
@@ -73,7 +87,7 @@ pub fn draw(page: &mut Page, section: &Section) {
     page.more("  ", hidden);
 }
 
-fn rules(page: &mut Page, checks: &[Check]) {
+fn rules(page: &mut Page, checks: &[&Check]) {
     page.heading("Rules");
     let rows = checks.iter().map(|check| {
         let status = match check.status {
@@ -87,7 +101,7 @@ fn rules(page: &mut Page, checks: &[Check]) {
 }
 
 fn task(page: &mut Page, task: &Task) {
-    page.line("  ", &task.name, BOLD);
+    page.unwrapped("  ", &task.name, BOLD);
     let strip = task.history.map(|history| style::strip(page, history) + "  ").unwrap_or_default();
     let label = page.paint(&task.label, style::of(task.tone));
     page.phrases(&format!("    {strip}{label} · "), "    ", &task.costs, PLAIN);
@@ -99,7 +113,7 @@ fn step(page: &mut Page, step: &Step) {
     page.line("  ", &step.label, PLAIN);
     match step.text {
         // Its later lines may lie within quotes, where an indent would change it.
-        Verbatim::Command(command) => page.verbatim("    ", command, CYAN),
+        Verbatim::Command(command) => page.command("    ", command),
         Verbatim::Trace(trace) => {
             let lead = format!("    {} ", page.paint("│", DIM));
             trace.lines().for_each(|line| page.verbatim(&lead, line, PLAIN));
@@ -107,16 +121,17 @@ fn step(page: &mut Page, step: &Step) {
     }
 }
 
-fn block(page: &mut Page, mark: &str, block: &Block) {
+fn block(page: &mut Page, mark: &str, block: &Block, shared: &[(&str, usize)]) {
     if block.total == 1 {
         failure(page, mark, block.shown[0]);
+        past(page, "    ", block.shown[0], shared);
     } else {
         page.line(mark, &phrases::one_cause(block.total), BOLD);
         page.quote("    ", block.shown[0].headline().unwrap_or_default());
         for test in &block.shown {
-            page.line("    - ", &test.id, PLAIN);
+            page.unwrapped("    - ", &test.id, PLAIN);
             phrases::location(test).inspect(|location| page.line("      ", location, CYAN));
-            past(page, "      ", test);
+            past(page, "      ", test, shared);
         }
         page.more("    ", block.total - block.shown.len());
     }
@@ -124,7 +139,7 @@ fn block(page: &mut Page, mark: &str, block: &Block) {
 }
 
 fn failure(page: &mut Page, mark: &str, test: &Test) {
-    page.line(mark, &test.id, BOLD);
+    page.unwrapped(mark, &test.id, BOLD);
     let headline = test.headline().unwrap_or("(no message)");
     // The type's last word is often in the message already.
     let is_news = |kind: &&str| !headline.contains(kind.rsplit(['.', '\\']).next().unwrap_or(kind));
@@ -133,17 +148,16 @@ fn failure(page: &mut Page, mark: &str, test: &Test) {
         page.line("    ", &facts.join(" · "), CYAN);
     }
     page.quote("    ", headline);
-    past(page, "    ", test);
 }
 
-/// A failure's strip and class, and the sentences about it.
-fn past(page: &mut Page, indent: &str, test: &Test) {
+/// A failure's strip and class, and the sentences about it but for the `shared` ones.
+fn past(page: &mut Page, indent: &str, test: &Test, shared: &[(&str, usize)]) {
     let reason = test.reason.as_deref().unwrap_or_default();
     if let (Some(history), Some(found)) = (&test.history, test.classification) {
         let lead = format!("{indent}{}", style::past(page, history, found));
         page.line(&lead, "", PLAIN);
     }
-    if !reason.is_empty() {
+    if !reason.is_empty() && shared.iter().all(|(other, _)| *other != reason) {
         page.line(indent, reason, DIM);
     }
     for sentence in [phrases::parents(test), phrases::owned_by(test)].iter().flatten() {
