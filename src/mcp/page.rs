@@ -227,3 +227,23 @@ fn rewrite(
     }
     changed
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_explained_test_gets_its_trace_before_the_names_of_its_recordings() {
+        let run = json!({"source": format!(".mcp-qa/{}{RECORDING_SUFFIX}", "0f".repeat(16)), "outcome": "passed"});
+        let answer =
+            json!({"failures": [{"details": "frame\n".repeat(400)}], "runs": vec![run; 100]});
+        let page = cut(answer, &["failures", "runs"], Paging::default(), &[]);
+        assert_eq!(page["failures"][0]["details"].as_str().unwrap().len(), 2400);
+        assert_eq!(
+            (page["runs"].as_array().unwrap().len(), &page["runs"][0]["source"]),
+            (100, &json!("…"))
+        );
+    }
+}

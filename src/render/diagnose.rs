@@ -1,10 +1,7 @@
 //! The documents of `diagnose` and `hunt`.
 
 use super::blocks::blocks;
-use super::document::{
-    Cell, Column, Document, Extent, Headline, Listed, Section, Step, Table, TableKind, Tone,
-    Verbatim,
-};
+use super::document::{Document, Extent, Headline, Listed, Section, Step, Tone, Verbatim};
 use super::layout::Layout;
 use super::phrases;
 use crate::answer::{DiagnoseAnswer, HealthAnswer, HuntAnswer, Tried};
@@ -25,29 +22,8 @@ impl Layout for DiagnoseAnswer {
         let commands = commands.filter_map(|(label, line)| {
             Some(Step { label: label?.into(), text: Verbatim::Command(line) })
         });
-        let counts = Vec::from_iter(
-            self.labels
-                .iter()
-                .zip([Some(self.with), self.without])
-                .filter_map(|(label, it)| Some((label, it?))),
-        );
-        let evidence = Table {
-            kind: TableKind::Titled("Evidence"),
-            columns: ["Failed", "When it ran"].map(Column::new).into(),
-            rows: Listed {
-                shown: counts
-                    .iter()
-                    .map(|(label, it)| {
-                        vec![
-                            Cell::Label(share(*it), Tone::Plain),
-                            Cell::Name(label.as_str().into()),
-                        ]
-                    })
-                    .collect(),
-                hidden: 0,
-                total: counts.len(),
-            },
-        };
+        let counts = self.counts().map(|(label, counts)| format!("{} {label}", share(counts)));
+        let evidence = format!("It failed {}.", Vec::from_iter(counts).join(", and "));
         Document {
             headline: Headline::Finding {
                 tone,
@@ -57,7 +33,7 @@ impl Layout for DiagnoseAnswer {
             notes: self.notes(),
             sections: vec![
                 Section::Steps { title: "Next", steps: commands.collect() },
-                Section::Table(evidence),
+                Section::Remark { title: "Evidence", text: Some(evidence) },
                 Section::Steps { title: "The failure", steps: Vec::from_iter(self.trace(extent)) },
                 Section::problems(&self.problems, extent),
             ],
@@ -66,6 +42,10 @@ impl Layout for DiagnoseAnswer {
 }
 
 impl DiagnoseAnswer {
+    fn counts(&self) -> impl Iterator<Item = (&String, Counts)> {
+        self.labels.iter().zip([self.with].into_iter().chain(self.without))
+    }
+
     fn notes(&self) -> Vec<String> {
         let (starts, time) = (count(self.starts, "start"), phrases::duration(self.seconds));
         let mut notes = vec![format!(

@@ -7,9 +7,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::execute::{Conditions, Error, Options, Results, Selection, Tests};
 use crate::identity::{Fit, TestName, best_fitting};
-use crate::model::{AttemptKind, Case, Ids, Mark, Run, Selector, TestId};
+use crate::model::{AttemptKind, Case, Ids, Level, Mark, Run, Selector, TestId};
 use crate::runners::driver::Discovery;
-use crate::text::Masked;
+use crate::text::{Masked, brief};
 
 #[derive(Clone)]
 pub struct KnownTest {
@@ -32,7 +32,24 @@ pub enum Miss {
 impl Miss {
     /// From the `results` that list the tests, of which a run `was_made` or not.
     pub fn absent(name: &str, results: &Results, was_made: bool) -> Self {
-        Self::Absent { name: name.to_owned(), has_passed: was_made.then(|| has_passed(results)) }
+        let reported = results.run.reports.iter().flat_map(|report| &report.problems);
+        match results
+            .run
+            .problems
+            .iter()
+            .chain(reported)
+            .find(|problem| problem.level == Level::Deny)
+        {
+            // That may be why the test is not among them.
+            Some(problem) => {
+                let cause = format!("no test matches \"{}\", and {}", brief(name), problem.message);
+                Self::Error(with_output(cause, &results.last_lines))
+            }
+            None => Self::Absent {
+                name: name.to_owned(),
+                has_passed: was_made.then(|| has_passed(results)),
+            },
+        }
     }
 }
 
@@ -66,10 +83,14 @@ pub fn list(tests: &mut dyn Tests, time_limit: Option<Duration>) -> Result<(Resu
     Ok((results, !is_exact))
 }
 
-/// The command's output is hidden, so its end must say what went wrong.
 pub fn no_tests(run: &Run, last_lines: &[Masked]) -> Error {
     let mut cause = "the first run executed no test".to_owned();
     cause.extend(run.problems.first().map(|problem| format!(": {}", problem.message)));
+    with_output(cause, last_lines)
+}
+
+/// The command's output is hidden, so its end must say what went wrong.
+fn with_output(mut cause: String, last_lines: &[Masked]) -> Error {
     cause.extend((!last_lines.is_empty()).then_some("\nIts output ends:"));
     cause.extend(last_lines.iter().map(|line| format!("\n{line}")));
     Error::new(cause, "Make the command work by itself, then try again.")

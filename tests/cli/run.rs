@@ -53,14 +53,14 @@ fn stand_in() {
 }
 
 /// `flags` are those of mcp-qa, from its command on.
-fn command(project: &Project, flags: &str, steps: &str) -> Command {
+pub fn command(project: &Project, flags: &str, steps: &str) -> Command {
     let _ = fs::remove_file(project.path("taken"));
     let mut command = project.command(&format!("{flags} --report out.xml --"));
     command.arg(env::current_exe().unwrap()).args(STAND_IN).env("STEPS", steps);
     command
 }
 
-fn answer(project: &Project, flags: &str, steps: &str) -> Value {
+pub fn answer(project: &Project, flags: &str, steps: &str) -> Value {
     serde_json::from_slice(
         &command(project, &format!("{flags} --json"), steps).output().unwrap().stdout,
     )

@@ -45,7 +45,7 @@ pub fn reason(found: &Diagnosis, culprits: &[Masked]) -> Masked {
         ),
         Cause::NotReproduced if with.runs == 0 => "No run of the test alone was made.".into(),
         Cause::NotReproduced => format!(
-            "It never failed{}. That rules out a rate of {} or more {failing_label}, with 95% confidence.",
+            "It never failed{}. Its runs {failing_label} rule out a rate of {} or more, with 95% confidence.",
             if found.other_failure.is_some() { " as the history has it" } else { "" },
             percent(ruled_out_rate(with.runs))
         ),

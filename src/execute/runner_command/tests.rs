@@ -276,7 +276,7 @@ fn the_go_console_shows_only_what_failed() {
 fn every_driver_has_its_row_in_the_docs() {
     for name in crate::runners::drivers().map(|driver| driver.name) {
         assert!(
-            include_str!("../../../docs/run.md").contains(&format!("\n| `{name}` |")),
+            include_str!("../../../docs/runners.md").contains(&format!("\n| `{name}` |")),
             "{name}"
         );
     }

@@ -250,6 +250,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None
 def pytest_configure(config: pytest.Config) -> None:
     if SETTINGS["to_the_end"]:
         config.option.maxfail = 0
+    if SETTINGS["is_exact"]:
+        config.option.continue_on_collection_errors = True
     if SETTINGS["is_rerun"]:
         vars(config.option).update(dict.fromkeys(CACHE_OPTIONS, False))
     if SETTINGS["random_seed"] is not None and hasattr(config.option, "randomly_seed"):
