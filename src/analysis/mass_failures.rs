@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::Step;
 use super::classify::Class;
 use super::course::onset;
 use super::groups::group_by;
@@ -54,10 +55,17 @@ fn ongoing<'a>(
     tests: impl Iterator<Item = (TestId, &'a [Mark], Class)>,
 ) -> Vec<MassFailure> {
     let end = up_to_newest_tests(&history.runs).len();
-    let tests = tests.filter(|(.., class)| *class != Class::Flaky && !history.method.same_commit);
+    let tests = tests.filter(|_| !history.method.same_commit);
     let onsets = tests.filter_map(|(id, marks, class)| {
         let (steps, runs) = history.steps(marks);
-        let first = onset(&steps, class).filter(|_| steps.last().is_some_and(|s| s.ended_red()))?;
+        // On a commit that has passed, an outage makes each test look flaky until it is over.
+        let streak = steps.iter().rposition(|step| !step.ended_red()).map_or(0, |pass| pass + 1);
+        let has_flaked = steps[..streak].iter().any(|step| *step != Step::Passed);
+        let first = match class {
+            Class::Flaky => Some(streak).filter(|_| !has_flaked),
+            _ => onset(&steps, class),
+        };
+        let first = first.filter(|_| streak < steps.len())?;
         // Tests that have been red since before the history need not have broken together.
         (first > 0 || runs[first] + 1 == end).then_some((runs[first], id))
     });

@@ -7,7 +7,7 @@ use crate::model::{Cause, Counts, Decision, Factor};
 use crate::text::Masked;
 
 #[serde_with::skip_serializing_none]
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct DiagnoseAnswer {
     pub schema_version: u32,
     pub id: Masked,

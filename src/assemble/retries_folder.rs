@@ -3,41 +3,58 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::rerun::{Reach, Rerun, apply_rerun};
-use crate::model::{Ids, Report, Run};
+use crate::model::{Ids, Report, Run, TestId};
 
 /// Makes one result of each test's attempts.
 pub fn join_retries(run: &mut Run, ids: &Ids) {
-    // Several test projects may share a folder. Their assemblies tell their tests apart.
-    let mut folders: BTreeMap<PathBuf, BTreeMap<u32, Vec<Report>>> = BTreeMap::new();
+    // Several test projects and frameworks may share a folder, each with an id of its own.
+    let mut series: BTreeMap<PathBuf, BTreeMap<u32, Vec<Report>>> = BTreeMap::new();
     for report in run.reports.extract_if(.., |report| attempt_of(report).is_some()) {
         let Some((folder, number)) = attempt_of(&report) else { continue };
-        folders.entry(folder.to_owned()).or_default().entry(number).or_default().push(report);
+        series.entry(folder.to_owned()).or_default().entry(number).or_default().push(report);
     }
-    for (folder, attempts) in folders {
+    let mut all = Vec::new();
+    for (folder, attempts) in series {
         let earlier = || attempts.values().flatten();
-        let tests: HashSet<_> = earlier().flat_map(|it| &it.cases).map(|case| case.id).collect();
-        let is_last = |report: &mut Report| {
-            Path::new(&report.source).parent() == Some(&folder)
-                && report.cases.iter().any(|case| tests.contains(&case.id))
+        let tests: HashSet<_> = earlier().flat_map(tests_of).collect();
+        let is_beside =
+            |report: &Report| Path::new(&report.source).parent() == folder.ancestors().nth(2);
+        let copies = run
+            .reports
+            .extract_if(.., |it| is_beside(it) && earlier().any(|kept| is_copy(it, kept)))
+            .count();
+        let may_be_last = |report: &Report| {
+            is_beside(report) && tests_of(report).any(|test| tests.contains(&test))
         };
-        let mut last = Vec::from_iter(run.reports.extract_if(.., is_last));
-        last.retain(|report| !earlier().any(|kept| is_copy(report, kept)));
-        let joined = join(attempts.into_values().chain([last]), ids);
+        // If the last was copied, or two reports may be it, a pass there may be another run's.
+        let is_known =
+            copies == 0 && run.reports.iter().filter(|report| may_be_last(report)).count() == 1;
+        let last =
+            Vec::from_iter(run.reports.extract_if(.., |report| is_known && may_be_last(report)));
+        all.push(join(attempts.into_values().chain([last]), ids));
+    }
+    for joined in all {
         run.reports.extend(joined.reports);
         run.problems.extend(joined.problems);
     }
 }
 
-/// The folder of results, and the attempt's number.
+/// Each with its assembly and its framework.
+fn tests_of(report: &Report) -> impl Iterator<Item = (TestId, Arc<str>)> {
+    report.cases.iter().map(|case| (case.id, report.scope(case).suites.clone()))
+}
+
+/// The folder `Retries/ID`, and the attempt's number.
 fn attempt_of(report: &Report) -> Option<(&Path, u32)> {
     let attempt = Path::new(&report.source).parent()?;
     let number = attempt.file_name()?.to_str()?.parse().ok()?;
-    let retries = attempt.parent()?.parent().filter(|folder| folder.ends_with("Retries"))?;
-    Some((retries.parent()?, number))
+    let series = attempt.parent()?;
+    series.parent()?.ends_with("Retries").then_some((series, number))
 }
 
 fn is_copy(ours: &Report, theirs: &Report) -> bool {

@@ -2,14 +2,15 @@
 
 use std::fs;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
+use crate::execute::process::Stop;
 use crate::execute::{
     CommandExecutor, CommandRequest, Conditions, Error, Executor, Invocation, Results, Selection,
     Start, Surroundings, TestCommand, Tests,
 };
 use crate::repository::source_files;
 use crate::strategies::{Miss, experiment, has_passed};
-use crate::text::brief;
 
 /// It is given the command's first results if that started no runner, and so is the suite itself.
 pub type Work<'a, T> = dyn Fn(&mut dyn Tests, Option<Results>) -> Result<T, Miss> + Sync + 'a;
@@ -18,6 +19,7 @@ pub type Work<'a, T> = dyn Fn(&mut dyn Tests, Option<Results>) -> Result<T, Miss
 pub fn focus<T: Send>(
     request: &CommandRequest,
     (executor, around): (&dyn CommandExecutor, Surroundings),
+    time_limit: Option<Duration>,
     work: &Work<T>,
 ) -> Result<(T, Option<&'static str>), Miss> {
     // Invocations that start side by side take turns, or one would disturb the other's tests.
@@ -46,29 +48,13 @@ pub fn focus<T: Send>(
         1
     };
     let mut command = TestCommand::new(request, executor, &meet, around)?;
-    let first = command.run(Selection::All, experiment(Conditions::default(), None))?;
+    let first = command.run(Selection::All, experiment(Conditions::default(), time_limit))?;
     let (done, absent) =
         std::mem::take(&mut *outcome.lock().unwrap_or_else(PoisonError::into_inner));
-    done.or(absent.map(Err))
+    let is_late = command.exit.stop == Some(Stop::TimedOut)
+        && time_limit.is_some_and(|limit| first.time >= limit);
+    done.or(is_late.then_some(Miss::OutOfTime).or(absent).map(Err))
         .unwrap_or_else(|| work(&mut command, Some(first)).map(|found| (found, None)))
-}
-
-/// The error for a name that fits no test.
-pub fn as_error(miss: Miss) -> Error {
-    match miss {
-        Miss::Error(error) => error,
-        Miss::Absent { name, has_passed } => Error::new(
-            format!("the command ran no test that matches \"{}\"", brief(&name)),
-            match has_passed {
-                Some(false) => {
-                    "Check the spelling. If a failure kept the command from its runner, give that runner's own command."
-                }
-                _ => {
-                    "Check the spelling and the letter case, and that the command includes the test."
-                }
-            },
-        ),
-    }
 }
 
 /// A runner that lacks the test ends as it would by itself.
@@ -77,15 +63,20 @@ fn run_whole(tests: &mut Invocation) -> Result<bool, Error> {
     Ok(has_passed(&tests.run(Selection::All, experiment(Conditions::default(), None))?))
 }
 
-/// Whether a source file has each word of the test's own name. Otherwise it is misspelled, and letting the
-/// command go on could only start a step such as a deployment.
+/// Whether one source file, with its path, has the last words of the test's class or file and all of its own
+/// name. Otherwise it is misspelled, and letting the command go on could only start a step such as a deployment.
 fn may_be_elsewhere(name: &str, around: Surroundings) -> bool {
-    let own = name.split(['[', '(']).next().unwrap_or(name);
-    let own = own.rsplit(['#', ':', '>', '›']).next().unwrap_or(own);
-    let own = if own.contains(' ') { own } else { own.rsplit('.').next().unwrap_or(own) };
-    let words = Vec::from_iter(own.split(|sign: char| !sign.is_alphanumeric() && sign != '_'));
-    let names_it = |code: String| words.iter().all(|word| code.contains(word));
-    source_files(&around.workspace.dir)
-        .filter_map(|file| fs::read_to_string(file).ok())
-        .any(names_it)
+    let words = |text| {
+        let words = str::split(text, |sign: char| !sign.is_alphanumeric() && sign != '_');
+        words.filter(|word| !["", "py"].contains(word))
+    };
+    let name = name.split(['[', '(']).next().unwrap_or(name);
+    let (owner, own) = name.split_once("::").unwrap_or(("", name));
+    let words = Vec::from_iter(words(owner).rev().take(2).chain(words(own)));
+    let checkout = &around.workspace.dir;
+    source_files(checkout).any(|file| {
+        let path = file.strip_prefix(checkout).unwrap_or(&file).to_string_lossy();
+        let code = fs::read_to_string(&file).unwrap_or_default();
+        words.iter().all(|word| path.contains(word) || code.contains(word))
+    })
 }

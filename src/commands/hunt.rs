@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use jiff::SignedDuration;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::focus::{as_error, focus};
+use super::focus::focus;
 use super::hunt_line::HuntLine;
 use super::meetings::{Meetings, surroundings};
 use super::suite::{RunDetails, Suite};
@@ -32,7 +32,6 @@ pub struct HuntRequest {
     /// If it shuffles and has no seed, the clock gives one.
     pub hunt: Hunt,
     pub only: Vec<String>,
-    pub checks: bool,
     pub record: Option<PathBuf>,
     pub is_for_page: bool,
 }
@@ -88,7 +87,7 @@ pub fn hunt(
     let mut view = View::new(context, &suite.ids);
     Ok(HuntAnswer {
         flaky: flaky::classify(&suite, &quarantine, &FlakyRequest::default(), context)?,
-        decision: request.checks.then_some(if is_clean { Decision::Pass } else { Decision::Fail }),
+        decision: hunt.checks.then_some(if is_clean { Decision::Pass } else { Decision::Fail }),
         seed,
         failures: failures
             .iter()
@@ -146,13 +145,13 @@ fn named_tests(
         Some(_) => Err(unselectable().into()),
         None => hunt.only(tests, &request.only),
     };
-    match focus(&request.command, place, &work) {
+    match focus(&request.command, place, None, &work) {
         Ok((rounds, _)) => Ok(rounds),
         // A test that was renamed is not fixed.
-        Err(Miss::Absent { name, .. }) if request.checks => {
+        Err(Miss::Absent { name, .. } | Miss::Apart(name)) if hunt.checks => {
             Ok(Rounds { not_executed: vec![name], ..Rounds::default() })
         }
-        Err(miss) => Err(as_error(miss)),
+        Err(miss) => Err(miss.into()),
     }
 }
 
@@ -177,6 +176,7 @@ fn record(
     run.info.set_build(&context.build);
     // With its id, the rounds would be taken for parts of the build that the hunt runs in.
     run.info.ci_run = None;
+    run.info.is_shuffled = request.hunt.shuffles;
     (run.info.hunt, run.info.command) = (Some(hunt), Some(HuntLine::of(&request.command).tail()));
     let recorder = Recorder {
         folder,

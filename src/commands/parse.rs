@@ -11,7 +11,7 @@ use crate::answer::{ParseAnswer, Problem, SCHEMA_VERSION, WholeRun};
 use crate::assemble::Repeats;
 use crate::config::Paths;
 use crate::input::Depth;
-use crate::model::{Case, Outcome};
+use crate::model::{Case, Code, Outcome};
 use crate::text::Masked;
 
 const SLOWEST: usize = 10;
@@ -40,7 +40,12 @@ pub fn parse(request: &ParseRequest, context: &Context) -> Result<ParseAnswer, E
     loader.reader.digests = false;
     let paths = request.runs().with_paths(&ConfigChoice::default(), context)?.path_glob.0;
     let run = match request.path.0.is_empty() {
-        true => loader.newest_build(&paths)?,
+        true => {
+            let mut run = loader.newest_build(&paths)?;
+            // It is recorded for a later gate, and `reasons` say if it mattered to this one.
+            run.problems.retain(|problem| problem.code != Code::LeftOut);
+            run
+        }
         false => loader.one_run(loader.find(&paths, Depth::FolderOnly, false)?, &paths)?,
     };
     let ids = loader.reader.into_ids();

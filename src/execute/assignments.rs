@@ -68,7 +68,19 @@ pub fn masked_words(words: &[String]) -> Vec<Masked> {
         for (_, value) in assignments_in(words, index).into_iter().rev() {
             word.replace_range(value, MASK);
         }
-        Masked::prose(&word)
+        let follows_user_flag =
+            words[..index].last().is_some_and(|flag| flag == "-u" || flag == "--user");
+        if let Some((user, _)) =
+            word.split_once(':').filter(|(_, password)| follows_user_flag && password.len() > 5)
+        {
+            word = format!("{user}:{MASK}");
+        }
+        // A test's name, as in `test_token.py::test_refresh`, is no pair.
+        Masked::prose(&if word.contains("::") {
+            word
+        } else {
+            secrets::replace_named_values(&word, MASK)
+        })
     };
     words.iter().enumerate().map(mask).collect()
 }
@@ -83,6 +95,10 @@ mod tests {
             ("env A=1 b='x y' pytest --tb=short", "env|A=***|b=***|pytest|--tb=short"),
             ("docker run --env=A=1 -eB=2 -Dc=3", "docker|run|--env=A=***|-eB=***|-Dc=3"),
             (r#"sh -c "run -e 'A=x y' \"B=z\" now""#, r#"sh|-c|run -e 'A=***' "B=***" now"#),
+            (
+                "t -u bob:hunter2dd -H 'X-Api-Key: hunter2ff' key.py::test_refresh",
+                "t|-u|bob:***|-H|X-Api-Key: ***|key.py::test_refresh",
+            ),
             ("docker run -e A=1 image", "docker|run|-e|A=***|image"),
             (
                 r#"sh -ec 'A="x y" B=é pytest && C=3 make'"#,

@@ -103,7 +103,9 @@ impl<'a> Attempts<'a> {
         missing: Vec<String>,
         problems: Vec<Problem>,
     ) {
-        let limit = self.timeout.unwrap_or_default().as_secs_f64();
+        // A strategy may have set a shorter one.
+        let limit = self.timeout.filter(|timeout| *timeout <= exit.time);
+        let limit = limit.map_or(exit.time.as_secs_f64().round(), |timeout| timeout.as_secs_f64());
         let message = match exit.stop {
             Some(Stop::TimedOut) => {
                 format!("the command was stopped after the time-out of {limit} s")

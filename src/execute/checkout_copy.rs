@@ -1,6 +1,7 @@
 //! A copy of the checkout without what its tests have left there.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::SystemTime;
 use std::{fs, io};
 
@@ -14,7 +15,7 @@ const LARGEST: u64 = 500 << 20;
 /// Code that is built, and that a test cannot do without.
 const LIBRARY_EXTENSIONS: [&str; 5] = ["so", "dylib", "dll", "node", "pyd"];
 
-/// Where git knows the checkout, this has what git tracks and all other code. Elsewhere it has each file that
+/// Where git knows the checkout, this has what git tracks, as it was before the tests changed it, and all other code. Elsewhere it has each file that
 /// was there `since` the first attempt. Folders of libraries and caches are only linked.
 pub fn copy_checkout(from: &Path, to: &Path, since: SystemTime) -> io::Result<()> {
     let tracked: Option<HashSet<PathBuf>> = tracked_files(from).map(HashSet::from_iter);
@@ -47,7 +48,36 @@ pub fn copy_checkout(from: &Path, to: &Path, since: SystemTime) -> io::Result<()
             return Err(io::Error::other("it is larger than 500 MiB"));
         }
     }
+    let is_changed = |file: &&PathBuf| {
+        file.metadata().and_then(|it| it.modified()).ok().is_none_or(|time| time > since)
+    };
+    for file in tracked.iter().flatten().filter(is_changed).flat_map(|file| file.strip_prefix(from))
+    {
+        if let Some(content) = staged(from, file) {
+            to.join(file).parent().map_or(Ok(()), fs::create_dir_all)?;
+            // What lies behind a link is not the copy's.
+            let is_inside = to
+                .join(file)
+                .parent()
+                .and_then(|it| it.canonicalize().ok())
+                .is_some_and(|it| it.starts_with(to));
+            if is_inside && !to.join(file).is_symlink() {
+                fs::write(to.join(file), content)?;
+            }
+        }
+    }
     Ok(())
+}
+
+/// A file as git has it.
+fn staged(folder: &Path, file: &Path) -> Option<Vec<u8>> {
+    let output = Command::new("git")
+        .arg("show")
+        .arg(Path::new(":./").join(file))
+        .current_dir(folder)
+        .output()
+        .ok()?;
+    output.status.success().then_some(output.stdout)
 }
 
 fn holds_no_own_code(folder: &Path) -> bool {

@@ -180,11 +180,15 @@ fn steps<K: Copy + Eq + Hash>(
         if !absent.is_empty() && beginnings.contains(&run) {
             let new = Vec::from_iter(groups(run, &|(first, _)| first == run));
             let old = Vec::from_iter(absent.iter().map(|(group, _)| group));
+            // If no id stays, these may be runs of two sibling suites, as one for each database.
+            let has_stayer = named(run).any(|(key, ..)| spans[&key].0 < run);
             let mut moved = HashSet::default();
             for found in successors(&old, &new, named(run).map(|(_, name, _)| name)) {
                 let is_guess = found.is_guess || !shows_gone(absent[found.old].1);
-                let step =
-                    |(from, (id, origin))| Step { run, from, to: Move { id, origin, is_guess } };
+                let step = |(from, (id, origin)): ((TestId, Origin), _)| {
+                    let is_guess = is_guess || !has_stayer && from.0 != id;
+                    Step { run, from, to: Move { id, origin, is_guess } }
+                };
                 steps.extend(old[found.old].pairs_with(&new[found.new]).map(step));
                 moved.insert(found.old);
             }

@@ -13,6 +13,8 @@ pub struct TestName<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Part,
+    /// A part that cuts no word.
+    Words,
     /// All that follows a `::`.
     End,
     AsRunnerNamesIt,
@@ -27,14 +29,22 @@ impl<'a> TestName<'a> {
     pub fn fit(&self, id: &str) -> Option<Fit> {
         // A runner may be started below the folder that its ids start at.
         let is_part = |pattern: &String| fits(&format!("*{pattern}"), id);
+        let is_of_word = |sign: char| sign.is_alphanumeric() || sign == '_';
+        let is_whole_words = |(at, part): (usize, &str)| {
+            !id[..at].ends_with(is_of_word) && !id[at + part.len()..].starts_with(is_of_word)
+        };
         if id == self.given {
             Some(Fit::Id)
         } else if self.as_ids.iter().any(|pattern| fits(pattern, id)) {
             Some(Fit::AsRunnerNamesIt)
         } else if id.strip_suffix(self.given).is_some_and(|start| start.ends_with("::")) {
             Some(Fit::End)
+        } else if id.match_indices(self.given).any(is_whole_words)
+            || self.as_ids.iter().any(is_part)
+        {
+            Some(Fit::Words)
         } else {
-            (is_part_of(self.given, id) || self.as_ids.iter().any(is_part)).then_some(Fit::Part)
+            is_part_of(self.given, id).then_some(Fit::Part)
         }
     }
 }
@@ -87,11 +97,13 @@ mod tests {
                 "src/a.test.ts::cart > adds",
                 "src/b.test.ts::cart > adds",
             ),
+            ("cart.test.js > adds", "cart.test.js::adds", "shop.cart.test.js::adds"),
+            ("cart tax adds up", "cart tax::adds up", "cart::adds up"),
             ("a.test.js › cart › adds", "a.test.js::cart adds", "a.test.js::cart adds more"),
         ] {
             let name = TestName::new(name);
             assert_eq!(name.fit(id), Some(Fit::AsRunnerNamesIt), "{}", name.given);
-            assert!(name.fit(other) <= Some(Fit::Part), "{other}");
+            assert!(name.fit(other) <= Some(Fit::Words), "{other}");
         }
     }
 

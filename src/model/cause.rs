@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::enum_with_names;
 
 enum_with_names! {
+    #[derive(Default)]
     Cause {
         Polluted = "polluted",
         NeedsOtherTest = "needs_other_test",
@@ -16,6 +17,7 @@ enum_with_names! {
         Parallel = "parallel",
         Load = "load",
         AlwaysFails = "always_fails",
+        #[default]
         Unknown = "unknown",
         NotReproduced = "not_reproduced",
     }

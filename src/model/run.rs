@@ -146,6 +146,8 @@ pub struct RunInfo {
     pub command: Option<String>,
     /// Equal for the rounds of one hunt. They tested the same code, and none of them is a build.
     pub hunt: Option<String>,
+    /// That hunt gave each round another order.
+    pub is_shuffled: bool,
     pub recorded: Option<Recorded>,
 }
 

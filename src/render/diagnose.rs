@@ -33,7 +33,10 @@ impl Layout for DiagnoseAnswer {
             notes: self.notes(),
             sections: vec![
                 Section::Steps { title: "Next", steps: commands.collect() },
-                Section::Remark { title: "Evidence", text: Some(evidence) },
+                Section::Remark {
+                    title: "Evidence",
+                    text: Some(evidence).filter(|_| self.with.runs > 0),
+                },
                 Section::Steps { title: "The failure", steps: Vec::from_iter(self.trace(extent)) },
                 Section::problems(&self.problems, extent),
             ],
@@ -54,7 +57,7 @@ impl DiagnoseAnswer {
             self.runner.unwrap_or("the command")
         )];
         // Beside a cause, what else was tried is only noise.
-        if self.without.is_none() {
+        if self.without.is_none() && !self.tried.is_empty() {
             let tried =
                 |Tried { factor, counts }: &Tried| format!("{} {}", words(*factor), share(*counts));
             notes.push(format!(

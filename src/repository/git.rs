@@ -19,7 +19,9 @@ pub struct Head {
 impl Head {
     /// An untracked file is a change, unless it is a report or `is_by_product` of running tests.
     pub fn of(directory: &Path, is_by_product: impl Fn(&Path) -> bool) -> Self {
-        let status = status(directory).unwrap_or_default();
+        // The repository knows nothing of the edits in a folder that it ignores.
+        let is_ignored = || git(directory, &["check-ignore", "--quiet", "."]).is_some();
+        let status = status(directory).filter(|_| !is_ignored()).unwrap_or_default();
         let header = |name: &str| {
             let value = status.lines().find_map(|line| line.strip_prefix(name));
             value.filter(|value| !["(initial)", "(detached)"].contains(value)).map(str::to_owned)
@@ -39,11 +41,19 @@ impl Head {
 
 /// It spells out each setting by which a user's config could hide a change.
 fn status(directory: &Path) -> Option<String> {
-    let mut git = Command::new("git");
-    git.args(["-c", "status.relativePaths=true", "-c", "core.quotePath=false"]);
-    git.args(["--no-optional-locks", "status", "--porcelain=v2", "--branch", "--no-renames"]);
-    git.args(["--no-ahead-behind", "--untracked-files=all", "--ignore-submodules=none"]);
-    let output = git.current_dir(directory).stdin(Stdio::null()).output().ok()?;
+    let settings = ["-c", "status.relativePaths=true", "-c", "core.quotePath=false"];
+    let command = ["--no-optional-locks", "status", "--porcelain=v2", "--branch", "--no-renames"];
+    let flags = ["--no-ahead-behind", "--untracked-files=all", "--ignore-submodules=none"];
+    git(directory, &[&settings[..], &command, &flags].concat())
+}
+
+fn git(directory: &Path, arguments: &[&str]) -> Option<String> {
+    let output = Command::new("git")
+        .args(arguments)
+        .current_dir(directory)
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 

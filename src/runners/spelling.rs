@@ -1,5 +1,7 @@
 //! The ids that a test may have which is named as its runner names it.
 
+const MOST_WORDS: usize = 30;
+
 /// Each is a pattern, in which `*` stands for anything. Only what leads up to a test's own name is spelled
 /// anew, so that no pattern fits another test. An id itself has none.
 pub fn ids_of_name(given: &str) -> Vec<String> {
@@ -16,7 +18,7 @@ pub fn ids_of_name(given: &str) -> Vec<String> {
         }
         Some(_) if name.split(' ').count() == 2 => vec![name.to_owned(), name.replace(' ', "::")],
         Some(_) => vec![name.to_owned()],
-        None => of_titles(name).or_else(|| of_method(name)).unwrap_or_default(),
+        None => of_titles(name).or_else(|| of_method(name)).unwrap_or_else(|| of_full_title(name)),
     };
     ids.into_iter().filter(|id| id != given).collect()
 }
@@ -45,8 +47,16 @@ fn of_titles(name: &str) -> Option<Vec<String>> {
     let mut titles = name.split(" > ").flat_map(|part| part.split(" › "));
     let (owner, titles) = (titles.next()?, Vec::from_iter(titles));
     let with = |joint| format!("{owner}::{}", titles.join(joint));
+    // Gradle leaves out a class's package.
+    let in_package = (!owner.contains(['.', '/'])).then(|| format!("*.{}", with(" > ")));
     (!titles.is_empty())
-        .then(|| vec![with(" > "), with(" › "), with(" "), format!("*.{}", with(" > "))])
+        .then(|| [" > ", " › ", " "].map(with).into_iter().chain(in_package).collect())
+}
+
+/// mocha's `cart adds an item`, in which any space may end the suites' titles.
+fn of_full_title(name: &str) -> Vec<String> {
+    let spaces = name.match_indices(' ').take(MOST_WORDS);
+    spaces.map(|(at, _)| format!("{}::{}", &name[..at], &name[at + 1..])).collect()
 }
 
 /// `CartTest#adds` of Maven and minitest, and `shop.CartTest.adds` of unittest, Gradle and .NET.

@@ -5,7 +5,7 @@ use super::lookup::{
     KnownTest, Miss, experiment, known_tests, list, named, no_tests, shuffled_place,
 };
 use crate::execute::{Conditions, Error, Options, Results, Selection, Tests};
-use crate::identity::TestName;
+use crate::identity::{Fit, TestName};
 use crate::model::{Code, Level, Problem, Run, Selector};
 use crate::runners::driver::{Discovery, TestOrder};
 use crate::text::{Masked, count};
@@ -16,6 +16,8 @@ pub struct Hunt {
     /// A hunt that shuffles has one.
     pub seed: Option<u32>,
     pub shuffles: bool,
+    /// It gives a verdict, so a test that only holds a name within one of its words does not stand in for it.
+    pub checks: bool,
     /// Those of every round.
     pub conditions: Conditions,
 }
@@ -191,29 +193,42 @@ impl Hunt {
                 selectors(as_id.as_ref().unwrap_or(name))
             };
             if let Ok(results) = self.run_exactly(tests, names.iter().flat_map(guess).collect(), 1)
-                && let Ok(wanted) = all_named(names, &results, tests)
+                && let Ok(wanted) = self.all_named(names, &results, tests)
             {
                 return Ok((wanted, Some(results)));
             }
         }
         let (results, was_run) = list(tests, None)?;
-        match all_named(names, &results, tests) {
-            Ok(wanted) => Ok((wanted, None)),
-            Err(name) => Err(Miss::absent(name, &results, was_run)),
-        }
+        let name = match self.all_named(names, &results, tests) {
+            Ok(wanted) => return Ok((wanted, None)),
+            Err(name) => name,
+        };
+        let is_split = names.chunks(1).any(|other| self.all_named(other, &results, tests).is_ok());
+        Err(match Miss::absent(name, (&results, was_run), &tests.ids()) {
+            Miss::Absent { name, .. } if is_split => Miss::Apart(name),
+            miss => miss,
+        })
     }
-}
 
-/// An error is a name that fits no test.
-fn all_named<'n>(
-    names: &'n [String],
-    results: &Results,
-    tests: &dyn Tests,
-) -> Result<Vec<(usize, KnownTest)>, &'n str> {
-    let (known, mut wanted) = (known_tests(results), Vec::new());
-    for (index, name) in names.iter().enumerate() {
-        let found = Some(named(name, &known, &tests.ids())).filter(|found| !found.is_empty());
-        wanted.extend(found.ok_or(&**name)?.into_iter().map(|test| (index, known[test].clone())));
+    /// An error is a name that fits no test.
+    fn all_named<'n>(
+        &self,
+        names: &'n [String],
+        results: &Results,
+        tests: &dyn Tests,
+    ) -> Result<Vec<(usize, KnownTest)>, &'n str> {
+        let (known, mut wanted) = (known_tests(results), Vec::new());
+        for (index, name) in names.iter().enumerate() {
+            let found = Some(named(
+                name,
+                if self.checks { Fit::Words } else { Fit::Part },
+                &known,
+                &tests.ids(),
+            ))
+            .filter(|found| !found.is_empty());
+            wanted
+                .extend(found.ok_or(&**name)?.into_iter().map(|test| (index, known[test].clone())));
+        }
+        Ok(wanted)
     }
-    Ok(wanted)
 }

@@ -26,12 +26,19 @@ pub enum Miss {
         /// Whether its whole run has, if one was made.
         has_passed: Option<bool>,
     },
+    /// The runner has other tests that were named, and all must be in one.
+    Apart(String),
+    /// The tests were not even listed in the time that was given.
+    OutOfTime,
     Error(Error),
 }
 
 impl Miss {
     /// From the `results` that list the tests, of which a run `was_made` or not.
-    pub fn absent(name: &str, results: &Results, was_made: bool) -> Self {
+    pub fn absent(name: &str, (results, was_made): (&Results, bool), ids: &Ids) -> Self {
+        let function = name.split_once(['[', '(']).map(|(function, _)| function);
+        let is_function_here = function
+            .is_some_and(|it| !named(it, Fit::Words, &known_tests(results), ids).is_empty());
         let reported = results.run.reports.iter().flat_map(|report| &report.problems);
         match results
             .run
@@ -45,6 +52,10 @@ impl Miss {
                 let cause = format!("no test matches \"{}\", and {}", brief(name), problem.message);
                 Self::Error(with_output(cause, &results.last_lines))
             }
+            None if is_function_here => {
+                let advice = "Check its parameters, or leave them out to see them all.";
+                Self::Error(Error::new(format!("no test matches \"{}\"", brief(name)), advice))
+            }
             None => Self::Absent {
                 name: name.to_owned(),
                 has_passed: was_made.then(|| has_passed(results)),
@@ -56,6 +67,28 @@ impl Miss {
 /// Whether the runner would have let a script go on.
 pub fn has_passed(results: &Results) -> bool {
     results.exit_code == 0 && !results.run.cases().any(Case::is_red)
+}
+
+impl From<Miss> for Error {
+    fn from(miss: Miss) -> Self {
+        let (name, has_passed) = match miss {
+            Miss::Absent { name, has_passed } => (name, has_passed),
+            Miss::Apart(name) => (name, None),
+            Miss::OutOfTime => {
+                return Self::new("the tests were not listed in time", "Allow more time.");
+            }
+            Miss::Error(error) => return error,
+        };
+        let advice = match has_passed {
+            Some(false) => {
+                "Check the spelling. If a failure kept the command from its runner, give that runner's own command."
+            }
+            _ => {
+                "Check the spelling and the letter case, and that the command includes the test. All that are named must be in one runner."
+            }
+        };
+        Self::new(format!("the command ran no test that matches \"{}\"", brief(&name)), advice)
+    }
 }
 
 impl From<Error> for Miss {
@@ -71,14 +104,16 @@ pub fn experiment(conditions: Conditions, time_limit: Option<Duration>) -> Optio
 }
 
 /// The results of an attempt that shows all tests, and whether it had to execute them for that.
-pub fn list(tests: &mut dyn Tests, time_limit: Option<Duration>) -> Result<(Results, bool), Error> {
+pub fn list(tests: &mut dyn Tests, time_limit: Option<Duration>) -> Result<(Results, bool), Miss> {
     let is_exact = matches!(tests.abilities().discovery, Discovery::ByListing);
     let options = experiment(Conditions { is_exact, ..Conditions::default() }, time_limit);
     tests.say(if is_exact { "Listing the tests" } else { "Running all tests, to list them" });
     let results =
         tests.run(if is_exact { Selection::Only(&[]) } else { Selection::All }, options)?;
-    if results.run.cases().next().is_none() && results.exit_code != 0 {
-        return Err(no_tests(&results.run, &results.last_lines));
+    if time_limit.is_some_and(|limit| results.time >= limit) {
+        return Err(Miss::OutOfTime);
+    } else if results.run.cases().next().is_none() && results.exit_code != 0 {
+        return Err(no_tests(&results.run, &results.last_lines).into());
     }
     Ok((results, !is_exact))
 }
@@ -107,8 +142,8 @@ pub fn known_tests(results: &Results) -> Vec<KnownTest> {
         .collect()
 }
 
-/// The indexes of the tests that `name` fits best.
-pub fn named(name: &str, tests: &[KnownTest], ids: &Ids) -> Vec<usize> {
+/// The indexes of the tests that `name` fits best, and at `least` so well.
+pub fn named(name: &str, least: Fit, tests: &[KnownTest], ids: &Ids) -> Vec<usize> {
     let (position, name) = (name.trim_start_matches("./"), TestName::new(name));
     let is_own_spelling = |selector: &Selector| {
         let is_at = |code: &String| code.contains(':') && code.ends_with(&format!(" ./{position}"));
@@ -120,7 +155,7 @@ pub fn named(name: &str, tests: &[KnownTest], ids: &Ids) -> Vec<usize> {
         let fits =
             [*id].into_iter().chain(ids.short_ids.of(*id)).map(|id| name.fit(&ids.spelling(id)));
         let own = selector.as_ref().is_some_and(is_own_spelling).then_some(Fit::AsRunnerNamesIt);
-        fits.chain([own]).max().flatten()
+        fits.chain([own]).max().flatten().filter(|fit| *fit >= least)
     })
 }
 

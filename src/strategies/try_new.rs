@@ -42,14 +42,21 @@ fn execute(
     tests.check(Selection::Only(selected.as_deref().unwrap_or_default()), options)?;
     let selected = selected?;
     tests.say(&format!("Trying {} {times} more times", count(counts.len(), "new test")));
+    let first_ids: HashSet<_> = progress.run.cases().map(|case| case.id).collect();
     for _ in 0..times {
         let results =
             tests.run(Selection::Only(&selected), options).map_err(|error| error.cause)?;
         progress.rerun_digests.push(results.run.content());
-        let pairs =
-            pair_up(&progress.run, &results.run, &tests.ids(), |case| ids.contains(&case.id));
+        let pairs = pair_up(&progress.run, &results.run, &tests.ids(), |case| {
+            ids.contains(&case.id) || !first_ids.contains(&case.id)
+        });
+        // A test whose id differs each time fails under another one.
+        let strangers =
+            pairs.iter().filter(|pair| pair.ours.is_empty()).flat_map(|pair| &pair.theirs);
+        let strangers = Vec::from_iter(strangers.copied());
         for pair in pairs {
-            let cases = pair.theirs.iter().map(|case| results.run.at(*case).1);
+            let theirs = if pair.theirs.is_empty() { &strangers } else { &pair.theirs };
+            let cases = theirs.iter().map(|case| results.run.at(*case).1);
             let Some(worst) =
                 cases.filter(|it| it.mark().is_execution()).max_by_key(|it| it.mark())
             else {
@@ -70,8 +77,13 @@ fn execute(
             problems.find(|it| matches!(it.code, Code::Interrupted | Code::MissingReport))
         {
             progress.run.problems.push(died.in_report("--try-new"));
-            break;
+            return Ok(());
         }
+    }
+    if counts.values().any(|counts| counts.runs == 1) {
+        return Err(
+            "the runner did not find them all again, as when a title differs each time".into()
+        );
     }
     Ok(())
 }

@@ -85,6 +85,18 @@ fn a_hunt_in_which_a_test_never_failed_does_not_make_its_failures_flakes() {
 }
 
 #[test]
+fn a_shuffled_hunt_excuses_nothing_in_the_usual_order() {
+    let project = Project::new();
+    command(&project, "hunt --shuffle --times 5 --record h", "P,F,P,P,P").assert().code(0);
+    assert_eq!(project.json("flaky h")["summary"]["flaky"], 1);
+    assert_eq!(
+        project.report("r.xml", "F").gate("r.xml --history h --excuse flaky"),
+        "fail max_failures"
+    );
+    command(&project, "hunt --time-zone Asia/Tokio", "P").assert().code(2);
+}
+
+#[test]
 fn trying_new_tests_never_repeats_a_whole_command_that_passed() {
     let project = Project::new();
     command(&project, "run --try-new 3", "P").assert().code(2).stderr(contains("needs a history"));

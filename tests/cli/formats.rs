@@ -412,4 +412,7 @@ fn attempts_in_a_retries_folder_clear_only_their_own_failures() {
     attempt("Retries/x/10/a", 3, "net8.0", "P");
     assert_eq!(totals("r"), json!([5, 0, 2]));
     assert_eq!(project.gate("r --exit-code 2"), "fail runner_failed");
+    // Another run of the same tests clears nothing.
+    attempt("Retries/y/1/a", 1, "net8.0", "F");
+    assert!(project.gate("r").starts_with("fail max_failures"));
 }

@@ -116,3 +116,12 @@ fn on_a_laptop_the_runs_of_all_branches_count_and_each_keeps_its_own() {
     project.set("CI=true");
     assert_eq!(run(&project, "FP", flags)["runs_analyzed"], 1);
 }
+
+#[test]
+fn a_folder_that_the_repository_ignores_has_no_commit() {
+    let project = repository();
+    project.write(".git/info/exclude", "scratch").write("scratch/r.xml", report("P", ""));
+    let mut run = project.command("run --report r.xml --record ../h -- touch r.xml");
+    run.current_dir(project.path("scratch")).output().unwrap();
+    assert_eq!(each(&project.json("flaky h")["runs"], "commit"), [""]);
+}

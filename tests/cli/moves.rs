@@ -40,15 +40,17 @@ fn only_a_move_that_is_beyond_doubt_gives_an_excuse() {
     for (before, after, has_history, is_excused) in [
         ("old:abc k:xy", &["new:Abc k:xy"][..], true, true),
         ("old:abc k:xy", &["new:Abd k:xy"], true, true),
-        ("old@1.py:abc", &["new@2.py:Abc"], true, true),
+        ("old@1.py:abc k@k.py:xy", &["new@2.py:Abc k@k.py:xy"], true, true),
         ("c@1.js:ab d@1.js:c", &["c@2.js:Ab d@2.js:c"], true, true),
-        ("old:abc", &["mid:abc", "new:Abc"], true, true),
+        ("old:abc k:xy", &["mid:abc k:xy", "new:Abc k:xy"], true, true),
         ("old:abc k:uvwxyz", &["", "k:u", "new:Abc k:uvwxyz"], true, true),
         // The names may be shared by chance.
         ("old:a k:xy", &["new:A k:xy"], true, false),
         ("old:abc k:abc", &["new:Abc k:abc"], true, false),
         ("old:ab", &["new:Abcde"], true, false),
         ("old:abc k:pqrstuvwxyz", &["new:Abc"], true, false),
+        // It may be the first run of a sibling suite.
+        ("old:abc", &["new:Abc"], true, false),
         // A copy, a split, a merge, too few names, and a later namesake.
         ("old:abc", &["new:Abc old:abc"], false, false),
         ("old:abc", &["new:Abc two:abc"], false, false),
@@ -127,7 +129,7 @@ fn a_pull_request_that_moves_a_flake_is_excused_twice_while_its_target_goes_on()
         ("main", "newer:abc", None),
     ]);
     for ((branch, tests, wanted), number) in builds.zip(1000..) {
-        project.build(number, branch).write("r.xml", suite(tests));
+        project.build(number, branch).write("r.xml", suite(&format!("{tests} k:xy")));
         let found = project.gate("r.xml --record h --excuse flaky");
         assert!(wanted.is_none_or(|wanted| wanted == found), "{number}: {found}");
     }

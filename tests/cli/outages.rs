@@ -110,3 +110,14 @@ fn tests_that_are_few_or_were_always_red_are_listed_one_by_one() {
         assert!(table.contains(&format!("Fix first ({tests})")), "{table}");
     }
 }
+
+#[test]
+fn an_outage_on_a_commit_that_has_passed_is_one_thing_to_fix() {
+    let project = Project::new();
+    for (letters, build) in ["PPPPPPP", "PPPPPPP", "EEEEEEP"].into_iter().zip(1..) {
+        let record = format!("record r.xml --into h --commit aaaaaaaa --run-id {build}");
+        project.report("r.xml", letters).run(&record).success();
+    }
+    let table = words(project.stdout("health h"));
+    assert!(table.contains("Fix first (1) 6 tests are failing together"), "{table}");
+}

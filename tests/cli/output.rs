@@ -17,9 +17,11 @@ const COMMANDS: [(&str, &str); 7] = [
     ("gate_history", "gate failures.xml --history runs --excuse flaky"),
 ];
 
-/// A command is never wrapped.
+/// A command is never wrapped, nor is the verdict, which is the last line.
 fn fits_80_columns(text: &str) -> bool {
-    text.lines().all(|line| line.chars().count() <= 80 || line.trim().starts_with("mcp-qa "))
+    let is_unwrapped =
+        |line: &str| ["mcp-qa ", "✗ FAIL"].iter().any(|start| line.trim().starts_with(start));
+    text.lines().all(|line| line.chars().count() <= 80 || is_unwrapped(line))
 }
 
 #[test]

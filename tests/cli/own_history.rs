@@ -44,3 +44,12 @@ fn a_trace_is_kept_only_outside_ci() {
         assert_eq!(project.stdout("explain a --json").contains("deep_frame"), is_kept);
     }
 }
+
+#[test]
+fn a_kept_trace_has_no_value_that_is_named_as_a_secret() {
+    let project = Project::new();
+    let trace = TRACE.replace("deep_frame", "deep_frame password = 'Kq7vT2mZx9'");
+    project.write("r.xml", trace).run("gate r.xml --record .mcp-qa").code(1);
+    let shown = project.stdout("explain a --json");
+    assert!(shown.contains("deep_frame password") && !shown.contains("Kq7vT2mZx9"), "{shown}");
+}

@@ -133,6 +133,12 @@ fn no_later_step_runs_and_a_later_runner_is_reached() {
     suite
         .shell(&format!("mcp-qa diagnose test_misspelled -- {command}"))
         .says("ran no test that matches");
+    for name in ["wrong/test_cart.py::Cart::test_once", "'test_steady[1]'"] {
+        suite.shell(&format!("mcp-qa diagnose {name} -- {command}")).says("no test");
+    }
+    suite
+        .shell(&format!("mcp-qa hunt --check --only test_steady --only test_once -- {command}"))
+        .is("fail 00000");
     assert!(!suite.path("deployed").exists());
 }
 
@@ -148,6 +154,20 @@ fn a_seed_fixes_the_orders_of_a_shuffled_hunt() {
     let reason = first["failures"][0]["reason"].as_str().unwrap();
     let flags = reason.split_once("--shuffle").unwrap().1.trim_end_matches(" repeats.");
     assert_eq!(hunt(flags)["failures"][0]["id"], first["failures"][0]["id"]);
+}
+
+#[test]
+fn a_new_test_is_tried_even_if_its_id_differs_each_time() {
+    let (suite, run) = (Suite::new("pytest"), "mcp-qa run --try-new 3 --record h -- pytest");
+    suite.shell(run).is("pass 11111");
+    suite.write(
+        "tests/test_new.py",
+        "import os, pytest, uuid
+@pytest.mark.parametrize('key', [str(uuid.uuid4())])
+def test_new(key): os.mkdir('ledger')
+",
+    );
+    assert_eq!(suite.shell(run).is("fail 11111").answer["failures"][0]["finding"], "new_flaky");
 }
 
 #[test]
@@ -202,11 +222,18 @@ fn go() {
 import "testing"
 var rate, seen int
 func TestTotal(t *testing.T) { t.Run("net", func(t *testing.T) { if rate != 0 { t.Fatal("wrong") } }) }
+func TestRows(t *testing.T) {
+    isSet := false
+    t.Run("set", func(t *testing.T) { isSet = true })
+    t.Run("read", func(t *testing.T) { if isSet { t.Fatal("set") } })
+}
 func TestOnce(t *testing.T) { if seen++; seen > 1 { t.Fatal("again") } }
 func TestRates(t *testing.T) { t.Run("high", func(t *testing.T) { rate = 5 }) }
 "#;
     let suite = Suite::new("go");
     suite.write("cart/cart_test.go", code);
+    suite.diagnoses("TestRows/read -- go test ./cart", "polluted", &["TestRows/set"]);
+    suite.replace("cart/cart_test.go", "isSet = true", "");
     suite.varies_order_and_repeats(["TestTotal/net", "TestRates", "TestOnce"], "go test ./...");
 }
 

@@ -1,7 +1,7 @@
 //! The flags of `run`, `hunt` and `diagnose`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -66,7 +66,7 @@ pub struct HuntArgs {
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
     /// Run the tests in this time zone, such as Asia/Tokyo
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = time_zone)]
     time_zone: Option<String>,
     /// Keep every core busy while the tests run
     #[arg(long)]
@@ -153,14 +153,23 @@ impl HuntArgs {
                 times: self.times.get(),
                 seed: self.seed,
                 shuffles: self.shuffle,
+                checks: self.check,
                 conditions,
             },
             only: self.only.clone(),
-            checks: self.check,
             record: self.record.clone(),
             is_for_page: self.output.has(Format::Html),
         }
     }
+}
+
+/// A zone that the system lacks would silently be UTC.
+fn time_zone(name: &str) -> Result<String, &'static str> {
+    let zones = Path::new("/usr/share/zoneinfo");
+    let is_known = !zones.is_dir() || zones.join(name).is_file();
+    is_known
+        .then(|| name.to_owned())
+        .ok_or("expected a zone of /usr/share/zoneinfo, such as Asia/Tokyo")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -9,17 +9,17 @@ use std::time::{Duration, Instant};
 
 use self::past::FailedRuns;
 use super::config::learn_secrets;
-use super::focus::{as_error, focus};
+use super::focus::focus;
 use super::hunt_line::HuntLine;
 use super::meetings::surroundings;
 use super::view::{View, round_to_thousandths};
 use super::{Context, Error};
 use crate::answer::{DiagnoseAnswer, Problem, SCHEMA_VERSION, Tried};
-use crate::execute::{CommandExecutor, CommandRequest, Tests};
+use crate::execute::{self, CommandExecutor, CommandRequest, Tests};
 use crate::model::{Case, Cause, Report};
 use crate::repository::Locator;
-use crate::strategies::diagnose::{self, Question};
-use crate::strategies::ruled_out_rate;
+use crate::strategies::diagnose::{self, Question, Stopped};
+use crate::strategies::{Miss, ruled_out_rate};
 use crate::text::Masked;
 
 #[derive(Debug, Default)]
@@ -55,8 +55,10 @@ pub fn diagnose(
     };
     let around = surroundings(&request.command, &loader, context);
     let ((found, [reproduce, verify]), runner) =
-        focus(&request.command, (executor, around), &work).map_err(as_error)?;
-
+        match focus(&request.command, (executor, around), Some(request.budget), &work) {
+            Err(Miss::OutOfTime) => return Ok(unfinished(request, started)),
+            found => found.map_err(execute::Error::from)?,
+        };
     let ids = loader.reader.into_ids();
     let spell = |test: &usize| Masked::from(ids.spelling(found.tests[*test].id));
     let mut view = View::new(context, &ids);
@@ -99,4 +101,20 @@ pub fn diagnose(
         seconds: round_to_thousandths(started.elapsed().as_secs_f64()),
         problems: Problem::list(past.problems),
     })
+}
+
+/// The budget ran out before the test was found.
+fn unfinished(request: &DiagnoseRequest, started: Instant) -> DiagnoseAnswer {
+    let hunt = Masked::new(&HuntLine::of(&request.command).check(10, &[&request.test], &[]));
+    DiagnoseAnswer {
+        schema_version: SCHEMA_VERSION,
+        id: Masked::new(&request.test),
+        reason: "The command did not get to the test in time.".into(),
+        labels: ["alone".into(), String::new()],
+        reproduce: hunt.clone(),
+        verify: hunt,
+        seconds: round_to_thousandths(started.elapsed().as_secs_f64()),
+        problems: Problem::list(vec![wording::stopped(Stopped::OutOfTime, None, request.budget)]),
+        ..DiagnoseAnswer::default()
+    }
 }

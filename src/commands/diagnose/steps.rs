@@ -19,7 +19,11 @@ pub fn of(found: &Diagnosis, tests: &dyn Tests, hunt: HuntLine) -> [Masked; 2] {
     let ids = Vec::from_iter(selected.iter().map(|test| tests.ids().spelling(test.id).to_string()));
     let only = Vec::from_iter(ids.iter().map(String::as_str).filter(|_| selectors.is_some()));
 
-    let seen = if with.failures == 0 { RARE } else { *with };
+    let seen = match with {
+        Counts { runs: 0, .. } => Counts { runs: 1, failures: 1 },
+        Counts { failures: 0, .. } => RARE,
+        _ => *with,
+    };
     let times = match cause {
         Cause::LeftoverState => 2,
         Cause::Unknown | Cause::Parallel | Cause::Load => runs_to_reproduce(seen).max(3),

@@ -32,6 +32,10 @@ pub fn reason(found: &Diagnosis, culprits: &[Masked]) -> Masked {
         Cause::AlwaysFails => {
             "It failed in every run, whatever was varied, so it looks broken and not flaky.".into()
         }
+        Cause::Unknown if found.failure.is_none() => "No run of the test alone got as far as a result.".into(),
+        Cause::Unknown if found.has_turned => {
+            "It passed alone at first, and has failed ever since. Some run may have left state where no fresh folder helps, as in a database or at a fixed path.".into()
+        }
         Cause::Unknown if found.stopped.is_some() => {
             "It failed, but the search ended before a cause was confirmed.".into()
         }
@@ -43,7 +47,7 @@ pub fn reason(found: &Diagnosis, culprits: &[Masked]) -> Masked {
             with.failures,
             count(with.runs, "run")
         ),
-        Cause::NotReproduced if with.runs == 0 => "No run of the test alone was made.".into(),
+
         Cause::NotReproduced => format!(
             "It never failed{}. Its runs {failing_label} rule out a rate of {} or more, with 95% confidence.",
             if found.other_failure.is_some() { " as the history has it" } else { "" },
@@ -99,16 +103,7 @@ fn place(trial: &Trial) -> &'static str {
 
 /// `other` is a failure that was not the one sought, and how many there were.
 pub fn problems(found: &Diagnosis, other: Option<(Test, usize)>, budget: Duration) -> Vec<Problem> {
-    let stopped = found.stopped.map(|why| {
-        let mut message = match why {
-            Stopped::OutOfTime => format!("the --budget of {} s ran out", budget.as_secs_f64()),
-            Stopped::Signal => "mcp-qa was told to stop".into(),
-        };
-        message.extend(
-            found.suspects.map(|left| format!(", with the other tests narrowed down to {left}")),
-        );
-        Problem { level: Level::Warn, ..Problem::new(Code::Interrupted, message) }
-    });
+    let stopped = found.stopped.map(|why| stopped(why, found.suspects, budget));
     let other = other.map(|(test, times)| {
         let said = brief(test.headline().unwrap_or("(no message)"));
         Problem::new(
@@ -117,4 +112,13 @@ pub fn problems(found: &Diagnosis, other: Option<(Test, usize)>, budget: Duratio
         )
     });
     stopped.into_iter().chain(other).chain(found.problem.clone()).collect()
+}
+
+pub fn stopped(why: Stopped, suspects: Option<usize>, budget: Duration) -> Problem {
+    let mut message = match why {
+        Stopped::OutOfTime => format!("the --budget of {} s ran out", budget.as_secs_f64()),
+        Stopped::Signal => "mcp-qa was told to stop".into(),
+    };
+    message.extend(suspects.map(|left| format!(", with the other tests narrowed down to {left}")));
+    Problem { level: Level::Warn, ..Problem::new(Code::Interrupted, message) }
 }

@@ -58,6 +58,8 @@ struct Reader<'b> {
     /// The last test point was a bare `ok`, so another is no harness's verdict.
     has_bare_points: bool,
     last_verdict: Option<Verdict>,
+    /// The number of the last test point, if it started with one of testem's words.
+    worded_number: Option<usize>,
 }
 
 fn read(source: &mut Source, builder: &mut Builder, formats: &[Format]) -> Result<(), Cause> {
@@ -72,6 +74,7 @@ fn read(source: &mut Source, builder: &mut Builder, formats: &[Format]) -> Resul
         is_in_totals: false,
         has_bare_points: false,
         last_verdict: None,
+        worded_number: None,
     };
     let mut lines = Lines::new(source);
     while let Some(line) = lines.next()? {
@@ -142,6 +145,11 @@ impl Reader<'_> {
                 self.tree.plan(depth, points)?;
             }
             Line::Point(mut point) if indent % INDENT == 0 && self.is_result(indent, &point) => {
+                // If a real test point takes its number, a test printed that line.
+                self.last.take_if(|_| {
+                    depth == 0 && self.worded_number.is_some_and(|it| point.number == Some(it))
+                });
+                self.worded_number = point.number.filter(|_| point.is_worded);
                 self.leave_last(depth)?;
                 if !self.has_version && !point.has_dash {
                     point.take_time_from_description();
@@ -166,14 +174,14 @@ impl Reader<'_> {
     }
 
     /// A test may print `skip 2 files`, and that must not meet a plan in place of a lost test. testem
-    /// numbers its lines in order, and writes its plan last and a dash after the browser.
+    /// numbers its lines in order, and writes its plan last and a time after the browser.
     fn is_result(&self, indent: usize, point: &Point) -> bool {
         let (has_plan, points) = self.tree.progress();
         let next = points + usize::from(self.last.is_some()) + 1;
         !point.is_worded
             || indent == 0
                 && point.number == Some(next)
-                && (!has_plan || point.text.contains(" - "))
+                && (!has_plan || point.text.contains("] - "))
     }
 
     /// Whether the line is a harness's own.

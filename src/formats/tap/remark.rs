@@ -49,7 +49,11 @@ fn directive(after_hash: &str, is_ok: bool) -> Option<(Directive, &str)> {
     // `#skip()` and `#todo-list` are names.
     let stands_apart = text.len() < after_hash.len();
     let is_whole = rest.is_empty() || rest.starts_with([' ', '\t', ':']);
-    let has_suffix = stands_apart && rest.starts_with(['(', '[', ':', ',', ';', '!']);
+    let has_suffix = stands_apart && rest.starts_with(['(', '[', ':']);
+    // The `#` stands within a name's quotes.
+    if !is_ok && !is_whole && rest.matches('"').count() % 2 == 1 {
+        return None;
+    }
     let may_be_loose = is_ok && stands_apart;
     let is_plain = is_whole || has_suffix || may_be_loose;
     let directive = match &*word.to_ascii_lowercase() {
@@ -57,7 +61,9 @@ fn directive(after_hash: &str, is_ok: bool) -> Option<(Directive, &str)> {
         "skip" | "skipped" if is_plain => Directive::Skip,
         "skipping" if has_suffix => Directive::Skip,
         "xfail" if stands_apart && is_whole && (is_ok || word == "XFAIL") => Directive::Todo,
-        "pending" | "ignored" | "disabled" if may_be_loose && is_whole => Directive::Skip,
+        "pending" | "ignored" | "disabled" if may_be_loose && (rest.is_empty() || has_suffix) => {
+            Directive::Skip
+        }
         other if may_be_loose && other.starts_with("skip") => Directive::Skip,
         _ => return None,
     };

@@ -30,7 +30,12 @@ impl Verdict {
             "ERROR:" if line.contains(" - exited with status ") => Self::Exited,
             "Result:" if line == "Result: FAIL" => Self::RunFailed,
             first if first.starts_with("Files=") => Self::Totals,
-            _ if line.starts_with("  Parse errors: ") => Self::Broke,
+            _ if line
+                .strip_prefix("  Parse errors: ")
+                .is_some_and(|it| it.starts_with(char::is_alphabetic)) =>
+            {
+                Self::Broke
+            }
             _ if line.ends_with(" Failed: 0)") => {
                 line.split_once("(Wstat: ").filter(|(_, status)| !status.starts_with('0'))?;
                 Self::Broke

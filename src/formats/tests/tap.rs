@@ -189,6 +189,9 @@ fn a_directive_has_many_spellings_but_only_plain_ones_let_a_failure_through() {
         ("not ok 1 a # XFAIL", "S a"),
         ("not ok 1 a # time=2ms # TODO", "S a"),
         ("not ok 1 Range #skip() drops one", "F Range #skip() drops one"),
+        ("ok 1 keeps # ignored lines", "P keeps # ignored lines"),
+        ("not ok 1 a # skip, then b", "F a # skip, then b"),
+        ("not ok 1 parses \"x # TODO(ana)\"", "F parses \"x # TODO(ana)\""),
         ("not ok 1 a # todo-list", "F a # todo-list"),
         ("not ok 1 a # pending orders", "F a # pending orders"),
         ("not ok 1 - SKIP: parses", "F SKIP: parses"),
@@ -203,6 +206,8 @@ fn testems_words_are_results_only_in_their_turn() {
     for (tap, wanted) in [
         ("skip 1 IE - a\ntodo 2 IE - b\nok 3 IE - c\n1..3", "S IE - a, S IE - b, P IE - c"),
         ("ok 1 a\nskip 7 files\nskip this\n1..1", "P a"),
+        ("ok 1 a\nskip 2 files\nok 2 b\n1..2", "P a, P b"),
+        ("1..2\nok 1 a\nskip 2 files - cached", "P a, interrupted"),
         ("1..2\nok 1 a\nskip 2 files", "P a, interrupted"),
         ("skip 1 file\n<testsuite><testcase name='t'/></testsuite>", "P t, repaired"),
     ] {

@@ -12,6 +12,8 @@ pub struct Abilities {
     pub order: TestOrder,
     /// A test that is selected twice runs twice in one process.
     pub repeats: bool,
+    /// It can run one subtest without its siblings, though they share their code.
+    pub selects_subtests: bool,
     pub has_hash_seed: bool,
     pub has_random_seed: bool,
     /// Its workers are turned off.
@@ -25,6 +27,7 @@ impl Abilities {
     pub const NONE: Self = Self {
         order: TestOrder::Own,
         repeats: false,
+        selects_subtests: false,
         has_hash_seed: false,
         has_random_seed: false,
         has_workers: false,

@@ -40,6 +40,7 @@ pub const DRIVER: Driver = Driver {
 const ABILITIES: Abilities = Abilities {
     order: TestOrder::AsSelected,
     repeats: true,
+    selects_subtests: true,
     has_workers: true,
     discovery: Discovery::ById(|id| {
         let (package, name) = split_id(id);
@@ -47,11 +48,9 @@ const ABILITIES: Abilities = Abilities {
     }),
     own_arguments: |mut command| {
         let test = command.only_test()?;
-        let names =
-            Vec::from_iter(test.names.iter().map(|it| format!("^{}$", readable_pattern(it))));
         command.arguments.remove(&[&RUN[..], &COUNT].concat(), Takes::Value);
         packages::replace(&mut command.arguments, &[&test.container]);
-        command.with(["-count=1", "-run", &names.join("/")])
+        command.with(["-count=1", "-run", &exact_pattern(test)])
     },
     ..Abilities::NONE
 };
@@ -94,7 +93,7 @@ fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle>
     Ok(())
 }
 
-/// Selects whole top-level tests: a parent that stops early hides subtests that never ran.
+/// A rerun selects whole top-level tests: a parent that stops early hides subtests that never ran.
 fn select(
     launch: &mut Launch,
     tests: &[Selector],
@@ -108,6 +107,13 @@ fn select(
         });
         launch.arguments.remove(&COUNT, Takes::Value);
         order::follow(launch, tests, context);
+        let pattern = format!("-run={}", Vec::from_iter(tests.iter().map(exact_pattern)).join("|"));
+        if pattern.len() <= LONGEST_PATTERN {
+            launch.arguments.remove(&RUN, Takes::Value);
+            launch.arguments.add(pattern);
+            packages::replace(&mut launch.arguments, &packages);
+            return Ok(());
+        }
     }
     let tests: BTreeSet<&String> = tests.iter().filter_map(|test| test.names.first()).collect();
     let tests: Vec<_> =
@@ -129,6 +135,11 @@ fn select(
     }
     packages::replace(arguments, &packages);
     Ok(())
+}
+
+/// Go takes `A/b|C` for two alternatives, each with its own subtests.
+fn exact_pattern(test: &Selector) -> String {
+    Vec::from_iter(test.names.iter().map(|name| format!("^{}$", readable_pattern(name)))).join("/")
 }
 
 fn review(ended: Ended) -> Review {

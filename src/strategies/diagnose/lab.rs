@@ -8,11 +8,14 @@ use foldhash::{HashMap, HashSet};
 use super::failure::{FailureKind, Locate};
 use crate::execute::{Conditions, Results, Selection, Tests};
 use crate::model::{Cause, Code, Counts, Factor, Level, Mark, Problem, Report, TestId};
-use crate::runners::driver::{Abilities, Discovery};
+use crate::runners::driver::{Abilities, Discovery, Place};
 use crate::strategies::lookup::{KnownTest, experiment, known_tests};
 
 /// A test that ignores a condition fails this often with it, and never without, at most once in 1,024 tries.
 const CONFIRMING_RUNS: usize = 5;
+
+/// Trials number their fresh folders below this.
+const FIRST_OWN_FOLDER: usize = 1000;
 
 /// By default, the test alone.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -82,6 +85,8 @@ pub struct Lab<'a> {
     pub tried: BTreeMap<Factor, Counts>,
     /// Whether it failed, each time that it ran by itself with nothing fixed.
     pub alone: Vec<bool>,
+    /// While there is one, each run gets a fresh one of this place.
+    pub kept_fresh: Option<Place>,
     pub has_passed: bool,
     pub failure: Option<Report>,
     pub other_failure: Option<(Report, usize)>,
@@ -120,6 +125,7 @@ impl<'a> Lab<'a> {
             factor: None,
             tried: BTreeMap::new(),
             alone: Vec::new(),
+            kept_fresh: None,
             has_passed: false,
             failure: None,
             other_failure: None,
@@ -235,8 +241,12 @@ impl<'a> Lab<'a> {
         } else {
             self.time_left / 2
         };
+        let fresh = self
+            .kept_fresh
+            .map(|place| (place, FIRST_OWN_FOLDER + self.starts))
+            .or(trial.conditions.fresh);
         let options = experiment(
-            Conditions { is_exact: selected.is_some(), ..trial.conditions },
+            Conditions { is_exact: selected.is_some(), fresh, ..trial.conditions },
             Some(limit),
         );
         let results = self.tests.check(selection, options).and_then(|()| {
@@ -307,7 +317,15 @@ fn separable(known: &[KnownTest], target: usize, abilities: Abilities) -> Vec<us
     );
     others.sort_by_key(|test| known[*test].selector.as_ref().map(|it| it.names.len()));
     let mut codes = HashSet::from_iter(code(target));
-    others.retain(|test| code(*test).is_none_or(|code| codes.insert(code)));
+    let is_sibling = |test: usize| {
+        let pair = known[test].selector.as_ref().zip(known[target].selector.as_ref());
+        code(test) == code(target)
+            && pair.is_some_and(|(one, other)| !one.holds(other) && !other.holds(one))
+    };
+    others.retain(|test| {
+        abilities.selects_subtests && is_sibling(*test)
+            || code(*test).is_none_or(|code| codes.insert(code))
+    });
     others.sort_unstable();
     others
 }

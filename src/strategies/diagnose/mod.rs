@@ -16,6 +16,7 @@ pub use lab::{Proof, Stopped, Trial};
 use self::lab::{Lab, Step};
 use super::lookup::{KnownTest, Miss, known_tests, list, named};
 use crate::execute::{Error, Results, Tests};
+use crate::identity::Fit;
 use crate::model::{Cause, Counts, Factor, Problem, Report, TestId};
 use crate::runners::driver::TestOrder;
 use crate::text::{brief, elide};
@@ -65,6 +66,8 @@ pub struct Diagnosis {
     pub not_varied: Vec<Factor>,
     /// If the search was stopped while it narrowed them down: how many tests it still suspected.
     pub suspects: Option<usize>,
+    /// It passed alone until some run, and has failed alone ever since.
+    pub has_turned: bool,
     pub stopped: Option<Stopped>,
     /// Why a run did not execute the test, if one did not.
     pub problem: Option<Problem>,
@@ -80,11 +83,11 @@ pub fn diagnose(
     let (listing, was_run) =
         first.map_or_else(|| list(tests, Some(question.budget)), |it| Ok((it, true)))?;
     let known = known_tests(&listing);
-    let found = named(question.name, &known, &tests.ids());
+    let found = named(question.name, Fit::Part, &known, &tests.ids());
     let target = match found[..] {
         // A command without results is one test, whatever the user calls it.
         [] if listing.is_driven && matches!(&known[..], [only] if only.selector.is_none()) => 0,
-        [] => return Err(Miss::absent(question.name, &listing, was_run)),
+        [] => return Err(Miss::absent(question.name, (&listing, was_run), &tests.ids())),
         [target] => target,
         _ => {
             return Err(
@@ -100,6 +103,9 @@ pub fn diagnose(
     Ok(Diagnosis {
         proof: proof.unwrap_or_else(|| without_cause(&lab, stopped.is_none())),
         not_varied: not_varied(&lab),
+        has_turned: lab.alone.is_sorted()
+            && lab.alone.starts_with(&[false])
+            && lab.alone.ends_with(&[true; 5]),
         tried: lab.tried.into_iter().collect(),
         tests: lab.known,
         target,
@@ -133,6 +139,7 @@ fn without_cause(lab: &Lab, is_finished: bool) -> Proof {
     let counts = |factor| lab.tried.get(&factor).copied().unwrap_or_default();
     let (alone, whole) = (counts(Factor::Alone), counts(Factor::WholeCommand));
     let cause = match () {
+        _ if lab.failure.is_none() && alone.runs == 0 => Cause::Unknown,
         _ if lab.failure.is_none() => Cause::NotReproduced,
         _ if lab.has_passed || !is_finished => Cause::Unknown,
         _ => Cause::AlwaysFails,

@@ -1,7 +1,7 @@
 //! The conditions that switch a failure on and off: leftovers, a repetition, a seed and a time zone.
 
 use super::lab::{Lab, Seen, Step, Trial};
-use super::order::behind;
+use super::order::{behind, likely_orders};
 use crate::execute::Conditions;
 use crate::model::{Cause, Factor};
 use crate::runners::driver::Place;
@@ -14,7 +14,10 @@ const FEWEST_RUNS_FOR_RATE: usize = 20;
 
 pub fn leftover_state(lab: &mut Lab) -> Step {
     // A failure may clear away what a pass left, but a pass is never followed by another.
-    if lab.alone.is_empty() || lab.alone.windows(2).any(|pair| pair == [false, false]) {
+    let is_own = !lab.alone.is_empty() && lab.alone.windows(2).all(|pair| pair != [false, false]);
+    // Or another test has left something, and it has failed ever since.
+    let has_turned = lab.alone.is_sorted() && lab.alone.ends_with(&[true]);
+    if !is_own && !has_turned {
         return Ok(None);
     }
     for place in [Place::TemporaryFolder, Place::Checkout, Place::Home] {
@@ -38,9 +41,24 @@ pub fn leftover_state(lab: &mut Lab) -> Step {
         if let Some(proof) = lab.confirm_by(Cause::LeftoverState, (trial(0), trial(1)), pair)? {
             lab.other_failure = other_failure;
             return Ok(Some(proof));
+        } else if has_turned && let Some(proof) = left_by_another_test(lab, place)? {
+            return Ok(Some(proof));
         }
     }
     Ok(None)
+}
+
+/// The search for a polluter, where no run finds what an earlier one left.
+fn left_by_another_test(lab: &mut Lab, place: Place) -> Step {
+    lab.begin(Factor::Alone, None);
+    if lab.run(&Trial::default())? != Seen::Failed {
+        return Ok(None);
+    }
+    let alone = std::mem::replace(&mut lab.alone, vec![false]);
+    lab.kept_fresh = Some(place);
+    let found = likely_orders(lab);
+    (lab.alone, lab.kept_fresh) = (alone, None);
+    found
 }
 
 pub fn repetition(lab: &mut Lab) -> Step {

@@ -25,6 +25,8 @@ struct Moment<'a> {
     by_random: f64,
     /// It has run in this temporary folder before.
     is_used: bool,
+    /// Test 9 has, in this run or in an earlier one.
+    is_littered: bool,
 }
 
 /// The target's message, if it fails.
@@ -37,6 +39,7 @@ struct Suite<'a> {
     seed: u64,
     starts: u64,
     used: HashSet<Option<usize>>,
+    littered: HashSet<Option<usize>>,
     ids: Mutex<Ids>,
 }
 
@@ -67,12 +70,14 @@ impl Suite<'_> {
             conditions.fresh.filter(|(place, _)| *place == Place::TemporaryFolder).map(|it| it.1);
         let (chance, by_hash, by_random) =
             (chance(0), seeded(conditions.hash_seed, 1), seeded(conditions.random_seed, 2));
+        self.littered.extend(ahead.contains(&9).then_some(folder));
         (self.behaviour)(&Moment {
             ahead,
             conditions,
             chance,
             by_hash,
             by_random,
+            is_littered: self.littered.contains(&folder),
             is_used: !self.used.insert(folder),
         })
     }
@@ -160,6 +165,7 @@ impl Setup {
             seed,
             starts: 0,
             used: HashSet::new(),
+            littered: HashSet::new(),
             ids: Mutex::default(),
         };
         let kind = |message| {
@@ -196,6 +202,7 @@ fn each_cause_is_told_from_the_others() {
     assert_eq!(USUAL.finds(|it| it.ahead.last() == Some(&3)), (Cause::Polluted, vec![3]));
     assert_eq!(USUAL.finds(|it| !it.ahead.contains(&1)), (Cause::NeedsOtherTest, vec![1]));
     assert_eq!(USUAL.finds(|it| it.ahead.contains(&6)), (Cause::NotRepeatable, vec![6]));
+    assert_eq!(USUAL.finds(|it| it.is_littered), (Cause::Polluted, vec![9]));
     assert_eq!(USUAL.finds(|it| it.is_used), none(Cause::LeftoverState));
     assert_eq!(USUAL.finds(|it| it.by_hash < 0.3), none(Cause::HashSeed));
     assert_eq!(USUAL.finds(|it| it.by_random < 0.3), none(Cause::RandomSeed));

@@ -4,6 +4,7 @@
 //! deep down must be masked too. They only ever grow, and no verdict depends on them.
 
 mod looks;
+mod named;
 mod shapes;
 mod values;
 mod variables;
@@ -18,6 +19,7 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 use aho_corasick::{AhoCorasick, MatchKind};
 
 pub use self::looks::is_token_character;
+pub use self::named::replace_named_values;
 pub use self::values::Setting;
 pub use self::variables::Variable;
 

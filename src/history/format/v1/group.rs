@@ -11,7 +11,8 @@ use crate::model::{
     self, Attempt, Case, Explanation, Ids, Location, Named, Outcome, Runner, Scope, Signature,
 };
 use crate::runners::was_skipped_for_a_failure;
-use crate::text::{Masked, clip, elide};
+use crate::text::secrets::replace_named_values;
+use crate::text::{MASK, Masked, clip, elide};
 
 const LONGEST_MESSAGE: usize = 300;
 /// Stands for the runner's own words, and is recognised as those are.
@@ -119,7 +120,7 @@ impl<'a> Group<'a> {
                         .map(to_hex),
                     message: clip(recordable(fault), LONGEST_MESSAGE).into_owned(),
                     trace: longest_trace
-                        .map(|longest| elide(&fault.details, longest))
+                        .map(|longest| replace_named_values(&elide(&fault.details, longest), MASK))
                         .unwrap_or_default(),
                     signature: fault.signature.map(to_hex),
                     cause_signature: fault.cause_signature.map(to_hex),

@@ -39,6 +39,7 @@ pub struct Header {
     reasons: Vec<Masked>,
     command: Option<String>,
     hunt: Option<String>,
+    shuffled: Option<bool>,
 }
 
 impl Header {
@@ -72,6 +73,7 @@ impl Header {
                 .collect(),
             command: info.command.clone().filter(|command| command.len() <= LONGEST_COMMAND),
             hunt: info.hunt.clone(),
+            shuffled: info.is_shuffled.then_some(true),
         })
     }
 
@@ -90,6 +92,7 @@ impl Header {
             is_exit_masked: self.exit_masked == Some(true),
             command: self.command,
             hunt: self.hunt,
+            is_shuffled: self.shuffled == Some(true),
             commit: self.commit,
             branch: self.branch,
             is_branch_local: self.local_branch == Some(true),
