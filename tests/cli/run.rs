@@ -43,10 +43,13 @@ fn stand_in() {
     println!("chatter");
     assert_eq!(std::io::stdin().read(&mut [0]).unwrap(), 0);
     if step != "nothing" {
-        fs::write("out.xml", report(if step == "hang" { "P" } else { step }, "")).unwrap();
+        fs::write("out.xml", report(if step.starts_with("hang") { "P" } else { step }, ""))
+            .unwrap();
     }
     if step == "hang" {
         start_stand_in("child");
+    }
+    if step.starts_with("hang") {
         thread::sleep(Duration::from_secs(60));
     }
     std::process::exit(i32::from(step.contains('F')));
@@ -168,7 +171,7 @@ fn a_time_out_stops_all_that_the_command_started() {
 #[test]
 #[cfg(unix)]
 fn so_does_a_signal_and_no_temporary_file_is_left() {
-    for signal in ["-INT", "-TERM"] {
+    let stop_by = |signal| {
         let project = Project::new();
         fs::create_dir(project.path("tmp")).unwrap();
         let mut run = command(&project, "run", "hang");
@@ -182,7 +185,12 @@ fn so_does_a_signal_and_no_temporary_file_is_left() {
         assert_eq!(run.wait().unwrap().code(), Some(1));
         assert_child_is_gone(&project);
         assert_eq!(project.path("tmp").read_dir().unwrap().count(), 0);
-    }
+    };
+    // Each waits some seconds for the child.
+    thread::scope(|scope| {
+        scope.spawn(|| stop_by("-INT"));
+        stop_by("-TERM");
+    });
 }
 
 #[test]
@@ -209,7 +217,7 @@ fn a_shard_that_left_no_report_fails_the_gate_over_all_shards() {
 fn so_does_one_that_was_stopped_after_it_wrote_the_same_bytes_as_another() {
     let project = Project::new();
     command(&project, "run --record all --run-id 1", "P").assert().success();
-    command(&project, "run --record all --run-id 1 --timeout 3", "hang").assert().code(1);
+    command(&project, "run --record all --run-id 1 --timeout 3", "hang alone").assert().code(1);
     assert_eq!(project.gate("all"), "fail interrupted");
 }
 
