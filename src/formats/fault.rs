@@ -54,6 +54,10 @@ pub fn fault(is_skip: bool, kind: &str, message: Masked, details: Masked, test: 
         true => None,
         false => Signature::of(words.original()).or_else(|| without_digits(message.original())),
     };
+    if has_placeholder {
+        // Only for show: the frames ahead of these lines are part of the signature.
+        words = words.map(marked_errors);
+    }
     Fault {
         is_skip,
         kind_signature: Signature::of_kind(kind.original()),
@@ -155,6 +159,13 @@ fn lines_before_trace<'t>(details: &'t str, test: &str) -> Vec<&'t str> {
     let lines = details.lines().map(str::trim);
     let lines = lines.take_while(|line| !runners::all().any(|runner| (runner.starts_trace)(line)));
     lines.filter(|line| !is_boilerplate(line, test)).collect()
+}
+
+/// The lines that the runner marks as the error, or all of `text` if it marks none.
+fn marked_errors(text: &str) -> String {
+    let marked = |line| runners::all().find_map(|runner| (runner.marked_error)(line));
+    let lines = Vec::from_iter(text.lines().filter_map(marked));
+    if lines.is_empty() { text.into() } else { lines.join("\n") }
 }
 
 fn last<T>(items: &[T], most: usize) -> &[T] {

@@ -89,6 +89,8 @@ pub struct Quirks {
     pub hides_cause: fn(&str) -> bool,
     /// Whether a line of such a text or output says nothing of the cause.
     pub is_filler: fn(&str) -> bool,
+    /// The text of a line that is marked as the error, among the frames of a trace.
+    pub marked_error: fn(&str) -> Option<&str>,
     /// Whether a line quotes the source code around a failure, and so ends its cause.
     pub quotes_source: fn(&str) -> bool,
     /// Whether a failure with this message and no other words may only stand for its subtests.
@@ -143,6 +145,7 @@ impl Quirks {
         starts_trace: |_| false,
         hides_cause: |_| false,
         is_filler: |_| false,
+        marked_error: |_| None,
         quotes_source: |_| false,
         may_only_echo_subtests: |_| false,
         allows_failure: |_| false,

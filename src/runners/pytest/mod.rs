@@ -42,6 +42,7 @@ pub const QUIRKS: Quirks = Quirks {
         matches!(message, "test failure" | "test setup failure" | "test teardown failure")
     },
     is_filler: |line| line == "Traceback (most recent call last):",
+    marked_error: |line| line.strip_prefix("E   "),
     // As pytest-dependency, pytest-depends and the recipe for incremental tests say it.
     follows_a_failure: |message| contains_any(message, &[" depends on ", "previous test failed"]),
     ..Quirks::NONE

@@ -107,3 +107,9 @@ fn a_recording_without_causes_is_compared_by_message_and_type() {
     assert!(recorded("E").is_same_failure(now.fingerprint()));
     assert!(!recorded("Other").is_same_failure(now.fingerprint()));
 }
+
+#[test]
+fn an_import_that_failed_is_shown_without_the_frames_that_led_to_it() {
+    let text = "Traceback:\ntest_a.py:1: in module\n    import tax\nE   ImportError: no tax";
+    assert_eq!(cause(&failure("", "collection failure", text)), "ImportError: no tax");
+}
