@@ -8,7 +8,7 @@ use crate::model::Mark;
 /// A letter per run, oldest first: P passed, R passed on retry, F failed, S skipped, - absent.
 #[derive(Clone, Debug, JsonSchema)]
 #[schemars(transparent, inline)]
-pub struct Letters(String);
+pub struct Letters(Box<str>);
 
 impl Letters {
     /// People are also shown which failures do not count: those that were excused, and the failures

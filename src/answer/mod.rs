@@ -24,7 +24,7 @@ pub use health::{
 pub use parse::ParseAnswer;
 pub use quarantine::{Change, QuarantineAnswer, QuarantineEntry};
 pub use record::RecordAnswer;
-pub use shared::{Group, Problem, RunMention, Slowdown, Summary, Test, WholeRun};
+pub use shared::{Group, Problem, RunMention, Slowdown, Summary, Test, TestCommands, WholeRun};
 pub use split::{Shard, SplitAnswer};
 
 pub use crate::analysis::Totals;

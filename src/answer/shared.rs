@@ -40,12 +40,10 @@ pub struct Test {
     pub finding: Option<Finding>,
     /// What its finding rests on, why it is excused or not, or else why it has its class.
     pub reason: Option<Masked>,
-    /// Under `run`, a shell command that runs just this test.
+    /// Only under `run`. It is boxed, since a gate may hold very many tests.
+    #[serde(flatten)]
     #[schemars(skip)]
-    pub reproduce: Option<Masked>,
-    /// Under `run`, a shell command that finds out why it both failed and passed.
-    #[schemars(skip)]
-    pub diagnose: Option<String>,
+    pub commands: Option<Box<TestCommands>>,
     /// It failed only through subtests in the same list, so people are shown those instead.
     #[serde(skip)]
     pub only_echoes_subtests: bool,
@@ -54,7 +52,24 @@ pub struct Test {
     pub failed_parents: usize,
 }
 
+#[serde_with::skip_serializing_none]
+#[derive(Clone, Debug, Serialize)]
+pub struct TestCommands {
+    /// A shell command that runs just this test.
+    pub reproduce: Masked,
+    /// A shell command that finds out why it both failed and passed.
+    pub diagnose: Option<String>,
+}
+
 impl Test {
+    pub fn reproduce(&self) -> Option<&str> {
+        Some(&self.commands.as_ref()?.reproduce)
+    }
+
+    pub fn diagnose(&self) -> Option<&str> {
+        self.commands.as_ref()?.diagnose.as_deref()
+    }
+
     /// The most telling text that is short.
     pub fn headline(&self) -> Option<&str> {
         self.cause.as_deref().or(self.message.as_deref())

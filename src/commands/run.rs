@@ -13,7 +13,7 @@ use super::hunt_line::HuntLine;
 use super::meetings::{Meetings, surroundings};
 use super::next_step::diagnosis;
 use super::{Context, Error, GateRequest};
-use crate::answer::{GateAnswer, RunAnswer};
+use crate::answer::{GateAnswer, RunAnswer, TestCommands};
 use crate::execute::{
     CommandExecutor, CommandRequest, Executor, Finished, Start, TestCommand, Tests, shown,
 };
@@ -125,9 +125,10 @@ fn add_commands(
     for test in gate.failures.iter_mut().chain(&mut gate.excused).chain(&mut gate.retried) {
         let id = test.id.original();
         let alone = own.get(id).map(|own| own.clone().unwrap_or_else(|| hunt.check(1, &[id], &[])));
-        test.reproduce = Some(Masked::new(&alone.unwrap_or(whole.clone())));
+        let reproduce = Masked::new(&alone.unwrap_or(whole.clone()));
         let has_passed =
             test.finding.is_some_and(|it| it != Finding::ChangedCheckout) || !test.outcome.is_red();
-        test.diagnose = has_passed.then(|| diagnosis(id, &[], &hunt.tail())).flatten();
+        let diagnose = has_passed.then(|| diagnosis(id, &[], &hunt.tail())).flatten();
+        test.commands = Some(Box::new(TestCommands { reproduce, diagnose }));
     }
 }

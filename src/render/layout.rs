@@ -83,11 +83,8 @@ impl Layout for RunAnswer {
 
     fn document(&self, extent: Extent) -> Document<'_> {
         let mut document = self.gate.document(extent);
-        let commands = self
-            .gate
-            .failures
-            .iter()
-            .filter_map(|test| Some((&test.id, test.diagnose.as_deref()?)));
+        let commands =
+            self.gate.failures.iter().filter_map(|test| Some((&test.id, test.diagnose()?)));
         let step = |(id, line): (&Masked, _)| Step {
             label: id.to_string(),
             text: Verbatim::Command(line),

@@ -10,6 +10,9 @@ use crate::model::{Code, Level, Problem, Run, Selector};
 use crate::runners::driver::{Discovery, TestOrder};
 use crate::text::{Masked, count};
 
+/// A test, with the index of the name that it was asked for by.
+type Named = (usize, KnownTest);
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hunt {
     pub times: usize,
@@ -186,8 +189,8 @@ impl Hunt {
         &self,
         tests: &mut dyn Tests,
         names: &[String],
-    ) -> Result<(Vec<(usize, KnownTest)>, Option<Results>), Miss> {
-        if let Discovery::ById(selectors) = tests.abilities().discovery {
+    ) -> Result<(Vec<Named>, Option<Results>), Miss> {
+        if let Discovery::Id(selectors) = tests.abilities().discovery {
             let guess = |name: &String| {
                 let as_id = TestName::new(name).as_ids.into_iter().next();
                 selectors(as_id.as_ref().unwrap_or(name))

@@ -105,7 +105,7 @@ pub fn experiment(conditions: Conditions, time_limit: Option<Duration>) -> Optio
 
 /// The results of an attempt that shows all tests, and whether it had to execute them for that.
 pub fn list(tests: &mut dyn Tests, time_limit: Option<Duration>) -> Result<(Results, bool), Miss> {
-    let is_exact = matches!(tests.abilities().discovery, Discovery::ByListing);
+    let is_exact = matches!(tests.abilities().discovery, Discovery::Listing);
     let options = experiment(Conditions { is_exact, ..Conditions::default() }, time_limit);
     tests.say(if is_exact { "Listing the tests" } else { "Running all tests, to list them" });
     let results =

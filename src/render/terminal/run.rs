@@ -74,12 +74,11 @@ fn in_sections(answer: &RunAnswer, extent: Extent, terminal: Terminal) -> String
     let mut page = Page::new(terminal);
     section::draw_all(&mut page, &document);
     let diagnose =
-        gate.failures.iter().find_map(|test| Some(("Find the cause:", test.diagnose.as_deref()?)));
+        gate.failures.iter().find_map(|test| Some(("Find the cause:", test.diagnose()?)));
     // With --report, it is the whole command.
     let selectable =
         gate.failures.iter().filter(|test| !test.only_echoes_subtests && answer.runner.is_some());
-    let mut reproduce =
-        selectable.filter_map(|test| Some(("Run one again:", test.reproduce.as_deref()?)));
+    let mut reproduce = selectable.filter_map(|test| Some(("Run one again:", test.reproduce()?)));
     if let Some((label, command)) = diagnose.or(reproduce.next()) {
         page.command(&format!("{} ", page.paint(label, DIM)), command);
     }
@@ -124,7 +123,7 @@ fn in_few_lines(answer: &RunAnswer, terminal: Terminal) -> String {
         }
     }
     if let Some(command) =
-        gate.retried.iter().find_map(|test| test.diagnose.as_ref()).filter(|_| page.lines() < room)
+        gate.retried.iter().find_map(|test| test.diagnose()).filter(|_| page.lines() < room)
     {
         page.unwrapped(&format!("{} ", page.paint("Find the cause:", DIM)), command, CYAN);
     }

@@ -30,7 +30,7 @@ pub const DRIVER: Driver = Driver {
 
 const ABILITIES: Abilities = Abilities {
     has_workers: true,
-    discovery: Discovery::ById(ends_of_id),
+    discovery: Discovery::Id(ends_of_id),
     own_arguments: |command| {
         let test = command.only_test().filter(|test| test.task != DOCTESTS)?;
         let mut arguments = command.arguments;

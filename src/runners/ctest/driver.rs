@@ -46,7 +46,7 @@ pub const DRIVER: Driver = Driver {
 };
 
 const ABILITIES: Abilities =
-    Abilities { has_workers: true, discovery: Discovery::ById(ends_of_id), ..Abilities::NONE };
+    Abilities { has_workers: true, discovery: Discovery::Id(ends_of_id), ..Abilities::NONE };
 
 fn prepare(launch: &mut Launch, context: AttemptContext) -> Result<(), Obstacle> {
     let arguments = &mut launch.arguments;

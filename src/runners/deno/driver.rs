@@ -34,7 +34,7 @@ pub const DRIVER: Driver = Driver {
 
 const ABILITIES: Abilities = Abilities {
     order: TestOrder::Shuffled(|seed| vec![format!("--shuffle={seed}")]),
-    discovery: Discovery::ById(|id| {
+    discovery: Discovery::Id(|id| {
         vec![Selector::new("", &Vec::from_iter(split_id(id).1.split(" > ")))]
     }),
     ..Abilities::NONE

@@ -31,7 +31,7 @@ pub const DRIVER: Driver = Driver {
 };
 
 const ABILITIES: Abilities = Abilities {
-    discovery: Discovery::ById(|id| {
+    discovery: Discovery::Id(|id| {
         let method = id.split(['(', '<', ' ']).next().unwrap_or(id).replace("::", ".");
         vec![Selector { shared_code: Some(method), ..Selector::default() }]
     }),

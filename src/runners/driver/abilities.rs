@@ -31,7 +31,7 @@ impl Abilities {
         has_hash_seed: false,
         has_random_seed: false,
         has_workers: false,
-        discovery: Discovery::ByWholeRun,
+        discovery: Discovery::WholeRun,
         own_arguments: |_| None,
     };
 
@@ -41,7 +41,7 @@ impl Abilities {
         repeats: true,
         has_random_seed: true,
         has_workers: true,
-        discovery: Discovery::ByListing,
+        discovery: Discovery::Listing,
         ..Self::NONE
     };
 }
@@ -62,10 +62,10 @@ pub enum TestOrder {
 pub enum Discovery {
     /// With nothing selected, it lists every test as skipped. It also tells apart the cases that share
     /// their code.
-    ByListing,
+    Listing,
     /// This guesses the selectors of an id. A wrong guess runs nothing.
-    ById(fn(&str) -> Vec<Selector>),
-    ByWholeRun,
+    Id(fn(&str) -> Vec<Selector>),
+    WholeRun,
 }
 
 pub struct OwnCommand<'a> {

@@ -42,7 +42,7 @@ const ABILITIES: Abilities = Abilities {
     repeats: true,
     selects_subtests: true,
     has_workers: true,
-    discovery: Discovery::ById(|id| {
+    discovery: Discovery::Id(|id| {
         let (package, name) = split_id(id);
         vec![Selector::new(package, &Vec::from_iter(name.split('/')))]
     }),

@@ -35,7 +35,7 @@ pub const DRIVER: Driver = Driver {
 const ABILITIES: Abilities = Abilities {
     order: TestOrder::ByContainer,
     has_workers: true,
-    discovery: Discovery::ById(|id| {
+    discovery: Discovery::Id(|id| {
         let (class, name) = split_id(id);
         vec![Selector { task: SUREFIRE.into(), ..Selector::new(class, &[name]) }]
     }),

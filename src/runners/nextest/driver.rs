@@ -31,7 +31,7 @@ pub const DRIVER: Driver = Driver {
 };
 
 const ABILITIES: Abilities =
-    Abilities { has_workers: true, discovery: Discovery::ById(ends_of_id), ..Abilities::NONE };
+    Abilities { has_workers: true, discovery: Discovery::Id(ends_of_id), ..Abilities::NONE };
 
 fn recognise(words: &[&str]) -> Option<usize> {
     let ["cargo" | "cargo-nextest", rest @ ..] = words else { return None };

@@ -58,7 +58,7 @@ const ABILITIES: Abilities = Abilities {
     order: TestOrder::Shuffled(|seed| {
         vec!["--order-by=random".into(), format!("--random-order-seed={seed}")]
     }),
-    discovery: Discovery::ById(|id| {
+    discovery: Discovery::Id(|id| {
         let method = id.split(ROW).next().unwrap_or(id).replace('.', "\\");
         vec![Selector { shared_code: Some(method), ..Selector::default() }]
     }),

@@ -309,7 +309,7 @@ impl<'a> Lab<'a> {
 
 /// Most runners select the cases that share their code together, so one of them stands for all.
 fn separable(known: &[KnownTest], target: usize, abilities: Abilities) -> Vec<usize> {
-    let parts_cases = matches!(abilities.discovery, Discovery::ByListing);
+    let parts_cases = matches!(abilities.discovery, Discovery::Listing);
     let code =
         |test: usize| known[test].selector.as_ref()?.shared_code.as_ref().filter(|_| !parts_cases);
     let mut others = Vec::from_iter(
