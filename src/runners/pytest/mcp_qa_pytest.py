@@ -60,7 +60,8 @@ def arguments_without_tests(config: pytest.Config) -> list[str] | None:
     words = list(reversed(config.invocation_params.args))
     if getattr(config, "rootpath", None) != Path.cwd():
         return None
-    for path in config.option.file_or_dir:
+    # With --help, pytest stops reading its arguments before it has the paths.
+    for path in getattr(config.option, "file_or_dir", None) or []:
         if path not in words:
             return None
         words.remove(path)
