@@ -9,13 +9,15 @@ const SMALLEST_GROUP: usize = 3;
 /// How many of a group's tests are named, unless the user gives a limit.
 const EXAMPLES: usize = 5;
 
-/// The largest causes first. `hidden` counts the failures that are in none of the blocks. A test that
-/// failed only through its subtests is left to them.
+/// The largest causes first, but tests that also passed last, so that flakes never crowd out a
+/// regression. `hidden` counts the failures that are in none of the blocks. A test that failed only
+/// through its subtests is left to them.
 pub fn blocks(mut failures: Vec<&Test>, extent: Extent) -> Listed<Block<'_>> {
     let total = failures.len();
     failures.retain(|test| !test.only_echoes_subtests);
-    failures.sort_by_key(|test| test.group);
-    let groups = failures.chunk_by(|a, b| a.group == b.group);
+    let place = |test: &&Test| (test.finding.is_some(), test.group);
+    failures.sort_by_key(place);
+    let groups = failures.chunk_by(|a, b| place(a) == place(b));
     let groups = groups.flat_map(|group| group.chunks(block_size(group)));
     let groups: Vec<_> = groups.take(extent.rows()).collect();
     // Every cause is shown before any gets a second example.
@@ -43,4 +45,18 @@ pub fn by_message<'a>(tests: impl Iterator<Item = &'a Test>) -> Vec<Block<'a>> {
 fn block_size(group: &[&Test]) -> usize {
     let is_one_cause = group.len() >= SMALLEST_GROUP && group[0].headline().is_some();
     if is_one_cause { group.len() } else { 1 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Finding;
+
+    #[test]
+    fn a_test_that_never_passed_comes_before_those_that_did() {
+        let flake = Test { group: Some(0), finding: Some(Finding::Unconfirmed), ..Test::default() };
+        let regression = Test { group: Some(1), ..Test::default() };
+        let listed = blocks(vec![&flake, &regression], Extent { limit: Some(1), all: false });
+        assert_eq!((listed.shown[0].shown[0].group, listed.hidden), (Some(1), 1));
+    }
 }
