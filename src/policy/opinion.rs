@@ -5,10 +5,11 @@ use foldhash::HashSet;
 use super::evidence::Evidence;
 use super::excuses::known_flakes;
 use super::past::without_misleading;
+use super::quarantine::QuarantineIndex;
 use super::rules::{MAX_FAILURES, MAX_NEW_FLAKY, MAX_RETRIED, MAX_SKIPPED, MIN_PASS_RATE, Rule};
 use super::user_policy::Policy;
 use super::verdict::broken_rules;
-use crate::analysis::{in_a_row, marks_of};
+use crate::analysis::{Listing, in_a_row, marks_of};
 use crate::model::{Case, CaseIndex, Mark};
 
 /// A test is steady once it has passed at the first try this many times in a row.
@@ -26,6 +27,8 @@ pub struct Opinion {
     pub steady: Vec<CaseIndex>,
     /// The passed tests that the history does not know. A cold history knows too little to tell.
     pub new: Vec<CaseIndex>,
+    /// How many of the failed tests are in quarantine.
+    pub quarantined_failures: usize,
 }
 
 pub fn opinion(policy: &Policy, evidence: &Evidence) -> Opinion {
@@ -42,7 +45,15 @@ pub fn opinion(policy: &Policy, evidence: &Evidence) -> Opinion {
         known_flakes: known_flakes(evidence),
         steady,
         new: new_tests(evidence),
+        quarantined_failures: quarantined_failures(policy, evidence),
     }
+}
+
+fn quarantined_failures(policy: &Policy, evidence: &Evidence) -> usize {
+    let quarantine = QuarantineIndex::new(&policy.quarantine);
+    let failed = evidence.run.cases_by_report().filter(|(_, case)| case.is_red());
+    let failed = failed.map(|(report, case)| Listing::of(report, case));
+    failed.filter(|test| quarantine.covers(*test, evidence.ids, evidence.today)).count()
 }
 
 fn new_tests(evidence: &Evidence) -> Vec<CaseIndex> {

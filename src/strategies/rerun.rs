@@ -23,7 +23,7 @@ use crate::text::count;
 pub struct Reruns {
     /// How often a failed test is run again, and how often the whole command is.
     pub times: usize,
-    /// With more failures than this, nothing is rerun.
+    /// With more failures than this outside quarantine, nothing is rerun.
     pub limit: usize,
     pub confirm: Confirm,
     /// How many more times each new test is executed.
@@ -265,11 +265,15 @@ impl Proof<'_> {
         if failures == 0 || self.tests.is_told_to_stop() {
             return Err(NoUse);
         }
+        // The limit is there for a broken build, of which quarantined failures are no sign.
+        let limit = self.asked.limit;
+        let is_over_limit = failures > limit
+            && failures > limit.saturating_add(self.opinion().quarantined_failures);
         let problems = run_problems(self.run(), &self.tests.ids()).into_iter();
         let mut problems = problems.map(|problem| self.policy.levelled(problem));
         let why_not = match problems.find(|problem| problem.level == Level::Deny) {
             Some(problem) => format!("{} fails the build anyway", problem.code),
-            None if failures > self.asked.limit => format!("--rerun-limit is {}", self.asked.limit),
+            None if is_over_limit => format!("--rerun-limit is {}", self.asked.limit),
             None => return Ok(()),
         };
         Err(self.refuse(&why_not))

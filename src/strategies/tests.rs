@@ -42,6 +42,7 @@ impl Referee for Mutex<Ids> {
         let is = |letter, case: &Case| case.name(&ids).starts_with(letter);
         let lets_through = run.cases().all(|case| !case.is_red() || is('q', case));
         Opinion {
+            quarantined_failures: 0,
             lets_through,
             may_go_on: lets_through,
             known_flakes: run.find(|case| is('k', case)).into_iter().collect(),

@@ -39,7 +39,7 @@ pub struct RunArgs {
     /// Which passes in a rerun the whole command must confirm [default: new, all but known flakes]
     #[arg(long, value_name = "WHICH", value_parser = one_of::<Confirm>())]
     confirm: Option<Confirm>,
-    /// Rerun nothing if more than N tests failed
+    /// Rerun nothing if more than N tests failed, besides quarantined ones
     #[arg(long, value_name = "N", default_value = "20")]
     rerun_limit: usize,
     /// Execute each test that the history does not know N more times, and fail if it fails once

@@ -167,6 +167,11 @@ fn only_what_still_fails_is_rerun() {
 }
 
 #[test]
+fn quarantined_failures_do_not_use_up_the_rerun_limit() {
+    check("pytest", "m::t0", &[("FFF1 FPP1 F1", "wnn pass"), ("FFFF1", "w fail")]);
+}
+
+#[test]
 fn nothing_is_rerun_when_a_problem_fails_the_build_anyway() {
     check(
         "pytest",
