@@ -32,8 +32,8 @@ impl MassFailure {
     }
 }
 
-/// Those that go on, and then those that are over, each newest first. `tests` must hold all that are
-/// failing now.
+/// Those that go on, and then those that are over, each newest first. `tests` must hold all that break
+/// the build now.
 pub fn mass_failures<'a>(
     history: &History,
     tests: impl Iterator<Item = (TestId, &'a [Mark], Class)>,

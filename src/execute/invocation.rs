@@ -197,7 +197,7 @@ impl<'a> Invocation<'a> {
         let code = match (may_go_on, own_code) {
             (false, 0) => {
                 self.say(&format!(
-                    "No test failed here, but {} exits with 1, since the build as a whole fails",
+                    "{} exits with 1, since the build as a whole fails",
                     self.runner()
                 ));
                 1

@@ -33,7 +33,7 @@ pub fn annotations(answer: &GateAnswer) -> String {
     let failures = causes.iter().map(|block| match block.total {
         1 => failure("error", &block.shown[0].id, block.shown[0]),
         total => {
-            let title = format!("{}, such as {}", phrases::one_cause(total), block.shown[0].id);
+            let title = format!("{}, such as {}", phrases::failed_alike(total), block.shown[0].id);
             failure("error", &title, block.shown[0])
         }
     });

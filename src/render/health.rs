@@ -135,7 +135,7 @@ pub fn outage_task(outage: &HealthOutage) -> Task<'_> {
         Some(_) => ("failed", "outage", Tone::Quiet),
     };
     let said = outage.message.as_ref().zip(outage.message_count);
-    let said = said.map(|(message, tests)| format!("{tests} with \"{}\"", brief(message)));
+    let said = said.map(|(message, tests)| format!("{tests} like \"{}\"", brief(message)));
     let example = outage.example.as_ref().map(|test| format!("such as {}", brief(test)));
     Task {
         name: format!("{} {verb} together", count(outage.tests, "test")).into(),

@@ -91,7 +91,7 @@ fn an_outage_that_goes_on_is_one_thing_to_fix() {
         let line = format!("Fix first (3) {down} tests are failing together");
         assert!(
             table.contains(&line)
-                && table.contains(&format!("{down} with \"no database\" · such as m::t2")),
+                && table.contains(&format!("{down} like \"no database\" · such as m::t2")),
             "{table}"
         );
         assert!(!table.contains("quarantine add"), "{table}");
@@ -101,6 +101,16 @@ fn an_outage_that_goes_on_is_one_thing_to_fix() {
         assert_eq!(tests.iter().filter(|test| test["outage"] == 0).count(), down);
         assert_eq!(health["summary"], project.json("flaky runs")["summary"]);
     }
+}
+
+#[test]
+fn quarantined_tests_do_not_hide_the_one_that_began_failing_with_them() {
+    let project = Project::new();
+    project.write("mcp-qa.toml", "[[quarantine]]\ntest = 'm::t1*'\nreason = 'r'");
+    let run = |hit: &str| format!("{hit}{}{} ", "P".repeat(9), hit.repeat(10));
+    let table =
+        words(project.runs(&(run("P").repeat(3) + &run("F").repeat(3))).stdout("health runs"));
+    assert!(table.contains("Fix first (11) m::t0 ") && !table.contains("together"), "{table}");
 }
 
 #[test]

@@ -98,14 +98,17 @@ pub(super) fn assess(
     }
     retried.sort_unstable();
     problems.extend(always_retried(&retried));
-    let pasts = troubled.iter().map(|test| (test.id, &test.marks[..], test.classification.class));
+    let is_quarantined = suite.quarantined(quarantine, &in_rows, context);
+    // A crowd of quarantined tests would hide the one among them that breaks the build.
+    let pasts = troubled.iter().filter(|test| !is_quarantined[test.id.index()]);
+    let pasts = pasts.map(|test| (test.id, &test.marks[..], test.classification.class));
     let together = mass_failures(history, pasts);
     let ongoing = together.iter().enumerate().filter(|(_, failure)| !failure.is_over);
     let mut rows = Rows {
         suite,
         by_id,
         quarantine,
-        is_quarantined: suite.quarantined(quarantine, &in_rows, context),
+        is_quarantined,
         outage_by_id: ongoing
             .clone()
             .flat_map(|(index, failure)| failure.tests.iter().map(move |test| (*test, index)))

@@ -164,7 +164,7 @@ fn failure(page: &mut Page, block: &Block, shared: &[(&str, usize)]) {
     if block.total == 1 {
         page.push(&format!("**{}**{}", code(&first.id), about(first, shared)));
     } else {
-        page.push(&format!("**{}**", phrases::one_cause(block.total)));
+        page.push(&format!("**{}**", phrases::failed_alike(block.total)));
         page.list(&block.shown, block.total - block.shown.len(), |test| {
             format!("{}{}", code(&test.id), about(test, shared))
         });

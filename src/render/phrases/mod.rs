@@ -108,8 +108,9 @@ pub fn folded_text<'a>(message: &'a str, details: Option<&'a str>) -> Option<&'a
     details.or((message.len() > LONGEST_MESSAGE).then_some(message))
 }
 
-pub fn one_cause(total: usize) -> String {
-    format!("{total} tests with one cause")
+/// Their messages may differ in their numbers, so this claims no common cause.
+pub fn failed_alike(total: usize) -> String {
+    format!("{total} tests failed alike")
 }
 
 pub fn more(hidden: usize) -> String {

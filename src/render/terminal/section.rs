@@ -126,7 +126,7 @@ fn block(page: &mut Page, mark: &str, block: &Block, shared: &[(&str, usize)]) {
         failure(page, mark, block.shown[0]);
         past(page, "    ", block.shown[0], shared);
     } else {
-        page.line(mark, &phrases::one_cause(block.total), BOLD);
+        page.line(mark, &phrases::failed_alike(block.total), BOLD);
         page.quote("    ", block.shown[0].headline().unwrap_or_default());
         for test in &block.shown {
             page.unwrapped("    - ", &test.id, PLAIN);

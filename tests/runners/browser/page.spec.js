@@ -160,7 +160,7 @@ test("the page and the terminal have the same order", async ({ page }) => {
 });
 
 test("509 failures with one cause are folded, and a search or a link reaches into them", async ({ page }) => {
-  for (const [words, title] of [[["gate", outage(), "--runs"], "509 tests with one cause"], [["health", "outage"], "509 tests are failing together"]]) {
+  for (const [words, title] of [[["gate", outage(), "--runs"], "509 tests failed alike"], [["health", "outage"], "509 tests are failing together"]]) {
     const address = write(words[0], ...words);
     await page.goto(address);
     await expect(page.getByRole("heading", { name: title })).toBeVisible();
@@ -240,7 +240,7 @@ test("a failure's trace unfolds, and a filter hides a cause that it empties", as
   await page.goto(write("gate", "gate", report("gate.xml", cases)));
   await expect(page.getByRole("heading", { level: 1 })).toContainText("FAIL");
   await page.getByRole("searchbox").fill("::d");
-  await expect(page.getByText("3 tests with one cause")).toBeHidden();
+  await expect(page.getByText("3 tests failed alike")).toBeHidden();
   await expect(page.getByText("trace of d")).toBeHidden();
   await page.locator("summary:visible").click();
   await expect(page.getByText("trace of d")).toBeVisible();
